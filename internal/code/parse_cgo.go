@@ -2,63 +2,119 @@
 
 package code
 
-import (
-	"context"
-	"fmt"
+// #include <stdlib.h>
+// #include "flatten.h"
+import "C"
 
-	sitter "github.com/smacker/go-tree-sitter"
-	"github.com/smacker/go-tree-sitter/golang"
-	"github.com/smacker/go-tree-sitter/java"
-	"github.com/smacker/go-tree-sitter/javascript"
-	"github.com/smacker/go-tree-sitter/python"
-	"github.com/smacker/go-tree-sitter/rust"
-	"github.com/smacker/go-tree-sitter/typescript/tsx"
-	"github.com/smacker/go-tree-sitter/typescript/typescript"
+import (
+	"sync"
+	"unsafe"
+
+	// Each links in a grammar, and with it the parser, for flatten.h.
+	_ "github.com/smacker/go-tree-sitter/golang"
+	_ "github.com/smacker/go-tree-sitter/java"
+	_ "github.com/smacker/go-tree-sitter/javascript"
+	_ "github.com/smacker/go-tree-sitter/python"
+	_ "github.com/smacker/go-tree-sitter/rust"
+	_ "github.com/smacker/go-tree-sitter/typescript/tsx"
+	_ "github.com/smacker/go-tree-sitter/typescript/typescript"
 )
 
 // HasGrammars reports whether this build can parse source files.
 const HasGrammars = true
 
-var grammars = map[Language]func() *sitter.Language{
-	Go: golang.GetLanguage, Python: python.GetLanguage, JavaScript: javascript.GetLanguage,
-	TypeScript: typescript.GetLanguage, TSX: tsx.GetLanguage, Rust: rust.GetLanguage, Java: java.GetLanguage,
+// A grammar holds a language's names as Go strings, which all its nodes share.
+type grammar struct {
+	language      unsafe.Pointer
+	types, fields []string
 }
 
-// Parse returns the root of a file's syntax tree.
-func Parse(lang Language, src string) (*Node, error) {
-	grammar, ok := grammars[lang]
-	if !ok {
+var grammars sync.Map // Language to *grammar
+
+func grammarOf(lang Language) *grammar {
+	if g, ok := grammars.Load(lang); ok {
+		return g.(*grammar)
+	}
+	g := &grammar{language: tablesOf(lang)}
+	if g.language == nil {
+		return nil
+	}
+	for symbol := range C.ts_language_symbol_count(g.language) {
+		g.types = append(g.types, C.GoString(C.ts_language_symbol_name(g.language, C.uint16_t(symbol))))
+	}
+	for field := range C.ts_language_field_count(g.language) + 1 {
+		g.fields = append(g.fields, C.GoString(C.ts_language_field_name_for_id(g.language, C.uint16_t(field))))
+	}
+	grammars.Store(lang, g)
+	return g
+}
+
+func tablesOf(lang Language) unsafe.Pointer {
+	switch lang {
+	case Go:
+		return C.tree_sitter_go()
+	case Python:
+		return C.tree_sitter_python()
+	case JavaScript:
+		return C.tree_sitter_javascript()
+	case TypeScript:
+		return C.tree_sitter_typescript()
+	case TSX:
+		return C.tree_sitter_tsx()
+	case Rust:
+		return C.tree_sitter_rust()
+	case Java:
+		return C.tree_sitter_java()
+	}
+	return nil
+}
+
+func parse(lang Language, src string) (*Node, error) {
+	g := grammarOf(lang)
+	if g == nil {
 		return nil, ErrNoGrammar
 	}
-	parser := sitter.NewParser()
-	defer parser.Close()
-	parser.SetLanguage(grammar())
-	tree, err := parser.ParseCtx(context.Background(), nil, []byte(src))
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrSyntax, err)
+	text := C.CString(src)
+	defer C.free(unsafe.Pointer(text))
+	limits := C.flat_limits{nodes: maxNodes, depth: maxDepth, micros: C.uint64_t(maxParseTime.Microseconds())}
+	flat := C.sphinx_flatten(g.language, text, C.uint32_t(len(src)), limits)
+	if flat.nodes == nil {
+		return nil, ErrTooLarge
 	}
-	defer tree.Close()
-	if tree.RootNode().HasError() {
-		return nil, ErrSyntax
+	defer C.free(unsafe.Pointer(flat.nodes))
+	b := builder{
+		grammar: g, src: src, flat: unsafe.Slice(flat.nodes, flat.count),
+		nodes: make([]Node, flat.count), links: make([]*Node, flat.count),
 	}
-	cursor := sitter.NewTreeCursor(tree.RootNode())
-	defer cursor.Close()
-	return copyTree(cursor, src, nil), nil
+	return b.build(nil), nil
 }
 
-func copyTree(cursor *sitter.TreeCursor, src string, parent *Node) *Node {
-	at := cursor.CurrentNode()
-	n := &Node{
-		Type: at.Type(), Field: cursor.CurrentFieldName(), Named: at.IsNamed(),
-		Text: src[at.StartByte():at.EndByte()], Start: int(at.StartByte()),
-		Line: int(at.StartPoint().Row) + 1, EndLine: int(at.EndPoint().Row) + 1,
-		Parent: parent,
+// A builder turns a flat tree into nodes, with two allocations in all.
+type builder struct {
+	*grammar
+	src   string
+	flat  []C.flat_node
+	nodes []Node
+	links []*Node
+	next  int
+}
+
+func (b *builder) build(parent *Node) *Node {
+	from, n := &b.flat[b.next], &b.nodes[b.next]
+	b.next++
+	*n = Node{
+		Type: "ERROR", Field: b.fields[from.field], Named: bool(from.named), Broken: bool(from.broken),
+		Text: b.src[from.start:from.end], Start: int(from.start),
+		Line: int(from.row) + 1, EndLine: int(from.end_row) + 1, Parent: parent,
 	}
-	if cursor.GoToFirstChild() {
-		for more := true; more; more = cursor.GoToNextSibling() {
-			n.Children = append(n.Children, copyTree(cursor, src, n))
+	if int(from.symbol) < len(b.types) {
+		n.Type = b.types[from.symbol]
+	}
+	if count := int(from.children); count > 0 {
+		n.Children, b.links = b.links[:count:count], b.links[count:]
+		for i := range n.Children {
+			n.Children[i] = b.build(n)
 		}
-		cursor.GoToParent()
 	}
 	return n
 }
