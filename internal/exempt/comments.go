@@ -1,0 +1,144 @@
+package exempt
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
+)
+
+// comment erases a comment, unless a compiler, linter or test runner reads it.
+func (r *reducer) comment(n *code.Node) *form {
+	text := strings.TrimRight(n.Text, "\r\n")
+	if !r.keepComments && !isDirective(text) && !r.isRun(n) {
+		r.erase(comments, strings.TrimSpace(text))
+		return nil
+	}
+	f := &form{kind: n.Type, text: text}
+	// For some directives, the place is part of the meaning.
+	switch {
+	case strings.HasPrefix(text, "#!"):
+		f.text = fmt.Sprint(n.Start, n.Text)
+	case strings.Contains(text, "coding"):
+		f.line = fmt.Sprint(n.Line <= 2)
+	case r.lang == code.Go:
+		after := strings.TrimPrefix(strings.TrimLeft(r.src[n.End():], " \t\r"), "\n")
+		f.line = fmt.Sprint(n.Start == 0 || r.src[n.Start-1] == '\n', strings.HasPrefix(strings.TrimLeft(after, " \t\r"), "\n"))
+	}
+	return f
+}
+
+// isRun reports whether a comment is part of a test: the output of a Go
+// example, or the code in a Rust doc comment.
+func (r *reducer) isRun(n *code.Node) bool {
+	switch r.lang {
+	case code.Go:
+		return r.isTest && strings.HasPrefix(n.Within("function_declaration").Child("name").Source(), "Example")
+	case code.Rust:
+		if !hasPrefix(n.Text, "///", "//!") {
+			return hasPrefix(n.Text, "/**", "/*!") && hasAny(n.Text, "```", "~~~")
+		}
+		fence := hasAny(n.Text, "```", "~~~")
+		r.inFence = r.inFence != fence
+		return fence || r.inFence || hasPrefix(n.Text[3:], "     ")
+	case code.Java:
+		return strings.Contains(n.Text, `\u`) // an escaped line break ends the comment
+	}
+	return false
+}
+
+func hasPrefix(text string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(text, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *reducer) importsC() bool {
+	found := false
+	for _, declaration := range r.root.Children {
+		found = found || declaration.Is("import_declaration") && hasAny(declaration.Text, `"C"`, "`C`")
+	}
+	return found
+}
+
+// directiveStart matches the shapes that tools give their comments: a tool's
+// name and a colon with no space after it, or a sign before the first word.
+var directiveStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(#!|//(export|extern|line|sys|sysnb) |//[#@]|/\*line |/// *<(reference|amd)|` +
+		`(//|#|/\*\*?) *([a-z][\w.-]*:[\w=-]|[+$@#][A-Za-z_]|(type|pragma|fmt|cython|distutils|language|renovate|syntax|yaml-language-server): |globals? [\w$]+ *([,:]|\*/)))`)
+})
+
+// documentationTag matches the JSDoc and Javadoc tags that only describe.
+var documentationTag = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^@(param|returns?|throws|exception|see|since|author|version|link|linkplain|code|literal|value|` +
+		`type|typedef|template|typeParam|property|prop|callback|example|remarks|description|summary|todo|default|` +
+		`inheritDoc|inheritdoc|apiNote|implNote|implSpec|category|file|fileoverview|module|deprecated|import|satisfies)$`)
+})
+
+func isDirective(comment string) bool {
+	if hasAny(strings.ToLower(comment), "nolint", "noqa", "nosec", "nosonar", "nosemgrep", "nopmd", "noinspection", "eslint", "tslint",
+		"pylint:", "pyright:", "mypy:", "ruff:", "flake8:", "isort:", "yamllint ", "checkstyle", "lint-ignore", "lint-disable", "biome-ignore",
+		"prettier-ignore", "fmt-ignore", "istanbul ignore", "c8 ignore", "v8 ignore", "type: ignore", "pragma:", "gitleaks:",
+		"coding:", "coding=", "-*-", "__pure__", "__no_side_effects__", "sourcemappingurl", "do not edit", "codeql[", "lgtm[", "zizmor:") ||
+		strings.Contains(comment, "webpack") && strings.Contains(comment, ":") {
+		return true
+	}
+	tagged := false
+	for word := range strings.FieldsSeq(comment) {
+		if word = strings.TrimLeft(word, "/*"); len(word) > 1 && word[0] == '@' && strings.HasPrefix(comment, "/*") {
+			if tagged = true; !documentationTag().MatchString(word) {
+				return true
+			}
+		}
+	}
+	return !tagged && directiveStart().MatchString(comment)
+}
+
+func holdsDirective(n *code.Node) bool {
+	found := false
+	n.Walk(func(c *code.Node) bool {
+		found = found || c.IsComment() && isDirective(c.Text)
+		return !found
+	})
+	return found
+}
+
+// isDocstring accepts a Python docstring that nothing runs or reads. A
+// decorator may read it: that is how commands and a model's tools get their help.
+func (r *reducer) isDocstring(n *code.Node) bool {
+	if r.lang != code.Python || r.keepDocstrings || !n.Is("expression_statement") || len(n.Children) != 1 ||
+		!n.Children[0].Is("string") || !hasPrefix(n.Text, `"`, "'", `r"`, "r'") || strings.Contains(n.Text, ">>>") {
+		return false
+	}
+	owner := n.Parent.Parent
+	return n.Sibling(-1) == nil && (owner == nil || owner.Is("class_definition", "function_definition") && !isDecorated(owner))
+}
+
+func (r *reducer) docstring(n *code.Node) *form {
+	r.erase(comments, strings.Join(strings.Fields(strings.Trim(n.Text, `"'`)), " "))
+	if n.Parent.Is("block") && n.Sibling(1) == nil {
+		return &form{kind: "docstring"} // a body cannot be empty
+	}
+	return nil
+}
+
+// isDecorated reports whether a Python definition is handed to a decorator
+// that might look at it.
+func isDecorated(definition *code.Node) bool {
+	if !definition.Parent.Is("decorated_definition") {
+		return false
+	}
+	for _, c := range definition.Parent.Children {
+		name := c.Text[strings.LastIndexAny(c.Text, "@.")+1:]
+		if c.Is("decorator") && !oneOf(strings.TrimSpace(name),
+			"staticmethod classmethod property setter abstractmethod override overload final cached_property contextmanager") {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,277 @@
+package exempt
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
+)
+
+func classify(path, before, after string) string {
+	side := func(text string) []byte {
+		if text == "" {
+			return nil
+		}
+		return []byte(text)
+	}
+	return Classify(path, func() ([]byte, []byte, error) { return side(before), side(after), nil })
+}
+
+// An example is one text with its edits marked as «old|new».
+type example struct{ path, text, want string }
+
+func (e example) sides() (before, after string) {
+	for i, part := range strings.Split(e.text, "«") {
+		was, now := "", ""
+		if i > 0 {
+			var marked string
+			marked, part, _ = strings.Cut(part, "»")
+			was, now, _ = strings.Cut(marked, "|")
+		}
+		before, after = before+was+part, after+now+part
+	}
+	return before, after
+}
+
+func check(t *testing.T, examples []example) {
+	t.Helper()
+	for _, e := range examples {
+		before, after := e.sides()
+		if NeedsGrammar(e.path) {
+			if !code.HasGrammars {
+				t.Skip("the grammars need cgo")
+			}
+			// A refusal must come from a rule, not from a slip in the example.
+			for _, side := range []string{before, after} {
+				_, err := code.Parse(code.LanguageOf(e.path), side)
+				assert.NoError(t, err, side)
+			}
+		}
+		assert.Equal(t, e.want, classify(e.path, before, after), "%s: %s", e.path, e.text)
+	}
+}
+
+func TestNamesDecideWithoutReading(t *testing.T) {
+	for want, paths := range map[string]string{
+		prose:    "README.md docs/a.rst docs/guide.txt LICENSE.txt CHANGELOG.markdown .github/CONTRIBUTING.md docs/commands/run.md",
+		lockfile: "go.sum web/package-lock.json Cargo.lock pnpm-lock.yaml",
+		"": `requirements.txt docs/requirements.txt CMakeLists.txt robots.txt AGENTS.md pkg/CLAUDE.md CLAUDE.local.md
+			.claude/commands/ship.md .github/copilot-instructions.md .cursor/rules/a.md prompts/judge.md skills/x/SKILL.md
+			.sphinxcontext.md page.mdx testdata/golden.md fixtures/go.sum go.mod my.lock run.sh changes license.rb`,
+	} {
+		for path := range strings.FieldsSeq(paths) {
+			assert.Equal(t, want, Classify(path, nil), path)
+		}
+	}
+}
+
+func TestDoubtIsNotExempt(t *testing.T) {
+	assert.Empty(t, Classify("a.py", func() ([]byte, []byte, error) { return nil, nil, errors.New("gone") }))
+	assert.Empty(t, classify("a.py", "def (:\n", "# c\ndef (:\n"), "does not parse")
+	assert.Empty(t, classify("a.js", "// a\n", "// a\u2028f()\n"), "a line separator ends a comment")
+	assert.Empty(t, classify("a.py", "# a\n", "# a\rf()\n"), "so does a carriage return")
+	assert.Empty(t, classify("a.go", "package a\n", "package a // \u202e\n"), "reordered text")
+	assert.Empty(t, classify("a.go", "package a\n", ""), "deleted")
+	assert.Empty(t, classify("license.go", "", "package a\n"), "added")
+}
+
+func TestFilesWithoutAGrammar(t *testing.T) {
+	check(t, []example{
+		{"LICENSE-MIT", "«2025|2026»", prose},
+		{"NEWS", "#!/bin/sh\n«a|b»", ""},
+		{"VERSION", "1.2.«3|4»\n", version},
+		{"tools/VERSION", "1.2.«3|4»\n", ""},
+		{"package.json", `{"version": "1.«0|1».0", "dependencies": {"a": "1.0.0"}}`, version},
+		{"package.json", `{"version": "1.«0|1».0", "dependencies": {"a": "1.«0|1».0"}}`, ""},
+		{"package.json", `{«"a": 1, "b": 2|"b": 2, "a": 1»}`, ""},
+		{"package.json", "{«|// why\n»\"a\": 1}", ""},
+		{"other.json", `{"version": "1.«0|1».0"}`, ""},
+		{"other.json", "{«|\n  »\"a\": 1}", layout},
+		{"Cargo.toml", "[package]\nversion = \"0.«1|2».0\"\n", version},
+		{"Cargo.toml", "[dependencies.a]\nversion = \"0.«1|2».0\"\n", ""},
+		{"pyproject.toml", "«|# why\n»[project]\nname = 'a'\n", comments},
+		{"pom.xml", "<project><version>1.«0|1»-SNAPSHOT</version></project>", version},
+		{"pom.xml", "<project><parent><version>1.«0|1»</version></parent><version>1.0</version></project>", ""},
+		{"a.yaml", "a: 1«| # why»\n", comments},
+		{"a.yaml", "«|#cloud-config\n»a: 1\n", ""},
+		{"a.yaml", "a: «no|'no'»\n", ""},
+		{"a.yaml", "a:\n  b: 1\n«  |»c: 2\n", ""},
+		{"a.yaml", "run: |\n  a«| # b»\n", ""},
+	})
+}
+
+func TestComments(t *testing.T) {
+	check(t, []example{
+		{"a.go", "package a\n«|// F doesn't fail if n == 1.\n»func F() {}\n", comments},
+		{"a.py", "«|# Retries.\n»def f(x):\n«|    \"\"\"Why.\"\"\"\n»    return x«|  # so»\n", comments},
+		{"a.py", "def f():\n    \"\"\"«Old|New».\"\"\"\n", comments},
+		{"a.js", "«|/** Adds.\n * @param {number} a\n */\n»function f(a) {}\n", comments},
+		{"a.rs", "/// «Old|New».\nfn f() {}\n", comments},
+		{"A.java", "class A { /** «Old|New» {@link B}. */ void f() {} }", comments},
+		{"a.go", "«|//go:build linux\n\n»package a\n", ""},
+		{"a.go", "// +build linux\n«\n|»package a\n", ""},
+		{"a.go", "package a\n//«| »go:embed a\nvar s string\n", ""},
+		{"a.go", "package a\nvar a = f()«| //nolint»\n", ""},
+		{"a.go", "package a\n// int n = «a|b»;\nimport \"C\"\n", ""},
+		{"a_test.go", "package a\nfunc ExampleF() {\n\tF()\n\t// Output:\n\t// «a|b»\n}\n", ""},
+		{"a.py", "#!/usr/bin/«python|pypy»\n", ""},
+		{"a.py", "«|# coding: latin-1\n»a = 1\n", ""},
+		{"a.py", "a = f()«|  # type: ignore»\n", ""},
+		{"a.py", "# /// script\n# dependencies = [«|'a'»]\n# ///\n", ""},
+		{"a.py", "def f():\n    \"\"\">>> f()\n    «a|b»\"\"\"\n    pass\n", ""},
+		{"a.py", "\"\"\"Usage: «a|b»\"\"\"\nparse(__doc__)\n", ""},
+		{"a.py", "@tool\ndef f():\n    \"\"\"«a|b»\"\"\"\n    pass\n", ""},
+		{"a.ts", "«|// @ts-nocheck\n»f()\n", ""},
+		{"a.js", "«|/** @jsx h */\n»f()\n", ""},
+		{"a.js", "function f() { return «|/*\n*/ »a }\n", ""},
+		{"a.js", "«|// »f()\n", ""},
+		{"a.rs", "/// ```\n/// «a|b»();\n/// ```\nfn f() {}\n", ""},
+		{"A.java", "class A { // a«| \\u000a int b;»\n}", ""},
+	})
+}
+
+func TestLayout(t *testing.T) {
+	check(t, []example{
+		{"a.go", "package a\nimport (\n«\"b\"\n\"a\"|\"a\"\n\"b\"»\n)\nfunc f() {« |\n\t»g(a«|,\n»)«; |\n»h() }\n", layout},
+		{"a.py", "x = f(«'a', b|\n    \"a\",\n    b,\n»)\n«|\n\n»y = «(a + b)|a+b»\n", layout},
+		{"a.py", "from a import «b, c|(\n  b,\n  c,\n)»\nx = 1«\n|\r\n»", layout},
+		{"a.js", "const f = «x|(x)» => g(«'it\\'s'|\"it's\"», {«'a'|a»: 1«|,»})«|;»\nif (a) «b()|{ b(); }»\n", layout},
+		{"a.tsx", "const a = «<p>a b</p>|(\n<p>\n a\n b\n</p>\n)»", layout},
+		{"a.rs", "«use b;\nuse a;|use a;\nuse b;»\nfn f() { g(a«|,»); vec![«|\n»a«|,»]; }\n", layout},
+		{"A.java", "«import b.B; import a.A;|import a.A; import b.B;» class A {«|\n» int a; }", layout},
+		{"a.py", "if a:\n    b()\n«    |»c()\n", ""},
+		{"a.py", "if a:\n«  |    »b()\n", ""},
+		{"a.py", "x = (a«|,»)\n", ""},
+		{"a.py", "x = a[b«|,»]\n", ""},
+		{"a.py", "(a«|,») = b\n", ""},
+		{"a.py", "x = [a«,|»\n (b)]\n", ""},
+		{"a.py", "x = «a & b ^ c|a & (b ^ c)»\n", ""},
+		{"a.py", "x = «|b»'a'\n", ""},
+		{"a.py", "x = f'{a«| »=}'\n", ""},
+		{"a.py", "«import b\nimport a|import a\nimport b»\n", ""},
+		{"a.js", "x = [a,«|,»]\n", ""},
+		{"a.js", "x = «a?.b.c|(a?.b).c»\n", ""},
+		{"a.js", "x = «(a + b) * c|a + b * c»\n", ""},
+		{"a.js", "x = /«| »a/\n", ""},
+		{"a.js", "a«;|»\n(b)\n", ""},
+		{"a.js", "if (a) «{ b(); c() }|b(); c()»\n", ""},
+		{"a.js", "while (a)«|;» b()\n", ""},
+		{"a.js", "x = `a«| »b`\n", ""},
+		{"a.jsx", "x = <p><a/>« |\n»<b/></p>\n", ""},
+		{"a.go", "package a\nvar s = \"a«| »\"\n", ""},
+		{"a.rs", "fn f() -> T { a«|;» }\n", ""},
+		{"a.rs", "fn f() { let a = (b«|,»); }\n", ""},
+	})
+}
+
+func TestTypes(t *testing.T) {
+	check(t, []example{
+		{"a.ts", "«|import type {T} from 't';\nexport interface I { a: 1 }\n»function f«|<T>»(a«|?: T»)«|: T» { return a«|! as T» }\n", types},
+		{"a.py", "«|from typing import Optional\n»def f(a«|: int», b«=| : Optional[str] = »None)«| -> int»:\n    c«|: int» = a\n", types},
+		{"a.py", "«|from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    from b import B\n»def f(a«|: 'B'»): pass\n", types},
+		{"a.ts", "class A { constructor(«|private »a: T) {} }\n", ""},
+		{"a.ts", "class A { constructor(@In() a: «T|U») {} }\n", ""},
+		{"a.ts", "enum E { «A, B|B, A» }\n", ""},
+		{"a.ts", "import «|type »{A} from 'a'\n", ""},
+		{"a.py", "class A(Model):\n    a: «int|str» = None\n", ""},
+		{"a.py", "@app.get('/')\ndef f(a: «int|str»): pass\n", ""},
+		{"a.py", "def f(a«|: Unbound»): pass\n", ""},
+		{"a.py", "def f(a«|: int(b)»): pass\n", ""},
+		{"a.py", "«from typing import cast\n|»a = cast(int, b)\n", ""},
+		{"a.go", "package a\nvar a «int|int8»\n", ""},
+	})
+}
+
+func TestRenames(t *testing.T) {
+	check(t, []example{
+		{"a.go", "package a\nfunc f(«a|all» []T) { for _, «v|one» := range «a|all» { «x|y» := «v|one».x; g(«x|y») } }\n", renames},
+		{"a.py", "def f(a):\n    «x|y» = a.x\n    return g(x=«x|y», s=f'{«x|y»}')\n", renames},
+		{"a.ts", "function f(«a|b»: T) { const «x|y» = «a|b».a; return {x: «x|y»} }\n", renames},
+		{"a.rs", "fn f(a: T) { let «x|y» = a.x; if let Some(«v|w») = «x|y» { println!(\"{}\", «v|w».v); } }\n", renames},
+		{"A.java", "class A { int x; void f() { int «x|y» = 1; this.x = «x|y»; } }", renames},
+		{"a.go", "package a\nfunc f(«a, b|b, a» int) int { return a - b }\n", ""},
+		{"a.go", "package a\nfunc f() { «x|y» := 1; g(x) }\n", ""},
+		{"a.go", "package a\nfunc f() { { «x|y» := 1; g(«x|y») }; g(«x|y») }\n", ""},
+		{"a.go", "package a\nfunc f() { «x|y» := «x|y» + 1; g(«x|y») }\n", ""},
+		{"a.go", "package a\nfunc f() T { «x|y» := 1; return T{«x|y»: «x|y»} }\n", ""},
+		{"a.go", "package a\nfunc f(y int) { if a { «x|y» := 1; g(«x|y», y) } }\n", ""},
+		{"a.py", "def f(«a|b»):\n    return «a|b»\n", ""},
+		{"a.py", "def f(«a|b»=None):\n    «a|b» = «a|b» or 1\n", ""},
+		{"a.py", "def f():\n    global «x|y»\n    «x|y» = 1\n", ""},
+		{"a.py", "def f():\n    «x|y» = 1\n    return locals()\n", ""},
+		{"a.py", "def f():\n    return [«x|y» for «x|y» in «x|y»]\n", ""},
+		{"a.py", "«x|y» = 1\n", ""},
+		{"a.js", "function f() { const «x|y» = 1; return {«x|y»} }\n", ""},
+		{"a.js", "function f() { const {«x|y»} = a; return «x|y» }\n", ""},
+		{"a.js", "function f() { «x|y» = 1 }\n", ""},
+		{"a.rs", "fn f() { let «x|y» = 1; println!(\"{x}\"); }\n", ""},
+		{"a.rs", "fn f() { let «_guard|_» = lock(); }\n", ""},
+		{"a.rs", "fn f() { match a { «A|B» => 1, _ => 2 }; }\n", ""},
+		{"A.java", "class A { void f(@Param int «a|b») { g(«a|b»); } }", ""},
+		{"A.java", "class A { void f() { «x|y»++; int «x|y» = 1; } }", ""},
+	})
+}
+
+func TestMessagesAndVersions(t *testing.T) {
+	check(t, []example{
+		{"a.go", "package a\nfunc f() error { return fmt.Errorf(\"«failed to open|open» %s: %w\", a, err) }\n", wording},
+		{"a.py", "def f():\n    log.info(f'«got|read» {a} rows')\n    raise ValueError('«full|the queue is full»')\n", wording},
+		{"a.js", "throw new Error(`«bad|wrong» ${a}` + ' «here|there»')\n", wording},
+		{"a.rs", "fn f() { warn!(\"«no|missing» {}\", a); b.expect(\"«a b|c d»\"); }\n", wording},
+		{"A.java", "class A { void f() { LOG.warn(\"«a|b» {}\", c); throw new IOException(\"«a b|c d»\"); } }", wording},
+		{"a.go", "package a\nfunc f() error { return fmt.Errorf(\"open: «%w|%v»\", err) }\n", ""},
+		{"a.go", "package a\nfunc f() { log.«Print|Fatal»(\"a b\") }\n", ""},
+		{"a.go", "package a\nfunc f() { fmt.Println(\"«a b|c d»\") }\n", ""},
+		{"a.go", "package a\nfunc f() { slog.Info(\"a b\", \"«key|name»\", v) }\n", ""},
+		{"a.go", "package a\nvar e = errors.New(\"«not found|no such»\")\nvar ok = e.Error() == \"not found\"\n", ""},
+		{"a_test.go", "package a\nvar want = errors.New(\"«a b|c d»\")\n", ""},
+		{"a.js", "throw new Error('«ENOENT|EPERM»')\n", ""},
+		{"a.js", "console.log(`user ${«name|password»}`)\n", ""},
+		{"a.py", "db.execute('«select a|delete b»')\n", ""},
+		{"a.js", "const version = \"4.2.«0|1»\"\n", version},
+		{"a.py", "__version__ = '2.«1|2»'\n", version},
+		{"a.go", "package a\nconst Version = \"v1.«0|1».0\"\n", version},
+		{"a.go", "package a\nconst minVersion = \"v1.«0|1».0\"\n", ""},
+		{"a.py", "VERSION = '1.«0|1».0'\nget(f'https://example.com/{VERSION}')\n", ""},
+		{"a.py", "«|# Why.\n»__version__ = '2.«1|2»'\n", comments + ", " + version},
+	})
+}
+
+func TestAddedTests(t *testing.T) {
+	const goTest = "package a\nimport \"testing\"\nfunc TestA(t *testing.T) {\n"
+	check(t, []example{
+		{"a_test.go", goTest + "}\n«|func TestB(t *testing.T) { if f() { t.Fail() } }\n»", newTests},
+		{"a_test.go", "«|" + goTest + "}\n»", newTests},
+		{"a_test.go", "package a\nimport «\"testing\"|(\n\"os\"\n\"testing\"\n)»\n«|func TestB(t *testing.T) {}\n»", newTests},
+		{"a_test.go", goTest + "tests := []struct{ a int }{{1},«| {2},»}\n}\n", newTests},
+		{"a_test.go", goTest + "assert.True(t, a)\n«|assert.True(t, b)\n»}\n", newTests},
+		{"test_a.py", "«|import os\n»def test_a():\n    assert a\n«|\ndef test_b():\n    assert os.b\n»", newTests},
+		{"test_a.py", "«|import a\n\nclass TestA:\n    def test_a(self):\n        assert a.b\n»", newTests},
+		{"test_a.py", "@pytest.mark.parametrize('a', [1«|, 2»])\ndef test_a(a):\n    assert a\n", newTests},
+		{"a.test.ts", "describe('a', () => {\n it('a', () => {})\n«| it('b', () => { expect(b).toBe(1) })\n»})\n", newTests},
+		{"a.rs", "fn f() {}\n«|#[cfg(test)]\nmod tests { #[test] fn a() {} }\n»", newTests},
+		{"a.rs", "#[cfg(test)]\nmod tests {\n«|#[test]\nfn b() {}\n»#[test]\nfn a() {}\n}\n", newTests},
+		{"src/test/ATest.java", "class ATest { @Test void a() {}«| @Test void b() {}» }", newTests},
+		{"a_test.go", goTest + "«|t.Skip()\n»f()\n}\n", ""},
+		{"a_test.go", goTest + "«assert.True(t, a)\n|»}\n«|func TestB(t *testing.T) {}\n»", ""},
+		{"a_test.go", goTest + "want := []int{1«|, 2»}\n}\n", ""},
+		{"a_test.go", goTest + "}\n«|func TestMain(m *testing.M) {}\n»", ""},
+		{"a_test.go", goTest + "}\n«|func TestB(t *testing.T) { os.Exit(0) }\n»", ""},
+		{"a_test.go", "«|package a\nfunc init() { strict = false }\nfunc TestB(t *testing.T) {}\n»", ""},
+		{"a.go", "package a\n«|func TestB() {}\n»", ""},
+		{"test_a.py", "def test_a():\n    assert a\n«|def test_a():\n    pass\n»", ""},
+		{"test_a.py", "«|@pytest.mark.skip\n»def test_a():\n    assert a\n", ""},
+		{"test_a.py", "«|pytestmark = skip\ndef test_b(): pass\n»def test_a():\n    assert a\n", ""},
+		{"test_a.py", "def test_a():\n    with pytest.raises(E):\n«|        assert b\n»        a()\n", ""},
+		{"a.test.js", "it('a', f)\n«|it.only('b', f)\n»", ""},
+		{"a.test.js", "it«|.skip»('a', f)\n", ""},
+		{"a.test.js", "«|jest.mock('./a')\nit('b', f)\n»it('a', f)\n", ""},
+		{"a.rs", "«|#[test]\nfn b() {}\n#[cfg(test)]\n»fn f() {}\n", ""},
+		{"a.rs", "#[test]\n«|#[ignore]\n»fn a() {}\n", ""},
+		{"a.rs", "#[test]\n«|fn b() {}\n»fn a() {}\n", ""},
+		{"src/test/ATest.java", "class ATest { «|@Disabled »@Test void a() {} }", ""},
+	})
+}

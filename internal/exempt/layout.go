@@ -1,0 +1,247 @@
+package exempt
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
+)
+
+// isIdlePunctuation reports whether a token says nothing that the tree does not.
+func (r *reducer) isIdlePunctuation(n *code.Node) bool {
+	switch n.Type {
+	case "line_continuation":
+		return true
+	case "\n", ";", "\x00":
+		return r.lang == code.Go && !n.Parent.Is("for_clause") || r.lang.IsScript() && !n.Parent.Is("for_statement", "empty_statement")
+	case ",":
+		return r.isIdleComma(n)
+	}
+	return false
+}
+
+// isIdleComma accepts a comma that separates whole nodes, or trails a list. It
+// keeps those that make a tuple of one, or a hole in an array.
+func (r *reducer) isIdleComma(n *code.Node) bool {
+	list, previous, next := n.Parent, n.Sibling(-1), n.Sibling(1)
+	switch {
+	case list.Is("token_tree"):
+		return next != nil && next.Sibling(1) == nil && isPlainMacro(list.Parent)
+	case previous == nil || !previous.Named:
+		return list.Is("match_arm")
+	case list.Is("subscript"):
+		return len(list.Parts()) > 2 && next.Is("]")
+	case list.Is("tuple_pattern", "tuple_type", "expression_list", "pattern_list", "case_clause", "case_pattern", "type_parameter"):
+		return len(list.Parts()) > 1 && next.Is(")", "]")
+	case list.Is("array", "array_pattern", "arguments", "argument_list", "literal_value", "list", "object", "match_arm",
+		"named_imports", "import_from_statement", "use_list"):
+		return true
+	}
+	return next.Is(")", "]", "}", ">")
+}
+
+// isPlainMacro recognises the Rust macros whose arguments are expressions.
+func isPlainMacro(n *code.Node) bool {
+	return n.Is("macro_invocation") && (isMessageMacro(n) || oneOf(n.Child("macro").Source(),
+		"vec format print println write writeln matches assert assert_eq assert_ne debug_assert debug_assert_eq"))
+}
+
+// wrapped returns the node inside brackets, braces or a type assertion that
+// make no difference, or nil.
+func (r *reducer) wrapped(n *code.Node) *code.Node {
+	switch n.Type {
+	case "as_expression", "satisfies_expression", "non_null_expression":
+		if r.lang.IsScript() && !r.keepTypes && !holdsDirective(n) {
+			inner := n.Parts()[0]
+			r.erase(types, n.Text[inner.End()-n.Start:])
+			return inner
+		}
+	case "parenthesized_expression":
+		if len(n.Children) == 3 && r.needsNoParentheses(n, n.Children[1]) {
+			return n.Children[1]
+		}
+	case "statement_block", "block":
+		braced := r.lang.IsScript() || r.lang == code.Java
+		if braced && len(n.Children) == 3 && n.Parent.Is("if_statement", "else_clause", "while_statement", "for_in_statement", "enhanced_for_statement") &&
+			n.Children[1].Is("expression_statement", "return_statement", "throw_statement", "break_statement", "continue_statement") {
+			return n.Children[1]
+		}
+	}
+	return nil
+}
+
+// needsNoParentheses lists the cases that do not lean on the grammar's idea of
+// precedence, which for some operators is not the language's.
+func (r *reducer) needsNoParentheses(n, inner *code.Node) bool {
+	parent := n.Parent
+	switch {
+	case inner.Is("sequence_expression", "yield", "named_expression", "composite_literal", "struct_expression", "list_splat"),
+		n.Field == "left" && !isLogic(parent), n.Field == "function":
+		return false
+	case parent.Is("return_statement", "assignment", "assignment_expression", "variable_declarator", "let_declaration", "arguments",
+		"argument_list", "keyword_argument", "pair", "arrow_function", "if_statement", "elif_clause", "while_statement", "if_expression",
+		"assert_statement", "expression_list", "parenthesized_expression", "jsx_expression"):
+		return true
+	case inner.Is("as_expression", "satisfies_expression"):
+		return !r.keepTypes && inner.Parts()[0].Is("identifier", "this", "member_expression", "call_expression") && !strings.Contains(inner.Text, "?.")
+	case isLogic(parent):
+		operator := inner.Child("operator")
+		return inner.Is("identifier", "comparison_operator", "call", "call_expression") ||
+			inner.Is("binary_expression", "boolean_operator") && operator.Is("==", "!=", "===", "!==", "<", "<=", ">", ">=", "&&", "and")
+	}
+	return false
+}
+
+func isLogic(n *code.Node) bool { return n.Child("operator").Is("&&", "||", "and", "or") }
+
+func (r *reducer) token(n *code.Node) *form {
+	f := &form{kind: n.Type, text: n.Text}
+	switch {
+	case n.Is("integer", "float", "number", "int_literal") && n.Named:
+		f.text = strings.ToLower(n.Text)
+	case n.Is("return", "throw", "yield", "break", "continue", "async") && (r.lang == code.Go || r.lang.IsScript()):
+		// A line break here ends the statement, even inside a comment.
+		if next := n.Sibling(1); next != nil && next.Named && next.Line != n.Line {
+			f.line = "\n"
+		}
+	}
+	return f
+}
+
+// tidy gives one form to the spellings that formatters choose between.
+func (r *reducer) tidy(f *form, n *code.Node) *form {
+	switch {
+	case n.Is("optional_parameter") && !r.keepTypes:
+		f.kind = "required_parameter"
+	case n.Is("typed_parameter") && len(f.parts) == 1:
+		return f.parts[0]
+	case n.Is("typed_default_parameter") && len(f.parts) == 3:
+		f.kind = "default_parameter"
+	case n.Is("import_from_statement"):
+		f.parts = slices.DeleteFunc(f.parts, func(part *form) bool { return part.kind == "(" || part.kind == ")" })
+		if r.typing.isTypingImport(n) && f.parts[len(f.parts)-1].kind == "import" {
+			return nil
+		}
+	case n.Is("arrow_function"):
+		for i, part := range f.parts {
+			if lone := loneParameter(part); lone != nil {
+				f.parts[i] = &form{kind: lone.kind, field: "parameter", text: lone.text}
+			}
+		}
+	case n.Is("pair") && r.lang.IsScript() && f.parts[0].kind == "string" && len(f.parts[0].parts) == 1:
+		if key := f.parts[0].parts[0].text; key != "" && key[0] > '9' && words(key)[key] {
+			f.parts[0] = &form{kind: "property_identifier", field: "key", text: key}
+		}
+	case n.Is("import_declaration") && r.lang == code.Go:
+		if list := f.parts[len(f.parts)-1]; list.kind == "import_spec_list" {
+			f.parts = slices.DeleteFunc(list.parts, func(part *form) bool { return part.kind == "(" || part.kind == ")" })
+		} else {
+			f.parts = f.parts[1:]
+		}
+	}
+	return f
+}
+
+// loneParameter returns the x of (x).
+func loneParameter(list *form) *form {
+	if list.kind != "formal_parameters" || len(list.parts) != 3 {
+		return nil
+	}
+	only := list.parts[1]
+	if only.kind == "required_parameter" && len(only.parts) == 1 {
+		only = only.parts[0]
+	}
+	if only.kind != "identifier" {
+		return nil
+	}
+	return only
+}
+
+// sortImports orders each run of imports whose order the language ignores.
+// Python and JavaScript run modules in the order written, so only the names
+// within one statement are sorted there.
+func sortImports(f *form, lang code.Language) {
+	sortable := func(i int) bool {
+		part := f.parts[i]
+		switch {
+		case part.node == nil, part.node.IsComment():
+			return false
+		case f.kind == "use_list":
+			return part.node.Named
+		}
+		return part.node.Is("import_spec", "import_specifier", "use_declaration") || lang == code.Java && part.kind == "import_declaration"
+	}
+	for start := 0; start < len(f.parts); start++ {
+		end := start
+		for end < len(f.parts) && sortable(end) {
+			end++
+		}
+		slices.SortStableFunc(f.parts[start:end], compareForms)
+		start = end
+	}
+}
+
+func compareForms(a, b *form) int {
+	if order := cmp.Compare(a.text, b.text); order != 0 {
+		return order
+	}
+	return slices.CompareFunc(a.parts, b.parts, compareForms)
+}
+
+// markup reduces a JSX element. Its text counts as JSX reads it: white space
+// goes only where it touches a line break.
+func (r *reducer) markup(n *code.Node) *form {
+	f, at := &form{kind: n.Type}, n.Start
+	for _, child := range n.Children {
+		if child.Is("jsx_text", "html_character_reference") {
+			continue
+		}
+		lines := strings.Split(r.src[at:child.Start], "\n")
+		for i := range lines {
+			if i > 0 {
+				lines[i] = strings.TrimLeft(lines[i], " \t\r")
+			}
+			if i < len(lines)-1 {
+				lines[i] = strings.TrimRight(lines[i], " \t\r")
+			}
+		}
+		lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" })
+		f.parts = append(f.parts, &form{text: strings.Join(lines, " ")})
+		if part := r.reduce(child); part != nil {
+			f.parts = append(f.parts, part)
+		}
+		at = child.End()
+	}
+	return f
+}
+
+// pythonIndents finds the tokens that start a logical line. The grammar
+// forgives line breaks and indentation that Python does not, so the form keeps
+// them as written.
+func pythonIndents(src string, root *code.Node) map[int]string {
+	indents := map[int]string{}
+	depth, end := 0, 0
+	root.Walk(func(n *code.Node) bool {
+		if len(n.Children) > 0 && !n.Is("string") {
+			return true
+		}
+		if n.Is("comment", "line_continuation") || n.Text == "" {
+			return false
+		}
+		gap := src[end:n.Start]
+		continued := strings.HasPrefix(strings.TrimLeft(gap, " \t"), `\`)
+		if cut := strings.LastIndexByte(gap, '\n'); depth == 0 && (end == 0 || cut >= 0 && !continued) {
+			indents[n.Start] = "\n" + gap[cut+1:]
+		}
+		switch n.Type {
+		case "(", "[", "{":
+			depth++
+		case ")", "]", "}":
+			depth--
+		}
+		end = n.End()
+		return false
+	})
+	return indents
+}

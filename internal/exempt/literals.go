@@ -1,0 +1,181 @@
+package exempt
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
+)
+
+func isString(n *code.Node) bool {
+	return n.Named && n.Is("string", "template_string", "interpreted_string_literal", "raw_string_literal", "string_literal")
+}
+
+// literal reduces a string to its content and the expressions in it. Of a
+// message, only the placeholders stay.
+func (r *reducer) literal(n *code.Node) *form {
+	if r.isOwnVersion(n) {
+		r.erase(version, n.Text)
+		return &form{kind: "version"}
+	}
+	f, at, end := &form{kind: n.Type}, n.Start, n.End()
+	requote := n.Is("string")
+	switch {
+	case requote && r.lang == code.Python:
+		opening := n.Children[0]
+		f.text = strings.Trim(strings.ToLower(opening.Text), `u"'`)
+		at, end = opening.End(), n.Children[len(n.Children)-1].Start
+		requote = !strings.Contains(f.text, "r")
+	case requote:
+		at, end = at+1, end-1
+		requote = !n.Parent.Is("jsx_attribute")
+	}
+	isMessage := r.isMessage(n)
+	addText := func(text string) {
+		if requote && strings.Contains(text, `\`) {
+			text = strings.NewReplacer(`\\`, `\\`, `\'`, `'`, `\"`, `"`).Replace(text)
+		}
+		if isMessage {
+			r.erase(wording, text)
+			text = strings.Join(placeholder().FindAllString(text, -1), " ")
+		}
+		f.parts = append(f.parts, &form{text: text})
+	}
+	for _, child := range n.Children {
+		if child.Is("interpolation", "template_substitution") {
+			addText(r.src[at:child.Start])
+			f.parts = append(f.parts, r.reduce(child))
+			at = child.End()
+		}
+	}
+	addText(r.src[at:max(at, end)])
+	if isMessage {
+		f.kind = "message"
+	}
+	return f
+}
+
+// placeholder matches what a formatter fills in, and any stray sign of one.
+var placeholder = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`%(\([^)]*\))?[-+# 0-9.*$\[\]]*.?|\{[^{}]*\}|[{}]`)
+})
+
+// isMessage reports whether a string is the text of a log line or an error.
+// One word may be a code that a caller acts on, so it passes only if it is a
+// plain word given to the standard library.
+func (r *reducer) isMessage(n *code.Node) bool {
+	callee := calleeOf(n)
+	if callee == "" {
+		return false
+	}
+	receiver, method := "", callee
+	if dot := strings.LastIndexAny(callee, ".:"); dot >= 0 {
+		receiver, method = strings.TrimRight(callee[:dot], ":"), callee[dot+1:]
+	}
+	if r.isTest || r.lang == code.Rust && code.InRustTest(n) {
+		// An error that a test builds is usually what it expects.
+		return r.lang == code.Go && oneOf(receiver, "t b tb") && oneOf(method, "Error Errorf Fatal Fatalf Log Logf")
+	}
+	for _, sought := range r.matched {
+		if strings.Contains(n.Text, sought) {
+			return false
+		}
+	}
+	content := strings.Trim(n.Text, "\"'`")
+	sentence := strings.Contains(strings.TrimSpace(content), " ")
+	plainWord := content != "" && strings.Trim(content[1:], "abcdefghijklmnopqrstuvwxyz.:!") == ""
+	if isLogger(receiver, method) || oneOf(callee, standardErrors) {
+		return sentence || plainWord
+	}
+	return sentence && (oneOf(callee, errorWrappers) || r.lang == code.Rust && oneOf(method, "expect context") ||
+		r.lang != code.Go && isErrorType(method))
+}
+
+const (
+	standardErrors = `errors.New fmt.Errorf panic Error TypeError RangeError ValueError RuntimeError Exception
+		NotImplementedError IllegalArgumentException IllegalStateException RuntimeException
+		UnsupportedOperationException warnings.warn assert macro!`
+	errorWrappers = `errors.Wrap errors.Wrapf errors.Errorf errors.WithMessage xerrors.New xerrors.Errorf`
+)
+
+func isErrorType(name string) bool {
+	return name != "" && name[0] < 'a' && name != "KeyError" &&
+		(strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception") || strings.HasSuffix(name, "Warning"))
+}
+
+func isLogger(receiver, method string) bool {
+	receiver = strings.ToLower(strings.Trim(receiver[strings.LastIndexByte(receiver, '.')+1:], "_#"))
+	method = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(method), "ln"), "f")
+	return (oneOf(receiver, "log slog klog glog logrus logging console") || strings.HasSuffix(receiver, "logger")) &&
+		oneOf(method, "trace debug info warn warning error exception critical severe fine fatal panic print log")
+}
+
+func isMessageMacro(n *code.Node) bool {
+	name := n.Child("macro").Source()
+	return oneOf(name[strings.LastIndexByte(name, ':')+1:], "panic unreachable unimplemented todo anyhow bail trace debug info warn error eprintln")
+}
+
+// calleeOf names the call whose first text argument the string is, or is a
+// piece of. It returns "" if there is none.
+func calleeOf(n *code.Node) string {
+	if tokens := n.Parent; tokens.Is("token_tree") {
+		isError := tokens.Parent.Is("attribute") && strings.HasPrefix(tokens.Parent.Text, "error(")
+		if n.Sibling(-1) == tokens.Children[0] && (isError || isMessageMacro(tokens.Parent)) {
+			return "macro!"
+		}
+		return ""
+	}
+	for whole := joinedInto(n); whole != nil; whole = joinedInto(n) {
+		n = whole
+	}
+	if n.Parent.Is("assert_statement") && n.Sibling(-1).Is(",", ":") {
+		return "assert"
+	}
+	if !n.Parent.Is("arguments", "argument_list") {
+		return ""
+	}
+	call := n.Parent.Parent
+	callee := call.Child("function").Source() + call.Child("constructor").Source() + call.Child("type").Source()
+	if call.Is("method_invocation") {
+		callee = call.Child("object").Source() + "." + call.Child("name").Source()
+	}
+	if !n.Sibling(-1).Is("(") && (!oneOf(callee, errorWrappers) || n.Parent.Parts()[1] != n) {
+		return ""
+	}
+	return callee
+}
+
+// joinedInto returns the expression that builds a longer string from n, or nil.
+func joinedInto(n *code.Node) *code.Node {
+	parent := n.Parent
+	operator := parent.Child("operator")
+	switch {
+	case parent.Is("concatenated_string", "parenthesized_expression"),
+		parent.Is("binary_expression", "binary_operator") && (operator.Is("+") || operator.Is("%") && n.Field == "left"):
+		return parent
+	case parent.Is("attribute") && parent.Child("attribute").Source() == "format" && parent.Field == "function":
+		return parent.Parent
+	}
+	return nil
+}
+
+// matchedMessages lists the strings on lines that look into an error's text.
+// A message that holds one is control flow.
+func matchedMessages(src string) []string {
+	var found []string
+	for line := range strings.Lines(src) {
+		if !hasAny(line, ".Error()", ".message", "getMessage()", "str(e", ".args[0]", "to_string()") ||
+			!hasAny(strings.ToLower(line), "==", "!=", " in ", "contains", "includes", "with(", "equals", "match", "hasprefix", "hassuffix") {
+			continue
+		}
+		for at := strings.IndexAny(line, `"'`); at >= 0; at = strings.IndexAny(line, `"'`) {
+			text := quoted(line[at:], false)
+			if len(text) > 2 {
+				found = append(found, text[1:len(text)-1])
+			}
+			line = line[at+len(text):]
+		}
+	}
+	return found
+}
