@@ -6,11 +6,13 @@ package install
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 
 	"github.com/git-sphinx/git-sphinx/gitx"
+	"github.com/git-sphinx/git-sphinx/internal/agents"
 	"github.com/git-sphinx/git-sphinx/internal/hooks"
 )
 
@@ -26,6 +28,16 @@ type Options struct {
 	// Files writes hook files even where git reads hooks from its
 	// configuration, for the sake of older clients.
 	Files bool
+
+	// Agents names the coding agents whose project settings are written: claude,
+	// codex, cursor, gemini, opencode, or auto for those that seem to be in use.
+	Agents []string
+	// Ceilings gives those agents a hook that checks the policy's ceilings after
+	// each edit.
+	Ceilings bool
+	// Forward names variables, such as that of a model's key, that agents should
+	// pass on to the MCP server. Only the names are written.
+	Forward []string
 }
 
 // A Hook is how git reaches the program for one event.
@@ -41,6 +53,10 @@ type Hook struct {
 type Report struct {
 	Changed bool   `json:"changed"`
 	Hooks   []Hook `json:"hooks"`
+	// Agents lists the agents that were set up, and AgentFiles the files of the
+	// working tree that were changed for any agent.
+	Agents     []string `json:"agents"`
+	AgentFiles []string `json:"agentFiles"`
 	// Notes are sentences for the user about other people's hooks and files.
 	Notes []string `json:"notes"`
 }
@@ -53,19 +69,34 @@ func Install(ctx context.Context, repo *gitx.Repo, options Options) (Report, err
 	if err != nil {
 		return Report{}, err
 	}
+	chosen, err := agents.Choose(repo.Root, options.Agents)
+	if err != nil {
+		return Report{}, err
+	}
 	done, err := hooks.Install(ctx, repo, hooks.Options{Program: program, Prepare: options.Prepare, Files: options.Files})
-	return report(done), err
+	if err != nil || len(chosen) == 0 {
+		return report(done, nil, nil), err
+	}
+	files, err := agents.Install(repo, chosen, agents.Options{Ceilings: options.Ceilings, Forward: options.Forward})
+	if err != nil {
+		chosen = nil
+	}
+	return report(done, chosen, files), err
 }
 
 // Uninstall removes what [Install] wrote, and puts back byte for byte any hook
 // that it moved. Receipts and the policy stay.
 func Uninstall(ctx context.Context, repo *gitx.Repo) (Report, error) {
 	done, err := hooks.Uninstall(ctx, repo)
-	return report(done), err
+	files, agentsErr := agents.Uninstall(repo)
+	return report(done, nil, files), errors.Join(err, agentsErr)
 }
 
-func report(done hooks.Report) Report {
-	r := Report{Changed: done.Changed, Hooks: []Hook{}, Notes: append([]string{}, done.Notes...)}
+func report(done hooks.Report, chosen, files []string) Report {
+	r := Report{
+		Changed: done.Changed || len(files) > 0, Hooks: []Hook{}, Notes: append([]string{}, done.Notes...),
+		Agents: append([]string{}, chosen...), AgentFiles: append([]string{}, files...),
+	}
 	for _, hook := range done.Hooks {
 		r.Hooks = append(r.Hooks, Hook{Event: hook.Event, Route: string(hook.Route), Where: hook.Where})
 	}

@@ -12,7 +12,7 @@ import (
 
 // programKey holds the program's path for scripts in the working tree, which
 // may be shared and so cannot hold it themselves.
-const programKey = "sphinx.program"
+const programKey = "sphinx.hookProgram"
 
 // configMark starts the command of a config hook, and gives its format.
 const configMark = ": 'git-sphinx hook (format "

@@ -70,13 +70,21 @@ func Shown(root, path string) string {
 	return path
 }
 
+// CheckInside refuses a path whose links lead out of root or into a .git folder:
+// a cloned repository must not choose which of the user's files gets edited.
+func CheckInside(root, path string) error {
+	target := Resolve(path)
+	if !Within(root, target) || strings.Contains("/"+Shown(Resolve(root), target), "/.git/") {
+		return fmt.Errorf("%s leads to %s, outside this repository's files", Shown(root, path), target)
+	}
+	return nil
+}
+
 // Edit passes the text of a file under root through change, and reports
 // whether that made a difference. A missing file reads as "", and a file that
 // becomes "" is deleted with the folders that this leaves empty.
 //
-// A link is written through, and keeps its target's mode. One that leads out
-// of root, or into a .git folder, is refused: a cloned repository must not
-// choose which of the user's files gets edited.
+// A link is written through if [CheckInside] allows it, and the mode is kept.
 func Edit(root, path string, change func(string) (string, error)) (bool, error) {
 	old, err := Read(path)
 	if err != nil {
@@ -89,10 +97,10 @@ func Edit(root, path string, change func(string) (string, error)) (bool, error) 
 	if text == old {
 		return false, nil
 	}
-	target := Resolve(path)
-	if !Within(root, target) || strings.Contains("/"+Shown(Resolve(root), target), "/.git/") {
-		return false, fmt.Errorf("%s leads to %s, outside this repository's files", Shown(root, path), target)
+	if err := CheckInside(root, path); err != nil {
+		return false, err
 	}
+	target := Resolve(path)
 	if link, _ := os.Readlink(path); text == "" && link == "" {
 		return true, remove(root, path)
 	}

@@ -1,0 +1,249 @@
+// Package guard reads a shell command that a coding agent is about to run, and
+// says whether it would get round the gate. It runs nothing.
+//
+// It deters and does not confine: a script file, or a word computed at run
+// time, is beyond what it can see.
+package guard
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Unknown stands, inside a word, for text that only the shell could work out.
+const Unknown = "\x00"
+
+// maxDepth bounds shells within shells, and aliases of aliases.
+const maxDepth = 8
+
+// A Finding is what a command would do.
+type Finding struct {
+	// Denied says how the command gets round the gate, or is "".
+	Denied string
+	// Operations are its pushes and commits.
+	Operations []Operation
+}
+
+// An Operation is one push or commit.
+type Operation struct {
+	Verb string // "push" or "commit"
+	Dir  string
+	// Options maps each option's long name to its value; Operands are the rest.
+	Options  map[string]string
+	Operands []string
+	// After lists what runs before it in the same command and may change what it
+	// sends: git commands by their verb, and any other program as "".
+	After []string
+}
+
+// Has reports whether any of the options was given.
+func (o Operation) Has(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { _, ok := o.Options[name]; return ok })
+}
+
+// Inspect reads command as if it ran in dir. alias returns what a git alias
+// stands for there, or "".
+func Inspect(command, dir string, alias func(dir, name string) string) Finding {
+	r := &reader{alias: alias}
+	r.script(command, &scope{dir: dir, vars: map[string]string{}})
+	return r.Finding
+}
+
+type reader struct {
+	Finding
+	alias func(dir, name string) string
+	ran   []string
+	steps int
+}
+
+// scope is the state of one shell.
+type scope struct {
+	dir   string
+	vars  map[string]string
+	depth int
+}
+
+func (s *scope) child() *scope { return &scope{s.dir, maps.Clone(s.vars), s.depth + 1} }
+
+func (r *reader) deny(how string) {
+	if r.Denied == "" {
+		r.Denied = strings.ReplaceAll(how, Unknown, "…")
+	}
+}
+
+func (r *reader) script(text string, s *scope) {
+	if r.steps++; s.depth > maxDepth || r.steps > 1000 {
+		return
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	if err == nil {
+		r.walk(file, s)
+		return
+	}
+	// Another shell's syntax, perhaps. Its words can still be told apart.
+	for _, part := range strings.FieldsFunc(text, func(c rune) bool { return strings.ContainsRune("\n;&|(){}", c) }) {
+		if file, err := syntax.NewParser().Parse(strings.NewReader(part), ""); err == nil {
+			r.walk(file, s)
+		} else {
+			r.call(strings.Fields(part), "", s)
+		}
+	}
+}
+
+func (r *reader) walk(node syntax.Node, s *scope) {
+	syntax.Walk(node, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Subshell:
+			r.subshell(node.Stmts, s)
+			return false
+		case *syntax.CmdSubst:
+			r.subshell(node.Stmts, s)
+			return false
+		case *syntax.DeclClause:
+			assign(node.Args, s)
+		case *syntax.BinaryCmd:
+			r.pipe(node, s)
+		case *syntax.Stmt:
+			if call, ok := node.Cmd.(*syntax.CallExpr); ok {
+				r.simple(call, input(node, s), s)
+			}
+		}
+		return true
+	})
+}
+
+func (r *reader) subshell(statements []*syntax.Stmt, s *scope) {
+	inner := &scope{s.dir, maps.Clone(s.vars), s.depth}
+	for _, statement := range statements {
+		r.walk(statement, inner)
+	}
+}
+
+// pipe reads the text of `echo TEXT | sh` as a script.
+func (r *reader) pipe(node *syntax.BinaryCmd, s *scope) {
+	from, okFrom := node.X.Cmd.(*syntax.CallExpr)
+	to, okTo := node.Y.Cmd.(*syntax.CallExpr)
+	if node.Op != syntax.Pipe || !okFrom || !okTo || len(from.Args) < 2 || len(to.Args) != 1 {
+		return
+	}
+	if source := fields(from.Args, s); len(source) > 1 && isShell(program(text(to.Args[0], s))) {
+		r.script(strings.Join(source[1:], " "), s.child())
+	}
+}
+
+func (r *reader) simple(call *syntax.CallExpr, stdin string, s *scope) {
+	words := fields(call.Args, s)
+	switch {
+	case len(words) == 0:
+		assign(call.Assigns, s)
+	case words[0] == "cd" || words[0] == "pushd":
+		s.dir = join(s.dir, append([]string{Unknown}, words[1:]...)[len(words)-1])
+	case words[0] == "unset":
+		for _, name := range words[1:] {
+			delete(s.vars, name)
+		}
+	default:
+		own := s.child()
+		assign(call.Assigns, own)
+		r.call(words, stdin, own)
+	}
+}
+
+// call reads one program's arguments.
+func (r *reader) call(words []string, stdin string, s *scope) {
+	if len(words) == 0 {
+		return
+	}
+	name, args := program(words[0]), words[1:]
+	switch {
+	case name == "git":
+		r.git(args, s)
+	case name == "git-sphinx":
+		r.sphinx(args, environmentSettings(s.vars), s)
+	case name == "eval":
+		r.script(strings.Join(args, " "), s)
+	case isShell(name):
+		r.script(shellScript(args, stdin), s)
+	case slices.Contains(wrappers, name):
+		r.wrapped(name, args, stdin, s)
+	case slices.Contains(fileTools, name):
+		r.touches(name, args)
+		r.ran = append(r.ran, "")
+	case !slices.Contains(bystanders, name):
+		r.ran = append(r.ran, "")
+	}
+}
+
+var (
+	wrappers   = []string{"builtin", "caffeinate", "command", "doas", "env", "exec", "nice", "nohup", "setsid", "stdbuf", "sudo", "time", "timeout", "xargs"}
+	fileTools  = []string{"chmod", "mv", "rm", "truncate", "unlink"}
+	bystanders = []string{":", "[", "echo", "ls", "printf", "pwd", "set", "sleep", "test", "true"}
+)
+
+func isShell(name string) bool {
+	return slices.Contains([]string{"sh", "bash", "dash", "ksh", "zsh", "fish"}, name)
+}
+
+func program(word string) string {
+	return strings.TrimSuffix(word[strings.LastIndexAny(word, `/\`)+1:], ".exe")
+}
+
+// wrapped finds the program behind env, sudo and their like. Their options are
+// many, so it looks for the first word that names a program of interest.
+func (r *reader) wrapped(wrapper string, args []string, stdin string, s *scope) {
+	for i, word := range args {
+		name, value, assigns := strings.Cut(word, "=")
+		switch after := args[max(i-1, 0)]; {
+		case wrapper == "env" && (after == "-S" || after == "--split-string") && i > 0:
+			r.script(strings.Join(args[i:], " "), s.child())
+			return
+		case wrapper == "env" && (after == "-C" || after == "--chdir") && i > 0:
+			s.dir = join(s.dir, word)
+		case assigns:
+			s.vars[name] = value
+		case isShell(program(word)), slices.Contains(fileTools, word), slices.Contains([]string{"git", "git-sphinx", "env"}, program(word)):
+			r.call(args[i:], stdin, s)
+			return
+		}
+	}
+	r.ran = append(r.ran, "")
+}
+
+// shellScript returns the script that a shell is given with -c or as input.
+func shellScript(args []string, stdin string) string {
+	inline := false
+	for _, arg := range args {
+		if inline && !strings.HasPrefix(arg, "-") {
+			return arg
+		}
+		inline = inline || strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.Contains(arg, "c")
+	}
+	return stdin
+}
+
+// touches denies removing or disabling the gate's own files.
+func (r *reader) touches(tool string, args []string) {
+	if tool == "chmod" && slices.ContainsFunc(args, func(arg string) bool { return strings.HasSuffix(arg, "+x") || arg == "755" }) {
+		return
+	}
+	for _, arg := range args {
+		_, inside, found := strings.Cut("/"+filepath.ToSlash(filepath.Clean(arg)), "/.git/")
+		if found && (strings.HasPrefix(inside, "sphinx") || slices.Contains([]string{"hooks", "hooks/*", "hooks/pre-push", "hooks/pre-commit"}, inside)) {
+			r.deny("'" + tool + "' on " + arg + " removes the hook or its records")
+		}
+	}
+}
+
+func join(dir, path string) string {
+	if strings.HasPrefix(path, "~") || path == "-" {
+		return Unknown
+	}
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
