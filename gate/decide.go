@@ -1,0 +1,214 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/git-sphinx/git-sphinx/receipts"
+)
+
+// A Waiter gives a person the chance to pass the open checks. It returns nil
+// when it is worth looking again, which is all that its word counts for, and an
+// error to give up. Its context ends early if a snapshot goes stale, or if
+// the checks are settled from elsewhere.
+type Waiter func(ctx context.Context, open []*Check) error
+
+// ErrSettled is the cause with which a [Waiter]'s context ends when git may go on.
+var ErrSettled = errors.New("the checks are settled")
+
+// A Release says why git may go on with one snapshot.
+type Release struct {
+	Snapshot *Snapshot
+	Standing Standing
+	// Empty is the scope, if it was found just now to have nothing to ask about.
+	Empty *Scope
+	// Unchecked is set if git goes on with neither a pass nor a skip.
+	Unchecked receipts.Action
+	// Err is what stood in the way of a check in advisory mode.
+	Err error
+}
+
+// An operation is the snapshots of one run of git, on their way to a decision.
+type operation struct {
+	gate     *Gate
+	releases []Release
+}
+
+// Decide returns without error only if git may go on with all the snapshots of
+// one operation. For those that have no receipt it saves a check and calls wait.
+func (g *Gate) Decide(ctx context.Context, snapshots []*Snapshot, wait Waiter) ([]Release, error) {
+	op := &operation{gate: g}
+	for _, s := range snapshots {
+		op.releases = append(op.releases, Release{Snapshot: s})
+	}
+	for {
+		if err := op.revalidate(ctx); err != nil {
+			return nil, err
+		}
+		if settled, err := op.read(ctx); err != nil {
+			return nil, err
+		} else if settled {
+			op.logUnchecked(ctx)
+			return op.releases, nil
+		}
+		open, err := op.open(ctx)
+		if len(open) > 0 && err == nil {
+			err = op.wait(ctx, open, wait)
+		}
+		if err != nil && (ctx.Err() != nil || errors.Is(err, context.Canceled) || !op.excuse(ctx, err)) {
+			return nil, err
+		}
+	}
+}
+
+// revalidate covers every snapshot, since one that passed earlier can go stale
+// while another is answered.
+func (op *operation) revalidate(ctx context.Context) error {
+	for _, r := range op.releases {
+		err := op.gate.Revalidate(ctx, r.Snapshot)
+		switch {
+		case err == nil, IsStale(err) && r.Snapshot.rules.Policy.Mode != Block:
+		case IsStale(err):
+			return fmt.Errorf("the %s changed while Git was waiting: %w", r.Snapshot.Describe(), err)
+		default:
+			return err
+		}
+	}
+	return nil
+}
+
+// read takes every standing from the store at one instant, and reports whether
+// git may go on.
+func (op *operation) read(ctx context.Context) (settled bool, err error) {
+	err = op.gate.Store.View(ctx, func(tx *receipts.Tx) error {
+		pause, err := tx.Pause()
+		for i := range op.releases {
+			r := &op.releases[i]
+			if err == nil {
+				r.Standing, err = StandingIn(tx, r.Snapshot)
+			}
+			switch {
+			case r.Standing != Standing{}:
+				r.Unchecked = ""
+			case r.Snapshot.rules.Policy.Mode == OnDemand:
+				r.Unchecked = receipts.ActionOnDemand
+			case pause != nil:
+				r.Unchecked = receipts.ActionPaused
+			}
+		}
+		return err
+	})
+	return err == nil && !slices.ContainsFunc(op.releases, Release.blocks), err
+}
+
+func (r Release) blocks() bool {
+	return r.Standing.Held() || !r.Standing.Releases() && r.Empty == nil && r.Unchecked == ""
+}
+
+// open saves a check for each snapshot that blocks git, and returns those that
+// need a person.
+func (op *operation) open(ctx context.Context) ([]*Check, error) {
+	var open []*Check
+	for i := range op.releases {
+		r := &op.releases[i]
+		if !r.blocks() {
+			continue
+		}
+		c, err := op.gate.Open(ctx, r.Snapshot)
+		switch {
+		case err != nil:
+			return nil, err
+		case r.Standing.Held() || c.unfinished():
+			open = append(open, c)
+		case len(c.Scope.Files) == 0:
+			r.Empty = c.Scope
+		}
+	}
+	return open, nil
+}
+
+// Watching reads the store often, since that is cheap, and revalidates at every
+// few looks.
+const (
+	lookEvery       = 100 * time.Millisecond
+	revalidateEvery = 5
+)
+
+func (op *operation) wait(ctx context.Context, open []*Check, wait Waiter) error {
+	waitCtx, stop := context.WithCancelCause(ctx)
+	watcher := &operation{gate: op.gate, releases: slices.Clone(op.releases)}
+	watched := make(chan struct{})
+	go func() {
+		defer close(watched)
+		stop(watcher.watch(waitCtx))
+	}()
+	err := wait(waitCtx, open)
+	cause := context.Cause(waitCtx)
+	stop(nil)
+	<-watched
+	if errors.Is(cause, ErrSettled) || IsStale(err) && IsStale(op.revalidate(ctx)) {
+		return nil // the next look tells which
+	} else if cause != nil {
+		return cause
+	}
+	return err
+}
+
+// watch returns when there is no more to wait for.
+func (op *operation) watch(ctx context.Context) error {
+	ticker := time.NewTicker(lookEvery)
+	defer ticker.Stop()
+	for look := 1; ; look++ {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticker.C:
+		}
+		// Not ctx: cancelling a read would end the object reader, which is shared.
+		quiet := context.WithoutCancel(ctx)
+		if look%revalidateEvery == 0 {
+			if err := op.revalidate(quiet); err != nil {
+				return err
+			}
+		}
+		if settled, _ := op.read(ctx); settled { // an error shows at the last look
+			return ErrSettled
+		}
+	}
+}
+
+// excuse lets through what still blocks, if all of that is in advisory mode and
+// none of it is held.
+func (op *operation) excuse(ctx context.Context, cause error) bool {
+	if _, err := op.read(ctx); err != nil {
+		return false
+	}
+	excused := false
+	for i := range op.releases {
+		r := &op.releases[i]
+		if !r.blocks() {
+			continue
+		}
+		if r.Snapshot.rules.Policy.Mode != Advisory || r.Standing.Held() {
+			return false
+		}
+		r.Unchecked, r.Err, excused = receipts.ActionAdvisory, cause, true
+	}
+	return excused
+}
+
+// logUnchecked does its best: a way out is no use if a full disk closes it.
+func (op *operation) logUnchecked(ctx context.Context) {
+	for _, r := range op.releases {
+		if r.Unchecked == "" {
+			continue
+		}
+		err := op.gate.Store.Update(ctx, func(tx *receipts.Tx) error { return tx.Log(r.Snapshot.entry(r.Unchecked, "")) })
+		if err != nil && op.gate.Store.Warn != nil {
+			op.gate.Store.Warn(err)
+		}
+	}
+}
