@@ -191,3 +191,13 @@ func decodeCheck(saved *receipts.Check) (*Check, error) {
 	}
 	return c, nil
 }
+
+// IsOpenIn reports whether a saved check, which may be nil, is unfinished and
+// still about this scope.
+func (c *Check) IsOpenIn(saved *receipts.Check) bool {
+	if saved == nil {
+		return false
+	}
+	stored, err := decodeCheck(saved)
+	return err == nil && stored.unfinished() && slices.Equal(stored.Scope.Edits(), c.Scope.Edits())
+}
