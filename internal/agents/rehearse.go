@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-sphinx/git-sphinx/gate"
 	"github.com/git-sphinx/git-sphinx/gitx"
 	"github.com/git-sphinx/git-sphinx/internal/hooks"
 	"github.com/git-sphinx/git-sphinx/internal/userfile"
@@ -19,19 +20,14 @@ import (
 var sameBranch = []string{"", "add", "commit", "mv", "restore", "rm"}
 
 func (g rehearsal) commit(ctx context.Context) error {
-	if g.after(sameBranch...) {
-		return errUnclear(g.op)
-	}
 	branch, err := g.repo.Branch(ctx)
 	if err != nil || branch == "" {
 		return err
 	}
-	if covered, err := g.covers(g.repo, hooks.PreCommit, "", branch); err != nil || !covered {
-		return err
-	}
+	covered := g.policy.Covers(gate.PreCommit, "", branch)
 	fromFiles := g.op.Has("all") || len(g.op.Operands) > 0
-	if g.after("") || fromFiles && g.after() || g.op.Has("patch", "interactive", "pathspec-from-file") {
-		return errUnclear(g.op)
+	if g.after("") || fromFiles && g.after() || g.op.Has("patch", "interactive", "pathspec-from-file") || slices.ContainsFunc(g.op.Operands, hasMagic) {
+		return g.unclear(covered)
 	}
 	if !fromFiles {
 		return g.hook(ctx, "", nil, hooks.PreCommit)
@@ -42,11 +38,13 @@ func (g rehearsal) commit(ctx context.Context) error {
 	}
 	defer os.RemoveAll(dir)
 	index := filepath.Join(dir, "index")
-	if err := g.stage(ctx, index); err != nil {
-		return err
+	if g.stage(ctx, index) != nil {
+		return g.unclear(covered)
 	}
 	return g.hook(ctx, "", []string{"GIT_INDEX_FILE=" + index}, hooks.PreCommit)
 }
+
+func hasMagic(pathspec string) bool { return strings.HasPrefix(pathspec, ":") }
 
 // stage builds the temporary index that `commit -a` or `commit PATH` would.
 func (g rehearsal) stage(ctx context.Context, index string) error {
@@ -70,9 +68,6 @@ func (g rehearsal) stage(ctx context.Context, index string) error {
 	// With paths alone, whatever else is staged stays out of the commit.
 	others := []string{"reset", "--quiet", "--", ":/"}
 	for _, path := range g.op.Operands {
-		if strings.HasPrefix(path, ":") {
-			return errUnclear(g.op)
-		}
 		others = append(others, ":(exclude)"+path)
 	}
 	_, err = git(others...)
@@ -80,9 +75,6 @@ func (g rehearsal) stage(ctx context.Context, index string) error {
 }
 
 func (g rehearsal) push(ctx context.Context) error {
-	if g.after(sameBranch...) {
-		return errUnclear(g.op)
-	}
 	target, specs, err := g.refspecs(ctx)
 	if err != nil || target.Remote == "" {
 		return err
@@ -93,14 +85,12 @@ func (g rehearsal) push(ctx context.Context) error {
 		if source == "" || !strings.HasPrefix(ref, "refs/heads/") {
 			continue
 		}
-		if covered, err := g.covers(g.repo, hooks.PrePush, target.Remote, ref); err != nil {
-			return err
-		} else if !covered {
-			continue
-		}
 		tip := g.parse(ctx, source+"^{commit}")
 		if tip == "" || g.after("") {
-			return errUnclear(g.op)
+			if err := g.unclear(g.policy.Covers(gate.PrePush, target.Remote, ref)); err != nil {
+				return err
+			}
+			continue
 		}
 		base := cmp.Or(g.parse(ctx, gitx.TrackingRef(target.Remote, ref)), strings.Repeat("0", len(tip)))
 		fmt.Fprintf(&lines, "%s %s %s %s\n", source, tip, ref, base)

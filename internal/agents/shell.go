@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
 
+	"github.com/git-sphinx/git-sphinx/gate"
 	"github.com/git-sphinx/git-sphinx/gitx"
 	"github.com/git-sphinx/git-sphinx/internal/guard"
 	"github.com/git-sphinx/git-sphinx/internal/hooks"
@@ -17,12 +19,8 @@ import (
 const handOver = "Do not look for another way. If git is waiting for a check, stop and ask the person to run 'git sphinx check' " +
 	"in their own terminal. Then run the plain git command again."
 
-// Covers reports whether the policy holds back an event on a branch, given by
-// its full name, or on any branch at all if ref is "".
-type Covers func(repo *gitx.Repo, event, remote, ref string) (bool, error)
-
 // Objection returns why a shell command must not run, or "".
-func Objection(ctx context.Context, e Event, covers Covers) string {
+func Objection(ctx context.Context, e Event) string {
 	found := guard.Inspect(e.Command, e.Dir, func(dir, name string) string {
 		out, _ := gitx.Git(ctx, dir, gitx.Call{Args: []string{"config", "--get", "alias." + name}})
 		return strings.TrimSpace(string(out))
@@ -35,23 +33,17 @@ func Objection(ctx context.Context, e Event, covers Covers) string {
 	}
 	// Gemini CLI's shell empties core.hooksPath, so the gate has to run here.
 	for _, op := range found.Operations {
-		if err := standIn(ctx, e, op, covers); err != nil {
+		if err := standIn(ctx, e, op); err != nil {
 			return safe.Text(err.Error())
 		}
 	}
 	return ""
 }
 
-// errUnclear is for an operation whose content cannot be told from the command.
-func errUnclear(op guard.Operation) error {
-	return errors.New("git sphinx cannot tell in advance what this 'git " + op.Verb + "' would hold. " +
-		"Run whatever comes before it first. Then run it as a command of its own, with its folder and arguments written out.")
-}
-
 // standIn does for op what git's hook would have done. It works from tracking
 // refs and a copy of the index: the command has not been approved yet, so no
 // part of it may run and no remote may be contacted.
-func standIn(ctx context.Context, e Event, op guard.Operation, covers Covers) error {
+func standIn(ctx context.Context, e Event, op guard.Operation) error {
 	if op.Has("dry-run", "help", "delete") {
 		return nil
 	}
@@ -70,13 +62,15 @@ func standIn(ctx context.Context, e Event, op guard.Operation, covers Covers) er
 	if !hooks.Installed(ctx, repo, event) && !slices.Contains(Installed(repo.Root), e.Agent) {
 		return nil
 	}
-	if active, err := covers(repo, event, "", ""); err != nil || !active {
-		return err
+	rules, err := gate.LoadRules(repo.Root)
+	if err != nil {
+		return fmt.Errorf("git sphinx: %w", err)
 	}
-	if missing != nil || strings.Contains(strings.Join(op.Operands, "")+op.Options["repo"], guard.Unknown) {
-		return errUnclear(op)
+	g := rehearsal{repo: repo, op: op, policy: rules.Policy}
+	// After a switch of branch, say, not even the destination is known.
+	if missing != nil || g.after(sameBranch...) || strings.Contains(strings.Join(op.Operands, "")+op.Options["repo"], guard.Unknown) {
+		return g.unclear(g.policy.Enabled && slices.Contains(g.policy.Events, gate.Event(event)))
 	}
-	g := rehearsal{repo: repo, op: op, covers: covers}
 	if op.Verb == "commit" {
 		return g.commit(ctx)
 	}
@@ -87,12 +81,22 @@ func standIn(ctx context.Context, e Event, op guard.Operation, covers Covers) er
 type rehearsal struct {
 	repo   *gitx.Repo
 	op     guard.Operation
-	covers Covers
+	policy gate.Policy
 }
 
 // after reports whether the operation follows anything but the given verbs.
 func (g rehearsal) after(but ...string) bool {
 	return slices.ContainsFunc(g.op.After, func(verb string) bool { return !slices.Contains(but, verb) })
+}
+
+// unclear is the verdict on an operation whose content cannot be told from the
+// command: it is sent back if the policy might hold it.
+func (g rehearsal) unclear(covered bool) error {
+	if !covered || g.policy.Mode != gate.Block {
+		return nil
+	}
+	return errors.New("git sphinx cannot tell in advance what this 'git " + g.op.Verb + "' would hold. Run whatever comes before it first, " +
+		"then run it as a command of its own, with its folder and arguments written out")
 }
 
 // hook runs `git sphinx hook` as an agent's shell would have, and returns what

@@ -51,6 +51,9 @@ func forwarder(name string) string {
 }
 
 func (e *editor) putRelay(ctx context.Context, event string) error {
+	if scope, _ := e.hooksPath(ctx); scope == "command" || scope == "worktree" {
+		return e.whyDead(ctx, event) // an include could not override it
+	}
 	text := script(event, e.Program, `"`+theirDir+"/"+event+`"`, `"rm '${0%/*}/config'"`)
 	if err := e.writeScript(event, e.relayFile(event), text); err != nil {
 		return err

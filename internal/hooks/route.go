@@ -77,6 +77,13 @@ func callsGate(text, event string) bool {
 	return false
 }
 
+// hooksPath returns core.hooksPath and the scope that sets it, or "" for both.
+func (l *layout) hooksPath(ctx context.Context) (scope, value string) {
+	origin, _ := l.git(ctx, "config", "--show-scope", "--get", "core.hooksPath")
+	scope, value, _ = strings.Cut(origin, "\t")
+	return scope, value
+}
+
 // whyDead explains why git takes no route for event.
 func (l *layout) whyDead(ctx context.Context, event string) error {
 	const again = "run 'git sphinx install'"
@@ -88,8 +95,7 @@ func (l *layout) whyDead(ctx context.Context, event string) error {
 			return fault("run 'git config "+key+" true'", "%s is false", key)
 		}
 	}
-	origin, _ := l.git(ctx, "config", "--show-scope", "--get", "core.hooksPath")
-	scope, value, _ := strings.Cut(origin, "\t")
+	scope, value := l.hooksPath(ctx)
 	switch path := filepath.Join(l.effective, event); {
 	case scope == "command":
 		return fault("run this from a shell that does not set it", "this shell's environment sets core.hooksPath to %q", value)
