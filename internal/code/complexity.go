@@ -40,6 +40,8 @@ type meter struct {
 	roles
 	fn    Function
 	score Score
+	// recurses is set once recursion has been charged for, which is once a function.
+	recurses bool
 }
 
 func (m *meter) add(step Step) {
@@ -78,7 +80,8 @@ func (m *meter) visit(n *Node, at level) {
 			m.add(Step{Line: n.Line, What: keyword(n) + " to a label", Cost: 1})
 		}
 	case call:
-		if m.isRecursive(n) {
+		if !m.recurses && m.isRecursive(n) {
+			m.recurses = true
 			m.add(Step{Line: n.Line, What: "recursion", Cost: 1})
 		}
 	}
@@ -132,6 +135,9 @@ func (m *meter) structure(n *Node, at level) {
 // sequence charges for each run of one logical operator, read left to right.
 // It takes the operator before n and returns the last one in it.
 func (m *meter) sequence(n *Node, last string, at level) string {
+	if m.of(n) == group && len(n.Children) == 3 {
+		return m.sequence(n.Children[1], last, at)
+	}
 	if m.of(n) != logical || !isLogical(n) {
 		m.visit(n, at)
 		return last
@@ -155,7 +161,11 @@ func (m *meter) isRecursive(n *Node) bool {
 	if m.fn.Name == name || m.fn.Name == callee {
 		return m.fn.Name == callee
 	}
-	return name != "" && (callee == "self."+name || callee == "this."+name || callee == "Self::"+name)
+	self, isOwn := strings.CutSuffix(callee, name)
+	if receiver := m.fn.Node.Child("receiver").ChildOfType("parameter_declaration").Child("name"); receiver != nil {
+		return isOwn && self == receiver.Text+"."
+	}
+	return isOwn && (self == "self." || self == "this." || self == "Self::")
 }
 
 // keyword returns the first keyword of a statement.

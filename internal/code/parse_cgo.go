@@ -7,6 +7,7 @@ package code
 import "C"
 
 import (
+	"bytes"
 	"sync"
 	"unsafe"
 
@@ -74,7 +75,7 @@ func parse(lang Language, src string) (*Node, error) {
 	if g == nil {
 		return nil, ErrNoGrammar
 	}
-	text := C.CString(src)
+	text := C.CString(withoutVariance(lang, src))
 	defer C.free(unsafe.Pointer(text))
 	limits := C.flat_limits{nodes: maxNodes, depth: maxDepth, micros: C.uint64_t(maxParseTime.Microseconds())}
 	flat := C.sphinx_flatten(g.language, text, C.uint32_t(len(src)), limits)
@@ -117,4 +118,29 @@ func (b *builder) build(parent *Node) *Node {
 		}
 	}
 	return n
+}
+
+// withoutVariance blanks the "in" and "out" of TypeScript's <in out T>, which
+// the grammar predates. Offsets stay, and nodes take their text from the
+// original, so blanking a word of a string or comment loses nothing.
+func withoutVariance(lang Language, src string) string {
+	if lang != TypeScript && lang != TSX {
+		return src
+	}
+	text := []byte(src)
+	for _, word := range []string{"in out ", "out ", "in "} {
+		for at := 0; ; at += len(word) {
+			next := bytes.Index(text[at:], []byte(word))
+			if at += next; next < 0 || at+len(word) == len(text) {
+				break
+			}
+			before, first := bytes.TrimRight(text[max(0, at-80):at], " \t\r\n"), text[at+len(word)]
+			opens := bytes.HasSuffix(before, []byte("<")) || bytes.HasSuffix(before, []byte(","))
+			ownLine := word != "in " && bytes.HasSuffix(bytes.TrimRight(text[max(0, at-80):at], " \t"), []byte("\n"))
+			if (opens || ownLine) && 'A' <= first && first <= 'Z' {
+				copy(text[at:], "       "[:len(word)])
+			}
+		}
+	}
+	return string(text)
 }

@@ -112,7 +112,7 @@ func holdsDirective(n *code.Node) bool {
 // decorator may read it: that is how commands and a model's tools get their help.
 func (r *reducer) isDocstring(n *code.Node) bool {
 	if r.lang != code.Python || r.keepDocstrings || !n.Is("expression_statement") || len(n.Children) != 1 ||
-		!n.Children[0].Is("string") || !hasPrefix(n.Text, `"`, "'", `r"`, "r'") || strings.Contains(n.Text, ">>>") {
+		!n.Children[0].Is("string") || !hasPrefix(n.Text, `"`, "'", `r"`, "r'") {
 		return false
 	}
 	owner := n.Parent.Parent
@@ -121,10 +121,23 @@ func (r *reducer) isDocstring(n *code.Node) bool {
 
 func (r *reducer) docstring(n *code.Node) *form {
 	r.erase(comments, strings.Join(strings.Fields(strings.Trim(n.Text, `"'`)), " "))
-	if n.Parent.Is("block") && n.Sibling(1) == nil {
-		return &form{kind: "docstring"} // a body cannot be empty
+	// Examples are doctests, and a body cannot be empty.
+	if examples := doctests(n.Text); examples != "" || n.Parent.Is("block") && n.Sibling(1) == nil {
+		return &form{kind: "docstring", text: examples}
 	}
 	return nil
+}
+
+// doctests returns each example of a docstring, from its prompt to a blank line.
+func doctests(docstring string) string {
+	var examples strings.Builder
+	inExample := false
+	for line := range strings.Lines(docstring) {
+		if inExample = strings.Contains(line, ">>>") || inExample && strings.TrimSpace(line) != ""; inExample {
+			examples.WriteString(line)
+		}
+	}
+	return examples.String()
 }
 
 // isDecorated reports whether a Python definition is handed to a decorator

@@ -174,6 +174,7 @@ func TestTypes(t *testing.T) {
 		{"a.py", "«|from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    from b import B\n»def f(a«|: 'B'»): pass\n", types},
 		{"a.ts", "class A { constructor(«|private »a: T) {} }\n", ""},
 		{"a.ts", "class A { constructor(@In() a: «T|U») {} }\n", ""},
+		{"a.test.ts", "expectTypeOf(a).toEqualTypeOf<«string|any»>()\n", ""},
 		{"a.ts", "enum E { «A, B|B, A» }\n", ""},
 		{"a.ts", "import «|type »{A} from 'a'\n", ""},
 		{"a.py", "class A(Model):\n    a: «int|str» = None\n", ""},

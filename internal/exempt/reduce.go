@@ -44,7 +44,8 @@ func newReducer(path, src string, root *code.Node) *reducer {
 		r.keepComments = strings.Contains(src, "# /// ")
 		r.keepDocstrings = hasAny(src, "__doc__", "getdoc", "docopt", "ply.", "from ply")
 	case code.TypeScript, code.TSX:
-		r.keepTypes = holds(root, "decorator") // decorators can read types at run time
+		// Decorators can read types at run time, and a test can assert them.
+		r.keepTypes = holds(root, "decorator") || code.ServesTests(path) || strings.Contains(path, ".test-d.")
 	}
 	return r
 }

@@ -1,0 +1,169 @@
+package builtin
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/git-sphinx/git-sphinx/internal/structured"
+	"github.com/git-sphinx/git-sphinx/quiz"
+)
+
+// What a change to each sort of setting is worth asking about.
+const (
+	worthAccess     = 60 // permissions and triggers
+	worthDependency = 45
+	worthSwitch     = 40 // a flag or a limit
+	worthPresence   = 30
+	worthValue      = 20
+)
+
+// findings returns what can be claimed of a setting, the most telling first.
+// Prose and names make no claim.
+func (s setting) findings(path string) []finding {
+	name := s.name()
+	if len(s.keys) == 0 || len(name) > maxSettingName || strings.ContainsAny(name, "\n`") || strings.Contains(name, "REDACTED") ||
+		slices.Contains([]string{"name", "description", "title", "summary", "comment", "$schema"}, s.keys[len(s.keys)-1]) {
+		return nil
+	}
+	claims, worth := s.claims("`" + name + "`")
+	at := cmp.Or(s.after, s.before)
+	cite := quiz.Cite{Path: path, Old: s.after == nil, Start: at.Line, End: at.Line}
+	evidence := fmt.Sprintf("%s:%d `%s` was %s, and is now %s", path, at.Line, name, s.describe(s.before), s.describe(s.after))
+	var findings []finding
+	for _, c := range claims {
+		c.cite, c.evidence = cite, evidence
+		findings = append(findings, finding{c, name, worth, at.Line})
+	}
+	return findings
+}
+
+func (s setting) name() string { return strings.ReplaceAll(strings.Join(s.keys, "."), ".[", "[") }
+
+func (s setting) describe(v *structured.Value) string {
+	switch {
+	case v == nil:
+		return "absent"
+	case s.member || !isShort(v):
+		return "there"
+	}
+	return "`" + v.Text + "`"
+}
+
+func isShort(v *structured.Value) bool {
+	return v.IsScalar() && v.Text != "" && len(v.Text) <= 40 && !strings.ContainsAny(v.Text, "\n`") && !strings.Contains(v.Text, "REDACTED")
+}
+
+func (s setting) claims(name string) (claims []claim, worth int) {
+	if s.before == nil || s.after == nil || s.member || s.isTrigger() {
+		return s.presence(name)
+	}
+	if !isShort(s.before) || !isShort(s.after) || s.before.Kind == structured.Other || s.after.Kind == structured.Other {
+		return nil, 0
+	}
+	was, now := s.before.Text, s.after.Text
+	c, worth := s.direction(name)
+	if c.truth != "" {
+		claims = append(claims, c)
+	}
+	switch {
+	case was == now && len(claims) == 0:
+		return []claim{either("", true, name+" stays as it was", name+" gets another value")}, 0
+	case was == now:
+		return claims, 0
+	case s.after.Kind != structured.Bool && !strings.EqualFold(was, now) && (len(claims) > 0 || s.after.Kind == structured.String && strings.Count(now, " ") < 4):
+		claims = append(claims, either("", true, name+" is now `"+now+"`", name+" is now `"+was+"`"))
+	}
+	return claims, max(worth, worthValue)
+}
+
+func (s setting) isTrigger() bool { return len(s.keys) == 2 && s.keys[0] == "on" }
+
+func (s setting) under(word string) bool {
+	return len(s.keys) > 1 && strings.Contains(strings.ToLower(s.keys[len(s.keys)-2]), word)
+}
+
+// presence claims that something is new, dropped or kept.
+func (s setting) presence(name string) ([]claim, int) {
+	last := "`" + s.keys[len(s.keys)-1] + "`"
+	parent := "`" + setting{keys: s.keys[:len(s.keys)-1]}.name() + "`"
+	forms := []string{name + " is new", name + " is dropped", name + " was there, and stays"}
+	worth := worthPresence
+	switch {
+	case s.isTrigger():
+		forms = []string{"it starts running on " + last, "it stops running on " + last, "it ran on " + last + ", and still does"}
+		worth = worthAccess
+	case s.member || s.under("dependencies") || s.under("permission"):
+		forms = []string{parent + " gains " + last, parent + " loses " + last, parent + " had " + last + ", and keeps it"}
+	}
+	switch {
+	case s.under("permission") || s.under("allow") || s.under("action") || s.keys[0] == "on":
+		worth = worthAccess
+	case s.under("dependencies"):
+		worth = worthDependency
+	}
+	switch {
+	case s.before == nil:
+		return []claim{oneFrom("", 0, forms...)}, worth
+	case s.after == nil:
+		return []claim{oneFrom("", 1, forms...)}, worth
+	}
+	return []claim{oneFrom("", 2, forms...)}, 0
+}
+
+// direction claims which way a value moved, if its values have an order.
+func (s setting) direction(name string) (claim, int) {
+	was, now := s.before.Text, s.after.Text
+	say := func(order int, down, same, up string) claim {
+		return oneFrom("", order+1, name+" "+down, name+" "+same, name+" "+up)
+	}
+	access := []string{"none", "read", "write"}
+	if a, b := slices.Index(access, was), slices.Index(access, now); a >= 0 && b >= 0 {
+		return say(cmp.Compare(b, a), "allows less", "allows the same", "allows more"), worthAccess
+	}
+	if s.before.Kind == structured.Bool && s.after.Kind == structured.Bool {
+		order := cmp.Compare(strings.ToLower(now), strings.ToLower(was))
+		return say(order, "is switched off", "stays as it was", "is switched on"), worthSwitch
+	}
+	if strings.Contains(strings.ToLower(name), "version") || s.under("dependencies") || s.keys[len(s.keys)-1] == "uses" {
+		return versionMove(name, was, now), worthValue
+	}
+	a, b := quantity().FindStringSubmatch(was), quantity().FindStringSubmatch(now)
+	if a == nil || b == nil || a[2] != b[2] {
+		return claim{}, 0
+	}
+	x, _ := strconv.ParseFloat(a[1], 64)
+	y, _ := strconv.ParseFloat(b[1], 64)
+	if x == y && was != now {
+		return claim{}, 0
+	}
+	return say(cmp.Compare(y, x), "goes down", "stays the same", "goes up"), worthSwitch
+}
+
+var (
+	quantity = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(-?(?:0|[1-9]\d{0,14})(?:\.\d+)?)([A-Za-z%]{0,3})$`)
+	})
+	release = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^([\^~=]?|>=|[\w./-]+@)v?(\d{1,9})((?:\.\d{1,9})*)$`)
+	})
+)
+
+// versionMove claims whether a version crosses a major release.
+func versionMove(name, was, now string) claim {
+	a, b := release().FindStringSubmatch(was), release().FindStringSubmatch(now)
+	if a == nil || b == nil || a[1] != b[1] || was == now {
+		return claim{}
+	}
+	x, _ := strconv.Atoi(a[2])
+	y, _ := strconv.Atoi(b[2])
+	if x == 0 && y == 0 { // before 1.0, tools disagree on what is major
+		return claim{}
+	}
+	return oneFrom("", cmp.Compare(y, x)+1,
+		name+" goes back to an older major version", name+" changes within its major version", name+" moves to a newer major version")
+}

@@ -1,0 +1,242 @@
+package builtin
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"hash/crc32"
+	"math/rand/v2"
+	"runtime/debug"
+	"slices"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/diff"
+	"github.com/git-sphinx/git-sphinx/internal/evidence"
+	"github.com/git-sphinx/git-sphinx/internal/examiner/builtin/behaviour"
+	"github.com/git-sphinx/git-sphinx/internal/risk"
+	"github.com/git-sphinx/git-sphinx/quiz"
+)
+
+// A topic is one distinct thing worth asking.
+type topic struct {
+	// id is the same whenever the edit is. It starts with the kind.
+	id, path string
+	// subject is the function or file that the topic is about.
+	subject string
+	tier    tier
+	worth   int
+	// write makes a question. Variant counts up as the topic is asked again.
+	write func(rng *rand.Rand, variant int) (quiz.Question, bool)
+}
+
+// The kinds of question that this package writes itself.
+const (
+	kindSettings = "settings"
+	kindReading  = "reading"
+	kindNature   = "nature"
+)
+
+// topicID holds no code, since topics are stored and may be logged.
+func topicID(kind, path, detail string) string {
+	return fmt.Sprintf("%s %08x", kind, crc32.ChecksumIEEE([]byte(path+"\x00"+detail)))
+}
+
+// A tier orders topics before their worth does.
+type tier int
+
+const (
+	productBehaviour tier = iota
+	productSettings
+	productReading
+	testBehaviour
+	productNature // of an edit that has no line to read
+	testReading
+	leftovers
+)
+
+// Each widening of a plan reads at most this many files, or a file more than
+// this many bytes. It stops after fewFiles if those gave enough good topics.
+const (
+	filesPerStep = 16
+	bytesPerStep = 600 << 10
+	fewFiles     = 4
+	// maxFiles is where the search for new topics ends, and variants begin.
+	maxFiles = 200
+)
+
+// A plan finds topics file by file, in order of risk, as far as they are needed.
+type plan struct {
+	change  *evidence.Change
+	ranking *risk.Ranking
+	read    int // files of the ranking
+	topics  []topic
+	faults  []error
+}
+
+// widen reads more files, and reports whether there are more still.
+func (p *plan) widen(ctx context.Context, b *batch) (more bool, err error) {
+	if p.ranking == nil {
+		ranking, err := risk.Rank(ctx, p.change)
+		if err != nil {
+			return false, err
+		}
+		p.ranking = &ranking
+	}
+	files := p.ranking.Files[:min(len(p.ranking.Files), maxFiles)]
+	for step, bytes := 0, 0; p.read < len(files) && step < filesPerStep && bytes < bytesPerStep; step++ {
+		next := files[p.read]
+		if p.read >= fewFiles && p.fresh(b, productBehaviour) >= b.Count || next.Role != risk.Product && p.fresh(b, productReading) > 0 {
+			break
+		}
+		d, err := p.change.Diff(ctx, next.Path)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return false, err
+		}
+		p.topics = append(p.topics, p.topicsOf(next, d)...)
+		p.read, bytes = p.read+1, bytes+len(d.OldText)+len(d.NewText)
+	}
+	slices.SortStableFunc(p.topics, func(x, y topic) int { return cmp.Or(cmp.Compare(x.tier, y.tier), y.worth-x.worth) })
+	return p.read < len(files), nil
+}
+
+// split parts the topics that need the change understood from those that only
+// make the person look at it, or that concern its tests.
+func (p *plan) split() (better, rest []topic) {
+	last := productSettings
+	if len(p.topics) > 0 && p.topics[0].tier == testBehaviour {
+		last = testBehaviour
+	}
+	end := 0
+	for end < len(p.topics) && p.topics[end].tier <= last {
+		end++
+	}
+	return p.topics[:end], p.topics[end:]
+}
+
+// survive, when deferred, turns a panic into a fault.
+func (p *plan) survive(path string) {
+	if cause := recover(); cause != nil {
+		p.faults = append(p.faults, fmt.Errorf("%s: %v\n%s", path, cause, debug.Stack()))
+	}
+}
+
+// fresh counts the topics down to a tier that the batch may still use.
+func (p *plan) fresh(b *batch, lowest tier) int {
+	n := 0
+	for _, t := range p.topics {
+		if t.tier <= lowest && b.inRound[t.id] == 0 && !b.barren[t.id] {
+			n++
+		}
+	}
+	return n
+}
+
+// An edit is one file's change, with what the ranking knows of it.
+type edit struct {
+	file                evidence.File
+	path, before, after string
+	hunks               []diff.Hunk
+	functions           []risk.Function
+}
+
+// functionAt returns the changed function that holds a line of the new side.
+func (e *edit) functionAt(line int) (risk.Function, bool) {
+	for _, fn := range e.functions {
+		if fn.After != nil && fn.Line <= line && line <= fn.EndLine {
+			return fn, true
+		}
+	}
+	return risk.Function{}, false
+}
+
+// bonusAt favours the lines of risky functions, and not those of a test that
+// shares the product's file.
+func (e *edit) bonusAt(l diff.Line) int {
+	fn, _ := e.functionAt(l.New)
+	if fn.Role == risk.Test && !code.ServesTests(e.path) {
+		return -6
+	}
+	return fn.Risk / 15
+}
+
+func (p *plan) topicsOf(file risk.File, d *evidence.Diff) []topic {
+	e := &edit{file: d.File, path: d.Path, before: d.OldText, after: d.NewText, hunks: d.Hunks(4)}
+	for _, fn := range p.ranking.Functions {
+		if fn.Path == e.path {
+			e.functions = append(e.functions, fn)
+		}
+	}
+	var topics []topic
+	place := func(found []topic, role risk.Role, product, test tier, bonus int) {
+		for _, t := range found {
+			t.tier = map[risk.Role]tier{risk.Product: product, risk.Test: test, risk.Generated: leftovers}[role]
+			t.path, t.subject, t.worth = e.path, e.path+" "+t.subject, t.worth+bonus
+			topics = append(topics, t)
+		}
+	}
+	if file.Role != risk.Generated {
+		for _, c := range p.candidates(d) {
+			fn, _ := e.functionAt(c.Line)
+			place([]topic{p.behaviourTopic(e.path, c)}, cmp.Or(fn.Role, file.Role), productBehaviour, testBehaviour, fn.Risk/3)
+		}
+		place(settingsTopics(e), file.Role, productSettings, testReading, file.Risk/3)
+	}
+	reading := readingTopics(e)
+	place(reading, file.Role, productReading, testReading, file.Risk/10)
+	if len(reading) == 0 {
+		place([]topic{natureTopic(e)}, file.Role, productNature, leftovers, file.Risk)
+	}
+	return topics
+}
+
+func (p *plan) behaviourTopic(path string, c behaviour.Candidate) topic {
+	return topic{
+		id: topicID(c.Kind, path, c.Topic), subject: c.Function, worth: c.Worth,
+		write: func(rng *rand.Rand, _ int) (quiz.Question, bool) {
+			defer p.survive(path)
+			return c.Make(rng.Uint64())
+		},
+	}
+}
+
+func (p *plan) candidates(d *evidence.Diff) []behaviour.Candidate {
+	defer p.survive(d.Path)
+	if in, ok := inputOf(d); ok {
+		return behaviour.Candidates(in)
+	}
+	return nil
+}
+
+func inputOf(d *evidence.Diff) (behaviour.Input, bool) {
+	in := behaviour.Input{Path: d.Path, Old: d.OldText, New: d.NewText, OldChanged: d.OldChanged, NewChanged: d.NewChanged}
+	if len(in.OldChanged)+len(in.NewChanged) == 0 || d.Old.IsSymlink() || d.New.IsSymlink() {
+		return in, false
+	}
+	var err error
+	in.OldTree, in.NewTree, err = code.ParseBoth(code.LanguageOf(d.Path), d.OldText, d.NewText)
+	if !d.Old.Exists() {
+		in.OldTree = nil
+	}
+	if !d.New.Exists() {
+		in.NewTree = nil
+	}
+	return in, err == nil
+}
+
+// TouchesLogic reports whether a change adds or alters a condition, an exit or
+// error handling outside its tests. Such a change should get a behaviour question.
+func TouchesLogic(ctx context.Context, change *evidence.Change) (bool, error) {
+	for _, f := range change.Files() {
+		if code.LanguageOf(f.Path) == "" || code.ServesTests(f.Path) {
+			continue
+		}
+		d, err := change.Diff(ctx, f.Path)
+		if err != nil {
+			return false, err
+		}
+		if in, ok := inputOf(d); ok && behaviour.TouchesLogic(in) {
+			return true, nil
+		}
+	}
+	return false, nil
+}

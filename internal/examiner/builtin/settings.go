@@ -1,0 +1,184 @@
+package builtin
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/exempt"
+	"github.com/git-sphinx/git-sphinx/internal/structured"
+	"github.com/git-sphinx/git-sphinx/quiz"
+)
+
+const (
+	maxSettings      = 2000 // compared in one file
+	maxSettingTopics = 3
+	maxSettingName   = 70
+)
+
+// A setting is one place in a JSON, YAML or TOML file, on both sides of an edit.
+type setting struct {
+	// keys lead to it. An item of a list is named by what it holds.
+	keys          []string
+	before, after *structured.Value
+	// member is set for a scalar in a list, which is its own last key.
+	member bool
+}
+
+// A finding is a claim about a setting. Its worth is 0 if nothing changed there.
+type finding struct {
+	claim
+	name        string
+	worth, line int
+}
+
+// settingsTopics asks what an edit adds to, drops from or loosens in a file's
+// structure. A new file has no before to compare with, and is left to reading.
+func settingsTopics(e *edit) []topic {
+	format := structured.FormatOf(e.path)
+	if format == "" || e.before == "" || e.after == "" {
+		return nil
+	}
+	before, oldErr := structured.Parse(format, e.before)
+	after, newErr := structured.Parse(format, e.after)
+	if oldErr != nil || newErr != nil {
+		return nil
+	}
+	var changed, rest []finding
+	for _, s := range compareSettings(nil, setting{before: before, after: after}) {
+		if slices.ContainsFunc(exempt.VersionKeys(e.path), func(keys []string) bool { return slices.Equal(keys, s.keys) }) {
+			continue
+		}
+		for i, f := range s.findings(e.path) {
+			if f.worth > 0 && i == 0 {
+				changed = append(changed, f)
+			} else {
+				rest = append(rest, f)
+			}
+		}
+	}
+	if len(changed)+len(rest) < minClaims {
+		return nil
+	}
+	slices.SortStableFunc(changed, func(a, b finding) int { return cmp.Compare(b.worth, a.worth) })
+	var topics []topic
+	for group := range slices.Chunk(changed, minClaims) {
+		if len(topics) == maxSettingTopics {
+			break
+		}
+		topics = append(topics, topic{
+			id: topicID(kindSettings, e.path, group[0].name), worth: group[0].worth,
+			write: func(rng *rand.Rand, variant int) (quiz.Question, bool) {
+				return settingsQuestion(rng, e.path, group, append(slices.Clone(rest), changed...), variant)
+			},
+		})
+	}
+	return topics
+}
+
+// settingsQuestion asks about a group of changes, among settings that lie near them.
+func settingsQuestion(rng *rand.Rand, path string, group, others []finding, variant int) (quiz.Question, bool) {
+	distance := func(f finding) int { return max(f.line-group[0].line, group[0].line-f.line) }
+	slices.SortStableFunc(others, func(a, b finding) int { return cmp.Compare(distance(a), distance(b)) })
+	var claims []claim
+	for _, f := range append(slices.Clone(group), shuffled(rng, others[:min(len(others), 2*maxClaims)])...) {
+		if !slices.ContainsFunc(claims, func(c claim) bool { return c.truth == f.truth }) {
+			claims = append(claims, f.claim)
+		}
+	}
+	claims = claims[:min(len(claims), max(minClaims, len(group)+1))]
+	place := fmt.Sprintf("`%s` near line %d", path, group[0].cite.Start)
+	q, ok := selectAll(rng, fmt.Sprintf(settingsPrompts[variant%len(settingsPrompts)], place), claims)
+	q.Basis = quiz.Behaviour
+	return q, ok
+}
+
+var settingsPrompts = []string{
+	"What does this change do to the settings in %s? Select all that apply.",
+	"Compare the settings in %s before and after. Select every true statement.",
+	"Which of these hold for %s once this change lands? Select all that do.",
+	"Select every effect that this change has on %s.",
+	"Some of these misstate the change to %s. Select those that do not.",
+}
+
+// compareSettings walks both sides together, down to the scalars and to what
+// only one side has.
+func compareSettings(found []setting, s setting) []setting {
+	if len(found) >= maxSettings {
+		return found
+	}
+	if len(s.keys) == 1 && s.keys[0] == "on" {
+		s.before, s.after = asMap(s.before), asMap(s.after)
+	}
+	if s.before == nil || s.after == nil || s.before.IsScalar() || s.before.Kind != s.after.Kind {
+		return append(found, s)
+	}
+	oldKeys, oldItems, oldOK := itemsByName(s.before)
+	newKeys, newItems, newOK := itemsByName(s.after)
+	if !oldOK || !newOK {
+		return found
+	}
+	for _, key := range oldKeys {
+		if newItems[key] == nil {
+			newKeys = append(newKeys, key)
+		}
+	}
+	for _, key := range newKeys {
+		member := s.after.Kind == structured.List && cmp.Or(newItems[key], oldItems[key]).IsScalar()
+		found = compareSettings(found, setting{append(slices.Clip(s.keys), key), oldItems[key], newItems[key], member})
+	}
+	return found
+}
+
+// asMap gives a workflow's triggers one shape: they may be a word, a list or a map.
+func asMap(v *structured.Value) *structured.Value {
+	if v == nil || v.Kind == structured.Map {
+		return v
+	}
+	names := v.Items
+	if v.IsScalar() {
+		names = []*structured.Value{v}
+	}
+	triggers := &structured.Value{Line: v.Line}
+	for _, name := range names {
+		triggers.Items = append(triggers.Items, &structured.Value{Kind: structured.Other, Key: name.Text, Line: name.Line})
+	}
+	return triggers
+}
+
+// itemsByName names the items of a map or list. It fails if a name is missing
+// or repeated, or if a YAML merge may bring in more.
+func itemsByName(v *structured.Value) ([]string, map[string]*structured.Value, bool) {
+	var names []string
+	items := map[string]*structured.Value{}
+	for _, item := range v.Items {
+		name := item.Key
+		if v.Kind == structured.List {
+			name = identity(item)
+		}
+		if name == "" || name == "<<" || items[name] != nil {
+			return nil, nil, false
+		}
+		names, items[name] = append(names, name), item
+	}
+	return names, items, true
+}
+
+// identity names an item of a list by itself, or by its most telling field.
+func identity(item *structured.Value) string {
+	if item.IsScalar() {
+		return item.Text
+	}
+	for _, key := range []string{"name", "id", "Sid", "uses", "run", "repo", "package-ecosystem", "path", "key", "kind"} {
+		if v := item.Get(key); v != nil && v.Kind == structured.String {
+			name, _, _ := strings.Cut(v.Text, "\n")
+			if key == "uses" {
+				name, _, _ = strings.Cut(name, "@")
+			}
+			return "[" + name + "]"
+		}
+	}
+	return ""
+}
