@@ -98,3 +98,11 @@ func (c *treeCache) lookup(s source) func() (*Node, error) {
 	c.trees[s], c.order, c.size = tree, append(c.order, s), c.size+len(s.text)+overhead
 	return tree
 }
+
+// ForgetTrees empties the cache, so that what follows can be timed as a new
+// process would run it.
+func ForgetTrees() {
+	recent.mu.Lock()
+	defer recent.mu.Unlock()
+	recent.trees, recent.order, recent.size = nil, nil, 0
+}
