@@ -18,14 +18,21 @@ func (anthropic) path(base string) string { return withSuffix(cmp.Or(base, "/v1"
 
 func textBlock(text string) object { return object{"type": "text", "text": text} }
 
-// cached marks the end of a prefix that the provider should keep.
-func cached(block object) object {
-	block["cache_control"] = object{"type": "ephemeral"}
-	return block
+// openingBlocks returns the first message, with a mark after the part that the
+// provider should cache.
+func (p plan) openingBlocks() []object {
+	text := p.Messages[0].Text
+	stable := cmp.Or(p.Preamble, text)
+	blocks := []object{textBlock(stable)}
+	blocks[0]["cache_control"] = object{"type": "ephemeral"}
+	if rest := text[len(stable):]; rest != "" {
+		blocks = append(blocks, textBlock(rest))
+	}
+	return blocks
 }
 
 func (a anthropic) encode(p plan) object {
-	body := object{"model": p.model, "max_tokens": p.maxTokens(), "system": p.System, "messages": a.messages(p.Messages)}
+	body := object{"model": p.model, "max_tokens": p.maxTokens(), "system": p.System, "messages": a.messages(p)}
 	var tools []any
 	for _, tool := range p.Tools {
 		tools = append(tools, object{"name": tool.Name, "description": tool.Description, "input_schema": tool.Parameters.encode(false)})
@@ -52,11 +59,9 @@ func (a anthropic) encode(p plan) object {
 	return body
 }
 
-// messages marks the first message for the cache: it holds the evidence, and
-// every later turn and later round of questions begins with it.
-func (anthropic) messages(messages []Message) []any {
-	var out []any
-	for i, m := range messages {
+func (anthropic) messages(p plan) []any {
+	out := []any{object{"role": "user", "content": p.openingBlocks()}}
+	for _, m := range p.Messages[1:] {
 		if m.raw != nil {
 			out = append(out, object{"role": "assistant", "content": m.raw})
 			continue
@@ -67,9 +72,6 @@ func (anthropic) messages(messages []Message) []any {
 		}
 		if m.Text != "" {
 			blocks = append(blocks, textBlock(m.Text))
-		}
-		if i == 0 && len(blocks) > 0 {
-			cached(blocks[0])
 		}
 		out = append(out, object{"role": m.role(), "content": blocks})
 	}

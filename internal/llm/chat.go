@@ -66,7 +66,7 @@ func (c chat) messages(p plan) []any {
 		case m.raw != nil:
 			out = append(out, m.raw)
 		case i == 0 && c.routed && strings.HasPrefix(p.model, "anthropic/"):
-			out = append(out, object{"role": "user", "content": []any{cached(textBlock(m.Text))}})
+			out = append(out, object{"role": "user", "content": p.openingBlocks()})
 		case m.Text != "":
 			out = append(out, object{"role": m.role(), "content": m.Text})
 		}

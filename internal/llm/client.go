@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -134,6 +135,10 @@ func (p plan) maxTokens() int {
 
 func (c *Client) plan(req Request) plan {
 	p := plan{Request: req, model: c.Model, effort: c.config.Effort, local: c.Local}
+	if p.Preamble != "" {
+		p.Messages = slices.Clone(p.Messages)
+		p.Messages[0].Text = p.Preamble + p.Messages[0].Text
+	}
 	native := !c.IsProgram() && !c.noTools.Load()
 	switch {
 	case len(p.Tools) == 0:

@@ -11,7 +11,8 @@ import (
 func sampleRequest() Request {
 	return Request{
 		System:   "Reply in JSON.",
-		Messages: []Message{{Text: strings.Repeat("a long diff <&>\n", 2000)}},
+		Preamble: strings.Repeat("a long diff <&>\n", 2000),
+		Messages: []Message{{Text: "Ask."}},
 		Tools:    []Tool{{Name: "read", Description: "Reads.", Parameters: Object(Field{"path", String(0)})}},
 		Schema:   Object(Field{"say", String(50)}, Field{"more", Array(Enum("x"), 2)}),
 		Steady:   true,
@@ -125,7 +126,7 @@ func FuzzReplies(f *testing.F) {
 			for _, body := range [][]byte{[]byte(text), assembled} {
 				if reply, _, err := w.decode(body); err == nil {
 					reply = takeLookups(reply, true)
-					require.NotEmpty(t, marshal(w.encode(plan{Request: Request{Messages: []Message{reply}}})))
+					require.NotEmpty(t, marshal(w.encode(plan{Request: Request{Messages: []Message{{Text: "Ask."}, reply}}})))
 				}
 			}
 		}

@@ -13,7 +13,10 @@ import (
 // A Request is one turn of a conversation. Providers cache, and some sign, what
 // came before, so a caller only ever appends to Messages.
 type Request struct {
-	System   string
+	System string
+	// Preamble opens the first message. It is what other conversations begin
+	// with too, and is marked for the cache where a provider needs that.
+	Preamble string
 	Messages []Message
 	Tools    []Tool
 	// Final forbids further tool calls. Tools stays as it was.
