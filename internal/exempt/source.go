@@ -13,6 +13,11 @@ func judgeSource(e edit) string {
 	if e.deleted || !mayAddTests && (e.added || skeleton(lang, e.before) != skeleton(lang, e.after)) {
 		return ""
 	}
+	return compareTrees(e, mayAddTests)
+}
+
+func compareTrees(e edit, mayAddTests bool) string {
+	lang := code.LanguageOf(e.path)
 	oldRoot, newRoot, err := code.ParseBoth(lang, e.before, e.after)
 	if err != nil || oldRoot.Broken || newRoot.Broken {
 		return ""

@@ -71,8 +71,13 @@ func pair(before, after []measured) []pairing {
 	}
 	m := matchmaker{before: before, lines: make([]lineCounts, len(before)), taken: make([]bool, len(before))}
 	pairs := make([]pairing, len(after))
-	for i := range after {
-		pairs[i] = pairing{m.take(&after[i], namesakes[place{after[i].path, after[i].name}], 0), &after[i]}
+	// Overloads share a name, so the likest choose first.
+	for _, least := range []float64{0.7, 0.3, 0} {
+		for i := range after {
+			if f := &after[i]; pairs[i].before == nil {
+				pairs[i] = pairing{m.take(f, namesakes[place{f.path, f.name}], least), f}
+			}
+		}
 	}
 	var everyone []int
 	for i := range before {
@@ -109,7 +114,7 @@ func (m *matchmaker) take(f *measured, candidates []int, least float64) *measure
 		if m.taken[i] {
 			continue
 		}
-		if m.spent++; m.spent > maxComparisons || len(candidates) == 1 && least == 0 {
+		if m.spent++; m.spent > maxComparisons {
 			if least == 0 {
 				best = i
 			}

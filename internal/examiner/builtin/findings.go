@@ -3,11 +3,9 @@ package builtin
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/git-sphinx/git-sphinx/internal/structured"
 	"github.com/git-sphinx/git-sphinx/quiz"
@@ -26,14 +24,20 @@ const (
 // Prose and names make no claim.
 func (s setting) findings(path string) []finding {
 	name := s.name()
-	if len(s.keys) == 0 || len(name) > maxSettingName || strings.ContainsAny(name, "\n`") || strings.Contains(name, "REDACTED") ||
+	if len(s.keys) == 0 || s.restatesItem() || len(name) > maxSettingName || strings.ContainsAny(name, "\n`") || strings.Contains(name, "REDACTED") ||
 		slices.Contains([]string{"name", "description", "title", "summary", "comment", "$schema"}, s.keys[len(s.keys)-1]) {
 		return nil
 	}
 	claims, worth := s.claims("`" + name + "`")
+	if s.before != nil && s.after != nil && s.before.Text == s.after.Text {
+		worth = 0
+	}
 	at := cmp.Or(s.after, s.before)
 	cite := quiz.Cite{Path: path, Old: s.after == nil, Start: at.Line, End: at.Line}
 	evidence := fmt.Sprintf("%s:%d `%s` was %s, and is now %s", path, at.Line, name, s.describe(s.before), s.describe(s.after))
+	if worth == 0 {
+		evidence = fmt.Sprintf("%s:%d `%s` is still %s", path, at.Line, name, s.describe(s.after))
+	}
 	var findings []finding
 	for _, c := range claims {
 		c.cite, c.evidence = cite, evidence
@@ -42,7 +46,27 @@ func (s setting) findings(path string) []finding {
 	return findings
 }
 
-func (s setting) name() string { return strings.ReplaceAll(strings.Join(s.keys, "."), ".[", "[") }
+// restatesItem reports whether the setting is the field that names its list item.
+func (s setting) restatesItem() bool {
+	return len(s.keys) > 1 && s.after != nil && s.keys[len(s.keys)-2] == "["+s.after.Text+"]"
+}
+
+func (s setting) name() string { return joinKeys(s.keys[s.hidden:]) }
+
+func joinKeys(keys []string) string {
+	var name strings.Builder
+	for i, key := range keys {
+		switch {
+		case strings.HasPrefix(key, "["):
+		case strings.ContainsAny(key, ". "):
+			key = "[" + key + "]"
+		case i > 0:
+			key = "." + key
+		}
+		name.WriteString(key)
+	}
+	return name.String()
+}
 
 func (s setting) describe(v *structured.Value) string {
 	switch {
@@ -90,7 +114,7 @@ func (s setting) under(word string) bool {
 // presence claims that something is new, dropped or kept.
 func (s setting) presence(name string) ([]claim, int) {
 	last := "`" + s.keys[len(s.keys)-1] + "`"
-	parent := "`" + setting{keys: s.keys[:len(s.keys)-1]}.name() + "`"
+	parent := "`" + cmp.Or(joinKeys(s.keys[s.hidden:len(s.keys)-1]), "the file") + "`"
 	forms := []string{name + " is new", name + " is dropped", name + " was there, and stays"}
 	worth := worthPresence
 	switch {
@@ -145,12 +169,8 @@ func (s setting) direction(name string) (claim, int) {
 }
 
 var (
-	quantity = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(-?(?:0|[1-9]\d{0,14})(?:\.\d+)?)([A-Za-z%]{0,3})$`)
-	})
-	release = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^([\^~=]?|>=|[\w./-]+@)v?(\d{1,9})((?:\.\d{1,9})*)$`)
-	})
+	quantity = lazily(`^(-?(?:0|[1-9]\d{0,14})(?:\.\d+)?)([A-Za-z%]{0,3})$`)
+	release  = lazily(`^([\^~=]?|>=|[\w./-]+@)v?(\d{1,9})(?:\.\d{1,9})*$`)
 )
 
 // versionMove claims whether a version crosses a major release.

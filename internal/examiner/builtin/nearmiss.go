@@ -14,74 +14,96 @@ type nearMiss struct {
 	weight int
 }
 
-// A family holds tokens that can stand in one another's place.
+// A family holds tokens that can stand in one another's place, where fits says so.
 type family struct {
 	weight int
 	tokens string
+	fits   func(before, after string) bool
+}
+
+func anywhere(_, _ string) bool { return true }
+
+// Unspaced, an operator may be a bracket, a sign or a hyphen.
+func spaced(before, after string) bool {
+	return strings.HasSuffix(before, " ") && strings.HasPrefix(after, " ")
+}
+
+func called(_, after string) bool { return strings.HasPrefix(after, "(") }
+
+func attached(before, _ string) bool { return before != "" && !strings.HasSuffix(before, " ") }
+
+// asValue keeps a word of prose from being taken for a setting.
+func asValue(before, after string) bool {
+	before = strings.TrimRight(before, ` "'`)
+	return strings.Trim(after, `"';,) `) == "" && (!strings.ContainsAny(before, " -") || strings.ContainsAny(before[len(before)-1:], ":=(,"))
 }
 
 var families = []family{
-	{6, "< <= > >="},
-	{6, "-lt -le -gt -ge"},
-	{5, "== !="},
-	{5, "=== !=="},
-	{5, "-eq -ne"},
-	{5, "&& ||"},
-	{4, "and or"},
-	{4, "AND OR"},
-	{4, "-z -n"},
-	{4, "true false"},
-	{4, "True False"},
-	{4, "TRUE FALSE"},
-	{4, "break continue"},
-	{4, "min max"},
-	{4, "Min Max"},
-	{4, "any all"},
-	{4, "some every"},
-	{3, "+ -"},
-	{3, "+= -="},
-	{3, "++ --"},
-	{3, "ASC DESC"},
-	{3, "allow deny"},
-	{3, "Allow Deny"},
-	{3, "GRANT REVOKE"},
-	{3, "read write"},
-	{3, "enabled disabled"},
-	{3, "enable disable"},
-	{3, "yes no"},
-	{3, "on off"},
-	{2, "first last"},
-	{2, "start end"},
-	{2, "left right"},
-	{2, "before after"},
-	{2, "width height"},
-	{2, "public private"},
-	{2, "GET POST DELETE"},
-	{2, "http https"},
+	{6, "< <= > >=", spaced},
+	{6, "-lt -le -gt -ge", spaced},
+	{5, "== !=", anywhere},
+	{5, "=== !==", anywhere},
+	{5, "-eq -ne", spaced},
+	{5, "&& ||", spaced},
+	{4, "and or", spaced},
+	{4, "AND OR", anywhere},
+	{4, "-z -n", spaced},
+	{4, "true false", anywhere},
+	{4, "True False", anywhere},
+	{4, "TRUE FALSE", anywhere},
+	{4, "break continue", func(_, after string) bool { return strings.Trim(after, "; }") == "" }},
+	{4, "min max", anywhere},
+	{4, "any all", called},
+	{4, "some every", called},
+	{4, "always never", anywhere},
+	{4, "Always Never", anywhere},
+	{3, "+ -", spaced},
+	{3, "+= -=", anywhere},
+	{3, "++ --", attached},
+	{3, "ASC DESC", anywhere},
+	{3, "allow deny", anywhere},
+	{3, "Allow Deny", anywhere},
+	{3, "read write", asValue},
+	{3, "enabled disabled", anywhere},
+	{3, "yes no", asValue},
+	{3, "on off", asValue},
+	{2, "first last", anywhere},
+	{2, "start end", attached},
+	{2, "left right", anywhere},
+	{2, "before after", anywhere},
+	{2, "width height", anywhere},
+	{2, "public private", anywhere},
+	{2, "GET POST DELETE", anywhere},
+	{2, "http https", anywhere},
+}
+
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
 var (
-	tokenPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\B-[a-z]{1,2}\b|\d+|[\pL_][\pL\w]*|[<>=!&|+-]+`)
-	})
-	argumentPair = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`[\w\]]\((?:[^()]*, )?([\w.$&*]+|"[^"]*"), ([\w.$&*]+|"[^"]*")[,)]`)
-	})
-	negation = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:^|[ (])(!|not |NOT )[\w($]`)
-	})
-	plainCondition = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b(?:if|while) \(?()[\w.]+(?:\(|\) | \{|:)`)
-	})
+	tokenPattern   = lazily(`\B-[a-z]{1,2}\b|\w+|[<>=!&|+-]+`)
+	numberPattern  = lazily(`^(v?)(0|[1-9]\d{0,8})(|[smhd]|ms|px|r?em|[KMG]i?B?)$`)
+	argumentPair   = lazily(`[\w\]]\((?:[^()]*, )?([\w.$&*]+|"[^"]*"), ([\w.$&*]+|"[^"]*")[,)]`)
+	operandPair    = lazily(`(?:^|[ (])([\w.]+)(?: [-/%] | in )([\w.]+)(?:$|[ );:,])`)
+	assignedPair   = lazily(`^([\w.]+) = ([a-zA-Z_][\w.]*);?$`)
+	pathPair       = lazily(`\b(?:cp|mv|ln|rsync|scp|COPY|ADD)(?: -\S+)* ([^-\s]\S*) (\S+)$`)
+	droppableStep  = lazily(`( --?[a-zA-Z][\w-]*) |\w(\.\w+\(\))[^(]|(await |defer |sudo )`)
+	negation       = lazily(`(?:^|[ (])(!|not |NOT )[\w($]`)
+	plainCondition = lazily(`\b(?:if|while) \(?()[\w.]+(?:\(|\) | \{|:)`)
 )
 
 // nearMisses returns the slips that a line allows: a flipped comparison, a
-// shifted bound, swapped arguments, a lost or an added negation.
-func nearMisses(line string) []nearMiss {
+// shifted bound, swapped arguments, a dropped step, a lost or an added negation.
+func nearMisses(whole string) []nearMiss {
+	line := whole
+	for _, comment := range []string{" // ", " # ", " /* "} {
+		line, _, _ = strings.Cut(line, comment)
+	}
 	var misses []nearMiss
 	replace := func(start, end int, with string, weight int) {
 		if with != line[start:end] {
-			misses = append(misses, nearMiss{line[:start] + with + line[end:], weight})
+			misses = append(misses, nearMiss{whole[:start] + with + whole[end:], weight})
 		}
 	}
 	for _, at := range tokenPattern().FindAllStringIndex(line, -1) {
@@ -90,8 +112,13 @@ func nearMisses(line string) []nearMiss {
 			replace(at[0], at[1], alternative, weight)
 		}
 	}
-	for _, at := range argumentPair().FindAllStringSubmatchIndex(line, -1) {
-		replace(at[2], at[5], line[at[4]:at[5]]+", "+line[at[2]:at[3]], 3)
+	for _, pair := range []*regexp.Regexp{argumentPair(), operandPair(), assignedPair(), pathPair()} {
+		if at := pair.FindStringSubmatchIndex(line); at != nil {
+			replace(at[2], at[5], line[at[4]:at[5]]+line[at[3]:at[4]]+line[at[2]:at[3]], 3)
+		}
+	}
+	if at := droppableStep().FindStringSubmatchIndex(line); at != nil {
+		replace(max(at[2], at[4], at[6]), max(at[3], at[5], at[7]), "", 2)
 	}
 	if at := negation().FindStringSubmatchIndex(line); at != nil {
 		replace(at[2], at[3], "", 5)
@@ -105,16 +132,17 @@ func nearMisses(line string) []nearMiss {
 
 func alternativesAt(line string, start, end int) (alternatives []string, weight int) {
 	token := line[start:end]
-	if n, err := strconv.Atoi(token); err == nil && len(token) < 10 && (token[0] != '0' || n == 0) {
-		return neighbours(n), 3
-	}
-	// Unspaced, these are brackets, signs and hyphens.
-	spaced := start > 0 && line[start-1] == ' ' && end < len(line) && line[end] == ' '
-	if len(token) == 1 && !spaced || token == "--" && start > 0 && line[start-1] == ' ' {
-		return nil, 0
+	if token[0] <= '9' || token[0] == 'v' {
+		if parts := numberPattern().FindStringSubmatch(token); parts != nil {
+			n, _ := strconv.Atoi(parts[2])
+			for _, other := range neighbours(n) {
+				alternatives = append(alternatives, parts[1]+strconv.Itoa(other)+parts[3])
+			}
+			return alternatives, 3
+		}
 	}
 	for _, f := range families {
-		if strings.Contains(f.tokens, token) && strings.Contains(" "+f.tokens+" ", " "+token+" ") {
+		if strings.Contains(f.tokens, token) && strings.Contains(" "+f.tokens+" ", " "+token+" ") && f.fits(line[:start], line[end:]) {
 			return strings.Fields(f.tokens), f.weight
 		}
 	}
@@ -122,12 +150,12 @@ func alternativesAt(line string, start, end int) (alternatives []string, weight 
 }
 
 // neighbours returns numbers that look as deliberate as n does.
-func neighbours(n int) []string {
+func neighbours(n int) []int {
 	switch {
 	case n == 0:
-		return []string{"1"}
+		return []int{1}
 	case n%10 == 0:
-		return []string{strconv.Itoa(n * 2), strconv.Itoa(n / 2), strconv.Itoa(n * 10)}
+		return []int{n * 2, n / 2, n * 10}
 	}
-	return []string{strconv.Itoa(n - 1), strconv.Itoa(n + 1)}
+	return []int{n - 1, n + 1}
 }

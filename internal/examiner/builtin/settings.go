@@ -25,6 +25,8 @@ type setting struct {
 	before, after *structured.Value
 	// member is set for a scalar in a list, which is its own last key.
 	member bool
+	// hidden counts the first keys, which its name can do without.
+	hidden int
 }
 
 // A finding is a claim about a setting. Its worth is 0 if nothing changed there.
@@ -47,7 +49,7 @@ func settingsTopics(e *edit) []topic {
 		return nil
 	}
 	var changed, rest []finding
-	for _, s := range compareSettings(nil, setting{before: before, after: after}) {
+	for _, s := range shortenNames(compareSettings(nil, setting{before: before, after: after})) {
 		if slices.ContainsFunc(exempt.VersionKeys(e.path), func(keys []string) bool { return slices.Equal(keys, s.keys) }) {
 			continue
 		}
@@ -82,13 +84,17 @@ func settingsTopics(e *edit) []topic {
 func settingsQuestion(rng *rand.Rand, path string, group, others []finding, variant int) (quiz.Question, bool) {
 	distance := func(f finding) int { return max(f.line-group[0].line, group[0].line-f.line) }
 	slices.SortStableFunc(others, func(a, b finding) int { return cmp.Compare(distance(a), distance(b)) })
+	pool := append(slices.Clone(group), shuffled(rng, others[:min(len(others), 2*maxClaims)])...)
 	var claims []claim
-	for _, f := range append(slices.Clone(group), shuffled(rng, others[:min(len(others), 2*maxClaims)])...) {
-		if !slices.ContainsFunc(claims, func(c claim) bool { return c.truth == f.truth }) {
-			claims = append(claims, f.claim)
+	said := map[string]bool{}
+	// A second claim about one setting hints at the first, so it comes last.
+	for _, again := range []bool{false, true} {
+		for _, f := range pool {
+			if !said[f.truth] && said[f.name] == again && len(claims) < minClaims {
+				claims, said[f.truth], said[f.name] = append(claims, f.claim), true, true
+			}
 		}
 	}
-	claims = claims[:min(len(claims), max(minClaims, len(group)+1))]
 	place := fmt.Sprintf("`%s` near line %d", path, group[0].cite.Start)
 	q, ok := selectAll(rng, fmt.Sprintf(settingsPrompts[variant%len(settingsPrompts)], place), claims)
 	q.Basis = quiz.Behaviour
@@ -127,9 +133,26 @@ func compareSettings(found []setting, s setting) []setting {
 	}
 	for _, key := range newKeys {
 		member := s.after.Kind == structured.List && cmp.Or(newItems[key], oldItems[key]).IsScalar()
-		found = compareSettings(found, setting{append(slices.Clip(s.keys), key), oldItems[key], newItems[key], member})
+		found = compareSettings(found, setting{keys: append(slices.Clip(s.keys), key), before: oldItems[key], after: newItems[key], member: member})
 	}
 	return found
+}
+
+// shortenNames keeps the last three keys of a deep setting, where no other ends
+// in the same.
+func shortenNames(all []setting) []setting {
+	const kept = 3
+	tail := func(s setting) []string { return s.keys[max(len(s.keys)-kept, 0):] }
+	count := map[string]int{}
+	for _, s := range all {
+		count[joinKeys(tail(s))]++
+	}
+	for i, s := range all {
+		if count[joinKeys(tail(s))] == 1 && len(s.keys) > kept && !strings.HasPrefix(tail(s)[0], "[") {
+			all[i].hidden = len(s.keys) - kept
+		}
+	}
+	return all
 }
 
 // asMap gives a workflow's triggers one shape: they may be a word, a list or a map.
