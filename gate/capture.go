@@ -30,6 +30,7 @@ func (g *Gate) CapturePush(ctx context.Context, remote, url string, updates []gi
 		return nil, err
 	}
 	var snapshots []*Snapshot
+	var lenient error // must not take the place of a ref that can be checked
 	for _, u := range updates {
 		s := &Snapshot{Event: PrePush, Ref: u.Ref, Remote: remote, URL: gitx.WithoutCredentials(url), Base: u.Old, Head: u.New, Source: u.Source}
 		if s.rules, err = g.effectiveRules(ctx, rules, s); err != nil {
@@ -37,10 +38,17 @@ func (g *Gate) CapturePush(ctx context.Context, remote, url string, updates []gi
 		} else if s.rules == nil {
 			continue
 		}
-		if err := g.resolveCommits(ctx, s); err != nil {
+		switch err := g.resolveCommits(ctx, s); {
+		case err != nil && s.rules.Policy.Mode == Block:
 			return nil, err
+		case err != nil:
+			lenient = captureError{err, s.rules.Policy.Mode}
+		default:
+			snapshots = append(snapshots, g.seal(s))
 		}
-		snapshots = append(snapshots, g.seal(s))
+	}
+	if len(snapshots) == 0 {
+		return nil, lenient
 	}
 	return snapshots, nil
 }

@@ -200,15 +200,41 @@ func (op *operation) excuse(ctx context.Context, cause error) bool {
 	return excused
 }
 
-// logUnchecked does its best: a way out is no use if a full disk closes it.
 func (op *operation) logUnchecked(ctx context.Context) {
 	for _, r := range op.releases {
-		if r.Unchecked == "" {
-			continue
-		}
-		err := op.gate.Store.Update(ctx, func(tx *receipts.Tx) error { return tx.Log(r.Snapshot.entry(r.Unchecked, "")) })
-		if err != nil && op.gate.Store.Warn != nil {
-			op.gate.Store.Warn(err)
+		if r.Unchecked != "" {
+			op.gate.log(ctx, r.Snapshot.entry(r.Unchecked, ""))
 		}
 	}
+}
+
+// log does its best: a way out is no use if a full disk closes it.
+func (g *Gate) log(ctx context.Context, entry receipts.Entry) {
+	err := g.Store.Update(ctx, func(tx *receipts.Tx) error { return tx.Log(entry) })
+	if err != nil && g.Store.Warn != nil {
+		g.Store.Warn(err)
+	}
+}
+
+// A captureError is a failure to capture a snapshot whose mode is known.
+type captureError struct {
+	error
+	mode Mode
+}
+
+func (e captureError) Unwrap() error { return e.error }
+
+// Waives reports whether git may go on although capture failed with err, since
+// the gate is paused or its mode refuses nothing. It logs that.
+func (g *Gate) Waives(ctx context.Context, err error) bool {
+	entry := receipts.Entry{Reason: err.Error()}
+	if failed, ok := errors.AsType[captureError](err); ok && failed.mode != Block {
+		entry.Action = receipts.Action(failed.mode)
+	} else if pause, _ := g.Paused(ctx); pause != nil {
+		entry.Action = receipts.ActionPaused
+	} else {
+		return false
+	}
+	g.log(ctx, entry)
+	return true
 }

@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/git-sphinx/git-sphinx/gate"
+	"github.com/git-sphinx/git-sphinx/internal/hint"
+)
+
+// The categories of commands, as help shows them.
+const (
+	groupStart    = "Getting started"
+	groupDaily    = "Checks"
+	groupLearn    = "Learning and review"
+	groupModels   = "Models"
+	groupTeams    = "Teams"
+	groupPlumbing = "Plumbing"
+)
+
+func (a *app) root() *cli.Command {
+	root := &cli.Command{
+		Name:      "git-sphinx",
+		Usage:     "hold a push or commit until its author can say what it does",
+		UsageText: "git sphinx COMMAND [OPTIONS]",
+		Reader:    a.stdin, Writer: a.stdout, ErrWriter: a.stderr,
+		Commands: slices.Concat(
+			a.installCommands(), a.gateCommands(), a.practiceCommands(), a.riskCommands(),
+			a.modelCommands(), a.teamCommands(), a.mcpCommands(), a.manualCommands(),
+		),
+		ExitErrHandler: func(context.Context, *cli.Command, error) {}, // Main exits
+	}
+	guard(root, "git sphinx")
+	return root
+}
+
+// guard makes a command and those below it answer bad usage with an error that
+// says what to type. A command takes arguments only if it has an ArgsUsage.
+func guard(cmd *cli.Command, name string) {
+	help := "run '" + name + " -h' for its usage"
+	cmd.OnUsageError = func(_ context.Context, _ *cli.Command, err error, _ bool) error { return hint.Wrap(err, help) }
+	cmd.HideHelpCommand = strings.Count(name, " ") > 1
+	action := cmd.Action
+	cmd.Action = func(ctx context.Context, cmd *cli.Command) error {
+		switch word := cmd.Args().First(); {
+		case cmd.Args().Present() && cmd.ArgsUsage == "" && len(cmd.Commands) > 0:
+			return unknownCommand(cmd, name, word)
+		case cmd.Args().Present() && cmd.ArgsUsage == "":
+			return hint.Errorf(help, "'%s' takes no argument, but got %q", name, word)
+		case action != nil:
+			return action(ctx, cmd)
+		case cmd == cmd.Root():
+			return cli.ShowRootCommandHelp(cmd)
+		}
+		return hint.Errorf(help, "'%s' needs a command", name)
+	}
+	for _, sub := range cmd.Commands {
+		guard(sub, name+" "+sub.Name)
+	}
+}
+
+func unknownCommand(parent *cli.Command, name, word string) error {
+	var known []string
+	for _, cmd := range parent.VisibleCommands() {
+		known = append(known, cmd.Name)
+	}
+	advice := fmt.Sprintf("did you mean '%s %s'? '%s -h' lists the commands", name, hint.Nearest(word, known), name)
+	return hint.Errorf(advice, "%q is not a command", word)
+}
+
+// inRepo makes the action of a command that needs a repository.
+func (a *app) inRepo(action func(context.Context, *cli.Command, *gate.Gate) error) cli.ActionFunc {
+	return func(ctx context.Context, cmd *cli.Command) error {
+		g, err := a.gate(ctx)
+		if err != nil {
+			return err
+		}
+		return action(ctx, cmd, g)
+	}
+}
+
+func jsonFlag() cli.Flag { return &cli.BoolFlag{Name: "json", Usage: "print one JSON value"} }
+
+// settingFlag returns a flag that overrides a setting for this run.
+func (a *app) settingFlag(name, key, usage string) cli.Flag {
+	return &cli.StringFlag{Name: name, Usage: usage, Action: func(_ context.Context, _ *cli.Command, value string) error {
+		if a.flags == nil {
+			a.flags = map[string]string{}
+		}
+		a.flags[key] = value
+		return nil
+	}}
+}
+
+// examinerFlags are for the commands that may call an examiner.
+func (a *app) examinerFlags() []cli.Flag {
+	return []cli.Flag{
+		a.settingFlag("provider", "provider", "use the examiner `NAME`, in place of sphinx.provider"),
+		a.settingFlag("model", "model", "use the model `NAME`, in place of sphinx.model"),
+		a.settingFlag("base-url", "baseUrl", "reach the model at `URL`, in place of sphinx.baseUrl"),
+		a.settingFlag("timeout", "timeout", "wait this `LONG` for a reply, in place of sphinx.timeout"),
+	}
+}
+
+// atMostOne fails if more than one of the flags is set.
+func atMostOne(cmd *cli.Command, flags ...string) error {
+	set := slices.DeleteFunc(flags, func(name string) bool { return !cmd.IsSet(name) })
+	if len(set) > 1 {
+		return hint.Errorf("give one of them", "--%s and --%s do not go together", set[0], set[1])
+	}
+	return nil
+}
