@@ -116,7 +116,7 @@ func (a *app) showWhileGitWaits(ctx context.Context, g *gate.Gate, via string, o
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, wait, errWaitedOut)
 	defer cancel()
-	if err = a.show(ctx, g, via, open...); err != nil && ctx.Err() != nil {
+	if err = a.inBrowserForGit(ctx, g, open); err != nil && ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	return err
