@@ -1,7 +1,6 @@
 package agents
 
 import (
-	"context"
 	"fmt"
 	"io/fs"
 	"os"
@@ -13,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/git-sphinx/git-sphinx/gitx"
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/gittest"
 )
 
@@ -150,21 +149,25 @@ func TestChoose(t *testing.T) {
 }
 
 func TestRepairsAreCountedPerFunctionAndSession(t *testing.T) {
+	if !code.HasGrammars {
+		t.Skip("this build has no grammars")
+	}
+	const deep = "def %s(a):\n    if a:\n        for b in a:\n            if b:\n                return b\n"
+	debt := fmt.Sprintf(deep, "old")
 	r := gittest.New(t)
+	r.Commit(gittest.Files{"a/b.py": debt, ".sphinxconfig": `{"ceilings": {"nestingDepth": 2, "cognitiveComplexity": 3}, "exclude": "private.py"}`})
 	over := true
 	edit := func(session string) string {
-		e := Event{Agent: "codex", Session: session, Dir: r.Dir, Command: "*** Begin Patch\n*** Update File: a/b.py\n*** Add File: ../elsewhere.py\n"}
-		news, err := News(t.Context(), e, func(_ context.Context, _ *gitx.Repo, path string) ([]Breach, error) {
-			if assert.Equal(t, "a/b.py", path); over {
-				return []Breach{{"retry", "line 3: +1"}}, nil
-			}
-			return nil, nil
-		})
+		added := map[bool]string{true: fmt.Sprintf(deep, "fresh")}[over]
+		r.Write(gittest.Files{"a/b.py": debt + added, "private.py": debt, "../elsewhere.py": debt})
+		patch := "*** Begin Patch\n*** Update File: a/b.py\n*** Add File: private.py\n*** Add File: ../elsewhere.py\n*** Update File: gone.py\n"
+		news, err := News(t.Context(), Event{Agent: "codex", Session: session, Dir: r.Dir, Command: patch})
 		require.NoError(t, err)
+		assert.NotContains(t, news, " old")
 		return news
 	}
 	for range 3 {
-		assert.Contains(t, edit("one"), "line 3: +1")
+		assert.Contains(t, edit("one"), "a/b.py:6 fresh")
 	}
 	assert.Contains(t, edit("one"), "Stop trying")
 	assert.Empty(t, edit("one"))

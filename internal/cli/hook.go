@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v3"
 
@@ -34,15 +36,23 @@ func (a *app) hookCommand() *cli.Command {
 // routeFlag says how git reached the hook.
 func routeFlag() cli.Flag { return &cli.StringFlag{Name: "route", Hidden: true} }
 
+// routeOf also knows an entry for the pre-commit framework that names no route.
+func routeOf(cmd *cli.Command) hooks.Route {
+	if !cmd.IsSet("route") && !cmd.Args().Present() && os.Getenv("PRE_COMMIT") == "1" {
+		return hooks.Framework
+	}
+	return hooks.Route(cmd.String("route"))
+}
+
 func (a *app) prePush(ctx context.Context, cmd *cli.Command, g *gate.Gate) error {
-	if hooks.Redundant(ctx, g.Repo, cmd.Name, hooks.Route(cmd.String("route"))) {
+	if hooks.Redundant(ctx, g.Repo, cmd.Name, routeOf(cmd)) {
 		return nil
 	}
-	remote, url, err := remoteAndURL(cmd)
+	remote, url, lines, err := a.pushInput(ctx, cmd, g.Repo)
 	if err != nil {
 		return err
 	}
-	updates, err := gitx.ReadUpdates(a.stdin)
+	updates, err := gitx.ReadUpdates(lines)
 	if err != nil {
 		return err
 	}
@@ -56,6 +66,18 @@ func (a *app) prePush(ctx context.Context, cmd *cli.Command, g *gate.Gate) error
 	return a.hold(ctx, g, snapshots)
 }
 
+// pushInput returns git's arguments and ref lines, or as much of them as the
+// pre-commit framework lets through.
+func (a *app) pushInput(ctx context.Context, cmd *cli.Command, repo *gitx.Repo) (remote, url string, lines io.Reader, err error) {
+	if routeOf(cmd) != hooks.Framework {
+		remote, url, err = remoteAndURL(cmd)
+		return remote, url, a.stdin, err
+	}
+	a.say("the pre-commit framework shows only the first ref of a push; after 'git sphinx install' all are checked")
+	push, err := hooks.FrameworkPush(ctx, repo, os.Getenv)
+	return push.Remote, push.URL, strings.NewReader(push.Lines), err
+}
+
 func remoteAndURL(cmd *cli.Command) (remote, url string, err error) {
 	if cmd.NArg() != 2 {
 		return "", "", hint.Errorf(`pass on git's arguments, as in: git sphinx hook pre-push "$@"`,
@@ -65,7 +87,7 @@ func remoteAndURL(cmd *cli.Command) (remote, url string, err error) {
 }
 
 func (a *app) preCommit(ctx context.Context, cmd *cli.Command, g *gate.Gate) error {
-	if hooks.Redundant(ctx, g.Repo, cmd.Name, hooks.Route(cmd.String("route"))) {
+	if hooks.Redundant(ctx, g.Repo, cmd.Name, routeOf(cmd)) {
 		return nil
 	}
 	if err := answerProbe(cmd.Name, 0); err != nil {
