@@ -14,7 +14,7 @@ func sampleRequest() Request {
 		Preamble: strings.Repeat("a long diff <&>\n", 2000),
 		Messages: []Message{{Text: "Ask."}},
 		Tools:    []Tool{{Name: "read", Description: "Reads.", Parameters: Object(Field{"path", String(0)})}},
-		Schema:   Object(Field{"say", String(50)}, Field{"more", Array(Enum("x"), 2)}),
+		Schema:   Object(Field{"say", String(50).AtLeast(1)}, Field{"more", Array(Enum("x"), 2)}),
 		Steady:   true,
 	}
 }

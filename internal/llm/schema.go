@@ -13,8 +13,8 @@ type Schema struct {
 	fields []Field
 	items  *Schema
 	enum   []string
-	// most bounds the length of a string or an array; 0 is no bound.
-	most int
+	// least and most bound the length of a string or an array; 0 is no bound.
+	least, most int
 }
 
 // A Field is a named part of an object.
@@ -34,6 +34,12 @@ func Array(items *Schema, most int) *Schema { return &Schema{kind: "array", item
 // model from running on.
 func String(most int) *Schema { return &Schema{kind: "string", most: most} }
 
+// AtLeast gives a string or an array a lower bound, and returns it.
+func (s *Schema) AtLeast(length int) *Schema {
+	s.least = length
+	return s
+}
+
 // Enum is one of these words.
 func Enum(words ...string) *Schema { return &Schema{kind: "string", enum: words} }
 
@@ -45,7 +51,7 @@ func Boolean() *Schema { return &Schema{kind: "boolean"} }
 
 func (s *Schema) encode(bounds bool) json.RawMessage {
 	out := object{"type": s.kind}
-	bound := "maxLength"
+	unit := "Length"
 	switch {
 	case s.kind == "object":
 		names := []string{}
@@ -59,12 +65,15 @@ func (s *Schema) encode(bounds bool) json.RawMessage {
 		out["additionalProperties"] = false
 	case s.kind == "array":
 		out["items"] = s.items.encode(bounds)
-		bound = "maxItems"
+		unit = "Items"
 	case s.enum != nil:
 		out["enum"] = s.enum
 	}
 	if bounds && s.most > 0 {
-		out[bound] = s.most
+		out["max"+unit] = s.most
+	}
+	if bounds && s.least > 0 {
+		out["min"+unit] = s.least
 	}
 	return marshal(out)
 }

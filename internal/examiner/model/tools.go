@@ -36,6 +36,9 @@ type toolbox struct {
 	seen   *shown
 	// left is how many more bytes the tools may return.
 	left int
+	// made holds the calls so far. A model that repeats one is going in circles.
+	made     []string
+	circling bool
 	// report, if set, is told of each call.
 	report func(activity string)
 }
@@ -47,13 +50,21 @@ type arguments struct {
 	Query, Pattern string
 }
 
-func (t *toolbox) spent() bool { return t.left < 2*maxLine }
+// spent reports whether further calls are pointless.
+func (t *toolbox) spent() bool { return t.full() || t.circling }
+
+func (t *toolbox) full() bool { return t.left < 2*maxLine }
 
 // run returns a call's output, or what was wrong with the call.
 func (t *toolbox) run(ctx context.Context, call llm.Call) string {
-	if t.spent() {
+	if t.full() {
 		return "Not run: the tools have returned all that they may."
 	}
+	if slices.Contains(t.made, call.Name+call.Arguments) {
+		t.circling = true
+		return "Not run: you have this result already."
+	}
+	t.made = append(t.made, call.Name+call.Arguments)
 	var args arguments
 	if json.Unmarshal([]byte(cmp.Or(call.Arguments, "{}")), &args) != nil {
 		return `Error: the arguments must be an object such as {"path": "src/a.py", "from": 1}.`

@@ -78,7 +78,7 @@ func TestToolsPageThroughEverything(t *testing.T) {
 		{"read_file", `{"path":"big.csv","from":"99999"}`, "2001 in all"},
 		{"search", `{"query":"value 1","from":-4}`, " 1| value 1\n"},
 		{"read_file", `{"path":"big.csv"}`, " 1| value 1\n"},
-		{"read_file", `{"path":"big.csv"}`, "Not run"},
+		{"read_file", `{"path":"app.py"}`, "Not run"},
 	} {
 		assert.Contains(t, tools.run(t.Context(), llm.Call{Name: c[0], Arguments: c[1]}), c[2])
 	}

@@ -24,8 +24,8 @@ Each question sets up one concrete case (an input, a failure, a race, a hostile 
 
 ` + readingRules + `
 
-Reply with JSON only:
-{"questions": [{"cites": [{"path": FILE, "side": "new", "start": LINE, "end": LINE}], "question": ..., "prediction": ..., "reason": ...}]}
+Reply with JSON only, in the form of this example from another project:
+{"questions": [{"cites": [{"path": "mail.rb", "side": "new", "start": 7, "end": 9}], "question": "The server times out on the last address. What does deliver return, and why?", "prediction": "It returns true.", "reason": "The rescue swallows the time-out."}]}
 "cites" are all the lines needed to answer, changed lines first; "side" is "old" for deleted lines. "prediction" is the one outcome, and "reason" its one cause in the code: a sentence each. Answers are marked against those two.`
 
 const (
@@ -36,8 +36,8 @@ const (
 
 func writeSchema(count int) *llm.Schema {
 	cite := llm.Object(field("path", llm.String(300)), field("side", llm.Enum("new", "old")), field("start", llm.Integer()), field("end", llm.Integer()))
-	question := llm.Object(field("cites", llm.Array(cite, maxCites)),
-		field("question", llm.String(600)), field("prediction", llm.String(300)), field("reason", llm.String(300)))
+	question := llm.Object(field("cites", llm.Array(cite, maxCites).AtLeast(1)), field("question", llm.String(600).AtLeast(10)),
+		field("prediction", llm.String(300).AtLeast(1)), field("reason", llm.String(300).AtLeast(10)))
 	return llm.Object(field("questions", llm.Array(question, count)))
 }
 

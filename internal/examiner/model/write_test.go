@@ -97,11 +97,14 @@ func TestABadReplyGetsOneCorrection(t *testing.T) {
 
 func TestAnInvestigationIsBounded(t *testing.T) {
 	e := smallChange(t)
-	var calls []string
-	for range 20 {
-		calls = append(calls, `read_file {"path":"caller.py"}`)
+	model := saying()
+	for turn := range 10 {
+		var calls []string
+		for i := range 20 {
+			calls = append(calls, fmt.Sprintf(`read_file {"path":"caller.py","from":%d}`, -20*turn-i))
+		}
+		model.calling(calls...)
 	}
-	model := saying().calling(calls...)
 	e.Client = model
 	_, err := e.Write(t.Context(), quiz.Request{Count: 1})
 	require.ErrorIs(t, err, ErrUnusable)
@@ -114,6 +117,11 @@ func TestAnInvestigationIsBounded(t *testing.T) {
 		assert.Equal(t, before.Messages, req.Messages[:len(before.Messages)], "messages are only appended")
 		assert.Equal(t, before.Tools, req.Tools)
 	}
+
+	model = saying().calling(`list_files {}`)
+	e.Client = model
+	_, _ = e.Write(t.Context(), quiz.Request{Count: 1})
+	assert.True(t, model.requests[2].Final, "a repeated call closes the tools")
 
 	model.requests, e.CallsLeft = nil, func() int { return 2 }
 	_, _ = e.Write(t.Context(), quiz.Request{Count: 1})
