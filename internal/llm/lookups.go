@@ -35,7 +35,12 @@ func moveToolsInside(p plan) plan {
 	}
 	if !p.Final {
 		lookup := Object(Field{"tool", Enum(names...)}, Field{"arguments", Object(arguments...)})
-		p.Schema = Object(append(slices.Clone(p.Schema.fields), Field{"lookups", Array(lookup, maxLookups)})...)
+		var fields []Field
+		for _, field := range p.Schema.fields {
+			mayBeEmpty := *field.Schema
+			fields = append(fields, Field{field.Name, mayBeEmpty.AtLeast(0)})
+		}
+		p.Schema = Object(append(fields, Field{"lookups", Array(lookup, maxLookups)})...)
 	}
 	p.System += guide.String()
 	p.Messages = asPlainText(p.Messages)

@@ -63,7 +63,7 @@ func (d draft) question(seen *shown) (quiz.Question, error) {
 	}
 	path, cites := d.verifiedCites(seen)
 	if path == "" {
-		return quiz.Question{}, errors.New("each question must cite lines of the change that you were shown, by their path and numbers")
+		return quiz.Question{}, errors.New("a question cites no line of the change that was shown")
 	}
 	// The answer is marked on its reason too, so the question must ask for one.
 	if !quotes(prompt, "why") && !quotes(prompt, "explain") {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -14,6 +15,9 @@ type shown struct {
 	lines map[place]bool // true for a line of a diff, false for one of a plain file
 	// textless are the changed files that were named and have no lines to show.
 	textless map[string]bool
+	// sample cites the first added line. Small models copy a citation's form
+	// far better than they invent one.
+	sample string
 }
 
 type place struct {
@@ -34,6 +38,9 @@ func (s *shown) diff(path string, passages []passage) string {
 			out.WriteString("...\n")
 		}
 		out.WriteString(showRow(row))
+		if row.Op == diff.Added && s.sample == "" {
+			s.sample = fmt.Sprintf(` A citation of the first added line is {"path": %s, "side": "new", "start": %d, "end": %[2]d}.`, quote(path), row.New)
+		}
 		last = diff.Line{Op: row.Op, Old: max(row.Old, last.Old), New: max(row.New, last.New)}
 		s.lines[place{path, true, row.Old}], s.lines[place{path, false, row.New}] = true, true
 	}

@@ -34,14 +34,18 @@ const (
 	maxAsked = 20
 )
 
-func writeSchema(count int) *llm.Schema {
+func writeSchema(req quiz.Request) *llm.Schema {
 	cite := llm.Object(field("path", llm.String(300)), field("side", llm.Enum("new", "old")), field("start", llm.Integer()), field("end", llm.Integer()))
 	question := llm.Object(field("cites", llm.Array(cite, maxCites).AtLeast(1)), field("question", llm.String(600).AtLeast(10)),
 		field("prediction", llm.String(300).AtLeast(1)), field("reason", llm.String(300).AtLeast(10)))
-	return llm.Object(field("questions", llm.Array(question, count)))
+	questions := llm.Array(question, req.Count)
+	if len(req.Asked) == 0 {
+		questions.AtLeast(1)
+	}
+	return llm.Object(field("questions", questions))
 }
 
-func writeTask(req quiz.Request, distance string) string {
+func writeTask(req quiz.Request, distance, sample string) string {
 	var task strings.Builder
 	fmt.Fprintf(&task, "Write %d question(s), or fewer if the change has fewer things worth asking. ", req.Count)
 	switch distance {
@@ -52,6 +56,7 @@ func writeTask(req quiz.Request, distance string) string {
 	default:
 		task.WriteString("Mix questions about logic with questions about effects on callers, users and data.")
 	}
+	task.WriteString(sample)
 	for _, q := range req.Asked[max(0, len(req.Asked)-maxAsked):] {
 		rule := "Already asked, so choose another matter"
 		if q.Round < req.Round {
@@ -83,8 +88,8 @@ func (e *Examiner) writing(ctx context.Context, req quiz.Request) (*conversation
 	if err != nil {
 		return nil, err
 	}
-	talk.req.Schema = writeSchema(req.Count)
-	talk.req.Messages = []llm.Message{{Text: writeTask(req, e.Change.Policy().Distance)}}
+	talk.req.Schema = writeSchema(req)
+	talk.req.Messages = []llm.Message{{Text: writeTask(req, e.Change.Policy().Distance, talk.tools.seen.sample)}}
 	return talk, nil
 }
 
