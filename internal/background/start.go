@@ -9,10 +9,10 @@ import (
 	"strings"
 )
 
-// Start runs this program with the arguments, and does not wait for it. The
-// child has no terminal and none of the caller's files, so neither git nor a
-// shell waits for it, and Ctrl-C does not reach it.
-func Start(dir string, args ...string) error {
+// Start runs this program with more variables and other arguments, and does not
+// wait for it. The child has no terminal and none of the caller's files, so
+// neither git nor a shell waits for it, and Ctrl-C does not reach it.
+func Start(dir string, env []string, args ...string) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
@@ -21,7 +21,7 @@ func Start(dir string, args ...string) error {
 	cmd.Dir = dir
 	// These describe the hook's moment and folder, and are soon out of date.
 	passing := []string{"GIT_INDEX_FILE", "GIT_DIR", "GIT_WORK_TREE", "GIT_PREFIX"}
-	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
+	cmd.Env = slices.DeleteFunc(append(cmd.Environ(), env...), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.Contains(passing, name)
 	})

@@ -12,6 +12,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/git-sphinx/git-sphinx/internal/hint"
 )
@@ -110,9 +112,25 @@ func (c *Client) Send(ctx context.Context, req Request) (Message, error) {
 // request, or a program's arguments and input. It needs no key.
 func (c *Client) Preview(req Request) json.RawMessage {
 	if c.IsProgram() {
-		return marshal(c.program.invoke(c.plan(req), "TEMPORARY-FOLDER"))
+		return inert(marshal(c.program.invoke(c.plan(req), "TEMPORARY-FOLDER")))
 	}
-	return marshal(c.wire.encode(c.plan(req)))
+	return c.body(c.plan(req))
+}
+
+func (c *Client) body(p plan) []byte { return inert(marshal(c.wire.encode(p))) }
+
+// inert escapes the controls that JSON lets stand, such as C1 codes and marks
+// that reorder text, so that the very bytes that are sent are safe to print.
+func inert(body []byte) []byte {
+	out := make([]byte, 0, len(body))
+	for _, r := range string(body) {
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			out = fmt.Appendf(out, `\u%04x`, r)
+		} else {
+			out = utf8.AppendRune(out, r)
+		}
+	}
+	return out
 }
 
 // A plan is a request, reduced to what its provider accepts.

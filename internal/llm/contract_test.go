@@ -12,7 +12,7 @@ func sampleRequest() Request {
 	return Request{
 		System:   "Reply in JSON.",
 		Preamble: strings.Repeat("a long diff <&>\n", 2000),
-		Messages: []Message{{Text: "Ask."}},
+		Messages: []Message{{Text: "Ask \u009b2J \u202e."}},
 		Tools:    []Tool{{Name: "read", Description: "Reads.", Parameters: Object(Field{"path", String(0)})}},
 		Schema:   Object(Field{"say", String(50).AtLeast(1)}, Field{"more", Array(Enum("x"), 2)}),
 		Steady:   true,
@@ -49,6 +49,7 @@ func TestEveryProviderAcceptsAToolLoop(t *testing.T) {
 			client, seen := services()[p.Name].serve(t, p.Name)
 			converse(t, client, sampleRequest())
 			assert.JSONEq(t, string(client.Preview(sampleRequest())), string(marshal((*seen)[0])), "the preview is the request")
+			assert.Contains(t, string(client.Preview(sampleRequest())), `Ask \u009b2J \u202e.`)
 			assert.Regexp(t, `"(response_)?format":`, string(marshal((*seen)[1])), "the last turn has a format")
 			if !p.Local {
 				assert.Equal(t, 8, meterOf(client).usage.Cached)

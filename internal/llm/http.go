@@ -53,7 +53,7 @@ func (c *Client) post(ctx context.Context, req Request) (Message, error) {
 
 // exchange makes one HTTP request.
 func (c *Client) exchange(ctx context.Context, p plan, stream func(string), key Key) (Message, Usage, error) {
-	resp, err := c.do(ctx, marshal(c.wire.encode(p)), key)
+	resp, err := c.do(ctx, c.body(p), key)
 	if err != nil {
 		return Message{}, Usage{}, err
 	}

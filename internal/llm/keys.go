@@ -41,6 +41,14 @@ type Keys struct {
 	Getenv  func(name string) string
 	Keyring Keyring
 	File    string
+
+	ownOnly bool
+}
+
+// OwnOnly leaves out SPHINX_API_KEY, which is meant for the provider in use alone.
+func (k Keys) OwnOnly() Keys {
+	k.ownOnly = true
+	return k
 }
 
 // UserKeys returns the keys of the user who runs this process.
@@ -61,7 +69,10 @@ func (k Keys) Find(e Endpoint) (Key, error) {
 	if e.IsProgram() {
 		return Key{}, nil
 	}
-	names := []string{"SPHINX_API_KEY"}
+	var names []string
+	if !k.ownOnly {
+		names = append(names, "SPHINX_API_KEY")
+	}
 	if e.official() && e.KeyVariable != "" {
 		names = append(names, e.KeyVariable)
 	}

@@ -16,12 +16,19 @@ import (
 
 const journal = "usage"
 
+// The purposes of a request.
+const (
+	Check    = "check"
+	Practice = "practice"
+	Ask      = "ask"
+	Eval     = "eval"
+)
+
 // A Request is one entry of the journal.
 type Request struct {
 	At       time.Time `json:"at"`
 	Provider string    `json:"provider"`
 	Model    string    `json:"model"`
-	// Purpose is "check", "ask" or "eval".
 	Purpose string `json:"purpose"`
 	// Check is the id of the check that the request served, if any.
 	Check  string `json:"check,omitempty"`

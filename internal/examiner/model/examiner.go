@@ -35,6 +35,12 @@ const (
 	LocalBudget  = 8_000
 )
 
+// The bounds of a budget that the user sets.
+const (
+	LeastBudget = 2_000
+	MostBudget  = 2_000_000
+)
+
 // Name implements [quiz.Examiner].
 func (e *Examiner) Name() string { return e.Provider }
 
