@@ -145,6 +145,8 @@ func TestLayout(t *testing.T) {
 		{"a.py", "if a:\n    b()\n«    |»c()\n", ""},
 		{"a.py", "if a:\n«  |    »b()\n", ""},
 		{"a.py", "x = (a«|,»)\n", ""},
+		{"a.py", "from a import b«|,»\n", ""},
+		{"a.py", "def f()« |\n»-> int: pass\n", ""},
 		{"a.py", "x = a[b«|,»]\n", ""},
 		{"a.py", "(a«|,») = b\n", ""},
 		{"a.py", "x = [a«,|»\n (b)]\n", ""},

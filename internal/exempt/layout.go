@@ -30,12 +30,14 @@ func (r *reducer) isIdleComma(n *code.Node) bool {
 		return next != nil && next.Sibling(1) == nil && isPlainMacro(list.Parent)
 	case previous == nil || !previous.Named:
 		return list.Is("match_arm")
+	case list.Is("import_from_statement"):
+		return next != nil
 	case list.Is("subscript"):
 		return len(list.Parts()) > 2 && next.Is("]")
 	case list.Is("tuple_pattern", "tuple_type", "expression_list", "pattern_list", "case_clause", "case_pattern", "type_parameter"):
 		return len(list.Parts()) > 1 && next.Is(")", "]")
 	case list.Is("array", "array_pattern", "arguments", "argument_list", "literal_value", "list", "object", "match_arm",
-		"named_imports", "import_from_statement", "use_list"):
+		"named_imports", "use_list"):
 		return true
 	}
 	return next.Is(")", "]", "}", ">")

@@ -27,6 +27,9 @@ func (r *reducer) literal(n *code.Node) *form {
 		f.text = strings.Trim(strings.ToLower(opening.Text), `u"'`)
 		at, end = opening.End(), n.Children[len(n.Children)-1].Start
 		requote = !strings.Contains(f.text, "r")
+		if n.Line != n.EndLine { // only triple quotes may span lines
+			f.line = strings.ReplaceAll(opening.Text, "'", `"`)
+		}
 	case requote:
 		at, end = at+1, end-1
 		requote = !n.Parent.Is("jsx_attribute")

@@ -79,6 +79,9 @@ func (r *reducer) reduce(n *code.Node) *form {
 		defer func() { r.inFunction, r.locals = false, nil }()
 	}
 	f := r.shape(n)
+	if f == nil && line != "" && !n.Parent.Is("module", "block") {
+		f = &form{} // a line cannot break here
+	}
 	if f != nil {
 		f.field, f.node = n.Field, n
 		f.line = line + f.line
