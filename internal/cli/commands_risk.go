@@ -2,4 +2,4 @@ package cli
 
 import "github.com/urfave/cli/v3"
 
-func (a *app) riskCommands() []*cli.Command { return nil }
+func (a *app) riskCommands() []*cli.Command { return []*cli.Command{a.riskCommand()} }

@@ -5,7 +5,6 @@ package risk
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/git-sphinx/git-sphinx/gate"
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/evidence"
+	"github.com/git-sphinx/git-sphinx/internal/say"
 )
 
 // A Ranking orders a change: product code, then tests, then what is generated,
@@ -143,7 +143,7 @@ func isSource(f evidence.File) bool {
 func glance(f evidence.File) File {
 	var t tally
 	if lines := f.Added + f.Deleted; lines > 0 {
-		t.add(1+min(lines/linesPerPoint, maxSizePoints), plural(lines, "changed line"))
+		t.add(1+min(lines/linesPerPoint, maxSizePoints), say.Count(lines, "changed line"))
 	}
 	if gate.RiskPath(f.Path) {
 		t.add(riskPathPoints, "on a risk path")
@@ -217,9 +217,3 @@ func (t testSet) beside(name string) bool {
 	return t.folders[path.Dir(name)] || strings.Contains(t.names, strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name))))
 }
 
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
