@@ -1,0 +1,182 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/git-sphinx/git-sphinx/internal/diff"
+	"github.com/git-sphinx/git-sphinx/internal/evidence"
+	"github.com/git-sphinx/git-sphinx/internal/safe"
+	"github.com/git-sphinx/git-sphinx/internal/say"
+	"github.com/git-sphinx/git-sphinx/quiz"
+)
+
+// Each form has one plain field, which every client and revision can show.
+// Choices go by number: pickers cut long ones short, and the first revision
+// with forms has none for several.
+const (
+	answerField = "answer"
+	goOnField   = "goOn"
+)
+
+// A message is a form's text.
+type message struct{ paragraphs []string }
+
+func (m *message) add(format string, args ...any) {
+	m.paragraphs = append(m.paragraphs, fmt.Sprintf(format, args...))
+}
+
+// quote adds text that is not ours. It is indented, so that a client which
+// renders Markdown still shows it as it is.
+func (m *message) quote(text string) {
+	if text = strings.Trim(safe.Text(text), "\n"); text != "" {
+		m.add("    %s", strings.ReplaceAll(text, "\n", "\n    "))
+	}
+}
+
+func (m *message) form(name string, required bool, field map[string]any) *sdk.ElicitParams {
+	schema := map[string]any{"type": "object", "properties": map[string]any{name: field}}
+	if required {
+		schema["required"] = []string{name}
+	}
+	return &sdk.ElicitParams{Mode: "form", Message: strings.Join(m.paragraphs, "\n\n"), RequestedSchema: schema}
+}
+
+func (s *sitting) form(ctx context.Context) *sdk.ElicitParams {
+	m, v := &message{}, s.view
+	if v.Held {
+		m.add("git sphinx: this has passed, with %s, and waits for your word.", misses(v.Misses))
+		m.quote(s.check.Session.Check().Snapshot.Describe())
+		return m.form(goOnField, true, map[string]any{"type": "boolean", "title": "Go on?"})
+	}
+	for _, n := range s.notes {
+		m.add("%s", n.headline)
+		m.quote(n.text)
+	}
+	switch {
+	case !v.CoolUntil.IsZero():
+		m.add("git sphinx: time to read. Answers are taken again %s.", say.When(v.CoolUntil, time.Now()))
+	case v.Question == nil:
+		m.add("git sphinx: accept this form to try again.")
+	default:
+		return s.questionForm(ctx, m, v.Question)
+	}
+	return m.form(answerField, false, map[string]any{
+		"type": "string", "title": "Reply", "description": s.withCommands("Leave this empty."),
+	})
+}
+
+func misses(n int) string {
+	if n == 1 {
+		return "1 miss"
+	}
+	return strconv.Itoa(n) + " misses"
+}
+
+func (s *sitting) questionForm(ctx context.Context, m *message, q *quiz.Shown) *sdk.ElicitParams {
+	m.add("git sphinx: question %d of %d", s.view.Completed+1, s.view.Total)
+	m.quote(s.check.Session.Check().Snapshot.Describe() + "\n\n" + excerpt(ctx, s.check.Change, q))
+	m.quote(q.Prompt)
+	var choices strings.Builder
+	for i, choice := range q.Choices {
+		fmt.Fprintf(&choices, "%d. %s\n", i+1, choice)
+	}
+	m.quote(choices.String())
+
+	field := map[string]any{"type": "string", "title": "Your answer"}
+	field["description"] = s.withCommands(map[quiz.Kind]string{
+		quiz.Text:    "In your own words.",
+		quiz.Choice:  "The number of one choice.",
+		quiz.Choices: "The numbers of all that apply, as in 1,3.",
+	}[q.Kind], "/explain (counts as a miss)", "/dispute REASON")
+	if s.draftOf != q.ID {
+		s.draft = ""
+	}
+	if draft := cmp.Or(s.draft, q.Draft); draft != "" {
+		field["default"] = safe.Text(draft)
+	}
+	return m.form(answerField, true, field)
+}
+
+// withCommands adds to a field's description what else can be typed in it.
+func (s *sitting) withCommands(description string, commands ...string) string {
+	if s.view.Disputable != "" {
+		commands = append(commands, "/dispute-miss REASON")
+	}
+	if s.failures > 0 && s.view.CanUseBuiltin {
+		commands = append(commands, "/builtin (use the built-in examiner)")
+	}
+	if len(commands) == 0 {
+		return description
+	}
+	return description + " Or type: " + strings.Join(commands, ", ")
+}
+
+const (
+	excerptLines = 30
+	excerptWidth = 160
+)
+
+// excerpt returns the part of the diff that a question is about, since the check
+// is open-book. If that cannot be read, the path has to do.
+func excerpt(ctx context.Context, change *evidence.Change, q *quiz.Shown) string {
+	cite := quiz.Cite{Path: q.Path}
+	if len(q.Cites) > 0 {
+		cite = q.Cites[0]
+	}
+	out := []string{safe.Line(cite.Path)}
+	d, err := change.Diff(ctx, cite.Path)
+	if err != nil {
+		return out[0]
+	}
+	lines := linesAbout(d, cite)
+	for i, line := range first(lines, excerptLines) {
+		if i > 0 && line.Old > lines[i-1].Old+1 && line.New > lines[i-1].New+1 && lines[i-1].Op == diff.Same {
+			out = append(out, "     …")
+		}
+		text := strings.TrimSuffix(line.Text, "\r")
+		if short := fmt.Sprintf("%.*s", excerptWidth, text); len(short) < len(text) {
+			text = short + "…"
+		}
+		out = append(out, fmt.Sprintf("%4d %c %s", cmp.Or(line.New, line.Old), line.Op, text))
+	}
+	if more := len(lines) - excerptLines; more > 0 {
+		out = append(out, "     … and "+say.Count(more, "more line"))
+	}
+	return strings.Join(out, "\n")
+}
+
+// linesAbout returns the cited lines with a few around them or, if the cite has
+// none, all the hunks.
+func linesAbout(d *evidence.Diff, cite quiz.Cite) []diff.Line {
+	const around = 3
+	cited := func(line diff.Line) bool {
+		n := line.New
+		if cite.Old {
+			n = line.Old
+		}
+		return n > 0 && cite.Start <= n && n <= cite.End
+	}
+	for _, whole := range d.Hunks(len(d.OldText) + len(d.NewText)) {
+		lines := whole.Lines
+		if start := slices.IndexFunc(lines, cited); start >= 0 {
+			end := len(lines)
+			for !cited(lines[end-1]) {
+				end--
+			}
+			return lines[max(start-around, 0):min(end+around, len(lines))]
+		}
+	}
+	var lines []diff.Line
+	for _, h := range d.Hunks(around) {
+		lines = append(lines, h.Lines...)
+	}
+	return lines
+}
