@@ -29,6 +29,7 @@ var commands = map[string]func(ts *testscript.TestScript, negated bool, args []s
 	"pass":    pass,
 	"await":   await,
 	"asked":   asked,
+	"model":   model,
 }
 
 func git(ts *testscript.TestScript, args ...string) string {
