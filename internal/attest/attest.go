@@ -29,6 +29,13 @@ type Attester struct {
 
 func (a *Attester) ref() string { return ownRefs + a.Signer.Key.ID() }
 
+// ListedAt reports whether the signers in a commit include the key.
+func (a *Attester) ListedAt(ctx context.Context, commit string) bool {
+	signers, _ := signersAt(ctx, a.Gate.Repo, commit) // a file that cannot be read lists nobody
+	_, err := signers.Identify(a.Signer.Key, a.Gate.Store.Now())
+	return err == nil
+}
+
 // A Result says what became of a branch's receipts.
 type Result struct {
 	// Signed are the new statements; Known counts those that were signed before.
@@ -197,7 +204,7 @@ func (a *Attester) sign(ctx context.Context, statements []Statement, messages []
 // Prune withdraws the key's statements that are older than age, by a signed mark
 // that every later merge obeys, and counts those in the local ref. It spares the
 // days of unexpired receipts, which could not be attested again.
-func (a *Attester) Prune(ctx context.Context, b Branch, age time.Duration) (int, error) {
+func (a *Attester) Prune(ctx context.Context, age time.Duration) (int, error) {
 	mark := Statement{Outcome: pruned, Time: a.Gate.Store.Now().Add(-age)}
 	err := a.Gate.Store.View(ctx, func(tx *receipts.Tx) error {
 		for _, r := range tx.Receipts() {
@@ -211,7 +218,7 @@ func (a *Attester) Prune(ctx context.Context, b Branch, age time.Duration) (int,
 		return 0, err
 	}
 	mark.Time = mark.Time.UTC().Truncate(24 * time.Hour)
-	if mark.Repository, err = rootOf(ctx, a.Gate.Repo, b.Head); err != nil {
+	if mark.Repository, err = rootOf(ctx, a.Gate.Repo, "HEAD"); err != nil {
 		return 0, err
 	}
 	_, dropped, err := a.shelve(ctx, []Statement{mark})

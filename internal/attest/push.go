@@ -12,12 +12,11 @@ import (
 
 // A Push is what the arguments of "git push" say about where it went.
 type Push struct {
-	// SendsNothing is set for a dry run, a deletion and a call for help.
-	SendsNothing bool
-
 	remote    string
 	refspecs  []string
 	all, tags bool
+	// sendsNothing is set for a dry run, a deletion and a call for help.
+	sendsNothing bool
 }
 
 // ParsePush reads arguments that git has accepted, abbreviations included.
@@ -36,7 +35,7 @@ func ParsePush(args []string) Push {
 			p.setOption(name, value)
 		case strings.HasPrefix(arg, "-"):
 			letters, value, hasOption := strings.Cut(arg[1:], "o")
-			p.SendsNothing = p.SendsNothing || strings.ContainsAny(letters, "ndh")
+			p.sendsNothing = p.sendsNothing || strings.ContainsAny(letters, "ndh")
 			if hasOption && value == "" {
 				i++
 			}
@@ -53,7 +52,7 @@ func ParsePush(args []string) Push {
 func (p *Push) setOption(name, value string) {
 	switch {
 	case abbreviates(name, "dry-run", "delete", "help"):
-		p.SendsNothing = true
+		p.sendsNothing = true
 	case abbreviates(name, "all", "branches", "mirror"):
 		p.all = true
 	case abbreviates(name, "tags"):
@@ -69,6 +68,9 @@ func abbreviates(name string, options ...string) bool {
 
 // Branches returns the branches that the push sent, each with its remote.
 func (p Push) Branches(ctx context.Context, g *gate.Gate) ([]Branch, error) {
+	if p.sendsNothing {
+		return nil, nil
+	}
 	current, err := CurrentBranch(ctx, g)
 	if err != nil {
 		return nil, err

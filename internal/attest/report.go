@@ -99,6 +99,11 @@ func (r *Report) Uncovered() []File {
 	return slices.DeleteFunc(slices.Clone(r.Files), func(f File) bool { return f.Covered })
 }
 
+// Notable returns the files that fail the range, and the skipped.
+func (r *Report) Notable() []File {
+	return slices.DeleteFunc(slices.Clone(r.Files), func(f File) bool { return f.Covered && f.Status != SkipOnly })
+}
+
 // Summary counts the files by status, as in "3 attested, 1 exempt".
 func (r *Report) Summary() string {
 	counts := map[Status]int{"ignored": r.Ignored}

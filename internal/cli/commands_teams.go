@@ -1,17 +1,10 @@
 package cli
 
-import (
-	"context"
+import "github.com/urfave/cli/v3"
 
-	"github.com/urfave/cli/v3"
-
-	"github.com/git-sphinx/git-sphinx/gate"
-)
-
-func (a *app) teamCommands() []*cli.Command { return nil }
+func (a *app) teamCommands() []*cli.Command {
+	return []*cli.Command{a.attestCommand(), a.pushCommand(), a.verifyCommand(), a.reviewCommand()}
+}
 
 // teamHooks are the commands below "hook" that run on a remote.
-func (a *app) teamHooks() []*cli.Command { return nil }
-
-// unsent describes, a line each, what is still to be attested or published.
-func (a *app) unsent(context.Context, *gate.Gate) []string { return nil }
+func (a *app) teamHooks() []*cli.Command { return []*cli.Command{a.preReceiveCommand()} }

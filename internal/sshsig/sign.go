@@ -32,6 +32,9 @@ const (
 	keyAdvice = "name an SSH key, as in: git config --global sphinx.signingKey ~/.ssh/id_ed25519.pub"
 )
 
+// ErrNoKey means that no setting names a key.
+var ErrNoKey = errors.New("no signing key is set")
+
 // NewSigner finds the key that git signs commits with, unless key names another.
 // Either is a private key's file, a public key's file, or "key::" and a public
 // key. A relative path starts at dir.
@@ -46,7 +49,7 @@ func NewSigner(ctx context.Context, config gitx.Config, key, dir string) (*Signe
 		key = "key::" + string(out)
 	}
 	if key == "" {
-		return nil, hint.New("no signing key is set", keyAdvice)
+		return nil, hint.Wrap(ErrNoKey, keyAdvice)
 	}
 	text, literal := strings.CutPrefix(key, "key::")
 	var err error
