@@ -30,7 +30,7 @@ func ReadUpdates(in io.Reader) ([]Update, error) {
 	}
 	var updates []Update
 	// A source may hold spaces, so a record is read from the right. It may even
-	// hold line breaks, so a line that is no record starts the next one.
+	// hold line breaks, if it searches commit messages.
 	start := ""
 	for line := range strings.Lines(string(data)) {
 		f := strings.Split(strings.TrimRight(line, "\r\n"), " ")
@@ -39,7 +39,10 @@ func ReadUpdates(in io.Reader) ([]Update, error) {
 			start += line
 			continue
 		}
-		source := strings.TrimLeft(start, "\r\n") + strings.Join(f[:n-3], " ")
+		if start = strings.TrimLeft(start, "\r\n"); start != "" && !strings.Contains(start, ":/") && !strings.Contains(start, "{") {
+			break
+		}
+		source := start + strings.Join(f[:n-3], " ")
 		updates = append(updates, Update{Source: source, New: orNone(f[n-3]), Ref: f[n-2], Old: orNone(f[n-1])})
 		start = ""
 	}

@@ -59,10 +59,9 @@ func open(ctx context.Context, dir string, env []string, index string) (*Repo, e
 	}
 	// One process answers everything, since a hook pays for each.
 	out, err := run(ctx, dir, env, Call{Args: []string{
-		"rev-parse", "--path-format=absolute",
-		"--show-object-format", "--is-shallow-repository", "--is-inside-work-tree", "--git-dir",
-		"--show-object-format", "--git-common-dir", "--show-object-format", "--show-cdup",
-		"--show-object-format", "--revs-only", "--symbolic-full-name", "HEAD",
+		"rev-parse", "--path-format=absolute", "--show-object-format", "--is-shallow-repository", "--is-inside-work-tree",
+		"--git-dir", separator, "--git-common-dir", separator, "--show-cdup", separator,
+		"--revs-only", "--symbolic-full-name", "HEAD",
 	}})
 	if e, ok := errors.AsType[*Error](err); ok && strings.Contains(e.Stderr, "not a git repository") {
 		return nil, hint.Wrap(ErrNotRepository, "change to a repository, or run 'git sphinx try' for a sample")
@@ -85,31 +84,27 @@ func open(ctx context.Context, dir string, env []string, index string) (*Repo, e
 	return r, nil
 }
 
-// parseLayout reads the answers to open's question. A path may hold a line
-// break, so the object format is asked for again between them as a separator.
+// separator sets apart paths, which may hold line breaks. Git prints back an
+// option that it does not know.
+const separator = "--sphinx//next"
+
 func parseLayout(out, dir string) (*Repo, error) {
-	lines := strings.SplitN(out, "\n", 4)
-	if len(lines) == 4 {
-		format := lines[0]
-		paths := strings.SplitN(lines[3], format+"\n", 4)
-		if strings.Count(lines[3], format+"\n") > 3 { // a path ends in the separator's word
-			paths = strings.SplitN(lines[3], "\n"+format+"\n", 4)
-		}
-		if len(paths) == 4 && (format == "sha1" || format == "sha256") {
-			for i := range paths {
-				paths[i] = strings.TrimSuffix(paths[i], "\n")
-			}
-			r := &Repo{
-				GitDir: realPath(dir, paths[0]), CommonDir: realPath(dir, paths[1]),
-				Shallow: lines[1] == "true", sha256: format == "sha256", openedOn: paths[3],
-			}
-			if lines[2] == "true" || paths[2] != "" {
-				r.Root = realPath(dir, paths[2])
-			}
-			return r, nil
-		}
+	parts := strings.Split(out, separator+"\n")
+	for i := range parts {
+		parts[i] = strings.TrimSuffix(parts[i], "\n")
 	}
-	return nil, hint.New("git did not describe this repository as expected", "git sphinx needs git 2.39 or newer: see 'git version'")
+	first := strings.SplitN(parts[0], "\n", 4)
+	if len(parts) != 4 || len(first) != 4 || first[0] != "sha1" && first[0] != "sha256" {
+		return nil, hint.New("git did not describe this repository as expected", "git sphinx needs git 2.39 or newer: see 'git version'")
+	}
+	r := &Repo{
+		GitDir: realPath(dir, first[3]), CommonDir: realPath(dir, parts[1]),
+		Shallow: first[1] == "true", sha256: first[0] == "sha256", openedOn: parts[3],
+	}
+	if first[2] == "true" || parts[2] != "" {
+		r.Root = realPath(dir, parts[2])
+	}
+	return r, nil
 }
 
 // realPath resolves a path against dir, through the symbolic links of as much

@@ -30,11 +30,14 @@ type Store struct {
 
 	dir    string
 	warned sync.Map
+	// beforeWrite runs before each step that changes a file, so that a test can
+	// fail or die at every one.
+	beforeWrite func() error
 }
 
 // Open returns the store of the repository with the given common git directory.
 func Open(commonDir string) *Store {
-	return &Store{Now: time.Now, dir: filepath.Join(commonDir, "sphinx")}
+	return &Store{Now: time.Now, dir: filepath.Join(commonDir, "sphinx"), beforeWrite: func() error { return nil }}
 }
 
 // Dir returns the folder that holds the state.

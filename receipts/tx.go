@@ -150,7 +150,10 @@ func (s *Store) stage(w write) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if _, err = file.Write(w.content); err == nil {
+	if err = s.beforeWrite(); err == nil {
+		_, err = file.Write(w.content)
+	}
+	if err == nil {
 		err = file.Sync()
 	}
 	return file.Name(), errors.Join(err, file.Close())
@@ -158,7 +161,9 @@ func (s *Store) stage(w write) (string, error) {
 
 func (s *Store) apply(w write, staged string) error {
 	path := s.path(w.file)
-	switch {
+	switch err := s.beforeWrite(); {
+	case err != nil:
+		return err
 	case w.appends:
 		return appendLine(path, w.content)
 	case w.content == nil:

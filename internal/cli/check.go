@@ -183,7 +183,7 @@ func (a *app) checkWithPerson(ctx context.Context, cmd *cli.Command, g *gate.Gat
 
 // offerBuiltin adds to an examiner's failure how to do without it.
 func offerBuiltin(err error, view quiz.View) error {
-	if !view.CanUseBuiltin || hint.IsRefusal(err) || errors.Is(err, context.Canceled) || errors.Is(err, receipts.ErrNotSaved) {
+	if err == nil || !view.CanUseBuiltin || hint.IsRefusal(err) || errors.Is(err, context.Canceled) || errors.Is(err, receipts.ErrNotSaved) {
 		return err
 	}
 	advice := "or use the built-in examiner for this check: git sphinx check --provider builtin"

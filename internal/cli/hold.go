@@ -43,7 +43,7 @@ func (a *app) hold(ctx context.Context, g *gate.Gate, snapshots []*gate.Snapshot
 	}
 	for _, r := range releases {
 		if line := releaseNote(r, waited); line != "" {
-			a.say("%s %s", r.Snapshot.Describe(), line)
+			a.say("the %s %s", r.Snapshot.Describe(), line)
 		}
 	}
 	if snapshots[0].Event == gate.PrePush && time.Since(started) > idleLimit {

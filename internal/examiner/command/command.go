@@ -26,8 +26,6 @@ type Examiner struct {
 	Command, Dir string
 	Timeout      time.Duration
 	Change       *evidence.Change
-	// Order, if set, returns the paths to send first when not all fit.
-	Order func(context.Context) ([]string, error)
 }
 
 // Name implements [quiz.Examiner].

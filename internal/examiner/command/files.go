@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/risk"
 )
 
 type file struct {
@@ -47,10 +49,14 @@ func (e *Examiner) paths(ctx context.Context) ([]string, error) {
 	for _, f := range e.Change.Files() {
 		paths, size = append(paths, f.Path), size+2*f.Size
 	}
-	if e.Order != nil && (len(paths) > mostFiles || size > mostInAll) {
-		return e.Order(ctx)
+	if len(paths) <= mostFiles && size <= mostInAll {
+		return paths, nil
 	}
-	return paths, nil
+	ranking, err := risk.Rank(ctx, e.Change.Local())
+	for i, f := range ranking.Files {
+		paths[i] = f.Path
+	}
+	return paths, err
 }
 
 func shorten(patch string) string {
