@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v3"
 
@@ -19,15 +18,24 @@ const (
 	groupLearn    = "Learning and review"
 	groupModels   = "Models"
 	groupTeams    = "Teams"
+	groupManual   = "Manual"
 	groupPlumbing = "Plumbing"
 )
 
 func (a *app) root() *cli.Command {
 	root := &cli.Command{
-		Name:      "git-sphinx",
-		Usage:     "hold a push or commit until its author can say what it does",
-		UsageText: "git sphinx COMMAND [OPTIONS]",
-		Reader:    a.stdin, Writer: a.stdout, ErrWriter: a.stderr,
+		Name:        "git-sphinx",
+		Usage:       "hold a push or commit until its author can say what it does",
+		Description: "Start with 'git sphinx try' for a sample, or 'git sphinx init' in your own repository.",
+		Version:     version, HideVersion: true, HideHelpCommand: true,
+		Flags: []cli.Flag{&cli.BoolFlag{Name: "version", Hidden: true, Local: true}},
+		Action: func(_ context.Context, cmd *cli.Command) error {
+			if cmd.Bool("version") {
+				return a.printVersion(false)
+			}
+			return a.print(described().Help())
+		},
+		Reader: a.stdin, Writer: a.stdout, ErrWriter: a.stderr,
 		Commands: slices.Concat(
 			a.installCommands(), a.gateCommands(), a.practiceCommands(), a.riskCommands(),
 			a.modelCommands(), a.teamCommands(), a.mcpCommands(), a.manualCommands(),
@@ -43,18 +51,16 @@ func (a *app) root() *cli.Command {
 func guard(cmd *cli.Command, name string) {
 	help := "run '" + name + " -h' for its usage"
 	cmd.OnUsageError = func(_ context.Context, _ *cli.Command, err error, _ bool) error { return hint.Wrap(err, help) }
-	cmd.HideHelpCommand = strings.Count(name, " ") > 1
 	action := cmd.Action
 	cmd.Action = func(ctx context.Context, cmd *cli.Command) error {
 		switch word := cmd.Args().First(); {
 		case cmd.Args().Present() && cmd.ArgsUsage == "" && len(cmd.Commands) > 0:
-			return unknownCommand(cmd, name, word)
+			found, _ := described().Find(cmd.Path()[1:]...)
+			return unknownCommand(found.Names(), name, word)
 		case cmd.Args().Present() && cmd.ArgsUsage == "":
 			return hint.Errorf(help, "'%s' takes no argument, but got %q", name, word)
 		case action != nil:
 			return action(ctx, cmd)
-		case cmd == cmd.Root():
-			return cli.ShowRootCommandHelp(cmd)
 		}
 		return hint.Errorf(help, "'%s' needs a command", name)
 	}
@@ -63,11 +69,7 @@ func guard(cmd *cli.Command, name string) {
 	}
 }
 
-func unknownCommand(parent *cli.Command, name, word string) error {
-	var known []string
-	for _, cmd := range parent.VisibleCommands() {
-		known = append(known, cmd.Name)
-	}
+func unknownCommand(known []string, name, word string) error {
 	advice := fmt.Sprintf("did you mean '%s %s'? '%s -h' lists the commands", name, hint.Nearest(word, known), name)
 	return hint.Errorf(advice, "%q is not a command", word)
 }
