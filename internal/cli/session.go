@@ -46,7 +46,7 @@ func (a *app) quizOptions(ctx context.Context, g *gate.Gate, c *gate.Check, via 
 	}
 	change := evidence.New(g.Repo, c.Snapshot, c.Scope)
 	local := change.Local()
-	options := quiz.Options{Builtin: builtin.New(local), Via: via}
+	options := quiz.Options{Builtin: builtin.New(local), Via: via, Closed: remember(ctx, g, c)}
 	if via == viaTerminal || via == viaBrowser {
 		options.Hold = func(misses int) bool { return confirm == "always" || confirm == "after-miss" && misses > 0 }
 	}

@@ -64,7 +64,7 @@ func (f *flow) take(ctx context.Context, i int) error {
 	f.session = f.checks[i].Session
 	check := f.session.Check()
 	about := &subject{
-		title: check.Snapshot.Describe(), scope: check.Scope, change: f.checks[i].Change.Local(),
+		title: check.Snapshot.Describe(), scope: check.Scope, change: f.checks[i].Change,
 		number: i + 1, count: len(f.checks),
 	}
 	if f.title != nil {

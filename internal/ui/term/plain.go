@@ -7,12 +7,14 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/git-sphinx/git-sphinx/internal/evidence"
 	"github.com/git-sphinx/git-sphinx/internal/safe"
 	"github.com/git-sphinx/git-sphinx/internal/say"
-	"github.com/git-sphinx/git-sphinx/internal/ui"
 	"github.com/git-sphinx/git-sphinx/quiz"
 )
 
@@ -28,6 +30,8 @@ type plain struct {
 	// asked is the id of the question that was printed last.
 	asked   string
 	cooling bool
+	// endAnnouncement makes sure that no announcement is still to come.
+	endAnnouncement func()
 }
 
 const (
@@ -38,12 +42,12 @@ const (
 )
 
 func newPlain(in *lineReader, out io.Writer, width int) *plain {
-	return &plain{in: in, out: out, width: width}
+	return &plain{in: in, out: out, width: width, endAnnouncement: func() {}}
 }
 
 // PrintQuestion writes a check's open question and its code, as plain mode does.
-func PrintQuestion(out io.Writer, check ui.Check, view quiz.View) {
-	p := &plain{out: out, scene: scene{view: view, subject: &subject{change: check.Change.Local()}}}
+func PrintQuestion(out io.Writer, change *evidence.Change, view quiz.View) {
+	p := &plain{out: out, scene: scene{view: view, subject: &subject{change: change}}}
 	p.question()
 }
 
@@ -56,6 +60,7 @@ func (p *plain) say(format string, args ...any) {
 }
 
 func (p *plain) show(s scene) {
+	p.endAnnouncement()
 	before := p.scene
 	p.scene = s
 	if s.last != before.last {
@@ -69,9 +74,7 @@ func (p *plain) show(s scene) {
 	}
 	switch s.phase {
 	case working:
-		if q := s.view.Question; q == nil || q.Kind == quiz.Text {
-			p.say("%s...", s.work)
-		}
+		p.announce(s.work)
 	case asking:
 		if p.asked != s.view.Question.ID {
 			p.question()
@@ -84,6 +87,20 @@ func (p *plain) show(s scene) {
 	case held:
 		p.say("\n%s Type yes or no.", s.goOnQuestion())
 	}
+}
+
+// announce says what is being waited for, if the wait turns out to be long.
+func (p *plain) announce(work string) {
+	said := make(chan struct{})
+	timer := time.AfterFunc(2*patience, func() {
+		defer close(said)
+		p.say("%s...", work)
+	})
+	p.endAnnouncement = sync.OnceFunc(func() {
+		if !timer.Stop() {
+			<-said
+		}
+	})
 }
 
 func (p *plain) outcome(o *outcome) {
@@ -246,7 +263,7 @@ func (p *plain) diff(path string) {
 }
 
 func (p *plain) close(s summary) {
-	if s.last != p.scene.last {
+	if p.endAnnouncement(); s.last != p.scene.last {
 		p.outcome(s.last)
 	}
 	for _, passed := range s.passed {

@@ -1,0 +1,13 @@
+"""What an order costs to ship."""
+
+FLAT_RATE = 5
+
+
+def shipping_cost(total: int, weight: int, member: bool) -> int:
+    if weight <= 0:
+        raise ValueError("an order must weigh something")
+    if weight > 20:
+        return FLAT_RATE * 3
+    if total >= 50 or member:
+        return 0
+    return FLAT_RATE
