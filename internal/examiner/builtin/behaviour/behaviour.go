@@ -1,8 +1,17 @@
 // Package behaviour writes questions about what an edit does. Their keys are
 // computed by running the old and the new code on concrete values.
+//
+// An edit is cut into regions: short runs of statements, or single conditions,
+// around what changed. Each region is run in many random worlds, and each kind
+// of question looks among those runs for one on which the change matters.
 package behaviour
 
 import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/quiz"
 )
@@ -16,14 +25,24 @@ type Input struct {
 	OldChanged, NewChanged []int
 }
 
-// A Candidate is one distinct thing worth asking about an edit.
+// The kinds of question.
+const (
+	Boundary = "boundary"
+	Trace    = "trace"
+	Failure  = "failure"
+	Order    = "order"
+	Removed  = "removed"
+	Reach    = "reach"
+)
+
+// A Candidate is one distinct thing worth asking about an edit. Two with the
+// same Function and Line ask about one change in different ways.
 type Candidate struct {
 	// Topic is stable for the same edit.
-	Topic string
-	// Kind is boundary, trace, failure, order, removed or reach.
+	Topic    string
 	Kind     string
 	Function string
-	// Line is where the change is, on the new side if there is one.
+	// Line is where the change is on the new side.
 	Line int
 	// Worth is higher for a better question, from 1 to 100.
 	Worth int
@@ -31,12 +50,101 @@ type Candidate struct {
 	Make func(seed uint64) (quiz.Question, bool)
 }
 
+// A draft is a question, and how good it is.
+type draft struct {
+	kind     string
+	worth    int
+	question quiz.Question
+}
+
+// A form is one way to ask. It returns nil if the region does not lend itself.
+type form struct {
+	name  string
+	write func(*study) *draft
+}
+
+var forms = []form{{"cases", askCases}, {"events", askEvents}, {"value", askValue}, {"order", askOrder}}
+
+const (
+	// maxRegions bounds the work for one edit, however large.
+	maxRegions = 24
+	// spareRegions more are tried while there is nothing to ask.
+	spareRegions = 40
+	// minWorth is what a question needs to be better than one about reading.
+	minWorth = 20
+)
+
 // Candidates returns what can be asked about an edit, best first.
-func Candidates(Input) []Candidate { return nil }
+func Candidates(in Input) []Candidate {
+	c := readChange(in)
+	if c == nil {
+		return nil
+	}
+	var found []finding
+	for i, r := range c.regions() {
+		if i >= maxRegions && (len(found) > 0 || i >= maxRegions+spareRegions) {
+			break
+		}
+		s := newStudy(r, 0)
+		for _, f := range forms {
+			if d := s.write(f, 0); d != nil && d.worth >= minWorth {
+				found = append(found, finding{r, f, d})
+			}
+		}
+	}
+	all := append(distinct(found), c.reach()...)
+	slices.SortStableFunc(all, func(a, b Candidate) int { return cmp.Compare(b.Worth, a.Worth) })
+	return all
+}
 
-// Grade judges a typed answer to one of this package's questions.
-func Grade(quiz.Question, string) quiz.Grade { return quiz.Grade{Verdict: quiz.Ambiguous} }
+// A finding is a form that suits a region.
+type finding struct {
+	region *region
+	form   form
+	*draft
+}
 
-// TouchesLogic reports whether an edit adds or changes a condition, an exit or
-// error handling.
-func TouchesLogic(Input) bool { return false }
+// distinct keeps the best question of each form about each change. Further
+// forms about the same change count for less.
+func distinct(found []finding) []Candidate {
+	slices.SortStableFunc(found, func(a, b finding) int { return cmp.Compare(b.worth, a.worth) })
+	var kept []finding
+	var out []Candidate
+	for _, f := range found {
+		overlaps := func(k finding) bool { return k.region.overlaps(f.region) }
+		if slices.ContainsFunc(kept, func(k finding) bool { return overlaps(k) && k.form.name == f.form.name }) {
+			continue
+		}
+		c := f.candidate()
+		if i := slices.IndexFunc(kept, overlaps); i >= 0 {
+			c.Worth, c.Line = max(1, c.Worth-25), out[i].Line
+		}
+		kept, out = append(kept, f), append(out, c)
+	}
+	return out
+}
+
+func (f finding) candidate() Candidate {
+	r := f.region
+	topic := fmt.Sprintf("%s:%s:%s:%x", r.path, f.form.name, r.function, r.sum()&0xffffffff)
+	return Candidate{
+		Topic: topic, Kind: f.kind, Function: r.function, Line: r.line, Worth: min(f.worth, 100),
+		Make: func(seed uint64) (quiz.Question, bool) {
+			q := f.remake(seed)
+			q.Topic = topic
+			return q, true
+		},
+	}
+}
+
+// remake writes a finding's question afresh. If new values give nothing nearly
+// as good, it shuffles the question that was found.
+func (f finding) remake(seed uint64) quiz.Question {
+	for try := range uint64(8) {
+		mixed := (seed+1)*0x9e3779b97f4a7c15 + try
+		if d := newStudy(f.region, mixed).write(f.form, mixed); d != nil && d.kind == f.kind && d.worth >= f.worth-6-int(2*try) {
+			return d.question
+		}
+	}
+	return reshuffle(f.question, rand.New(rand.NewPCG(seed, 0)))
+}

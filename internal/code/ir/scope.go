@@ -1,0 +1,108 @@
+package ir
+
+import "strings"
+
+// Names returns the variables that an assignment target or a pattern mentions.
+func Names(pattern *Node) []string {
+	var names []string
+	pattern.Walk(func(n *Node) bool {
+		if n.Kind == Name && n.Name != "_" {
+			names = append(names, n.Name)
+		}
+		return !n.Is(Member, Index)
+	})
+	return names
+}
+
+// bindings calls bind for every variable that n declares or assigns.
+func (n *Node) bindings(bind func(name string)) {
+	var target *Node
+	switch n.Kind {
+	case Param, Catch:
+		for name := range strings.FieldsFuncSeq(n.Name, func(r rune) bool { return strings.ContainsRune("{}[](),:=&*. \n", r) }) {
+			bind(name)
+		}
+	case Assign, Each, Match:
+		target = n.Kid(0)
+	case Case:
+		if target = n.Kid(0); target.Kid(0).Is(Name) && !IsVariable(target.Kid(0).Name) {
+			return
+		}
+	}
+	for _, name := range Names(target) {
+		if IsVariable(name) || n.Kind == Assign {
+			bind(name)
+		}
+	}
+}
+
+// IsVariable reports whether a name is written like a variable's, unlike that
+// of a constant, a type or a path.
+func IsVariable(name string) bool {
+	name = strings.TrimLeft(name, "_$")
+	return name == "" || (name[0] < 'A' || name[0] > 'Z') && !strings.ContainsAny(name, ".:")
+}
+
+// Types returns the declared type of every variable below n that has just one.
+// A variable that is declared without one, or with two, maps to "".
+func Types(n *Node) map[string]string {
+	types := map[string]string{}
+	n.Walk(func(d *Node) bool {
+		if d.Is(Assign) && !d.Declares() && d.Type == "" {
+			return true
+		}
+		d.bindings(func(name string) {
+			typ := d.Type
+			if earlier, seen := types[name]; seen && earlier != typ || name != d.Name && !d.Kid(0).Is(Name) {
+				typ = ""
+			}
+			types[name] = typ
+		})
+		return true
+	})
+	return types
+}
+
+// Bindings counts how often each name is declared or assigned below n.
+func Bindings(n *Node) map[string]int {
+	count := map[string]int{}
+	n.Walk(func(d *Node) bool {
+		d.bindings(func(name string) { count[name]++ })
+		if d.Kind == Func && d.Name != "" {
+			count[d.Name]++
+		}
+		return true
+	})
+	return count
+}
+
+// Constants returns the declarations, outside any function, of the names that
+// the file binds just once, for good, to a value made of literals.
+func Constants(file *Node) map[string]*Node {
+	constants := map[string]*Node{}
+	for n := range Own(file) {
+		if n.Is(Assign) && n.Name == Constant && n.Kid(0).Is(Name) && isLiteral(n.Kid(1)) {
+			constants[n.Kid(0).Name] = n
+		}
+	}
+	if len(constants) > 0 {
+		for name, count := range Bindings(file) {
+			if count > 1 {
+				delete(constants, name)
+			}
+		}
+	}
+	return constants
+}
+
+func isLiteral(n *Node) bool {
+	if n.Is(Unary, Binary, Tuple) {
+		for _, k := range n.Kids {
+			if !isLiteral(k) {
+				return false
+			}
+		}
+		return true
+	}
+	return n.Is(Number, String, Char, Bool)
+}

@@ -1,0 +1,254 @@
+package walk
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+)
+
+// nameCalls gives every call the label by which a question names it. Arguments
+// are left out if they are long or changed, and the callee alone says enough.
+func (s *Scene) nameCalls() {
+	s.labels, s.sites = map[*ir.Node]string{}, map[string]int{}
+	spellings := map[string][]string{}
+	for _, side := range s.sides() {
+		sites := map[string]int{}
+		for n := range ir.Own(side.Code...) {
+			if n.Is(ir.Call, ir.New) {
+				callee := calleeOf(n)
+				sites[callee]++
+				s.sites[callee] = max(s.sites[callee], sites[callee])
+				s.labels[n] = n.Source()
+				if !slices.Contains(spellings[callee], s.labels[n]) {
+					spellings[callee] = append(spellings[callee], s.labels[n])
+				}
+			}
+		}
+	}
+	for n, label := range s.labels {
+		if callee := calleeOf(n); s.sites[callee] == 1 && !strings.HasSuffix(label, "()") && (len(label) > longLabel || len(spellings[callee]) > 1) {
+			label = callee + "(…)"
+		}
+		s.labels[n] = Shorten(strings.ReplaceAll(label, "?.", "."), 2*longLabel)
+	}
+}
+
+func calleeOf(n *ir.Node) string {
+	if n.Is(ir.New) {
+		return "new " + n.Name
+	}
+	return n.Kid(0).Source()
+}
+
+// Label returns the name of a call in facts and failures.
+func (s *Scene) Label(call *ir.Node) string { return s.labels[call] }
+
+// instanceLabel names a call whose only argument is a loop's variable by that
+// variable's value, so that each round can have an outcome of its own.
+func (m *machine) instanceLabel(call *ir.Node) (string, bool) {
+	if len(call.Kids) != 2 || !call.Kid(1).Is(ir.Name) || !slices.Contains(m.looping, call.Kid(1).Name) || m.scene.sites[calleeOf(call)] != 1 {
+		return "", false
+	}
+	v := m.variable(call.Kid(1).Name)
+	spelling, ok := m.dialect.spell(v)
+	return calleeOf(call) + "(" + spelling + ")", ok && v.scalar()
+}
+
+// instanceOf returns the label of the call that a statement is, in this round.
+func (m *machine) instanceOf(n *ir.Node) string {
+	if call := MainCall(n); call != nil && !n.Is(ir.Assign) {
+		if label, ok := m.instanceLabel(call); ok {
+			return label
+		}
+	}
+	return ""
+}
+
+func (m *machine) call(n *ir.Node) value {
+	callee := n.Kid(0)
+	name := callee.Source()
+	if m.stops(name) {
+		return m.control(&ir.Node{Kind: ir.Throw, Text: n.Text})
+	}
+	if mayNotReturn(name) {
+		m.refuse()
+	}
+	if op := m.dialect.functions[name]; op != "" && !m.shadowed(name) {
+		args := m.evalAll(n.Kids[1:])
+		if v, ok := m.apply(n, op, args); ok {
+			return v
+		}
+		return m.opaque(n, value{}, args)
+	}
+	if !callee.Is(ir.Member) {
+		return m.plainCall(n)
+	}
+	if m.dialect.errors == byErrorValue {
+		// A Go method may well accept a nil receiver.
+		callee = &ir.Node{Kind: ir.Call, Kids: callee.Kids, Text: callee.Text, Line: callee.Line}
+	}
+	receiver, ok := m.object(callee)
+	if !ok {
+		return receiver
+	}
+	if n.Optional {
+		m.skip(n)
+	}
+	args := m.evalAll(n.Kids[1:])
+	if op := m.dialect.methods[n.Kid(0).Name]; op != "" && (!receiver.has(constant) || receiver.in.literal != nil || op == "equals") {
+		if v, ok := m.apply(n, op, append([]value{receiver}, args...)); ok {
+			return v
+		}
+	}
+	return m.opaque(n, receiver, args)
+}
+
+func (m *machine) plainCall(n *ir.Node) value {
+	callee := n.Kid(0)
+	if callee.Is(ir.Func) {
+		m.refuse()
+	}
+	target, ok := m.object(n)
+	if !ok {
+		return target
+	}
+	args := m.evalAll(n.Kids[1:])
+	if name := lastName(callee.Name); m.dialect.errors == byResult && callee.Is(ir.Name) && !ir.IsVariable(name) {
+		return compound(variant, callee.Name, args...)
+	}
+	if t := parseType(callee.Text); m.dialect.errors == byErrorValue && t.kind != spoilt && len(args) == 1 {
+		return m.unsupported(n, args[0])
+	}
+	if m.dialect.errors == byErrorValue && len(args) > 0 && slices.Contains([]string{"delete", "copy", "clear"}, callee.Name) {
+		m.disturb(args[0])
+	}
+	if callee.Is(ir.Name) {
+		target = value{}
+	}
+	return m.opaque(n, target, args)
+}
+
+// shadowed reports whether the file gives another meaning to a library name.
+func (m *machine) shadowed(path string) bool {
+	root, _, _ := strings.Cut(path, ".")
+	return m.side.Bindings[root] > 0
+}
+
+// opaque makes a call that is not computed. Its result is an input.
+func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
+	label, origin := m.scene.labels[n], "‹"+calleeOf(n)
+	if instance, ok := m.instanceLabel(n); ok {
+		label = instance
+	}
+	if receiver.in != nil {
+		origin = m.within(receiver) + "." + n.Kid(0).Name
+	} else if receiver.kind != spoilt {
+		origin += receiver.origin()
+	}
+	v := inputValue("", label, 0)
+	v.in.call = label
+	if m.failed(receiver) {
+		m.refuse()
+	}
+	if receiver.known() && receiver.kind < present && !isIncidental(receiver) || receiver.has(beyond) || receiver.has(spelt) && !receiver.has(made) {
+		v.in.flags |= beyond
+	}
+	for _, arg := range args {
+		origin += "(" + arg.origin() + ")"
+		v.in.flags |= m.taint(arg)
+		m.lend(arg)
+	}
+	stateful := changesState(n.Kid(0))
+	if stateful || len(args) == 0 && !n.Kid(0).Is(ir.Member) {
+		m.serial++
+		origin += "#" + strconv.Itoa(m.serial)
+	}
+	v.in.origin = origin + "›"
+	if stateful || m.statement != nil && !m.statement.Is(ir.Assign) && MainCall(m.statement) == n || receiver.kind == list {
+		m.disturb(receiver)
+		m.reassigned(n.Kid(0), receiver)
+	}
+	if m.dialect.floors && !ir.IsVariable(lastName(calleeOf(n))) {
+		v.in.flags |= made
+	}
+	m.attempt(n, label)
+	return v
+}
+
+// isIncidental reports whether a known value says little about its methods.
+func isIncidental(v value) bool { return v.kind == variant && v.str != "None" && v.str != "Err" }
+
+// reassigned gives up on a Rust or Go variable that a method may have written.
+func (m *machine) reassigned(callee *ir.Node, receiver value) {
+	if target := callee.Kid(0); callee.Is(ir.Member) && m.dialect.unsigned && receiver.in == nil && receiver.kind != spoilt {
+		if target.Is(ir.Name) {
+			m.bind(target.Name, value{}, false)
+		} else if target.Is(ir.Member) {
+			m.store(target, value{})
+		}
+	}
+}
+
+// taint says how far a call's result can be invented, given one argument.
+func (m *machine) taint(arg value) flags {
+	if arg.kind == unread && m.stated(arg.in) >= 0 {
+		if f := m.world.Facts[m.stated(arg.in)]; f.value.scalar() {
+			return guessed
+		}
+	}
+	if m.failed(arg) {
+		return beyond
+	}
+	if arg.scalar() && (arg.in != nil || arg.derived) {
+		return guessed
+	}
+	return 0
+}
+
+// disturbs reports whether evaluating n may change a value in place.
+func (m *machine) disturbs(n *ir.Node) bool {
+	for d := range ir.Own(n) {
+		if d.Is(ir.Call) && (changesState(d.Kid(0)) || m.stops(d.Kid(0).Text)) {
+			return true
+		}
+	}
+	return false
+}
+
+// firstWord returns the lower-case start of a camelCase or snake_case name.
+func firstWord(name string) string {
+	name = strings.TrimLeft(lastName(name), "_")
+	for i, r := range name {
+		if i > 0 && !unicode.IsLower(r) {
+			return strings.ToLower(name[:i])
+		}
+	}
+	return strings.ToLower(name)
+}
+
+// changesState reports whether a callee is named as one that gives another
+// result each time, or changes its receiver.
+func changesState(callee *ir.Node) bool {
+	switch firstWord(callee.Name) {
+	case "next", "read", "scan", "pop", "push", "consume", "advance", "take", "poll", "recv", "shift", "unshift",
+		"append", "add", "insert", "remove", "delete", "clear", "extend", "put", "set", "setdefault", "write", "sort",
+		"reverse", "splice", "truncate", "drain", "retain", "update", "discard", "reset", "chomp", "now", "random":
+		return true
+	}
+	return false
+}
+
+// mayNotReturn reports whether a callee is named as one that leaves the
+// function, though it is not known to.
+func mayNotReturn(callee string) bool {
+	switch firstWord(callee) {
+	case "exit", "die", "fatal", "fatalf", "fatalln", "abort", "fail", "panic", "panicf", "throw", "raise", "bail", "goexit", "recover", "eval", "exec":
+		return lastName(callee) != "exec" || callee == "exec"
+	}
+	return strings.HasSuffix(callee, "!") && slices.ContainsFunc([]string{"try", "ensure", "return", "ready", "assert", "_or"}, func(word string) bool {
+		return strings.Contains(callee, word) && !strings.HasPrefix(callee, "debug_")
+	})
+}

@@ -1,0 +1,244 @@
+package walk
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
+)
+
+// errorStyle is how a language reports that a call failed.
+type errorStyle uint8
+
+const (
+	byException errorStyle = iota
+	byErrorValue
+	byResult
+)
+
+// A dialect holds what differs between languages once they have one shape.
+type dialect struct {
+	booleans [2]string
+	null     string
+	errors   errorStyle
+	// fails says that a call does.
+	fails string
+	// dynamic languages test any value for truth, and have one integer type.
+	dynamic bool
+	// script marks JavaScript's coercions, and its undefined.
+	script bool
+	// floors is set if division rounds down, and indexes can count from the end.
+	floors bool
+	// identity is set if == compares objects, strings among them, by address.
+	identity bool
+	// unsigned is set if a number of unknown type may have no sign.
+	unsigned bool
+	// breaksSwitch is set if break leaves a switch and not the loop around it.
+	breaksSwitch bool
+	// functions and methods map a name to an operation of the library.
+	// properties are the fields that hold a length.
+	functions, methods, properties map[string]string
+	// throws and halts list the calls that never return.
+	throws, halts []string
+	// parents maps the standard exceptions to their base class.
+	parents map[string]string
+}
+
+// pairs reads a list of name=meaning.
+func pairs(list string) map[string]string {
+	m := map[string]string{}
+	for pair := range strings.FieldsSeq(list) {
+		name, meaning, _ := strings.Cut(pair, "=")
+		m[name] = meaning
+	}
+	return m
+}
+
+var dialects = sync.OnceValue(func() map[code.Language]*dialect {
+	script := scriptDialect()
+	return map[code.Language]*dialect{
+		code.Go: goDialect(), code.Python: pythonDialect(), code.Rust: rustDialect(), code.Java: javaDialect(),
+		code.JavaScript: script, code.TypeScript: script, code.TSX: script,
+	}
+})
+
+func goDialect() *dialect {
+	return &dialect{
+		booleans: [2]string{"false", "true"}, null: "nil", errors: byErrorValue, fails: "returns an error",
+		unsigned: true, breaksSwitch: true,
+		functions: pairs(`len=len min=min max=max append=append
+			strings.TrimSpace=trim strings.ToLower=lower strings.ToUpper=upper strings.EqualFold=equalFold
+			strings.HasPrefix=hasPrefix strings.HasSuffix=hasSuffix strings.Contains=hasText strings.Index=indexText
+			strings.TrimPrefix=trimPrefix strings.TrimSuffix=trimSuffix strings.Split=split
+			strings.ReplaceAll=replaceAll slices.Contains=contains
+			errors.New=newError fmt.Errorf=newError errors.Is=isError errors.As=isError
+			os.IsNotExist=isError os.IsExist=isError os.IsPermission=isError`),
+		throws: strings.Fields("panic log.Panic log.Panicf log.Panicln t.Fatal t.Fatalf t.FailNow t.Skip t.Skipf"),
+		halts:  strings.Fields("os.Exit log.Fatal log.Fatalf log.Fatalln"),
+	}
+}
+
+func pythonDialect() *dialect {
+	return &dialect{
+		booleans: [2]string{"False", "True"}, null: "None", fails: "raises", dynamic: true, floors: true,
+		functions: pairs(`len=len min=min max=max abs=abs bool=truth range=range`),
+		methods: pairs(`strip=trim lstrip=trimStart rstrip=trimEnd lower=lower upper=upper
+			startswith=hasPrefix endswith=hasSuffix removeprefix=trimPrefix removesuffix=trimSuffix
+			split=split replace=replaceAll find=index append=push`),
+		halts: strings.Fields("sys.exit exit quit os._exit"),
+		parents: pairs(`Exception=BaseException KeyboardInterrupt=BaseException SystemExit=BaseException
+			GeneratorExit=BaseException ValueError=Exception TypeError=Exception LookupError=Exception
+			KeyError=LookupError IndexError=LookupError AttributeError=Exception OSError=Exception
+			RuntimeError=Exception NotImplementedError=RuntimeError StopIteration=Exception
+			ImportError=Exception ModuleNotFoundError=ImportError AssertionError=Exception
+			UnicodeError=ValueError UnicodeDecodeError=UnicodeError UnicodeEncodeError=UnicodeError
+			FileNotFoundError=OSError FileExistsError=OSError PermissionError=OSError
+			ArithmeticError=Exception OverflowError=ArithmeticError ZeroDivisionError=ArithmeticError`),
+	}
+}
+
+func scriptDialect() *dialect {
+	return &dialect{
+		booleans: [2]string{"false", "true"}, null: "undefined", fails: "throws",
+		dynamic: true, script: true, breaksSwitch: true,
+		functions: pairs(`Math.min=min Math.max=max Math.abs=abs Boolean=truth`),
+		methods: pairs(`trim=trim trimStart=trimStart trimEnd=trimEnd toLowerCase=lower toUpperCase=upper
+			startsWith=hasPrefix endsWith=hasSuffix includes=contains indexOf=index split=split
+			replaceAll=replaceAll push=push`),
+		properties: pairs("length=len"),
+		halts:      []string{"process.exit"},
+	}
+}
+
+func rustDialect() *dialect {
+	return &dialect{
+		booleans: [2]string{"false", "true"}, errors: byResult, fails: "fails", unsigned: true,
+		functions: pairs(`cmp::min=min cmp::max=max std::cmp::min=min std::cmp::max=max`),
+		methods: pairs(`len=len is_empty=isEmpty trim=trim trim_start=trimStart trim_end=trimEnd
+			to_lowercase=lower to_uppercase=upper to_ascii_lowercase=lower to_ascii_uppercase=upper
+			starts_with=hasPrefix ends_with=hasSuffix contains=contains eq_ignore_ascii_case=equalFold
+			replace=replaceAll strip_prefix=stripPrefix min=min max=max abs=abs push=push
+			checked_sub=checkedSub checked_add=checkedAdd saturating_sub=saturatingSub
+			is_some=isSome is_none=isNone is_ok=isOk is_err=isErr ok=ok
+			unwrap=unwrap expect=unwrap unwrap_or=unwrapOr ok_or=okOr ok_or_else=okOr
+			map_err=mapErr context=okOr with_context=okOr
+			as_ref=same as_deref=same as_str=same clone=same cloned=same copied=same to_owned=same`),
+		throws: strings.Fields("panic! unreachable! todo! unimplemented! bail! anyhow::bail!"),
+		halts:  strings.Fields("process::exit std::process::exit"),
+	}
+}
+
+func javaDialect() *dialect {
+	return &dialect{
+		booleans: [2]string{"false", "true"}, null: "null", fails: "throws", identity: true, breaksSwitch: true,
+		functions: pairs(`Math.min=min Math.max=max Math.abs=abs`),
+		methods: pairs(`length=len size=len isEmpty=isEmpty trim=trim strip=trim toLowerCase=lower toUpperCase=upper
+			startsWith=hasPrefix endsWith=hasSuffix contains=contains indexOf=index
+			equals=equals equalsIgnoreCase=equalFold replace=replaceAll`),
+		properties: pairs("length=len"),
+		halts:      []string{"System.exit"},
+		parents: pairs(`Exception=Throwable Error=Throwable AssertionError=Error RuntimeException=Exception
+			IOException=Exception FileNotFoundException=IOException EOFException=IOException
+			InterruptedException=Exception UncheckedIOException=RuntimeException
+			IllegalArgumentException=RuntimeException NumberFormatException=IllegalArgumentException
+			IllegalStateException=RuntimeException NullPointerException=RuntimeException
+			IndexOutOfBoundsException=RuntimeException ClassCastException=RuntimeException
+			UnsupportedOperationException=RuntimeException ArithmeticException=RuntimeException`),
+	}
+}
+
+// Stops reports whether a call of this name never returns.
+func Stops(lang code.Language, callee string) bool {
+	d := dialects()[lang]
+	return slices.Contains(d.throws, callee) || slices.Contains(d.halts, callee)
+}
+
+// Evaluates reports whether a call of this name is computed and not assumed.
+func Evaluates(lang code.Language, callee string) bool {
+	d := dialects()[lang]
+	return d.functions[callee] != "" || callee != lastName(callee) && d.methods[lastName(callee)] != ""
+}
+
+// A numberType is what is known of a number's type. Its zero value is nothing.
+type numberType struct {
+	whole, float, unsigned bool
+	// bits is 0 if the width is unknown, and counts no further than 32.
+	bits uint8
+}
+
+// A declared type is what a type annotation says about a value.
+type declared struct {
+	// kind is number, char, text, boolean or list, or else spoilt.
+	kind kind
+	num  numberType
+	// item is the type within a list or an Option.
+	item string
+	// alien is set for a named type that is none of those.
+	alien bool
+	// null is the spelling of the null that the type allows, if it says.
+	null string
+}
+
+var scalarTypes = sync.OnceValue(func() map[string]declared {
+	types := map[string]declared{}
+	add := func(names string, d declared) {
+		for name := range strings.FieldsSeq(names) {
+			types[name] = d
+		}
+	}
+	whole := func(bits uint8, unsigned bool) declared {
+		return declared{kind: number, num: numberType{whole: true, bits: bits, unsigned: unsigned}}
+	}
+	add("int int32 int64 long Integer Long i32 i64 i128 isize", whole(32, false))
+	add("uint uint32 uint64 u32 u64 u128 usize", whole(32, true))
+	add("int16 short i16", whole(16, false))
+	add("uint16 u16", whole(16, true))
+	add("int8 i8", whole(8, false))
+	add("uint8 u8", whole(8, true))
+	add("byte", whole(8, true)) // signed in Java, so only what both can hold is allowed
+	add("float float32 float64 double Double Float f32 f64", declared{kind: number, num: numberType{float: true}})
+	add("number", declared{kind: number})
+	add("string String str", declared{kind: text})
+	add("bool boolean Boolean", declared{kind: boolean})
+	add("char rune Character", declared{kind: char})
+	add("any unknown Any object Object var", declared{})
+	return types
+})
+
+func parseType(typ string) declared {
+	typ = strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(typ, "&"), "mut "), "readonly ")
+	if typ == "" {
+		return declared{}
+	}
+	if d, ok := scalarTypes()[typ]; ok {
+		return d
+	}
+	for _, n := range [][3]string{
+		{"", " | undefined", "undefined"}, {"", " | null", "null"}, {"", " | None", "None"}, {"Optional[", "]", "None"},
+	} {
+		if inner, ok := between(typ, n[0], n[1]); ok {
+			d := parseType(inner)
+			d.null = n[2]
+			return d
+		}
+	}
+	if inner, ok := between(typ, "Option<", ">"); ok {
+		return declared{item: inner}
+	}
+	if strings.Contains(typ, "|") {
+		return declared{}
+	}
+	for _, l := range [][2]string{{"[]", ""}, {"", "[]"}, {"Vec<", ">"}, {"[", "]"}, {"List<", ">"}, {"list[", "]"}, {"List[", "]"}} {
+		if inner, ok := between(typ, l[0], l[1]); ok && !strings.HasPrefix(typ, "map[") {
+			return declared{kind: list, item: inner}
+		}
+	}
+	return declared{alien: true}
+}
+
+func between(s, prefix, suffix string) (string, bool) {
+	s, opens := strings.CutPrefix(s, prefix)
+	s, closes := strings.CutSuffix(s, suffix)
+	return s, opens && closes
+}

@@ -1,0 +1,281 @@
+package walk
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+)
+
+// A use is a way in which code has looked at an input.
+type use uint16
+
+const (
+	asNumber use = 1 << iota
+	asChar
+	asText
+	asBool
+	asNull
+	asVariant
+	asTruth
+	asSize
+	asEmptiness
+	asItems
+	asPeer   // compared or combined with another input
+	asPadded // trimmed
+	asCased  // folded to one case
+	asOrder  // an assumed comparison: less, equal or greater
+
+	asScalar = asNumber | asChar | asText | asBool
+)
+
+func useOf(k kind) use {
+	switch k {
+	case number:
+		return asNumber
+	case char:
+		return asChar
+	case text:
+		return asText
+	case boolean:
+		return asBool
+	case variant:
+		return asVariant
+	}
+	return 0
+}
+
+// maxSamples keeps a domain small enough for each of its edges to be tried.
+const maxSamples = 12
+
+// A domain is the set of values worth trying for an input. It grows as runs
+// see how the input is used, and what it is compared with.
+type domain struct {
+	uses    use
+	typ     declared
+	samples []value
+	sizes   []int
+	// sizeForm writes the input's length, with _ for the input.
+	sizeForm string
+	// item is the domain of a list's items, or of what is in a Some.
+	item *domain
+	// closed is set if only the samples are possible.
+	closed bool
+	// heat is 2 if a changed test reads the input, and 1 if one beside it does.
+	heat int
+}
+
+func (d *domain) declare(typ string) {
+	if d.typ == (declared{}) {
+		d.typ = parseType(typ)
+	}
+}
+
+// scalarUses returns the scalar types that the input is known to have.
+func (d *domain) scalarUses() use { return (d.uses | useOf(d.typ.kind)) & asScalar }
+
+func (d *domain) items() *domain {
+	if d.item == nil {
+		d.item = &domain{typ: parseType(d.typ.item)}
+	}
+	return d.item
+}
+
+func (d *domain) add(sample value) {
+	known := slices.ContainsFunc(d.samples, func(s value) bool {
+		return s.kind == sample.kind && s.num == sample.num && s.str == sample.str
+	})
+	if !known && len(d.samples) < maxSamples {
+		d.samples = append(d.samples, value{kind: sample.kind, num: sample.num, str: sample.str, seq: sample.seq})
+	}
+}
+
+func (d *domain) addSize(n int) {
+	if n >= 0 && len(d.sizes) < maxSamples && !slices.Contains(d.sizes, n) {
+		d.sizes = append(d.sizes, n)
+	}
+}
+
+func (d *domain) samplesOf(k kind) []value {
+	var out []value
+	for _, s := range d.samples {
+		if s.kind == k {
+			out = append(out, s)
+		}
+	}
+	return out
+}
+
+// draw picks one of a domain's values.
+func (s *Scene) draw(d *domain, rng *rand.Rand) value {
+	options := s.options(d, rng)
+	if d.uses&asNull != 0 && rng.IntN(min(len(options), 3)+1) == 0 {
+		nulls := append(d.samplesOf(null), value{kind: null, str: s.dialect.null})
+		if d.typ.null != "" {
+			nulls[len(nulls)-1].str = d.typ.null
+		} else if len(nulls) > 1 {
+			nulls = nulls[:len(nulls)-1]
+		}
+		return nulls[rng.IntN(len(nulls))]
+	}
+	v := options[rng.IntN(len(options))]
+	if v.kind == variant && v.str == "Some" {
+		if item, ok := s.drawItem(d, rng); ok {
+			return compound(variant, v.str, item)
+		}
+	}
+	return v
+}
+
+// drawItem picks what a list or a Some holds, if the code looks at that.
+func (s *Scene) drawItem(d *domain, rng *rand.Rand) (value, bool) {
+	if d.item == nil || d.item.uses&(asScalar|asVariant) == 0 && (d.item.uses == 0 || d.item.scalarUses() == 0) {
+		return value{}, false
+	}
+	v := s.draw(d.item, rng)
+	_, exact := s.dialect.spell(v)
+	return v, exact
+}
+
+// options lists a domain's values other than null.
+func (s *Scene) options(d *domain, rng *rand.Rand) []value {
+	scalar := d.scalarUses()
+	switch {
+	case d.uses&asOrder != 0:
+		return []value{integer(-1), integer(0), integer(1)}
+	case scalar&asBool != 0:
+		return []value{truth(false), truth(true)}
+	case d.uses&asVariant != 0 && d.uses&asScalar == 0:
+		return variants(d)
+	case scalar&asChar != 0:
+		return append(d.samplesOf(char), value{kind: char, num: float64(s.words[0][0])}, value{kind: char, num: '7'})
+	case scalar&asText != 0:
+		return s.texts(d)
+	case scalar&asNumber != 0:
+		return s.numbers(d)
+	case d.uses&(asItems|asSize|asEmptiness) != 0:
+		return s.collections(d, rng)
+	case d.uses&asTruth == 0:
+		return []value{{kind: present}}
+	case d.uses&asNull == 0:
+		return []value{{kind: truthy}, {kind: falsy}}
+	case len(d.samplesOf(null)) > 0:
+		return []value{{kind: truthy}, {kind: hollow}}
+	}
+	return []value{{kind: truthy}}
+}
+
+func variants(d *domain) []value {
+	named := d.samplesOf(variant)
+	if len(named) > 0 {
+		switch named[0].str {
+		case "Some", "None":
+			return []value{compound(variant, "Some", value{}), {kind: variant, str: "None"}}
+		case "Ok", "Err":
+			return []value{compound(variant, "Ok", value{}), compound(variant, "Err", value{})}
+		}
+	}
+	return append(named, compound(unlike, "", named...))
+}
+
+func (s *Scene) numbers(d *domain) []value {
+	out := slices.DeleteFunc(d.samplesOf(number), func(v value) bool { return !d.typ.num.holds(v.num) })
+	add := func(n float64) {
+		if d.typ.num.holds(n) && !slices.ContainsFunc(out, func(v value) bool { return v.num == n }) {
+			out = append(out, value{kind: number, num: n})
+		}
+	}
+	if d.uses&asTruth != 0 {
+		add(0)
+	}
+	for i := s.offset; i < s.offset+5 && (len(out) < 5 || d.uses&asPeer != 0); i++ {
+		add(float64(i))
+	}
+	return out
+}
+
+func (s *Scene) texts(d *domain) []value {
+	out := d.samplesOf(text)
+	add := func(t string) {
+		if !slices.ContainsFunc(out, func(v value) bool { return v.str == t }) {
+			out = append(out, textOf(t))
+		}
+	}
+	if d.closed {
+		add("object")
+		add("number")
+		return out
+	}
+	add(s.words[0])
+	for _, v := range out[:min(2, len(out))] {
+		if d.uses&asPadded != 0 {
+			add(" " + v.str + " ")
+			add(v.str + " ")
+		}
+		if d.uses&asCased != 0 {
+			add(strings.ToUpper(v.str))
+			add(strings.ToLower(v.str))
+		}
+	}
+	if d.uses&asPeer != 0 {
+		add(s.words[1])
+		add(s.words[0] + s.words[1])
+	}
+	if d.uses&(asTruth|asEmptiness|asSize) != 0 {
+		add("")
+	}
+	if d.uses&asPadded != 0 {
+		add(" ")
+	}
+	for _, n := range d.sizes {
+		if letters := "abcdefghijkl"; n <= len(letters) {
+			add(letters[:n])
+		}
+	}
+	return out
+}
+
+func (s *Scene) collections(d *domain, rng *rand.Rand) []value {
+	if d.uses&asItems != 0 {
+		if l, ok := s.drawList(d, rng); ok {
+			return []value{l}
+		}
+	}
+	if d.uses&(asSize|asItems) == 0 {
+		return []value{{kind: sized}, {kind: filled}}
+	}
+	sizes := append([]int{0, 1}, d.sizes...)
+	if d.uses&asItems != 0 {
+		sizes = append(sizes, 1, 1)
+	} else if len(d.sizes) < 4 || d.uses&asPeer != 0 {
+		sizes = append(sizes, s.offset+1, s.offset+2, s.offset+3)
+	}
+	out := make([]value, len(sizes))
+	for i, n := range sizes {
+		out[i] = value{kind: sized, num: float64(n)}
+	}
+	return out
+}
+
+// drawList picks distinct items, so that the list could as well be a set.
+func (s *Scene) drawList(d *domain, rng *rand.Rand) (value, bool) {
+	var items []value
+	for range []int{0, 1, 2, 3, 3, 4, 4, 5}[rng.IntN(8)] + 1 {
+		item, ok := s.drawItem(d, rng)
+		if !ok {
+			return value{}, false
+		}
+		if !slices.ContainsFunc(items, func(v value) bool { return v.num == item.num && v.str == item.str }) {
+			items = append(items, item)
+		}
+	}
+	return compound(list, "", items[1:]...), true
+}
+
+// holds reports whether a number fits a type, as far as the type is known.
+func (t numberType) holds(n float64) bool {
+	limit := float64(1 << 31)
+	if t.bits > 0 {
+		limit = float64(int64(1) << (t.bits - 1))
+	}
+	return n < limit && n >= -limit && (n >= 0 || !t.unsigned) && (!t.whole || n == float64(int64(n)))
+}

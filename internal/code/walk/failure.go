@@ -1,0 +1,280 @@
+package walk
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+)
+
+// mayFail records that the code would notice if a call failed.
+func (s *Scene) mayFail(f Failure) {
+	if !slices.Contains(s.Failures, f) {
+		s.Failures = append(s.Failures, f)
+	}
+}
+
+// attempt makes an opaque call, which raises if it is the one that fails.
+func (m *machine) attempt(n *ir.Node, label string) {
+	for _, try := range m.handlers {
+		for _, name := range handled(try) {
+			if m.catchesAll(name) {
+				name = ""
+			}
+			m.scene.mayFail(Failure{Call: label, Raises: name})
+		}
+	}
+	if label != m.world.Failure.Call {
+		return
+	}
+	m.failures++
+	m.trace.Failed = true
+	m.explain(n, label, m.dialect.fails)
+	if m.dialect.errors == byException {
+		panic(&exit{kind: ir.Throw, event: Escapes, failure: true, raises: m.world.Failure.Raises, value: m.fresh("the exception", anonymous|made)})
+	}
+}
+
+// handled returns the types that a try names, with "" for any.
+func handled(try *ir.Node) []string {
+	var names []string
+	for _, c := range try.Kids[3:] {
+		for _, t := range c.Kids[1:] {
+			names = append(names, t.Source())
+		}
+		if len(c.Kids) == 1 {
+			names = append(names, "")
+		}
+	}
+	if len(names) == 0 {
+		return []string{""}
+	}
+	return names
+}
+
+func (m *machine) catchesAll(name string) bool {
+	return name == "" || name == "Exception" || name == "BaseException" || name == "Throwable"
+}
+
+func (m *machine) throw(what *ir.Node) *exit {
+	if what == nil || what.Is(ir.Name) && m.caught != nil && m.variable(what.Name).origin() == m.caught.value.origin() {
+		if m.caught == nil {
+			return &exit{kind: ir.Throw, raises: "?"}
+		}
+		again := *m.caught
+		return &again
+	}
+	e := &exit{kind: ir.Throw, value: m.eval(what), raises: "?"}
+	if what.Is(ir.New) {
+		e.raises = what.Name
+	} else if what.Is(ir.Call) && !ir.IsVariable(lastName(what.Kid(0).Text)) {
+		e.raises = what.Kid(0).Text
+	}
+	return e
+}
+
+func (m *machine) try(n *ir.Node) {
+	m.handlers = append(m.handlers, n)
+	taken := m.catch(func() { m.eval(n.Kid(0)) })
+	if n.Kid(2) == nil {
+		m.handlers = m.handlers[:len(m.handlers)-1]
+	}
+	if taken == nil {
+		taken = m.catch(func() { m.eval(n.Kid(1)) })
+	} else if c := m.handler(n, taken); c != nil {
+		outer := m.caught
+		m.caught = taken
+		taken = m.catch(func() { m.handle(c) })
+		m.caught = outer
+	}
+	if n.Kid(2) != nil {
+		m.handlers = m.handlers[:len(m.handlers)-1]
+		m.eval(n.Kid(2))
+	}
+	if taken != nil {
+		panic(taken)
+	}
+}
+
+func (m *machine) handle(c *ir.Node) {
+	if strings.ContainsAny(c.Name, "{[") {
+		m.refuse()
+	}
+	m.explain(c, "", "this handler catches it")
+	depth := len(m.variables)
+	if c.Name != "" {
+		m.bind(c.Name, m.caught.value, true)
+	}
+	m.eval(c.Kid(0))
+	m.variables = m.variables[:depth]
+}
+
+// handler returns the clause of a try that catches an exit, or nil.
+func (m *machine) handler(try *ir.Node, e *exit) *ir.Node {
+	if e.kind != ir.Throw {
+		return nil
+	}
+	for _, c := range try.Kids[3:] {
+		if len(c.Kids) == 1 || slices.ContainsFunc(c.Kids[1:], func(t *ir.Node) bool { return m.isA(e.raises, t.Source()) }) {
+			return c
+		}
+	}
+	return nil
+}
+
+// isA reports whether an exception is of a handler's type. Beyond the standard
+// classes it knows only that types which one piece of code lists side by side
+// are probably unrelated, and it states that.
+func (m *machine) isA(raised, handler string) bool {
+	parents := m.dialect.parents
+	if raised == handler || m.catchesAll(handler) && handler != "Exception" {
+		return true
+	}
+	if parents[raised] != "" && parents[handler] != "" {
+		for t := raised; t != ""; t = parents[t] {
+			if t == handler {
+				return true
+			}
+		}
+		return false
+	}
+	if handler == "Exception" && (raised == "" || strings.HasSuffix(raised, "Exception")) {
+		return true
+	}
+	if handler == "Exception" && raised != "?" {
+		m.note("`" + raised + "` is an `Exception`")
+		return true
+	}
+	if !m.scene.listsBoth(raised, handler) {
+		m.refuse()
+	}
+	m.note("`" + raised + "` is not a kind of `" + handler + "`")
+	return false
+}
+
+func (s *Scene) listsBoth(a, b string) bool {
+	for _, side := range s.sides() {
+		for n := range ir.Own(side.Code...) {
+			if n.Is(ir.Try) && a != "" && slices.Contains(handled(n), a) && slices.Contains(handled(n), b) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// with runs a with statement. Its manager may swallow an exception, unless it
+// is a file or a lock.
+func (m *machine) with(n *ir.Node) {
+	m.evalAll(n.Kid(0).Kids)
+	taken := m.catch(func() { m.eval(n.Kid(1)) })
+	if taken == nil {
+		return
+	}
+	for _, resource := range n.Kid(0).Kids {
+		if s := resource.Text; taken.kind == ir.Throw && !strings.HasPrefix(s, "open(") && !strings.HasSuffix(s, "lock") {
+			m.refuse()
+		}
+	}
+	panic(taken)
+}
+
+// A postponed call waits for the function to end.
+type postponed struct {
+	node *ir.Node
+	// variables are those in scope, which a deferred closure shares.
+	variables []*variable
+}
+
+func (m *machine) postpone(n *ir.Node) {
+	if call := n.Kid(0); n.DeferredBody() == nil {
+		if !call.Is(ir.Call) || m.stops(call.Kid(0).Text) {
+			m.refuse()
+		}
+		m.skip(call)
+	} else if m.probe.Result || Mentions(n.Text, "recover") {
+		m.refuse()
+	}
+	m.deferred = append(m.deferred, postponed{n, slices.Clone(m.variables)})
+}
+
+// runDeferred runs the deferred calls if the function has ended. Otherwise they
+// are still to come.
+func (m *machine) runDeferred(taken *exit) {
+	ended := taken == nil && m.side.EndsFunction || taken != nil && (taken.kind == ir.Return || taken.kind == ir.Throw)
+	for _, d := range slices.Backward(m.deferred) {
+		body := d.node.DeferredBody()
+		switch {
+		case !ended:
+			for n := range ir.Own(d.node) {
+				m.trace.Unsure = append(m.trace.Unsure, m.scene.event(n))
+			}
+		case body == nil:
+			m.trace.Ran = append(m.trace.Ran, m.scene.event(d.node))
+			m.trace.Calls = append(m.trace.Calls, d.node.Kid(0).Kid(0).Source())
+			m.explain(d.node, m.scene.event(d.node), "runs, deferred")
+		default:
+			m.runClosure(d, taken)
+		}
+	}
+}
+
+// runClosure runs a deferred closure. What a return wrote to a named result is
+// not followed.
+func (m *machine) runClosure(d postponed, taken *exit) {
+	body := d.node.DeferredBody()
+	if body.Has(ir.Defer) {
+		m.refuse()
+	}
+	m.variables = d.variables
+	if taken != nil && taken.kind == ir.Return && taken.event != "return" {
+		for _, name := range m.side.Results {
+			set(&m.captured, name, true)
+		}
+	}
+	if left := m.catch(func() { m.eval(body) }); left != nil && left.kind != ir.Return {
+		m.refuse()
+	}
+}
+
+// errorOf returns the error that a Go call returned.
+func (m *machine) errorOf(call *input, name string) value {
+	m.scene.mayFail(Failure{Call: call.call})
+	if call.call != m.world.Failure.Call {
+		return value{kind: null, str: m.dialect.null}
+	}
+	return inputValue(call.origin+"!", name, made)
+}
+
+// IsError reports whether a Go variable is named as errors are.
+func IsError(name string) bool {
+	return name == "err" || strings.HasSuffix(name, "Err") || strings.HasSuffix(name, "err") && len(name) == 4 ||
+		strings.HasPrefix(name, "err") && len(name) == 4 && name[3] <= '9'
+}
+
+// outcome opens a Rust Result or Option. It is good unless the world says not.
+func (m *machine) outcome(v value, handled bool) (inner value, good bool) {
+	v = m.peek(m.settle(v, asVariant))
+	if v.kind == unread && m.domain(v.in).uses&asVariant == 0 {
+		if v.has(beyond) {
+			m.refuse()
+		}
+		if v.in.call != "" && handled {
+			m.scene.mayFail(Failure{Call: v.in.call})
+		}
+		return m.part(v, "?"), v.in.call == "" || v.in.call != m.world.Failure.Call
+	}
+	if v = m.read(v, asVariant); v.kind != variant || !slices.Contains([]string{"Some", "None", "Ok", "Err"}, v.str) {
+		m.refuse()
+	}
+	return m.item(v, 0), v.str == "Some" || v.str == "Ok"
+}
+
+func (m *machine) propagate(n *ir.Node) value {
+	inner, good := m.outcome(m.eval(n.Kid(0)), true)
+	if !good {
+		m.explain(n, "?", "returns early")
+		panic(&exit{kind: ir.Return, event: Escapes, failure: true})
+	}
+	return inner
+}

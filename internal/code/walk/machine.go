@@ -1,0 +1,375 @@
+// Package walk runs a piece of code on concrete values, without the rest of its
+// program. Each value that the piece takes from outside is an input: a
+// variable, a field, the result of a call. An input gets a value only when the
+// run needs one, and that value is recorded as a [Fact], so the facts of a run
+// are just the assumptions under which its [Trace] is true.
+//
+// Where the real language could behave otherwise than this package would, the
+// run is given up. It never guesses.
+package walk
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+)
+
+// A Side is the old or the new version of a piece of code.
+type Side struct {
+	// Code is a run of statements, or one condition.
+	Code        []*ir.Node
+	IsCondition bool
+	// EndsFunction is set if nothing of the function comes after the code.
+	EndsFunction bool
+	// Types has an entry for every variable in scope, from [ir.Types].
+	Types map[string]string
+	// Locals is the part of Types that functions declare, and Results lists the
+	// function's named results.
+	Locals  map[string]string
+	Results []string
+	// Constants and Bindings are the file's.
+	Constants map[string]*ir.Node
+	Bindings  map[string]int
+}
+
+// A Scene is the two sides of a piece of code, and what runs have learnt about
+// their inputs. It is not safe for concurrent use.
+type Scene struct {
+	// Failures lists the calls whose failure some run could have handled.
+	Failures []Failure
+
+	dialect  *dialect
+	old, new *Side
+	changed  map[*ir.Node]bool
+	domains  map[string]*domain
+	labels   map[*ir.Node]string
+	events   map[*ir.Node]string
+	// sites counts the calls of each callee, on the side that has more.
+	sites map[string]int
+	// bound counts the bindings of each variable, likewise.
+	bound map[string]int
+	// offset and words vary the values that no literal suggests.
+	offset int
+	words  [2]string
+}
+
+// NewScene prepares to run two sides, of which one may be nil. changed holds
+// the nodes that only one side has.
+func NewScene(lang code.Language, old, new *Side, changed map[*ir.Node]bool, rng *rand.Rand) *Scene {
+	words := [][2]string{{"ab", "cd"}, {"go", "up"}, {"cat", "dog"}, {"red", "fox"}, {"one", "two"}, {"sun", "day"}}
+	s := &Scene{
+		dialect: dialects()[lang], old: old, new: new, changed: changed,
+		domains: map[string]*domain{}, bound: map[string]int{},
+		offset: 1 + rng.IntN(4), words: words[rng.IntN(len(words))],
+	}
+	s.nameCalls()
+	for _, side := range s.sides() {
+		for name, n := range ir.Bindings(&ir.Node{Kind: ir.Group, Kids: side.Code}) {
+			s.bound[name] = max(s.bound[name], n)
+		}
+	}
+	return s
+}
+
+func (s *Scene) sides() []*Side {
+	return slices.DeleteFunc([]*Side{s.old, s.new}, func(side *Side) bool { return side == nil })
+}
+
+func (s *Scene) changedConstant(name string) bool {
+	if s.old == nil || s.new == nil {
+		return false
+	}
+	before, after := s.old.Constants[name], s.new.Constants[name]
+	return before != nil && after != nil && before.Sum != after.Sum
+}
+
+// A Probe asks more of a run than its path.
+type Probe struct {
+	// Result asks for the returned value, and Variable for the value that a
+	// variable ends with. Either may need more facts.
+	Result   bool
+	Variable string
+	// Mutant is a test to negate, or a sum to raise by one.
+	Mutant *ir.Node
+}
+
+// Escapes is the event of a failure that the code does not handle.
+const Escapes = "the error propagates out of this code"
+
+// A Trace is what happened in a run.
+type Trace struct {
+	// Ran lists the [Event] of each statement that completed, in order. Unsure
+	// lists those of which "it ran" would be neither true nor false.
+	Ran, Unsure []string
+	// Instances are the calls in loops that completed, with their arguments.
+	Instances []string
+	// Calls names the statement calls that completed, in order.
+	Calls []string
+	// Exit is the event that ended the run early, if one did. Crashed is set if
+	// that was no statement but a null or an index.
+	Exit    string
+	Crashed bool
+	// Value is the source form of the condition's truth or of the probed value,
+	// or "". Derived is set if an operation produced it.
+	Value   string
+	Derived bool
+	// Failed is set if the world's failing call was made.
+	Failed bool
+	// Edge is set if a changed comparison met equal operands.
+	Edge bool
+	// Tests are the changed tests and sums that were evaluated.
+	Tests []*ir.Node
+	// Facts and Notes are the assumptions that the run used.
+	Facts []Fact
+	Notes []string
+	Steps []Step
+}
+
+// A Step is one line of a trace's explanation.
+type Step struct {
+	Line         int
+	Code, Result string
+}
+
+// Event returns the words by which a statement is known in a [Trace], or "" if
+// it holds other statements. Equal statements are one event.
+func Event(n *ir.Node) string {
+	if n.Whole == "" || n.DeferredBody() != nil || n.Has(ir.Block) {
+		return ""
+	}
+	switch n.Kind {
+	case ir.Defer:
+		return n.Kid(0).Source()
+	case ir.Assert:
+		return ir.OneLine(n.Whole) + " fails"
+	case ir.Call, ir.Assign, ir.Return, ir.Throw, ir.Break, ir.Continue, ir.Effect, ir.Propagate, ir.New:
+		return ir.OneLine(n.Whole)
+	}
+	return ""
+}
+
+// maxSteps bounds the work of one run.
+const maxSteps = 1500
+
+type machine struct {
+	scene   *Scene
+	dialect *dialect
+	side    *Side
+	world   *World
+	probe   Probe
+	trace   *Trace
+
+	variables []*variable
+	// outer holds the variables that are assigned here and declared elsewhere.
+	outer map[string]value
+	// fields holds what was assigned to fields and elements, by origin.
+	fields map[string]field
+	// epoch counts the times that an input may have been changed in place.
+	epoch map[string]int
+	// captured holds the variables that a closure may write at any time.
+	captured map[string]bool
+	// meant maps the label of each fact in use to the input that it stood for.
+	meant map[string]string
+	// instance maps an input to the type that it was assumed to have.
+	instance map[string]string
+
+	statement *ir.Node
+	deferred  []postponed
+	handlers  []*ir.Node // the enclosing Try nodes
+	caught    *exit
+	looping   []string // the variables of the innermost loop over a list
+	failures  int      // how often the failing call was made
+	testing   int      // how many conditions are being evaluated
+	block     int      // where the innermost block's variables start
+	steps     int
+	serial    int
+	heat      int
+}
+
+// An exit leaves the statements being run. Like a doubt, it travels as a panic,
+// because any expression can cause one.
+type exit struct {
+	kind  ir.Kind // Return, Throw, Break or Continue
+	event string
+	value value
+	// raises is a thrown exception's type, if that is known.
+	raises string
+	// failure marks the world's failure, and crash a null or a bad index.
+	failure, crash bool
+}
+
+// A doubt gives a run up. A mild one says only that a value is unknown, so the
+// run may go on if nothing needs the value.
+type doubt struct{ mild bool }
+
+func (m *machine) doubt()  { panic(doubt{mild: true}) }
+func (m *machine) refuse() { panic(doubt{}) }
+
+func (m *machine) tick() {
+	if m.steps++; m.steps > maxSteps {
+		m.refuse()
+	}
+}
+
+// catch runs f and returns the exit that it took, or nil.
+func (m *machine) catch(f func()) (taken *exit) {
+	depth, handlers, statement, heat, block, looping := len(m.variables), len(m.handlers), m.statement, m.heat, m.block, m.looping
+	defer func() {
+		if r := recover(); r != nil {
+			e, ok := r.(*exit)
+			if !ok {
+				panic(r)
+			}
+			m.variables, m.handlers, m.statement, m.heat = m.variables[:depth], m.handlers[:handlers], statement, heat
+			taken, m.block, m.looping = e, block, looping
+		}
+	}()
+	f()
+	return nil
+}
+
+// doubted runs f and returns the doubt that stopped it, or nil.
+func doubted(f func()) (stopped *doubt) {
+	defer func() {
+		if r := recover(); r != nil {
+			d, ok := r.(doubt)
+			if !ok {
+				panic(r)
+			}
+			stopped = &d
+		}
+	}()
+	f()
+	return nil
+}
+
+// Run runs one side in a world. It returns nil if it cannot be sure of what the
+// real code would do. Only a run in a closed world is fit to be a key: an open
+// one may learn late what an earlier statement should have known.
+func (s *Scene) Run(side *Side, w *World, probe Probe) *Trace {
+	m := s.machine(side, w, probe)
+	if doubted(m.run) != nil {
+		return nil
+	}
+	return m.trace
+}
+
+// Contradicts reports whether a world's facts settle that a condition does not
+// have the wanted truth.
+func (s *Scene) Contradicts(side *Side, w *World, condition *ir.Node, want bool) bool {
+	quiet := *s
+	quiet.domains = map[string]*domain{}
+	m, got := quiet.machine(side, w.Closed(w.Facts), Probe{}), want
+	doubted(func() { m.catch(func() { got = m.test(condition) }) })
+	return got != want
+}
+
+func (s *Scene) machine(side *Side, w *World, probe Probe) *machine {
+	return &machine{
+		scene: s, dialect: s.dialect, side: side, world: w, probe: probe, trace: &Trace{},
+		outer: map[string]value{}, meant: map[string]string{},
+	}
+}
+
+func (m *machine) run() {
+	taken := m.catch(func() {
+		if m.side.IsCondition {
+			m.trace.Value = m.dialect.booleans[int(truth(m.decide(m.side.Code[0])).num)]
+			return
+		}
+		m.statements(m.side.Code)
+		if m.probe.Variable != "" {
+			m.report(m.variable(m.probe.Variable))
+		}
+	})
+	if taken != nil {
+		m.leave(taken)
+	}
+	m.runDeferred(taken)
+}
+
+func (m *machine) leave(e *exit) {
+	m.trace.Exit, m.trace.Crashed = e.event, e.crash
+	if e.failure || e.crash {
+		m.trace.Ran = append(m.trace.Ran, e.event)
+	}
+	if e.kind == ir.Return && m.probe.Result && m.catch(func() { m.report(e.value) }) != nil {
+		m.refuse()
+	}
+}
+
+// report puts a value in the trace, if it can be known exactly.
+func (m *machine) report(v value) {
+	v = m.resolve(v)
+	if spelling, ok := m.dialect.spell(v); ok {
+		m.trace.Value, m.trace.Derived = spelling, v.derived
+	}
+}
+
+// resolve reads a value and its parts as far as their types are known.
+func (m *machine) resolve(v value) value {
+	v = m.peek(m.settle(v, 0))
+	if v.kind == unread && (v.in.literal != nil || m.domain(v.in).scalarUses() != 0) {
+		v = m.read(v, 0)
+	}
+	if v.in != nil && m.epoch[v.in.origin] > 0 {
+		return value{}
+	}
+	if v.seq != nil && !v.seq.lost && v.kind != unlike {
+		items := make([]value, len(v.seq.items))
+		for i, item := range v.seq.items {
+			m.tick()
+			items[i] = m.resolve(item)
+			v.derived = v.derived || items[i].derived
+		}
+		v.seq = &sequence{items: items}
+	}
+	return v
+}
+
+func (m *machine) note(s string) {
+	if !slices.Contains(m.trace.Notes, s) {
+		m.trace.Notes = append(m.trace.Notes, s)
+	}
+}
+
+func (m *machine) explain(n *ir.Node, source, result string) {
+	m.trace.Steps = append(m.trace.Steps, Step{Line: n.Line, Code: source, Result: result})
+}
+
+// crash ends the run as a null or a bad index would. Which handler would catch
+// that is not modelled.
+func (m *machine) crash(n *ir.Node, on string) {
+	if len(m.handlers) > 0 {
+		m.refuse()
+	}
+	m.explain(n, n.Source(), "fails on "+on)
+	panic(&exit{kind: ir.Throw, crash: true, event: "it fails on " + on})
+}
+
+func set[K comparable, V any](m *map[K]V, key K, v V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = v
+}
+
+// Mentions reports whether source holds a name or a path as a whole word.
+func Mentions(source, name string) bool {
+	isWord := func(i int) bool {
+		return i >= 0 && i < len(source) && (source[i] == '_' || source[i] >= '0' && source[i] <= '9' || source[i]|32 >= 'a' && source[i]|32 <= 'z')
+	}
+	for from := 0; name != ""; {
+		i := strings.Index(source[from:], name)
+		if i < 0 {
+			break
+		}
+		if from += i + 1; !isWord(from-2) && !isWord(from-1+len(name)) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,346 @@
+package walk
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+)
+
+// statements runs a list of statements and returns the value of the last.
+func (m *machine) statements(list []*ir.Node) (last value) {
+	outer := m.statement
+	for _, n := range list {
+		if n.Is(ir.Other) && n.Whole != "" {
+			m.refuse()
+		}
+		m.statement = n
+		if event := m.scene.event(n); event == "" || n.Is(ir.Defer, ir.Assert) {
+			last = m.eval(n)
+		} else {
+			last = m.perform(n, event)
+		}
+	}
+	m.statement = outer
+	return last
+}
+
+func (s *Scene) event(n *ir.Node) string {
+	event, ok := s.events[n]
+	if !ok {
+		event = Event(n)
+		set(&s.events, n, event)
+	}
+	return event
+}
+
+// perform runs a simple statement. It is unsure until it has completed, and
+// stays so if it holds the call that fails.
+func (m *machine) perform(n *ir.Node, event string) value {
+	instance, failures := m.instanceOf(n), m.failures
+	at := len(m.trace.Unsure)
+	m.trace.Unsure = append(m.trace.Unsure, event, instance)
+	v, leaves := m.simple(n)
+	if m.failures == failures {
+		m.trace.Unsure = slices.Delete(m.trace.Unsure, at, at+2)
+	}
+	m.trace.Ran = append(m.trace.Ran, event)
+	if instance != "" {
+		m.trace.Instances = append(m.trace.Instances, instance)
+	}
+	if call := MainCall(n); call != nil && m.failures == failures {
+		m.trace.Calls = append(m.trace.Calls, call.Kid(0).Source())
+	}
+	if leaves != nil {
+		if !leaves.failure {
+			leaves.event = event
+		}
+		m.explain(n, event, "runs")
+		panic(leaves)
+	}
+	return v
+}
+
+// MainCall returns the call that a simple statement consists of, or nil.
+func MainCall(n *ir.Node) *ir.Node {
+	if n.Is(ir.Assign) {
+		n = n.Kid(1)
+	}
+	if n.Is(ir.Propagate, ir.Defer) {
+		n = n.Kid(0)
+	}
+	if n.Is(ir.Call) {
+		return n
+	}
+	return nil
+}
+
+// simple evaluates a statement up to the exit that it takes, if it takes one.
+func (m *machine) simple(n *ir.Node) (value, *exit) {
+	switch n.Kind {
+	case ir.Return:
+		return value{}, &exit{kind: ir.Return, value: m.eval(n.Kid(0))}
+	case ir.Break, ir.Continue:
+		if n.Kid(0) != nil {
+			m.refuse()
+		}
+		return value{}, &exit{kind: n.Kind}
+	case ir.Throw:
+		return value{}, m.throw(n.Kid(0))
+	case ir.Call:
+		if callee := n.Kid(0).Text; m.stops(callee) {
+			m.evalAll(n.Kids[1:])
+			if len(m.handlers)+len(m.deferred) > 0 && !slices.Contains(m.dialect.throws, callee) {
+				m.refuse()
+			}
+			return value{}, &exit{kind: ir.Throw}
+		}
+	}
+	return m.eval(n), nil
+}
+
+func (m *machine) stops(callee string) bool {
+	return slices.Contains(m.dialect.throws, callee) || slices.Contains(m.dialect.halts, callee)
+}
+
+// control evaluates the nodes that direct a run.
+func (m *machine) control(n *ir.Node) (v value) {
+	depth := len(m.variables)
+	switch n.Kind {
+	case ir.Group:
+		return m.statements(n.Kids)
+	case ir.Assign:
+		return m.assignment(n)
+	case ir.Block:
+		outer := m.block
+		m.block = depth
+		v = m.statements(n.Kids)
+		m.block = outer
+	case ir.If:
+		v = m.branch(n)
+	case ir.Loop:
+		m.loop(n)
+	case ir.Each:
+		m.each(n)
+	case ir.Switch:
+		v = m.choose(n)
+	case ir.Try:
+		m.try(n)
+	case ir.With:
+		m.with(n)
+	case ir.Defer:
+		m.postpone(n)
+	case ir.Assert:
+		m.assert(n)
+	case ir.Effect:
+		m.effect(n)
+	case ir.Return, ir.Throw, ir.Break, ir.Continue:
+		// An exit that is no event: it is inside an expression, or holds statements.
+		_, leaves := m.simple(n)
+		leaves.event = n.Source()
+		panic(leaves)
+	default:
+		m.refuse()
+	}
+	m.variables = m.variables[:depth]
+	return v
+}
+
+func (m *machine) branch(n *ir.Node) value {
+	m.eval(n.Kid(0))
+	if !n.Kid(2).Is(ir.Block) {
+		return m.conditional(n)
+	}
+	if m.decide(n.Kid(1)) {
+		return m.eval(n.Kid(2))
+	}
+	return m.eval(n.Kid(3))
+}
+
+// decide evaluates a condition that directs the run.
+func (m *machine) decide(condition *ir.Node) bool {
+	result := m.test(condition)
+	m.explain(condition, condition.Source(), "is "+m.dialect.booleans[int(truth(result).num)])
+	return result
+}
+
+func (m *machine) assert(n *ir.Node) {
+	if !m.decide(n.Kid(0)) {
+		event := m.scene.event(n)
+		m.trace.Ran = append(m.trace.Ran, event)
+		panic(&exit{kind: ir.Throw, event: event, raises: "AssertionError"})
+	}
+}
+
+func (m *machine) effect(n *ir.Node) {
+	for _, part := range n.Kids {
+		switch {
+		case n.Name == "delete" && part.Is(ir.Member, ir.Index):
+			m.disturb(m.deref(m.eval(part.Kid(0)), part))
+		case n.Name == "delete":
+			m.refuse()
+		case n.Name == "go":
+			m.skip(part)
+			m.capture(part)
+		default:
+			m.eval(part)
+		}
+	}
+}
+
+// maxRounds bounds a loop at what a reader can follow.
+const maxRounds = 6
+
+func (m *machine) loop(n *ir.Node) {
+	m.eval(n.Kid(0))
+	for round := 0; ; round++ {
+		if condition := n.Kid(1); condition != nil && !condition.Is(ir.Nop) && (round > 0 || n.Name != "do") && !m.decide(condition) {
+			m.eval(n.Kid(4))
+			return
+		}
+		if round == maxRounds {
+			m.refuse()
+		}
+		if !m.round(n.Kid(3)) {
+			return
+		}
+		m.eval(n.Kid(2))
+	}
+}
+
+// round runs a loop's body and reports whether the loop goes on.
+func (m *machine) round(body *ir.Node) bool {
+	taken := m.catch(func() { m.eval(body) })
+	if taken != nil && taken.kind != ir.Break && taken.kind != ir.Continue {
+		panic(taken)
+	}
+	return taken == nil || taken.kind == ir.Continue
+}
+
+func (m *machine) each(n *ir.Node) {
+	if strings.HasPrefix(n.Name, "var ") {
+		m.refuse()
+	}
+	over := n.Kid(1)
+	if callee := over.Kid(0); m.dialect.errors == byResult && over.Is(ir.Call) && callee.Is(ir.Member) && (callee.Name == "iter" || callee.Name == "into_iter") {
+		over = callee.Kid(0)
+	}
+	collection := m.settle(m.eval(over), asItems)
+	length := len(collection.items())
+	for _, item := range m.itemsOf(n, collection) {
+		depth := len(m.variables)
+		m.destructure(n.Kid(0), item, !m.dialect.floors)
+		outer := m.looping
+		m.looping = ir.Names(n.Kid(0))
+		more := m.round(n.Kid(2))
+		m.variables, m.looping = m.variables[:depth], outer
+		if len(collection.items()) != length || collection.seq != nil && collection.seq.lost || collection.in != nil && m.epoch[collection.in.origin] > 0 {
+			m.refuse()
+		}
+		if !more {
+			return
+		}
+	}
+	m.eval(n.Kid(3))
+}
+
+// itemsOf returns what a loop's target is bound to in each round.
+func (m *machine) itemsOf(n *ir.Node, collection value) []value {
+	v := m.read(collection, asItems)
+	// Go's range gives keys first, which are indexes only if it is over a slice.
+	keyed := n.Name == "range"
+	plain := n.Name == "of" || keyed && (v.in == nil || v.from.typ.kind == list || n.Kid(0).Kid(0).Is(ir.Name) && n.Kid(0).Kid(0).Name == "_")
+	var items []value
+	switch {
+	case v.kind == null && keyed, v.kind == sized && v.num == 0:
+	case v.kind == null && n.Name == "of":
+		m.crash(n.Kid(1), "a "+v.str+" value")
+	case plain && (v.kind == list || v.kind == tuple && m.dialect.floors) && len(v.items()) <= maxRounds:
+		for i := range v.items() {
+			items = append(items, m.item(v, i))
+		}
+	case v.kind == sized && v.num == 1:
+		only := m.part(v, "[0]")
+		if !plain {
+			return []value{only}
+		}
+		only.in.dom = v.from.items()
+		items = []value{only}
+	default:
+		m.doubt()
+	}
+	for i := 0; keyed && i < len(items); i++ {
+		key := integer(i)
+		if items[i] = compound(tuple, "", key, items[i]); !n.Kid(0).Is(ir.Tuple) {
+			items[i] = key
+		}
+	}
+	return items
+}
+
+// choose runs a switch or a match.
+func (m *machine) choose(n *ir.Node) (v value) {
+	m.eval(n.Kid(0))
+	subject := truth(true)
+	if n.Kid(1) != nil {
+		subject = m.eval(n.Kid(1))
+	}
+	cases := n.Kids[2:]
+	first := m.firstMatch(n, subject)
+	if first < 0 && (n.Name == "match" || n.Whole == "") {
+		m.refuse()
+	}
+	taken := m.catch(func() {
+		for i := first; i >= 0 && i < len(cases); i++ {
+			if v = m.eval(cases[i].Kid(2)); cases[i].Name != ir.Falls {
+				break
+			}
+		}
+	})
+	if taken != nil && (taken.kind != ir.Break || !m.dialect.breaksSwitch) {
+		panic(taken)
+	}
+	return v
+}
+
+// firstMatch returns the index of the case that a switch goes to, or -1.
+func (m *machine) firstMatch(n *ir.Node, subject value) int {
+	fallback := -1
+	for i, c := range n.Kids[2:] {
+		depth := len(m.variables)
+		switch {
+		case !c.Is(ir.Case):
+			m.refuse()
+		case len(c.Kid(0).Kids) == 0 && c.Kid(1) == nil:
+			fallback = i
+		case m.caseMatches(n, c, subject):
+			if n.Kid(1) != nil {
+				m.explain(c, n.Kid(1).Source(), "matches this case")
+			}
+			return i
+		}
+		m.variables = m.variables[:depth]
+	}
+	if n.Kid(1) != nil {
+		m.explain(n, n.Kid(1).Source(), "matches none of the listed cases")
+	}
+	return fallback
+}
+
+func (m *machine) caseMatches(n, c *ir.Node, subject value) bool {
+	patterns := c.Kid(0)
+	matched := len(patterns.Kids) == 0 || m.heated(patterns, func() bool {
+		return slices.ContainsFunc(patterns.Kids, func(p *ir.Node) bool {
+			switch {
+			case n.Kid(1) == nil:
+				return m.decide(p)
+			case n.Name == "match":
+				return m.matches(p, subject)
+			case m.dialect.identity:
+				subject = m.deref(subject, n.Kid(1))
+			}
+			return m.equal(n, subject, m.eval(p), "case")
+		})
+	})
+	return matched && (c.Kid(1) == nil || m.decide(c.Kid(1)))
+}

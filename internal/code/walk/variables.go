@@ -1,0 +1,407 @@
+package walk
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+)
+
+type variable struct {
+	name  string
+	value value
+}
+
+// A field is a value that the code stored in a field or an element.
+type field struct {
+	// path is how the code reached it. Another path with the same origin may
+	// lead to a copy.
+	path  string
+	value value
+}
+
+func (m *machine) local(name string) *variable {
+	for _, v := range slices.Backward(m.variables) {
+		if v.name == name {
+			return v
+		}
+	}
+	return nil
+}
+
+// variable returns what a name holds.
+func (m *machine) variable(name string) value {
+	if m.captured[name] {
+		return value{}
+	}
+	if v := m.local(name); v != nil {
+		return v.value
+	}
+	if v, ok := m.outer[name]; ok {
+		return v
+	}
+	if name == "None" && m.dialect.errors == byResult {
+		return value{kind: variant, str: name}
+	}
+	typ, inScope := m.side.Types[name]
+	v := inputValue("‹"+name+"›", name, 0)
+	m.domain(v.in).declare(typ)
+	if c := m.side.Constants[name]; c != nil {
+		v.in.flags = constant
+		if literal := m.literalOf(c); literal.known() {
+			v.in.literal = &literal
+		} else {
+			v.in.flags |= foreign
+		}
+	} else if !ir.IsVariable(name) || !inScope && m.dialect.errors == byErrorValue {
+		if v.in.flags = constant; name != lastName(name) || name == "NaN" || name == "Infinity" {
+			v.in.flags |= foreign
+		}
+	}
+	return v
+}
+
+func (m *machine) literalOf(declaration *ir.Node) (v value) {
+	doubted(func() { v = m.settle(m.convert(m.eval(declaration.Kid(1)), declaration.Type), 0) })
+	v.derived = false
+	return v
+}
+
+// origin identifies a value within a run, and between the runs of both sides.
+func (v value) origin() string {
+	switch {
+	case v.in != nil:
+		return v.in.origin
+	case v.scalar() || v.kind == null || v.kind == pending:
+		return v.str + strconv.FormatFloat(v.num, 'g', -1, 64)
+	}
+	return "?"
+}
+
+// fresh returns an input that is no other.
+func (m *machine) fresh(label string, f flags) value {
+	m.serial++
+	return inputValue("‹"+label+"#"+strconv.Itoa(m.serial)+"›", label, f)
+}
+
+// part returns an input that is a piece of v, to be named by what binds it.
+func (m *machine) part(v value, suffix string) value {
+	if v.in == nil {
+		return value{}
+	}
+	return inputValue(v.in.origin+suffix, v.in.label+suffix, anonymous|v.in.flags&(beyond|spelt|guessed|broken))
+}
+
+// item returns an item of a list, or a field of a tuple or a variant.
+func (m *machine) item(v value, i int) value {
+	var item value
+	if i < len(v.items()) {
+		item = v.items()[i]
+	}
+	if v.in == nil || v.from == nil || item.in != nil {
+		return item
+	}
+	piece := m.part(v, "["+strconv.Itoa(i)+"]")
+	if v.kind == list || v.str == "Some" {
+		piece.in.dom = v.from.items()
+	}
+	if item.known() {
+		return m.adopt(item, piece.in, m.domain(piece.in))
+	}
+	return piece
+}
+
+// bind gives a variable a value.
+func (m *machine) bind(name string, v value, declare bool) {
+	if name == "_" && !m.dialect.dynamic {
+		return
+	}
+	if v.kind == unread && (v.has(anonymous) || len(v.in.label) > longLabel && !v.has(constant)) {
+		named := *v.in
+		named.label, named.flags = name, named.flags&^anonymous
+		if m.scene.bound[name] > 1 {
+			named.label += " from " + Shorten(strings.TrimRight(v.in.label, "#0123456789"), longLabel)
+		}
+		if v.in.dom != nil && !v.has(anonymous) {
+			named.dom = nil
+		}
+		v.in = &named
+	}
+	v.cut = false
+	if typ := m.side.Types[name]; typ != "" {
+		v = m.convert(v, typ)
+	} else if !declare && !m.dialect.dynamic {
+		v = m.assignedTo(v, m.variable(name))
+	}
+	if declare {
+		m.variables = append(m.variables, &variable{name, v})
+	} else if local := m.local(name); local != nil {
+		local.value = v
+	} else {
+		m.outer[name] = v
+	}
+}
+
+// convert gives a value the type that its variable is declared with.
+func (m *machine) convert(v value, typ string) value {
+	t := parseType(typ)
+	if v.kind == unread && v.in.literal == nil && (t.kind != number || t.num.bits == 32) {
+		m.domain(v.in).declare(typ)
+		return v
+	}
+	if m.dialect.dynamic || typ == "" || t.kind != number && t.kind != char && !t.alien {
+		return v
+	}
+	return m.retype(v, func(v value) value {
+		if t.kind == char && v.kind == char || t.alien && v.kind != number {
+			return v
+		}
+		if v.kind != number || t.kind == char || !t.num.holds(v.num) {
+			m.doubt()
+		}
+		v.typ = t.num
+		return v
+	})
+}
+
+// assignedTo makes a number forget its type when it is stored where the type is
+// not known: 7 may have become 7.0.
+func (m *machine) assignedTo(v, old value) value {
+	return m.retype(v, func(v value) value {
+		if v.kind == number && (old.kind != number || !old.typ.whole) {
+			v.typ = numberType{}
+		}
+		return v
+	})
+}
+
+// retype applies change to a number or a character, whenever it is computed.
+func (m *machine) retype(v value, change func(value) value) value {
+	switch {
+	case v.kind == number || v.kind == char:
+		return m.mildly(func() value { return change(v) })
+	case v.kind == pending || v.kind == unread && (v.in.literal != nil || m.domain(v.in).typ.kind == number):
+		return value{kind: pending, str: v.origin(), yields: v.yields, later: func(u use) value {
+			settled := m.settle(v, u)
+			if settled.kind == unread && (settled.in.literal != nil || m.domain(settled.in).typ.kind == number) {
+				settled = m.read(settled, u)
+			}
+			if settled.kind == number || settled.kind == char {
+				return change(settled)
+			}
+			return settled
+		}}
+	}
+	return v
+}
+
+func (m *machine) assignment(n *ir.Node) value {
+	target, from := n.Kid(0), n.Kid(1)
+	var v value
+	switch op := strings.TrimSuffix(n.Name, "="); {
+	case from == nil:
+		v = m.zero(n.Type)
+		for _, name := range ir.Names(target) {
+			m.bind(name, v, true)
+		}
+		return v
+	case n.Name == "as":
+		m.eval(from)
+		v = m.fresh(target.Text, 0)
+	case n.Declares() || n.Name == "=":
+		v = m.eval(from)
+	default:
+		if target.Has(ir.Assign, ir.Call) {
+			m.refuse()
+		}
+		update := &ir.Node{Kind: ir.Binary, Name: op, Kids: n.Kids[:2], Text: n.Text, Line: n.Line}
+		if old := m.eval(target); old.kind == list || m.dialect.floors && from.Is(ir.List) {
+			m.disturb(old)
+		}
+		v = m.mutated(n, m.eval(update))
+	}
+	if n.Type != "" && target.Is(ir.Name) {
+		v = m.convert(v, n.Type)
+	}
+	if n.Kid(2) != nil {
+		if !m.heated(target, func() bool { return m.matches(target, v) }) {
+			m.explain(n, from.Source(), "does not match")
+			m.eval(n.Kid(2))
+			m.refuse()
+		}
+		return v
+	}
+	m.destructure(target, v, n.Declares())
+	return v
+}
+
+// zero returns what a variable holds that is declared without a value.
+func (m *machine) zero(typ string) value {
+	if m.dialect.script {
+		return value{kind: null, str: "undefined"}
+	}
+	if m.dialect.errors != byErrorValue {
+		return value{}
+	}
+	switch t := parseType(typ); {
+	case t.kind == list:
+		return compound(list, m.dialect.null)
+	case t.kind != spoilt:
+		return value{kind: t.kind, typ: t.num}
+	case typ == "error" || strings.HasPrefix(typ, "*"):
+		return value{kind: null, str: m.dialect.null}
+	}
+	return m.fresh(typ, spelt)
+}
+
+// destructure stores a value in a target, which may have several parts.
+func (m *machine) destructure(target *ir.Node, v value, declare bool) {
+	switch {
+	case target == nil:
+	case target.Is(ir.Name):
+		if m.dialect.errors == byErrorValue && IsError(target.Name) && v.kind == unread && v.in.call != "" && !v.has(made|guessed|beyond) {
+			v = m.errorOf(v.in, target.Name)
+		}
+		m.bind(target.Name, v, declare)
+	case target.Is(ir.Member, ir.Index):
+		m.store(target, v)
+	case target.Is(ir.Tuple):
+		m.unpack(target, m.deref(v, target), declare)
+	default:
+		v = m.deref(v, target)
+		if target.Has(ir.Member, ir.Index, ir.Assign) || m.dialect.errors == byResult && target.Is(ir.Other) && !declare {
+			m.refuse()
+		}
+		for _, name := range ir.Names(target) {
+			piece := m.part(v, "."+name)
+			if piece.in != nil && strings.Contains(target.Text, "=") {
+				piece.in.flags |= beyond // a default may stand in for it
+			}
+			m.bind(name, piece, declare)
+		}
+	}
+}
+
+func (m *machine) unpack(target *ir.Node, v value, declare bool) {
+	exact := v.kind == tuple || v.kind == list
+	if exact && (len(v.items()) != len(target.Kids) || v.seq.lost) || !exact && v.known() && v.kind != present && v.kind != truthy {
+		m.refuse()
+	}
+	goCall := m.dialect.errors == byErrorValue && v.kind == unread && v.in.call != ""
+	for i, t := range target.Kids {
+		piece := m.part(v, "#"+strconv.Itoa(i))
+		switch {
+		case exact:
+			piece = m.item(v, i)
+		case goCall && i == len(target.Kids)-1 && (IsError(t.Text) || v.in.call == m.world.Failure.Call):
+			piece = m.errorOf(v.in, t.Text)
+		case goCall && v.in.call == m.world.Failure.Call:
+			piece.in.flags |= broken
+		}
+		m.destructure(t, piece, declare && !m.redeclares(t))
+	}
+}
+
+// redeclares reports whether Go's := only assigns to one of its targets, because
+// the same block has already declared it.
+func (m *machine) redeclares(target *ir.Node) bool {
+	if m.dialect.errors != byErrorValue || m.statement == nil || !m.statement.Is(ir.Assign) {
+		return false
+	}
+	return slices.ContainsFunc(m.variables[m.block:], func(v *variable) bool { return v.name == target.Name })
+}
+
+// store assigns to a field or an element.
+func (m *machine) store(target *ir.Node, v value) {
+	object := m.deref(m.eval(target.Kid(0)), target)
+	suffix := "." + target.Name
+	if target.Is(ir.Index) {
+		if object.kind == list {
+			m.refuse()
+		}
+		suffix = "[" + m.eval(target.Kid(1)).origin() + "]"
+	}
+	if target.Is(ir.Index) || m.dialect.properties[target.Name] != "" || !m.dialect.dynamic && object.kind == tuple {
+		m.disturb(object)
+	}
+	if !m.dialect.dynamic {
+		v = m.assignedTo(v, value{})
+	}
+	if target.Kid(0).Text == "this" && m.dialect.identity {
+		// In Java the field also goes by its bare name, unless that is a local's.
+		if _, local := m.side.Locals[target.Name]; !local && m.local(target.Name) == nil {
+			m.outer[target.Name] = v
+			return
+		}
+	}
+	if object.in != nil {
+		set(&m.fields, m.within(object)+suffix, field{target.Source(), v})
+	}
+}
+
+// within returns the start of the origins of an input's fields.
+func (m *machine) within(object value) string {
+	return object.in.origin + strings.Repeat("'", m.epoch[object.in.origin])
+}
+
+// disturb records that a value may have been changed in place.
+func (m *machine) disturb(v value) {
+	if v.in == nil {
+		if v.seq != nil {
+			v.seq.lost = true
+		}
+		return
+	}
+	before := m.within(v)
+	set(&m.epoch, v.in.origin, m.epoch[v.in.origin]+1)
+	var lost []string
+	for origin := range m.fields {
+		if rest, ok := strings.CutPrefix(origin, before); ok && !strings.HasPrefix(rest, "'") {
+			lost = append(lost, m.within(v)+rest)
+		}
+	}
+	for _, origin := range lost {
+		m.fields[origin] = field{}
+	}
+}
+
+// capture gives up on whatever a closure could write later.
+func (m *machine) capture(closure *ir.Node) {
+	closure.Walk(func(n *ir.Node) bool {
+		switch {
+		case n.Is(ir.Assign) && !n.Declares() || n.Is(ir.Borrow):
+			target := n.Kid(0)
+			for target.Is(ir.Member, ir.Index) {
+				target = target.Kid(0)
+			}
+			for _, name := range ir.Names(target) {
+				set(&m.captured, name, true)
+			}
+		case n.Is(ir.Name):
+			if v := m.variable(n.Name); v.kind == list {
+				m.disturb(v)
+			}
+		}
+		return true
+	})
+}
+
+// borrow lends a variable out, after which it holds whatever was put in it.
+func (m *machine) borrow(n *ir.Node) value {
+	target := n.Kid(0)
+	v := m.eval(target)
+	m.disturb(v)
+	direct := m.statement != nil && slices.ContainsFunc(slices.Collect(ir.Own(m.statement)), func(call *ir.Node) bool {
+		return call.Is(ir.Call) && slices.Contains(call.Kids, n)
+	})
+	switch {
+	case target.Is(ir.Name) && direct:
+		m.bind(target.Name, m.fresh(target.Name, 0), false)
+	case target.Is(ir.Name):
+		set(&m.captured, target.Name, true)
+	case target.Is(ir.Member, ir.Index):
+		m.store(target, value{})
+	}
+	return m.fresh(n.Source(), made)
+}

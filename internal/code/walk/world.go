@@ -1,0 +1,282 @@
+package walk
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+)
+
+// A Fact is an assumption about one input.
+type Fact struct {
+	// Label names the input, in the code's own words.
+	Label string
+	// Subject is source, and Claim what is said of it: "len(xs)" and "= 2", or
+	// "p" and "is not nil". Claim is empty if Subject is a comparison.
+	Subject, Claim string
+	// Constant is set if the input looks like a constant, and so should have
+	// one value throughout a question.
+	Constant bool
+	// Guessed is set for the result of an opaque call on values that are known.
+	Guessed bool
+
+	origin string
+	value  value
+	dom    *domain
+}
+
+// String says the fact.
+func (f Fact) String() string { return strings.TrimSpace(f.Subject + " " + f.Claim) }
+
+// Heat is 2 if a changed test reads the input, 1 if a test beside it does.
+func (f Fact) Heat() int {
+	if f.dom.item != nil {
+		return max(f.dom.heat, f.dom.item.heat)
+	}
+	return f.dom.heat
+}
+
+// RulesOut reports whether f leaves nothing for part to speak of, as "p = nil"
+// does for "p.size = 3".
+func (f Fact) RulesOut(part Fact) bool {
+	absent := f.value.kind == null || f.value.kind == falsy || f.value.kind == sized && f.value.num == 0 ||
+		f.value.kind == variant && f.value.str == "None"
+	return absent && part.origin != f.origin && strings.Contains(part.origin, f.origin)
+}
+
+// A Failure is the assumption that a call fails, wherever it is made.
+type Failure struct {
+	Call string
+	// Raises is the exception's type, if a handler cares.
+	Raises string
+}
+
+// A World is a set of assumptions. In it, calls succeed unless it says that one
+// fails, and they change no input.
+type World struct {
+	Facts   []Fact
+	Failure Failure
+	// Rand draws a fact for each further input that a run needs. Without it the
+	// world is closed: such a run is given up.
+	Rand *rand.Rand
+}
+
+// Closed returns a closed world with the same failure and only these facts.
+func (w *World) Closed(facts ...[]Fact) *World {
+	return &World{Facts: slices.Concat(facts...), Failure: w.Failure}
+}
+
+// Redraw returns a fact about the same input, most likely with another value.
+func (s *Scene) Redraw(f Fact, rng *rand.Rand) Fact {
+	f.value = s.draw(f.dom, rng)
+	f.Subject, f.Claim = s.phrase(f)
+	return f
+}
+
+// Says words a failure: "returns an error", or "raises `KeyError`".
+func (s *Scene) Says(f Failure) string {
+	switch {
+	case f.Raises != "":
+		return s.dialect.fails + " `" + f.Raises + "`"
+	case s.dialect.errors == byException:
+		return s.dialect.fails + " an exception"
+	}
+	return s.dialect.fails
+}
+
+func (s *Scene) phrase(f Fact) (subject, claim string) {
+	d, v := s.dialect, f.value
+	if f.dom.uses&asOrder != 0 {
+		return strings.Replace(f.Label, orderMark, [...]string{"<", "==", ">"}[int(v.num)+1], 1), ""
+	}
+	count, _ := d.spell(value{kind: number, num: v.num})
+	switch v.kind {
+	case present:
+		return f.Label, "is not " + s.nulls()
+	case truthy:
+		return f.Label, "is truthy"
+	case falsy:
+		return f.Label, "is falsy"
+	case hollow:
+		return f.Label, "is falsy but not " + s.nulls()
+	case filled:
+		return f.Label, "is not empty"
+	case unlike:
+		return f.Label, noneOf(v.items())
+	case sized:
+		switch {
+		case f.dom.sizeForm != "":
+			return strings.Replace(f.dom.sizeForm, "_", f.Label, 1), "= " + count
+		case v.num == 0:
+			return f.Label, "is empty"
+		case v.num == 1:
+			return f.Label, "has one item"
+		}
+		return f.Label, "has " + count + " items"
+	case boolean:
+		if strings.Contains(f.Label, " ") {
+			return f.Label, "is " + d.booleans[int(v.num)]
+		}
+	}
+	spelling, _ := d.spell(v)
+	return f.Label, "= " + spelling
+}
+
+func (s *Scene) nulls() string {
+	if s.dialect.script {
+		return "null or undefined"
+	}
+	return s.dialect.null
+}
+
+func noneOf(named []value) string {
+	switch len(named) {
+	case 1:
+		return "is not " + named[0].str
+	case 2:
+		return "is neither " + lastName(named[0].str) + " nor " + lastName(named[1].str)
+	}
+	return "is none of those named"
+}
+
+// domain returns the domain of an input. Both sides share it, by label.
+func (m *machine) domain(in *input) *domain {
+	if in.dom == nil {
+		if in.dom = m.scene.domains[in.label]; in.dom == nil {
+			in.dom = &domain{}
+			m.scene.domains[in.label] = in.dom
+		}
+	}
+	return in.dom
+}
+
+// stated returns the index of the world's fact about an input, or -1.
+func (m *machine) stated(in *input) int {
+	if i := slices.IndexFunc(m.world.Facts, func(f Fact) bool { return f.origin == in.origin }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(m.world.Facts, func(f Fact) bool { return f.Label == in.label })
+}
+
+// fact returns the value of an input, which is drawn if the world is open.
+func (m *machine) fact(in *input) value {
+	if in.flags&(beyond|spelt|broken) != 0 || in.flags&made != 0 && m.domain(in).uses&asNull != 0 {
+		m.doubt()
+	}
+	i := m.stated(in)
+	if i < 0 {
+		if m.world.Rand == nil {
+			m.doubt()
+		}
+		f := Fact{Label: in.label, origin: in.origin, dom: m.domain(in), Guessed: in.flags&guessed != 0}
+		f = m.scene.Redraw(f, m.world.Rand)
+		f.Constant = in.flags&constant != 0 && f.value.kind != boolean
+		i, m.world.Facts = len(m.world.Facts), append(m.world.Facts, f)
+	}
+	f := m.world.Facts[i]
+	// One name for two values would leave the reader to guess which is meant.
+	for _, label := range []string{f.Label, in.label} {
+		if origin, seen := m.meant[label]; seen && origin != in.origin {
+			m.refuse()
+		}
+	}
+	if _, seen := m.meant[f.Label]; !seen {
+		m.meant[f.Label] = in.origin
+		m.trace.Facts = append(m.trace.Facts, f)
+	}
+	return m.adopt(f.value, in, m.domain(in))
+}
+
+// adopt ties a drawn value to its input, and gives a number its type.
+func (m *machine) adopt(v value, in *input, d *domain) value {
+	v.in, v.from, v.base = in, d, v.num
+	if v.kind == number {
+		v.typ = d.typ.num
+		if m.dialect.dynamic {
+			v.typ = numberType{whole: v.num == float64(int64(v.num))}
+		}
+	}
+	return v
+}
+
+// settle computes a pending value. The result may still be an unread input.
+func (m *machine) settle(v value, u use) value {
+	for v.kind == pending {
+		m.tick()
+		v = v.later(u)
+	}
+	return v
+}
+
+// read returns what is known of a value that the code needs to know.
+func (m *machine) read(v value, u use) value {
+	v = m.settle(v, u)
+	if v.kind == unread && v.in.literal != nil {
+		return m.constant(v.in)
+	}
+	if v.kind == spoilt || v.seq != nil && v.seq.lost || v.has(foreign) && u&asNumber != 0 {
+		m.doubt()
+	}
+	if v.in != nil {
+		m.domain(v.in).uses |= u
+		if u&(asSize|asEmptiness|asItems|asText|asVariant) != 0 && m.epoch[v.in.origin] > 0 {
+			m.doubt()
+		}
+	}
+	if v.kind == unread {
+		v = m.fact(v.in)
+	}
+	if v.from != nil {
+		v.from.heat = max(v.from.heat, m.heat)
+	}
+	return v
+}
+
+// constant returns the value of one of the file's constants. The question
+// states it, unless it is what the edit changed.
+func (m *machine) constant(in *input) value {
+	if spelling, ok := m.dialect.spell(*in.literal); ok && !m.scene.changedConstant(in.label) {
+		m.note("`" + in.label + "` = " + spelling)
+	}
+	return *in.literal
+}
+
+// peek reads a value if the world already speaks of it.
+func (m *machine) peek(v value) value {
+	if v.kind == unread && v.in.flags&(beyond|spelt|broken|made) == 0 && m.stated(v.in) >= 0 {
+		return m.fact(v.in)
+	}
+	return v
+}
+
+// source returns the domain that v's value comes from, or nil.
+func (m *machine) source(v value) *domain {
+	if v.kind == unread {
+		return m.domain(v.in)
+	}
+	return v.from
+}
+
+// teach tells the input behind v that it is compared with other.
+func (m *machine) teach(v, other value, below bool) {
+	d := m.source(v)
+	switch {
+	case d == nil || !other.known():
+	case other.from != nil:
+		d.uses |= asPeer
+		other.from.uses |= asPeer
+	case other.kind == number:
+		edge := other.num + v.base - v.num
+		for _, n := range []float64{edge, edge + 1, edge - 1} {
+			if v.isSize {
+				d.addSize(int(n))
+			} else if n >= 0 || other.num < 0 || below && edge >= 0 {
+				d.add(value{kind: number, num: n})
+			}
+		}
+	case other.kind != boolean && !v.isSize:
+		d.add(other)
+	}
+}
+
+// Raises reports whether any call can fail, by an exception.
+func (s *Scene) Raises() bool { return s.dialect.errors == byException }

@@ -1,0 +1,251 @@
+package behaviour
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+)
+
+// A cell holds old statements and the new ones that took their place.
+type cell struct{ old, new []*ir.Node }
+
+func (c cell) clean() bool {
+	return len(c.old) == 1 && len(c.new) == 1 && c.old[0].Sum == c.new[0].Sum
+}
+
+// align lines up two lists of statements: first the equal ones, then among the
+// rest those that look alike.
+func align(old, new []*ir.Node) []cell {
+	var cells []cell
+	for _, c := range split(cell{old, new}, func(n *ir.Node) uint64 { return n.Sum }) {
+		if c.clean() {
+			cells = append(cells, c)
+			continue
+		}
+		for _, c := range split(c, likeness) {
+			if len(c.old) > 0 && len(c.new) > 0 && (len(c.old)+len(c.new) == 2 || max(lines(c.old), lines(c.new)) <= longRegion) {
+				cells = append(cells, c)
+				continue
+			}
+			for i := range c.old {
+				cells = append(cells, cell{old: c.old[i : i+1]})
+			}
+			for i := range c.new {
+				cells = append(cells, cell{new: c.new[i : i+1]})
+			}
+		}
+	}
+	return cells
+}
+
+// likeness is equal for a statement and, most often, its edited self.
+func likeness(n *ir.Node) uint64 {
+	var part *ir.Node
+	switch {
+	case n.Is(ir.Assign, ir.Call):
+		part = n.Kid(0)
+	case n.Is(ir.If):
+		part = n.Kid(1)
+	}
+	sum := uint64(n.Kind)
+	if part != nil {
+		return sum + part.Sum
+	}
+	for _, b := range []byte(n.Name) {
+		sum = sum*131 + uint64(b)
+	}
+	return sum
+}
+
+// maxAlignment bounds the table of split. Past it, what is left is one cell.
+const maxAlignment = 1 << 18
+
+// split cuts a cell at a longest common subsequence of its statements' keys.
+func split(c cell, key func(*ir.Node) uint64) []cell {
+	var head, tail []cell
+	for len(c.old) > 0 && len(c.new) > 0 && key(c.old[0]) == key(c.new[0]) {
+		head, c = append(head, cell{c.old[:1], c.new[:1]}), cell{c.old[1:], c.new[1:]}
+	}
+	for o, n := len(c.old)-1, len(c.new)-1; o >= 0 && n >= 0 && key(c.old[o]) == key(c.new[n]); o, n = o-1, n-1 {
+		tail, c = append(tail, cell{c.old[o:], c.new[n:]}), cell{c.old[:o], c.new[:n]}
+	}
+	slices.Reverse(tail)
+	if len(c.old)*len(c.new) > maxAlignment {
+		return slices.Concat(head, []cell{c}, tail)
+	}
+	return slices.Concat(head, splitMiddle(c, key), tail)
+}
+
+func splitMiddle(c cell, key func(*ir.Node) uint64) []cell {
+	width := len(c.new) + 1
+	best := make([]int, (len(c.old)+1)*width)
+	for i, o := range slices.Backward(c.old) {
+		for j, n := range slices.Backward(c.new) {
+			if best[i*width+j] = max(best[(i+1)*width+j], best[i*width+j+1]); key(o) == key(n) {
+				best[i*width+j] = best[(i+1)*width+j+1] + 1
+			}
+		}
+	}
+	var cells []cell
+	var i, j, fromOld, fromNew int
+	flush := func(i, j int) {
+		if i > fromOld || j > fromNew {
+			cells = append(cells, cell{c.old[fromOld:i], c.new[fromNew:j]})
+		}
+		fromOld, fromNew = i, j
+	}
+	for i < len(c.old) && j < len(c.new) {
+		switch {
+		case key(c.old[i]) == key(c.new[j]):
+			flush(i, j)
+			i, j = i+1, j+1
+			flush(i, j)
+		case best[(i+1)*width+j] >= best[i*width+j+1]:
+			i++
+		default:
+			j++
+		}
+	}
+	flush(len(c.old), len(c.new))
+	return cells
+}
+
+func lines(statements []*ir.Node) int {
+	if len(statements) == 0 {
+		return 0
+	}
+	return statements[len(statements)-1].End - statements[0].Line + 1
+}
+
+// A guard is a condition that has to hold, or not, for code to be reached.
+type guard struct {
+	condition *ir.Node
+	holds     bool
+}
+
+// A place is a block, and how it is reached.
+type place struct {
+	block *ir.Node
+	// funcs are the functions around it, outermost first.
+	funcs  []*ir.Node
+	guards []guard
+	// ends is set if nothing of the function comes after the block.
+	ends bool
+	// role says what the block is to its statement, and header tells it from
+	// others in that role.
+	role, header string
+	// cell is the index of its statement's cell in the enclosing block.
+	cell int
+}
+
+func (p place) statements() []*ir.Node {
+	if p.block == nil {
+		return nil
+	}
+	return p.block.Kids
+}
+
+// function returns the name of the innermost function that has one.
+func (p place) function() string {
+	for _, fn := range slices.Backward(p.funcs) {
+		if fn.Name != "" {
+			return ir.OneLine(fn.Name)
+		}
+	}
+	return ""
+}
+
+// guardsAt returns the guards of one of the block's statements: those of the
+// block and its early exits, less any whose variables were assigned since.
+func (p place) guardsAt(statement *ir.Node) []guard {
+	guards := slices.Clone(p.guards)
+	for _, s := range p.block.Kids {
+		if s == statement {
+			break
+		}
+		if body := s.Kid(2); s.Is(ir.If) && s.Kid(0) == nil && body.Is(ir.Block) && body.Kid(max(0, len(body.Kids)-1)).Is(ir.Return, ir.Throw, ir.Break, ir.Continue) {
+			guards = append(guards, guard{s.Kid(1), false})
+		}
+		for n := range ir.Own(s) {
+			if n.Is(ir.Assign) && len(guards) > 0 {
+				targets := append(ir.Names(n.Kid(0)), n.Kid(0).Source())
+				guards = slices.DeleteFunc(guards, func(g guard) bool {
+					return slices.ContainsFunc(targets, func(t string) bool { return walk.Mentions(g.condition.Text, t) })
+				})
+			}
+		}
+	}
+	return guards
+}
+
+// below returns the blocks that lie directly within one of p's statements.
+func (p place) below(statement *ir.Node, cell int) []place {
+	inner := place{funcs: p.funcs, cell: cell, ends: p.ends && statement == p.block.Kids[len(p.block.Kids)-1]}
+	if len(p.funcs) > 0 {
+		inner.guards = p.guardsAt(statement)
+	}
+	return inner.collect(nil, statement)
+}
+
+func (p place) collect(found []place, n *ir.Node) []place {
+	if n == nil {
+		return found
+	}
+	if n.Kind == ir.Block {
+		p.block = n
+		return append(found, p)
+	}
+	for i, k := range n.Kids {
+		inner := p
+		inner.role, inner.ends = strconv.Itoa(int(n.Kind))+"."+strconv.Itoa(i), p.ends && n.Is(ir.If)
+		switch n.Kind {
+		case ir.Func:
+			inner.funcs, inner.guards, inner.ends = append(slices.Clip(p.funcs), n), nil, true
+			inner.role, inner.header = "func "+n.Name, p.header+firstLine(n.Text)
+		case ir.If:
+			inner.guards, inner.header = append(slices.Clip(p.guards), guard{n.Kid(1), i == 2}), n.Kid(1).Text
+		case ir.Case, ir.Catch, ir.Other, ir.Call:
+			inner.header += firstLine(n.Text)
+		}
+		found = inner.collect(found, k)
+	}
+	return found
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line[:min(len(line), 80)]
+}
+
+// pairPlaces calls visit for every new block that differs from its old self,
+// or has none.
+func pairPlaces(old, new []place, visit func(old, new place)) {
+	partners := make([]place, len(new))
+	for _, alike := range []func(a, b place) bool{
+		func(a, b place) bool { return a.block.Sum == b.block.Sum && a.header == b.header },
+		func(a, b place) bool {
+			return a.header == b.header && (a.cell == b.cell || strings.HasPrefix(a.role, "func "))
+		},
+		func(a, b place) bool { return a.block.Sum == b.block.Sum },
+		func(a, b place) bool {
+			return a.cell == b.cell || len(a.role) > len("func ") && strings.HasPrefix(a.role, "func ")
+		},
+	} {
+		for j, n := range new {
+			if partners[j].block != nil {
+				continue
+			}
+			if i := slices.IndexFunc(old, func(o place) bool { return o.role == n.role && alike(o, n) }); i >= 0 {
+				partners[j], old = old[i], slices.Delete(old, i, i+1)
+			}
+		}
+	}
+	for j, n := range new {
+		if o := partners[j]; o.block == nil || o.block.Sum != n.block.Sum {
+			visit(o, n)
+		}
+	}
+}

@@ -1,0 +1,235 @@
+package behaviour
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+)
+
+// A change is an edit with both sides lowered.
+type change struct {
+	lang     code.Language
+	path     string
+	old, new *file
+	// changed holds the nodes, of either side, that are on a changed line and
+	// have not merely moved.
+	changed map[*ir.Node]bool
+	// inlineTests are the items of a Rust file that exist only under test.
+	inlineTests []*code.Node
+}
+
+// A file is one side of a change.
+type file struct {
+	root      *ir.Node
+	constants map[string]*ir.Node
+	bindings  map[string]int
+	// types caches the variables of functions, and under nil those of classes.
+	types map[*ir.Node]map[string]string
+}
+
+func readChange(in Input) *change {
+	lang := code.LanguageOf(in.Path)
+	c := &change{
+		lang: lang, path: in.Path, changed: map[*ir.Node]bool{},
+		old: readFile(lang, in.OldTree), new: readFile(lang, in.NewTree),
+	}
+	// A side that has text and no tree does not parse.
+	if in.NewTree == nil || in.OldTree == nil && in.Old != "" {
+		return nil
+	}
+	if lang == code.Rust {
+		c.inlineTests = slices.DeleteFunc(slices.Clone(in.NewTree.Children), func(n *code.Node) bool { return !code.InRustTest(n) })
+	}
+	oldSalt, newSalt := map[string]uint64{}, map[string]uint64{}
+	for name, before := range c.old.constants {
+		if after := c.new.constants[name]; after != nil && after.Sum != before.Sum {
+			oldSalt[name], newSalt[name] = before.Sum, after.Sum
+		}
+	}
+	if len(newSalt) > 0 {
+		c.old.root.Salt(oldSalt)
+		c.new.root.Salt(newSalt)
+	}
+	before, after := touched(c.old.root, in.OldChanged, oldSalt), touched(c.new.root, in.NewChanged, newSalt)
+	surplus := map[uint64]int{}
+	c.old.root.Walk(func(n *ir.Node) bool { surplus[n.Sum]--; return true })
+	c.new.root.Walk(func(n *ir.Node) bool { surplus[n.Sum]++; return true })
+	for _, n := range before {
+		if surplus[n.Sum] < 0 {
+			c.changed[n] = true
+		}
+	}
+	for _, n := range after {
+		if surplus[n.Sum] > 0 {
+			c.changed[n] = true
+		}
+	}
+	return c
+}
+
+func (c *change) inTest(line int) bool {
+	return slices.ContainsFunc(c.inlineTests, func(n *code.Node) bool { return n.Line <= line && line <= n.EndLine })
+}
+
+func readFile(lang code.Language, tree *code.Node) *file {
+	root := ir.Lower(lang, tree)
+	if root == nil {
+		root = &ir.Node{Kind: ir.Block}
+	}
+	return &file{root: root, constants: ir.Constants(root), bindings: ir.Bindings(root), types: map[*ir.Node]map[string]string{}}
+}
+
+// touched returns the nodes that span a changed line or use a changed constant.
+func touched(root *ir.Node, lines []int, constants map[string]uint64) []*ir.Node {
+	lines = slices.Sorted(slices.Values(lines))
+	var nodes []*ir.Node
+	var visit func(n *ir.Node) bool
+	visit = func(n *ir.Node) bool {
+		if n == nil {
+			return false
+		}
+		i, _ := slices.BinarySearch(lines, n.Line)
+		hit := i < len(lines) && lines[i] <= n.End || n.Kind == ir.Name && constants[n.Name] != 0
+		for _, k := range n.Kids {
+			hit = visit(k) || hit
+		}
+		if hit {
+			nodes = append(nodes, n)
+		}
+		return hit
+	}
+	visit(root)
+	return nodes
+}
+
+// side wraps code that lies within the given functions, outermost first.
+func (f *file) side(statements, funcs []*ir.Node) *walk.Side {
+	s := &walk.Side{Code: statements, Constants: f.constants, Bindings: f.bindings, Locals: map[string]string{}}
+	for _, fn := range funcs {
+		maps.Copy(s.Locals, f.typesOf(fn))
+	}
+	s.Types = maps.Clone(f.typesOf(nil))
+	maps.Copy(s.Types, s.Locals)
+	if len(funcs) > 0 {
+		for _, p := range params(funcs[len(funcs)-1]) {
+			if p.Optional {
+				s.Results = append(s.Results, p.Name)
+			}
+		}
+	}
+	return s
+}
+
+func params(fn *ir.Node) []*ir.Node {
+	if list := fn.Kid(0); list != nil {
+		return list.Kids
+	}
+	return nil
+}
+
+func (f *file) typesOf(fn *ir.Node) map[string]string {
+	if f.types[fn] == nil {
+		scope := fn
+		if fn == nil {
+			scope = &ir.Node{Kind: ir.Group}
+			for n := range ir.Own(f.root) {
+				if n.Declares() && n.Name != ir.Constant || n.Declares() && f.constants[n.Kid(0).Name] == nil && n.Type != "" && ir.IsVariable(n.Kid(0).Name) {
+					scope.Kids = append(scope.Kids, &ir.Node{Kind: ir.Assign, Name: n.Name, Type: n.Type, Kids: n.Kids[:1]})
+				}
+			}
+		}
+		f.types[fn] = ir.Types(scope)
+	}
+	return f.types[fn]
+}
+
+// tests returns the changed tests in some code, outermost only. A check that
+// only passes an error on is left out: anyone can tell what that does.
+func (c *change) tests(statements []*ir.Node) []*ir.Node {
+	var found []*ir.Node
+	inside := map[*ir.Node]bool{}
+	for n := range ir.Own(statements...) {
+		test := testOf(n)
+		if test == nil || inside[test] || !c.changed[test] {
+			continue
+		}
+		test.Walk(func(d *ir.Node) bool { inside[d] = true; return true })
+		if !passesErrorOn(n) {
+			found = append(found, test)
+		}
+	}
+	return found
+}
+
+// testOf returns the test that a node is, or branches on.
+func testOf(n *ir.Node) *ir.Node {
+	switch {
+	case n.Is(ir.Case) && len(n.Kid(0).Kids) > 0, n.Is(ir.Assign) && n.Kid(2) != nil:
+		return n.Kid(0)
+	case n.Condition().Is(ir.Nop):
+		return nil
+	case n.Condition() != nil:
+		return n.Condition()
+	case n.IsTest(), n.Is(ir.Binary) && n.Name == "??":
+		return n
+	}
+	return nil
+}
+
+// passesErrorOn recognises Go's `if err != nil { return ... err ... }`.
+func passesErrorOn(n *ir.Node) bool {
+	test, body := n.Kid(1), n.Kid(2)
+	return n.Is(ir.If) && n.Kid(3) == nil && test.Is(ir.Binary) && test.Name == "!=" &&
+		walk.IsError(test.Kid(0).Text) && test.Kid(1).Is(ir.Null) &&
+		len(body.Kids) == 1 && walk.Mentions(body.Kids[0].Text, test.Kid(0).Text)
+}
+
+// TouchesLogic reports whether an edit adds or changes a condition, an exit or
+// error handling. Exits are written ones: a function's last expression is not.
+func TouchesLogic(in Input) bool {
+	c := readChange(in)
+	if c == nil {
+		return false
+	}
+	found, propagations := false, 0
+	c.old.root.Walk(func(n *ir.Node) bool {
+		if n.Kind == ir.Propagate && c.changed[n] {
+			propagations--
+		}
+		return true
+	})
+	c.new.root.Walk(func(n *ir.Node) bool {
+		if n != c.new.root && c.inTest(n.Line) {
+			return false
+		}
+		if n.Kind == ir.Propagate && c.changed[n] {
+			propagations++
+		}
+		found = found || c.isChangedLogic(n)
+		return !found
+	})
+	return found || propagations > 0
+}
+
+func (c *change) isChangedLogic(n *ir.Node) bool {
+	if test := testOf(n); test != nil && c.changed[test] && !test.Has(ir.Func) {
+		return true
+	}
+	switch n.Kind {
+	case ir.Return:
+		return c.changed[n] && strings.HasPrefix(n.Text, "return") && !n.Has(ir.Func)
+	case ir.Throw, ir.Continue, ir.Catch, ir.Defer:
+		return c.changed[n]
+	case ir.Break:
+		return c.changed[n] && n.Whole != ""
+	case ir.Try:
+		return c.changed[n.Kid(2)]
+	case ir.Call:
+		return c.changed[n] && walk.Stops(c.lang, n.Kid(0).Text)
+	}
+	return false
+}

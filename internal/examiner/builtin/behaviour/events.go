@@ -1,0 +1,219 @@
+package behaviour
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+	"github.com/git-sphinx/git-sphinx/quiz"
+)
+
+// askEvents asks what happens in one world.
+func askEvents(s *study) *draft {
+	if s.after.IsCondition || len(s.newEvents) < 3 {
+		return nil
+	}
+	var best *draft
+	for _, one := range s.best(5, s.eventfulness) {
+		if d := s.askWhatHappens(one); d != nil && (best == nil || d.worth > best.worth+3) {
+			best = d
+		}
+	}
+	return best
+}
+
+// eventfulness rates a run as the setting of a question.
+func (s *study) eventfulness(one run) int {
+	if len(one.new.Facts) == 0 && !one.new.Failed && (one.old == nil || len(one.old.Facts) == 0 && !one.old.Failed) {
+		return 0
+	}
+	score := 30 - 3*max(0, len(one.world.Facts)-2) + 3*min(len(one.new.Tests), 3) + min(len(one.new.Ran), 3)
+	if len(s.moved(one)) > 0 {
+		score += 14
+	}
+	if one.new.Failed && s.handles(one.new) {
+		score += 6
+	} else if one.new.Failed && len(s.moved(one)) == 0 {
+		score -= 12
+	}
+	return max(1, score)
+}
+
+// handles reports whether anything but an exit follows a trace's failure.
+func (s *study) handles(t *walk.Trace) bool {
+	return slices.ContainsFunc(t.Steps, func(step walk.Step) bool { return step.Code == "" || step.Result == "runs, deferred" }) ||
+		t.Exit == "" || slices.ContainsFunc(s.after.Code, func(n *ir.Node) bool { return n.Has(ir.Try) })
+}
+
+// interest rates an event as an option: exits and calls say most.
+func (s *study) interest(e event) int {
+	interest := 0
+	switch {
+	case e.node == nil, e.node.Is(ir.Return, ir.Throw, ir.Defer, ir.Assert):
+		interest = 3
+	case walk.MainCall(e.node) != nil, e.node.Is(ir.Break, ir.Continue):
+		interest = 2
+	case !e.node.Declares():
+		interest = 1
+	}
+	if s.changed[e.node] {
+		interest += 2
+	}
+	if len(e.key) > optionWidth {
+		interest--
+	}
+	return interest
+}
+
+// isInserted reports whether the edit wrote an exit, or a statement that does
+// something that the old code did not.
+func (s *study) isInserted(e event) bool {
+	if e.node == nil || !s.changed[e.node] || e.node.Declares() {
+		return false
+	}
+	if e.node.Is(ir.Return, ir.Throw, ir.Break, ir.Continue, ir.Defer) || s.before == nil {
+		return true
+	}
+	return len(s.newEvents) > len(s.oldEvents) && !slices.ContainsFunc(s.oldEvents, func(o event) bool { return likeness(o.node) == likeness(e.node) })
+}
+
+// pivots returns the events of a run that depend on the edit, and how surely.
+func (s *study) pivots(one run, events []event) ([]string, strength) {
+	if keys := s.moved(one); len(keys) > 0 {
+		return keys, moved
+	}
+	mutant := s.mutant(one.world, one.new, s.probe)
+	var altered, written []string
+	for _, e := range events {
+		if disagree(one.new, mutant, e.key) {
+			altered = append(altered, e.key)
+		}
+		if did, _ := happened(one.new, e.key); did && s.isInserted(e) {
+			written = append(written, e.key)
+		}
+	}
+	handling := one.new.Failed && s.handles(one.new) && s.changesHandling()
+	switch {
+	case len(altered) > 0:
+		return altered, mutated
+	case handling && len(written) > 0:
+		return written, mutated
+	case one.new.Failed:
+		return nil, unrelated // the error is only passed on
+	}
+	return written, inserted
+}
+
+func (r *region) changesHandling() bool {
+	for n := range ir.Own(r.after.Code...) {
+		if n.Is(ir.Catch, ir.Defer) && r.changed[n] || n.Is(ir.Try) && r.changed[n.Kid(2)] {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *study) askWhatHappens(one run) *draft {
+	events := s.eventsIn(one)
+	pivots, how := s.pivots(one, events)
+	if len(pivots) == 0 {
+		return nil
+	}
+	p := &premises{failure: one.world.Failure}
+	p.add(nil, one.new)
+	if how == moved {
+		p.add(nil, one.old)
+	}
+	replay, ok := s.run(p.world(), s.probe)
+	if !ok || how == moved && len(s.moved(replay)) == 0 {
+		return nil
+	}
+	d := &draft{kind: Trace, worth: s.worth(how) - 8 - p.burden()}
+	removal := how == moved && len(s.added) == 0 && s.deletes()
+	switch {
+	case removal:
+		d.kind, d.worth = Removed, d.worth+10
+	case p.failure.Call != "" && (how == moved || s.handles(replay.new)):
+		d.kind, d.worth = Failure, d.worth+14
+	case p.count() == 1 && how != moved:
+		d.worth -= 6
+	}
+	if how != moved {
+		replay.old = nil
+	}
+	if removal && s.listEvents(d, p, replay, s.lostEvents(replay), pivots, true) || s.listEvents(d, p, replay, s.eventsIn(replay), pivots, false) {
+		return d
+	}
+	return nil
+}
+
+// deletes reports whether the edit takes a test or a statement away.
+func (s *study) deletes() bool {
+	return len(s.dropped) > 0 || len(s.oldEvents) > len(s.newEvents)
+}
+
+// lostEvents returns the events of which it can be said whether they have
+// stopped happening: those of the new side, and the old exits.
+func (s *study) lostEvents(one run) []event {
+	events := slices.DeleteFunc(s.eventsIn(one), func(e event) bool { return e.node != nil && !has(s.oldEvents, e.key) })
+	for _, e := range s.oldEvents {
+		if e.node.Is(ir.Return, ir.Throw) && !slices.ContainsFunc(s.after.Code, func(n *ir.Node) bool { return strings.Contains(n.Source(), e.node.Source()) }) {
+			events = append(events, e)
+		}
+	}
+	return events
+}
+
+// listEvents writes the question into d, with events as its options. If lost is
+// set, it asks which of them no longer happen.
+func (s *study) listEvents(d *draft, p *premises, one run, events []event, pivots []string, lost bool) bool {
+	rank := map[string]int{}
+	for _, e := range events {
+		rank[e.key] = 2*s.interest(e) + s.rng.IntN(5)
+	}
+	rank[pivots[s.rng.IntN(len(pivots))]] += 100
+	slices.SortStableFunc(events, func(a, b event) int { return rank[b.key] - rank[a.key] })
+	var yes, no []string
+	for _, e := range events {
+		did, sure := happened(one.new, e.key)
+		if lost {
+			before, sureBefore := happened(one.old, e.key)
+			did, sure = before && !did, sure && sureBefore
+		}
+		if sure && did {
+			yes = append(yes, e.key)
+		} else if sure {
+			no = append(no, e.key)
+		}
+	}
+	h, ok := deal(s.rng, yes, no, !lost)
+	if !ok || !slices.ContainsFunc(h.options, func(key string) bool { return slices.Contains(pivots, key) }) {
+		return false
+	}
+	var choices, shortened []string
+	for _, key := range h.options {
+		choices = append(choices, walk.Shorten(key, optionWidth))
+	}
+	for _, e := range s.newEvents {
+		shortened = append(shortened, walk.Shorten(e.key, optionWidth))
+	}
+	d.worth += h.answers / 10
+	d.question = s.pose(quiz.Choices, p, lost, s.wordEvents(lost, h.inverted))
+	d.question.Choices, d.question.Key = choices, quiz.Key{Choices: h.key, Explanation: s.story(one.old, one.new)}
+	return allDifferent(choices) && allDifferent(shortened)
+}
+
+func (s *study) wordEvents(lost, inverted bool) string {
+	switch {
+	case lost:
+		return "Select everything that used to run and no longer does."
+	case inverted && s.before != nil:
+		return "Select everything that now does NOT run."
+	case inverted:
+		return "Select everything that does NOT run."
+	case s.before != nil:
+		return "Select everything that now runs."
+	}
+	return "Select everything that runs."
+}

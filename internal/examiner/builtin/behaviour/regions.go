@@ -1,0 +1,316 @@
+package behaviour
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+)
+
+// The sizes of a region, in lines.
+const (
+	shortRegion = 14 // fits beside its question on a small terminal
+	longRegion  = 32
+)
+
+// A region is a piece of changed code that is short enough to ask about.
+type region struct {
+	*change
+	// before is nil if the code is new, or its old self is not all in one place.
+	before, after *walk.Side
+	function      string
+	// whole is set if the region is its function's body.
+	whole  bool
+	guards []guard
+	// line and end span what changed in it.
+	line, end int
+	// added and dropped are the changed tests of the new and the old side.
+	added, dropped []*ir.Node
+	// promise orders regions before any is run.
+	promise int
+}
+
+func (r *region) lines() int {
+	if r.before == nil {
+		return lines(r.after.Code)
+	}
+	return max(lines(r.before.Code), lines(r.after.Code))
+}
+
+func (r *region) overlaps(other *region) bool { return r.line <= other.end && other.line <= r.end }
+
+func (r *region) sum() (sum uint64) {
+	for _, n := range r.after.Code {
+		sum = sum*31 + n.Sum
+	}
+	return sum
+}
+
+// maxPlaces bounds the search for regions in a very large edit.
+const maxPlaces = 600
+
+// regions returns the regions of a change, the most promising first.
+func (c *change) regions() []*region {
+	var found []*region
+	visited := 0
+	var visit func(old, new place)
+	visit = func(old, new place) {
+		if visited++; visited > maxPlaces {
+			return
+		}
+		cells := align(old.statements(), new.statements())
+		if scripted := c.lang != code.Go && c.lang != code.Rust && c.lang != code.Java; new.block.Name != ir.Class && (len(new.funcs) > 0 || scripted) {
+			found = append(found, c.regionsOf(old, new, cells)...)
+		}
+		var before, after []place
+		for i, cell := range cells {
+			if cell.clean() {
+				continue
+			}
+			for _, s := range cell.old {
+				before = append(before, old.below(s, i)...)
+			}
+			for _, s := range cell.new {
+				after = append(after, new.below(s, i)...)
+			}
+		}
+		pairPlaces(before, after, visit)
+	}
+	visit(place{block: c.old.root}, place{block: c.new.root})
+	found = slices.DeleteFunc(found, func(r *region) bool { return r.promise <= 0 })
+	for _, r := range found {
+		if c.inTest(r.line) {
+			r.promise -= 100
+		}
+	}
+	slices.SortStableFunc(found, func(a, b *region) int { return cmp.Compare(b.promise, a.promise) })
+	// Spread the work: each further region about one change waits its turn.
+	found = found[:min(len(found), 8*maxRegions)]
+	for i, r := range found {
+		for _, earlier := range found[:i] {
+			if earlier.overlaps(r) {
+				r.promise -= 4
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b *region) int { return cmp.Compare(b.promise, a.promise) })
+	return found
+}
+
+// regionsOf returns the regions of one block.
+func (c *change) regionsOf(old, new place, cells []cell) []*region {
+	var found []*region
+	var seen [][2]int
+	for i, cell := range cells {
+		if cell.clean() || len(found) > 2*maxRegions {
+			continue
+		}
+		found = append(found, c.conditions(old, new, cell)...)
+		for _, w := range windows(cells, i, len(new.funcs) > 0) {
+			if !slices.Contains(seen, w) {
+				seen = append(seen, w)
+				found = append(found, c.window(old, new, cells, w)...)
+			}
+		}
+	}
+	return found
+}
+
+// windows returns ranges of cells around cell i, of several sizes.
+func windows(cells []cell, i int, inFunction bool) [][2]int {
+	size := func(from, to int) int {
+		w := join(cells[from:to])
+		return max(lines(w.old), lines(w.new))
+	}
+	if size(i, i+1) > longRegion {
+		return nil
+	}
+	grow := func(back, total int) [2]int {
+		from, to := i, i+1
+		for from > 0 && size(from-1, to) <= min(size(i, i+1)+back, total) {
+			from--
+		}
+		for to < len(cells) && size(from, to+1) <= total {
+			to++
+		}
+		return [2]int{from, to}
+	}
+	if !inFunction {
+		return [][2]int{{i, i + 1}}
+	}
+	all := [][2]int{grow(0, 0), grow(1, shortRegion), grow(8, shortRegion+4), grow(4, longRegion-4)}
+	if size(0, len(cells)) <= longRegion-4 {
+		all = append(all, [2]int{0, len(cells)})
+	}
+	return all
+}
+
+func join(cells []cell) (joined cell) {
+	for _, c := range cells {
+		joined.old, joined.new = append(joined.old, c.old...), append(joined.new, c.new...)
+	}
+	return joined
+}
+
+// window makes a region of a range of cells, if it has any new side.
+func (c *change) window(old, new place, cells []cell, w [2]int) []*region {
+	both := join(cells[w[0]:w[1]])
+	if len(both.new) == 0 {
+		return nil
+	}
+	r := &region{
+		change: c, function: new.function(), guards: new.guardsAt(both.new[0]), after: c.new.side(both.new, new.funcs),
+		whole: len(both.new) == len(new.block.Kids) && new.role == "func "+new.function() && new.function() != "",
+		added: c.tests(both.new),
+	}
+	r.after.EndsFunction = new.ends && w[1] == len(cells)
+	if len(both.old) > 0 && c.selfContained(cells, w) {
+		r.before, r.dropped = c.old.side(both.old, old.funcs), c.tests(both.old)
+		r.before.EndsFunction = old.ends && w[1] == len(cells)
+	}
+	r.locate(cells[w[0]:w[1]])
+	r.promise = r.estimate()
+	return []*region{r}
+}
+
+// selfContained reports whether it is fair to compare the two sides of a
+// window: nothing has moved in or out, and no rewrite goes on past its edge.
+func (c *change) selfContained(cells []cell, w [2]int) bool {
+	for _, edge := range [][2]int{{w[0] - 1, w[0]}, {w[1], w[1] - 1}} {
+		if out := edge[0]; out >= 0 && out < len(cells) && !cells[out].clean() && !cells[edge[1]].clean() {
+			a, b := cells[out], cells[edge[1]]
+			if len(a.old) != len(a.new) && len(b.old) != len(b.new) && len(a.old)+len(b.old) > 0 && len(a.new)+len(b.new) > 0 {
+				return false
+			}
+		}
+	}
+	both := join(cells[w[0]:w[1]])
+	stays := func(from, to []*ir.Node) bool {
+		sums := map[uint64]bool{}
+		for n := range ir.Own(to...) {
+			sums[n.Sum] = true
+		}
+		for n := range ir.Own(from...) {
+			if (n.Whole != "" || n.Is(ir.If)) && !sums[n.Sum] && !c.changed[n] && (!n.Has(ir.Block) || n.Is(ir.If) && !sums[n.Kid(1).Sum]) {
+				return false
+			}
+		}
+		return true
+	}
+	return stays(both.old, both.new) && stays(both.new, both.old)
+}
+
+// locate finds the lines of the new side that the change is on.
+func (r *region) locate(cells []cell) {
+	span := func(line, end int) {
+		if r.line == 0 {
+			r.line = line
+		}
+		r.line, r.end = min(r.line, line), max(r.end, end)
+	}
+	for _, test := range r.added {
+		span(test.Line, test.End)
+	}
+	at := r.after.Code[0].Line
+	for _, c := range cells {
+		if len(c.new) > 0 {
+			at = c.new[len(c.new)-1].End
+		}
+		switch {
+		case c.clean() || len(r.added) > 0:
+		case len(c.new) > 0:
+			span(c.new[0].Line, at)
+		default:
+			span(at, at)
+		}
+	}
+}
+
+// estimate guesses how good a question the region holds. It is 0 or less if the
+// region neither decides nor computes anything.
+func (r *region) estimate() int {
+	var decisions, handling, sums int
+	sides := r.after.Code
+	if r.before != nil {
+		sides = slices.Concat(sides, r.before.Code)
+	}
+	for n := range ir.Own(sides...) {
+		switch {
+		case n.Is(ir.Try, ir.Defer, ir.Propagate) && r.changed[n]:
+			handling++
+		case testOf(n) != nil, n.Is(ir.Try, ir.Propagate):
+			decisions++
+		case r.changed[n] && r.computes(n):
+			sums++
+		}
+	}
+	promise := 30*min(len(r.added)+len(r.dropped), 1) + 5*min(len(r.added), 3) + 20*min(handling, 1) + 12*min(sums, 1) + 4*min(decisions, 3)
+	if len(r.added) > 0 && len(r.dropped) > 0 {
+		promise += 15
+	}
+	if r.reordered() {
+		promise += 40
+	}
+	if promise > 0 && r.before != nil {
+		promise += 10
+	}
+	if promise > 0 {
+		promise = max(1, promise-max(0, r.lines()-shortRegion)/2)
+	}
+	return promise
+}
+
+// computes reports whether a node is an operation whose result can be worked out.
+func (r *region) computes(n *ir.Node) bool {
+	return n.Is(ir.Binary, ir.Slice, ir.Index) || n.Is(ir.Assign) && len(n.Name) == 2 && !n.Declares() && n.Name != "as" ||
+		n.Is(ir.Call) && walk.Evaluates(r.lang, n.Kid(0).Text)
+}
+
+// conditions makes a region of each changed condition of a cell's statements.
+func (c *change) conditions(old, new place, cell cell) []*region {
+	before, after := c.ownTests(cell.old), c.ownTests(cell.new)
+	var found []*region
+	for i, test := range after {
+		r := &region{
+			change: c, function: new.function(), guards: new.guardsAt(cell.new[0]), line: test.Line, end: test.End,
+			after: c.new.side([]*ir.Node{test}, new.funcs), added: []*ir.Node{test}, promise: 38,
+		}
+		r.after.IsCondition = true
+		if len(before) == len(after) {
+			r.before, r.dropped, r.promise = c.old.side(before[i:i+1], old.funcs), before[i:i+1], 66
+			r.before.IsCondition = true
+		}
+		if test.End-test.Line < shortRegion && (test.IsTest() || test.Is(ir.Call)) {
+			found = append(found, r)
+		}
+	}
+	return found
+}
+
+// ownTests returns the changed conditions of statements, but not of their blocks.
+func (c *change) ownTests(statements []*ir.Node) []*ir.Node {
+	var found []*ir.Node
+	var visit func(n *ir.Node) bool
+	visit = func(n *ir.Node) bool {
+		test := n.Condition()
+		if test == nil && n.IsTest() && (n.Name != "||" && n.Name != "&&" || n.Kid(1).IsTest()) {
+			test = n
+		}
+		if test == nil {
+			return !n.Is(ir.Block, ir.Func)
+		}
+		if c.changed[test] && !passesErrorOn(n) {
+			found = append(found, test)
+		}
+		if n.Is(ir.If) {
+			n.Kid(3).Walk(visit)
+		}
+		return false
+	}
+	for _, s := range statements {
+		s.Walk(visit)
+	}
+	return found
+}

@@ -1,0 +1,317 @@
+package behaviour
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+)
+
+// A study is a region, run in many random worlds.
+type study struct {
+	*region
+	scene *walk.Scene
+	rng   *rand.Rand
+	probe walk.Probe
+	runs  []run
+	// comparable is set if a difference between the sides would be the edit's
+	// doing, and not that of assuming different things about each.
+	comparable bool
+	// differs is set if they do differ in some run.
+	differs bool
+	// oldEvents and newEvents are the statements that a question can name.
+	oldEvents, newEvents []event
+}
+
+// A run is both sides in one world. old is nil if it is absent or in doubt.
+type run struct {
+	world    *walk.World
+	old, new *walk.Trace
+}
+
+// An event is something that can be said to happen or not.
+type event struct {
+	key string
+	// node is nil for an event that is no statement.
+	node *ir.Node
+}
+
+// How many worlds teach a scene about its inputs, and how many are then kept.
+const (
+	warmUp = 8
+	worlds = 28
+)
+
+func newStudy(r *region, seed uint64) *study {
+	s := &study{region: r, rng: rand.New(rand.NewPCG(seed, r.sum())), newEvents: eventsOf(r.after), oldEvents: eventsOf(r.before)}
+	s.scene = walk.NewScene(r.lang, r.before, r.after, r.changed, s.rng)
+	s.probe.Result = r.returnsTest()
+	for i := range warmUp + worlds {
+		one, ok := s.run(s.newWorld(), s.probe)
+		if ok && i >= warmUp {
+			s.runs = append(s.runs, one)
+		}
+		// A region that needs no facts runs alike every time; one that is never
+		// understood will not be now.
+		if i >= warmUp+3 && (len(s.runs) == 0 && i >= 2*warmUp || ok && len(one.world.Facts)+len(s.scene.Failures) == 0) {
+			break
+		}
+	}
+	s.comparable = r.before != nil && !s.swapsInputs()
+	s.differs = slices.ContainsFunc(s.runs, func(one run) bool { return len(s.moved(one)) > 0 || s.valueMoved(one) })
+	return s
+}
+
+// write asks a form for a question. The form gets randomness of its own, so
+// that what it writes does not depend on the forms before it.
+func (s *study) write(f form, seed uint64) *draft {
+	if len(s.runs) == 0 || s.begsTheQuestion() {
+		return nil
+	}
+	s.rng = rand.New(rand.NewPCG(seed, uint64(len(f.name))+s.sum()))
+	return f.write(s)
+}
+
+func (s *study) newWorld() *walk.World {
+	w := &walk.World{Rand: s.rng}
+	if failures := s.scene.Failures; len(failures) > 0 && s.rng.IntN(5) < 2 {
+		w.Failure = failures[s.rng.IntN(len(failures))]
+	}
+	return w
+}
+
+// run runs both sides. It reports false if the world is of no use.
+func (s *study) run(w *walk.World, probe walk.Probe) (run, bool) {
+	one := run{world: w, new: s.scene.Run(s.after, w, probe)}
+	if s.before != nil {
+		one.old = s.scene.Run(s.before, w, probe)
+	}
+	if one.new == nil {
+		return one, false
+	}
+	return one, w.Failure.Call == "" || one.new.Failed || one.old != nil && one.old.Failed
+}
+
+// reachable reports whether the code could be reached in a world, as far as the
+// conditions around it show.
+func (s *study) reachable(w *walk.World) bool {
+	return !slices.ContainsFunc(s.guards, func(g guard) bool { return s.scene.Contradicts(s.after, w, g.condition, g.holds) })
+}
+
+// mutant runs the new side with one of the changed tests or sums that a trace
+// evaluated altered. It returns nil if there is none.
+func (s *study) mutant(w *walk.World, t *walk.Trace, probe walk.Probe) *walk.Trace {
+	for _, n := range slices.Backward(t.Tests) {
+		if slices.Contains(s.added, n) || !n.IsTest() && s.computes(n) && probe != s.probe {
+			probe.Mutant = n
+			open := w.Closed(w.Facts)
+			open.Rand = s.rng
+			return s.scene.Run(s.after, open, probe)
+		}
+	}
+	return nil
+}
+
+// returnsTest reports whether the region is that of a function that answers yes
+// or no.
+func (r *region) returnsTest() bool {
+	for n := range ir.Own(r.after.Code...) {
+		if v := n.Kid(0); n.Is(ir.Return) && (v.Is(ir.Bool) || v.IsTest() && (v.Name != "||" || v.Kid(1).IsTest())) {
+			return true
+		}
+	}
+	return false
+}
+
+// swapsInputs reports whether each side reads an input that the other does not
+// mention. They may well be one thing under two names.
+func (s *study) swapsInputs() bool {
+	private := func(trace func(run) *walk.Trace, other *walk.Side) bool {
+		var text strings.Builder
+		for _, n := range other.Code {
+			text.WriteString(strings.ReplaceAll(n.Source(), "?.", ".") + "\n")
+		}
+		return slices.ContainsFunc(s.runs, func(one run) bool {
+			t := trace(one)
+			return t != nil && slices.ContainsFunc(t.Facts, func(f walk.Fact) bool {
+				name, _, _ := strings.Cut(f.Label, "…")
+				name, _, _ = strings.Cut(name, " ⋚")
+				return f.Heat() > 0 && !walk.Mentions(text.String(), strings.TrimSuffix(name, "("))
+			})
+		})
+	}
+	return private(func(one run) *walk.Trace { return one.old }, s.after) && private(func(one run) *walk.Trace { return one.new }, s.before)
+}
+
+// begsTheQuestion reports whether the edit only puts one input in place of
+// another, as by wrapping it in an opaque call. Any assumption about that input
+// would be the answer.
+func (s *study) begsTheQuestion() bool {
+	return s.before != nil && !s.comparable && len(s.added) > 0 &&
+		slices.EqualFunc(s.added, s.dropped, func(a, b *ir.Node) bool { return s.outline(a) == s.outline(b) })
+}
+
+// outline writes a test with every input blanked out.
+func (r *region) outline(n *ir.Node) string {
+	switch {
+	case n == nil:
+		return ""
+	case n.Is(ir.Call) && walk.Evaluates(r.lang, n.Kid(0).Text):
+		callee := n.Kid(0)
+		return callee.Name + r.outline(&ir.Node{Kind: ir.List, Kids: slices.Concat(callee.Kids, n.Kids[1:])})
+	case n.Is(ir.Name, ir.Member, ir.Index, ir.Call, ir.Other):
+		return "_"
+	}
+	outline := n.Name + "("
+	for _, k := range n.Kids {
+		outline += r.outline(k) + ","
+	}
+	return outline + ")"
+}
+
+// eventsOf returns the statements of a side that an option can name without
+// doubt: nothing that is not followed has the same text.
+func eventsOf(side *walk.Side) []event {
+	if side == nil || side.IsCondition {
+		return nil
+	}
+	var events []event
+	followed, written := map[string]int{}, map[string]int{}
+	for n := range ir.Own(side.Code...) {
+		if key := walk.Event(n); key != "" {
+			if followed[key]++; followed[key] == 1 {
+				events = append(events, event{key, n})
+			}
+		}
+	}
+	for _, statement := range side.Code {
+		statement.Walk(func(n *ir.Node) bool {
+			if n.Is(ir.Call) {
+				written[n.Source()]++
+			} else if !n.Is(ir.Defer) {
+				written[walk.Event(n)]++
+			}
+			return true
+		})
+	}
+	return slices.DeleteFunc(events, func(e event) bool { return written[e.key] > followed[e.key] })
+}
+
+func has(events []event, key string) bool {
+	return slices.ContainsFunc(events, func(e event) bool { return e.key == key })
+}
+
+// happened reports whether an event happened in a trace, if that is sure.
+func happened(t *walk.Trace, key string) (did, sure bool) {
+	if t == nil {
+		return false, false
+	}
+	did = slices.Contains(t.Ran, key) || slices.Contains(t.Instances, key)
+	return did, !slices.Contains(t.Unsure, key)
+}
+
+// disagree reports whether two traces surely differ on an event.
+func disagree(a, b *walk.Trace, key string) bool {
+	x, sureX := happened(a, key)
+	y, sureY := happened(b, key)
+	return sureX && sureY && x != y
+}
+
+// compares reports whether the two sides of a run can be set side by side. They
+// cannot if only one makes the call that fails.
+func (s *study) compares(one run) bool {
+	return s.comparable && one.old != nil && (one.old.Failed == one.new.Failed || s.bothCall(one.world.Failure.Call))
+}
+
+func (s *study) bothCall(label string) bool {
+	callee, _, _ := strings.Cut(label, "(")
+	calls := func(side *walk.Side) bool {
+		return slices.ContainsFunc(side.Code, func(n *ir.Node) bool { return walk.Mentions(n.Source(), callee) })
+	}
+	return calls(s.before) && calls(s.after)
+}
+
+// moved returns the events that both sides have and only one side does.
+func (s *study) moved(one run) []string {
+	if !s.compares(one) {
+		return nil
+	}
+	var keys []string
+	for _, e := range s.eventsIn(one) {
+		if (e.node == nil || has(s.oldEvents, e.key)) && disagree(one.old, one.new, e.key) {
+			keys = append(keys, e.key)
+		}
+	}
+	return keys
+}
+
+func (s *study) valueMoved(one run) bool {
+	return s.compares(one) && one.old.Value != "" && one.new.Value != "" && one.old.Value != one.new.Value
+}
+
+// eventsIn returns the new side's events, with those that only a run shows: an
+// unhandled failure, a crash, and each round of a call in a loop.
+func (s *study) eventsIn(one run) []event {
+	events := slices.Clone(s.newEvents)
+	traces := []*walk.Trace{one.new}
+	if s.compares(one) {
+		traces = append(traces, one.old)
+	}
+	for _, t := range traces {
+		for _, key := range t.Instances {
+			callee, _, _ := strings.Cut(key, "(")
+			events = slices.DeleteFunc(events, func(e event) bool { return e.node != nil && strings.HasPrefix(e.key, callee+"(") })
+			if !has(events, key) && (t == one.new || s.bothCall(key)) {
+				events = append(events, event{key: key})
+			}
+		}
+		if (t.Crashed || t.Exit == walk.Escapes) && !has(events, t.Exit) {
+			events = append(events, event{key: t.Exit})
+		}
+	}
+	return events
+}
+
+// strength says how surely a question depends on the edit.
+type strength int
+
+const (
+	unrelated strength = iota
+	inserted           // it is about a statement that the edit wrote
+	mutated            // its key changes if a changed test or sum is altered
+	moved              // its key differs between the old and the new code
+)
+
+// worth is the starting worth of a question of some strength.
+func (s *study) worth(how strength) int {
+	worth := [...]int{inserted: 36, mutated: 62, moved: 76}[how]
+	if how == mutated && s.before != nil && len(s.dropped) > 0 && !s.differs {
+		worth -= 14 // a rewrite that, as far as can be seen, changes nothing
+	}
+	return worth - max(0, s.lines()-shortRegion)*2/3
+}
+
+// best returns the runs to which score gives most, in random order among
+// equals, leaving out those that it gives nothing.
+func (s *study) best(limit int, score func(run) int) []run {
+	type scored struct {
+		run
+		score int
+	}
+	var all []scored
+	for _, one := range s.runs {
+		if n := score(one); n > 0 {
+			all = append(all, scored{one, n*4 + s.rng.IntN(10)})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b scored) int { return b.score - a.score })
+	var runs []run
+	for _, one := range all {
+		if len(runs) < limit && s.reachable(one.world) {
+			runs = append(runs, one.run)
+		}
+	}
+	return runs
+}

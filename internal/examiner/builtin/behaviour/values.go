@@ -1,0 +1,144 @@
+package behaviour
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+	"github.com/git-sphinx/git-sphinx/quiz"
+)
+
+// maxTyped is the longest value that a person is asked to type.
+const maxTyped = 22
+
+// askValue asks what is returned, or what a variable ends up holding.
+func askValue(s *study) *draft {
+	if s.after.IsCondition {
+		return nil
+	}
+	var best *draft
+	for _, probe := range s.valueProbes() {
+		barren := 0
+		for try := 0; try < 24 && barren < 8; try++ {
+			one, ok := s.run(&walk.World{Rand: s.rng}, probe)
+			if barren++; !ok || !typeable(one.new.Value) {
+				continue
+			}
+			barren = 0
+			if d := s.askFor(one, probe); d != nil && (best == nil || d.worth > best.worth+2) {
+				best = d
+			}
+		}
+	}
+	return best
+}
+
+// valueProbes returns the values that the edit may have changed.
+func (s *study) valueProbes() []walk.Probe {
+	var probes []walk.Probe
+	add := func(p walk.Probe) {
+		if !slices.Contains(probes, p) && len(probes) < 3 {
+			probes = append(probes, p)
+		}
+	}
+	for n := range ir.Own(s.after.Code...) {
+		if n.Is(ir.Return) && n.Kid(0) != nil && !n.Kid(0).IsTest() || n.Is(ir.Return) && n.Kid(0).Is(ir.Binary) && !n.Kid(0).Kid(1).IsTest() {
+			add(walk.Probe{Result: true})
+		}
+	}
+	for n := range ir.Own(s.after.Code...) {
+		if name := n.Kid(0); n.Is(ir.Assign) && name.Is(ir.Name) && outlives(s.after, name.Name) {
+			add(walk.Probe{Variable: name.Name})
+		}
+	}
+	return probes
+}
+
+// outlives reports whether a name stands for one variable throughout a side,
+// that is still there at its end.
+func outlives(side *walk.Side, name string) bool {
+	assigned := false
+	for n := range ir.Own(side.Code...) {
+		binds := n.Is(ir.Assign, ir.Each, ir.Match, ir.Case) && slices.Contains(ir.Names(n.Kid(0)), name)
+		if binds && (!n.Is(ir.Assign) || n.Declares() && !slices.Contains(side.Code, n)) {
+			return false
+		}
+		assigned = assigned || binds
+	}
+	return assigned
+}
+
+func typeable(value string) bool {
+	return value != "" && len(value) <= maxTyped && !strings.Contains(value, `\`) && value[0] != '(' && !strings.Contains(value, "::")
+}
+
+func isYesOrNo(value string) bool {
+	return strings.EqualFold(value, "true") || strings.EqualFold(value, "false")
+}
+
+func (s *study) askFor(one run, probe walk.Probe) *draft {
+	compared := s.valueMoved(one) && typeable(one.old.Value) && (probe.Result || outlives(s.before, probe.Variable))
+	if !compared && !s.isComputed(one, probe) || isYesOrNo(one.new.Value) || compared && isYesOrNo(one.old.Value) {
+		return nil
+	}
+	p := &premises{}
+	p.add(nil, one.new)
+	if compared {
+		p.add(nil, one.old)
+	}
+	replay, ok := s.run(p.world(), probe)
+	if !ok || len(p.facts) == 0 || replay.new.Value != one.new.Value || compared && (replay.old == nil || replay.old.Value != one.old.Value) || !s.reachable(replay.world) {
+		return nil
+	}
+	d, points := &draft{kind: Trace, worth: s.worth(mutated) - 4}, []string{one.new.Value}
+	if compared {
+		d.worth, points = s.worth(moved)+6, []string{one.old.Value, one.new.Value}
+		if !one.old.Derived && !one.new.Derived && len(s.added)+len(s.dropped) == 0 {
+			d.worth -= 40 // one literal in place of another
+		}
+	} else {
+		replay.old = nil
+	}
+	if d.worth -= p.burden(); strings.HasPrefix(one.new.Value, `"`) && len(s.added)+len(s.dropped) == 0 && !s.usesLibrary() {
+		d.worth -= 30 // strings that are only joined
+	}
+	d.question = s.pose(quiz.Text, p, compared, s.wordValue(probe, compared))
+	d.question.Key = quiz.Key{Text: strings.Join(points, ", then "), Points: points, Explanation: s.story(replay.old, replay.new)}
+	return d
+}
+
+// isComputed reports whether a value comes of working through changed code, and
+// cannot just be copied from the code or the premises.
+func (s *study) isComputed(one run, probe walk.Probe) bool {
+	value := one.new.Value
+	if !one.new.Derived || slices.ContainsFunc(one.new.Facts, func(f walk.Fact) bool { return f.Claim == "= "+value }) ||
+		slices.Contains([]string{"0", "1", `""`, "[]", "None", "null", "nil", "undefined"}, value) {
+		return false
+	}
+	mutant := s.mutant(one.world, one.new, probe)
+	return mutant != nil && mutant.Value != value
+}
+
+func (r *region) usesLibrary() bool {
+	for n := range ir.Own(r.after.Code...) {
+		if r.changed[n] && n.Is(ir.Call, ir.Slice) && r.computes(n) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *study) wordValue(probe walk.Probe, compared bool) string {
+	name := quote(probe.Variable)
+	switch {
+	case probe.Result && compared:
+		return "Type what it returned before, then what it returns now."
+	case probe.Result:
+		return "Type the value that it returns."
+	case compared:
+		return fmt.Sprintf("Type the value that %s ended with before, then the one it ends with now.", name)
+	}
+	return fmt.Sprintf("Type the value that %s ends with.", name)
+}

@@ -1,0 +1,208 @@
+package behaviour
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+	"github.com/git-sphinx/git-sphinx/quiz"
+)
+
+// What fits beside code on a terminal of 80 by 24.
+const (
+	maxPremises = 5
+	optionWidth = 70
+	codeWidth   = 56
+)
+
+// The premises of a question are all that its key assumes.
+type premises struct {
+	facts   []walk.Fact
+	failure walk.Failure
+	notes   []string
+}
+
+// add takes in what traces assumed, except about the inputs in but.
+func (p *premises) add(but []walk.Fact, traces ...*walk.Trace) {
+	for _, t := range traces {
+		if t == nil {
+			continue
+		}
+		for _, f := range t.Facts {
+			if indexOf(but, f) < 0 && indexOf(p.facts, f) < 0 {
+				p.facts = append(p.facts, f)
+			}
+		}
+		for _, note := range t.Notes {
+			if !slices.Contains(p.notes, note) {
+				p.notes = append(p.notes, note)
+			}
+		}
+	}
+}
+
+func indexOf(facts []walk.Fact, f walk.Fact) int {
+	return slices.IndexFunc(facts, func(other walk.Fact) bool { return other.Label == f.Label })
+}
+
+// world returns the closed world of the premises and some more facts.
+func (p *premises) world(more ...walk.Fact) *walk.World {
+	return &walk.World{Facts: slices.Concat(more, p.facts), Failure: p.failure}
+}
+
+func (p *premises) count() int {
+	if p.failure.Call != "" {
+		return len(p.facts) + len(p.notes) + 1
+	}
+	return len(p.facts) + len(p.notes)
+}
+
+// burden is how much the premises take from a question's worth.
+func (p *premises) burden() int {
+	if p.count() > maxPremises {
+		return 100
+	}
+	burden := 4 * max(0, p.count()-2)
+	for _, f := range p.facts {
+		burden += awkwardness(f)
+	}
+	return burden
+}
+
+func awkwardness(f walk.Fact) int {
+	cost := max(0, len(f.String())-36) / 5
+	if f.Guessed {
+		cost += 6
+	}
+	if f.Constant {
+		cost += 5
+	}
+	if strings.Contains(strings.ReplaceAll(f.Subject, "(…)", ""), "…") {
+		cost += 8
+	}
+	return cost
+}
+
+// pose starts a question with the code that it is about and its premises.
+func (s *study) pose(kind quiz.Kind, p *premises, compared bool, ask string) quiz.Question {
+	var b strings.Builder
+	b.WriteString(s.subject(compared))
+	if p.count() == 0 {
+		b.WriteString(".\n")
+	} else {
+		b.WriteString(", where:\n")
+	}
+	for _, f := range p.facts {
+		b.WriteString(strings.TrimRight("  "+quote(f.Subject)+" "+f.Claim, " ") + "\n")
+	}
+	if p.failure.Call != "" {
+		fmt.Fprintf(&b, "  %s %s\n", quote(p.failure.Call), s.scene.Says(p.failure))
+	}
+	for _, note := range p.notes {
+		b.WriteString("  " + note + "\n")
+	}
+	if s.makesCalls() {
+		b.WriteString("Nothing else fails, and no call changes these values.\n")
+	}
+	q := quiz.Question{Kind: kind, Basis: quiz.Behaviour, Path: s.path, Prompt: b.String() + ask, Cites: []quiz.Cite{s.cite(s.after.Code, false)}}
+	if s.before != nil {
+		q.Cites = append(q.Cites, s.cite(s.before.Code, true))
+	}
+	q.Cites = append(q.Cites, s.constantCites()...)
+	return q
+}
+
+func (r *region) subject(compared bool) string {
+	where := span(r.after.Code)
+	if compared && span(r.before.Code) != where {
+		where += " (before: " + span(r.before.Code) + ")"
+	}
+	name := quote(walk.Shorten(r.function, 40))
+	switch {
+	case r.whole:
+		return "Run " + name + ", " + where
+	case r.function != "":
+		where += " of " + name
+	}
+	if r.after.IsCondition {
+		return "Take the condition " + r.pointAt(r.after.Code[0]) + "on " + where
+	}
+	return "Run " + where
+}
+
+// pointAt quotes a condition, unless it is too long to be worth repeating.
+func (r *region) pointAt(condition *ir.Node) string {
+	return quote(walk.Shorten(condition.Source(), codeWidth)) + " "
+}
+
+func span(code []*ir.Node) string {
+	first, last := code[0].Line, code[len(code)-1].End
+	if first == last {
+		return fmt.Sprint("line ", first)
+	}
+	return fmt.Sprintf("lines %d-%d", first, last)
+}
+
+func (c *change) cite(code []*ir.Node, old bool) quiz.Cite {
+	return quiz.Cite{Path: c.path, Old: old, Start: code[0].Line, End: code[len(code)-1].End}
+}
+
+// constantCites cites the changed constants that the region uses.
+func (r *region) constantCites() (cites []quiz.Cite) {
+	for n := range ir.Own(r.after.Code...) {
+		before, after := r.old.constants[n.Name], r.new.constants[n.Name]
+		if n.Is(ir.Name) && before != nil && after != nil && before.Sum != after.Sum {
+			if c := r.cite([]*ir.Node{after}, false); !slices.Contains(cites, c) {
+				cites = append(cites, c, r.cite([]*ir.Node{before}, true))
+			}
+		}
+	}
+	return cites
+}
+
+func (r *region) makesCalls() bool {
+	for n := range ir.Own(r.after.Code...) {
+		if n.Is(ir.New, ir.Other, ir.Propagate) || n.Is(ir.Call) && !walk.Evaluates(r.lang, n.Kid(0).Text) {
+			return !r.after.IsCondition
+		}
+	}
+	return false
+}
+
+// quote marks source as code. Backticks inside it would end the mark early.
+func quote(source string) string { return "`" + strings.ReplaceAll(source, "`", "'") + "`" }
+
+// tell explains a trace by its last steps, each with its file and line.
+func (c *change) tell(t *walk.Trace, limit int) string {
+	var steps []string
+	for _, step := range t.Steps[max(0, len(t.Steps)-limit):] {
+		what := step.Result
+		if step.Code != "" {
+			what = quote(walk.Shorten(step.Code, codeWidth)) + " " + what
+		}
+		steps = append(steps, fmt.Sprintf("%s:%d %s", c.path, step.Line, what))
+	}
+	return strings.Join(steps, "\n  ")
+}
+
+// story explains a run: the new side, and the old one if it went another way.
+func (s *study) story(old, new *walk.Trace) string {
+	const limit = 6
+	describe := func(when string, side *walk.Side, t *walk.Trace) string {
+		told := s.tell(t, limit)
+		if told == "" {
+			told = fmt.Sprintf("%s:%d runs straight through", s.path, side.Code[0].Line)
+		}
+		if t.Value != "" {
+			told += "\n  giving " + quote(t.Value)
+		}
+		return when + ":\n  " + told
+	}
+	story := describe("Now", s.after, new)
+	if old != nil && (old.Value != new.Value || !slices.Equal(old.Ran, new.Ran)) {
+		story += "\n" + describe("Before", s.before, old)
+	}
+	return story
+}
