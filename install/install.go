@@ -25,6 +25,9 @@ type Options struct {
 	// Prepare adds post-commit, post-merge and post-rewrite hooks, which let a
 	// model write its questions before the push.
 	Prepare bool
+	// ModelProgram is the path of a program that serves as the model. It is
+	// recorded for clients whose PATH would not find it.
+	ModelProgram string
 	// Files writes hook files even where git reads hooks from its
 	// configuration, for the sake of older clients.
 	Files bool
@@ -73,7 +76,7 @@ func Install(ctx context.Context, repo *gitx.Repo, options Options) (Report, err
 	if err != nil {
 		return Report{}, err
 	}
-	done, err := hooks.Install(ctx, repo, hooks.Options{Program: program, Prepare: options.Prepare, Files: options.Files})
+	done, err := hooks.Install(ctx, repo, hooks.Options{Program: program, ModelProgram: options.ModelProgram, Prepare: options.Prepare, Files: options.Files})
 	if err != nil || len(chosen) == 0 {
 		return report(done, nil, nil), err
 	}

@@ -24,6 +24,15 @@ type manager struct {
 	displaces bool
 }
 
+const frameworkConfig = `echo 'repos: [{repo: local, hooks: [' >.pre-commit-config.yaml
+	for event in pre-push pre-commit; do
+		echo "{id: $event, name: log, entry: sh -c 'echo $event >>\$RAN', language: system, always_run: true, stages: [$event]}," >>.pre-commit-config.yaml
+	done
+	echo ']}]' >>.pre-commit-config.yaml
+	git add .pre-commit-config.yaml
+	git commit -qnm 'Add hooks'
+	`
+
 var managers = []manager{
 	{"husky", `husky
 		echo 'cat >/dev/null; echo pre-push >>"$RAN"' >.husky/pre-push
@@ -34,14 +43,8 @@ var managers = []manager{
 			printf '%s:\n  scripts:\n    log.sh:\n      runner: sh\n' $event >>lefthook.yml
 		done
 		lefthook install`, true},
-	{"pre-commit", `echo 'repos: [{repo: local, hooks: [' >.pre-commit-config.yaml
-		for event in pre-push pre-commit; do
-			echo "{id: $event, name: log, entry: sh -c 'echo $event >>\$RAN', language: system, always_run: true, stages: [$event]}," >>.pre-commit-config.yaml
-		done
-		echo ']}]' >>.pre-commit-config.yaml
-		git add .pre-commit-config.yaml
-		git commit -qnm 'Add hooks'
-		pre-commit install -t pre-push -t pre-commit`, false},
+	{"pre-commit", frameworkConfig + "pre-commit install -t pre-push -t pre-commit", false},
+	{"prek", frameworkConfig + "prek install -t pre-push -t pre-commit", false},
 	{"own script", `for event in pre-push pre-commit; do
 			rm -f .git/hooks/$event
 			printf '#!/bin/sh\ncat >/dev/null; echo %s >>"$RAN"\n' $event >.git/hooks/$event
@@ -64,10 +67,8 @@ type sandbox struct {
 
 // onEachGit runs a test in a fresh repository, with the system's git and a new one.
 func onEachGit(t *testing.T, test func(t *testing.T, fresh func(*testing.T) *sandbox)) {
-	bin := t.TempDir()
-	out, err := exec.Command("go", "build", "-o", bin, "../cmd/git-sphinx").CombinedOutput()
-	require.NoError(t, err, "%s", out)
-	require.NotEmpty(t, os.Getenv("SPHINX_TEST_NEW_GIT"), "run .ci/lanes/hook-managers")
+	bin := os.Getenv("SPHINX_TEST_BIN")
+	require.NotEmpty(t, bin, "run .ci/lanes/hook-managers")
 	for name, git := range map[string]string{"system git": "/usr/bin", "new git": os.Getenv("SPHINX_TEST_NEW_GIT")} {
 		t.Run(name, func(t *testing.T) {
 			test(t, func(t *testing.T) *sandbox {
@@ -136,7 +137,7 @@ func (s *sandbox) onlyManagerRuns() {
 	s.must("git sphinx uninstall; echo 'limit = 3' >app.py; git add app.py")
 	s.must(commit + "; git push -q origin main")
 	assert.Equal(s.t, "pre-commit\npre-push\n", s.ran())
-	assert.Empty(s.t, s.must("grep -rIl 'git-sphinx' . --exclude-dir=objects --exclude-dir=sphinx || true"))
+	assert.Empty(s.t, s.must("grep -rIlE 'git.sphinx[ .]|sphinx-hooks|hookProgram' . --exclude-dir=objects --exclude-dir=sphinx || true"))
 }
 
 func TestBesideManagers(t *testing.T) {
@@ -176,6 +177,22 @@ func TestEveryRouteAtOnceRunsOnce(t *testing.T) {
 				s.gateAndManagerBothRun()
 			})
 		}
+	})
+}
+
+func TestMissingProgramRefusesAndItsAdviceWorks(t *testing.T) {
+	onEachGit(t, func(t *testing.T, fresh func(*testing.T) *sandbox) {
+		s := fresh(t)
+		const shortPath = `git=$(command -v git); PATH=/usr/bin:/bin; "$git" push -q origin main`
+		s.must(`mkdir ../bin; cp "$(command -v git-sphinx)" ../bin; ../bin/git-sphinx install
+			echo 'limit = 2' >app.py; git commit -qnam Change`)
+		s.refusedOnce(shortPath)
+		out, err := s.sh("rm ../bin/git-sphinx; " + shortPath)
+		require.Error(t, err)
+		_, advice, found := strings.Cut(out, "remove this hook: ")
+		require.True(t, found, out)
+		advice, _, _ = strings.Cut(advice, "\n")
+		s.must(advice + "; " + shortPath)
 	})
 }
 

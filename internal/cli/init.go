@@ -52,7 +52,8 @@ func (a *app) init(ctx context.Context, cmd *cli.Command, g *gate.Gate) error {
 		return err
 	}
 	if len(written) > 0 {
-		a.tell("Wrote " + strings.Join(written, ", ") + ". Commit them to share them with the team.")
+		a.tell("Wrote these files. Commit them to share them with the team:")
+		a.tellFiles(written)
 	}
 	if hadPolicy {
 		a.tell("Kept the policy file as it is. To change what is covered, edit it.")
@@ -87,7 +88,7 @@ func initChoices(ctx context.Context, cmd *cli.Command, root string, current *se
 // really stand: a variable outranks what init has saved.
 func (a *app) tellExaminer(s *settings.Settings, choices starter.Choices) {
 	for _, pair := range choices.Settings() {
-		if key := pair[0]; !strings.EqualFold(s.Get(key), strings.TrimSpace(pair[1])) {
+		if key := pair[0]; s.Source(key) == settings.Variable(key) && !strings.EqualFold(s.Get(key), pair[1]) {
 			a.say("%s is set, and overrides sphinx.%s", s.Source(key), key)
 		}
 	}

@@ -54,6 +54,10 @@ func installOptions(g *gate.Gate, s *settings.Settings, agents []string) install
 	}
 	if provider, known := llm.Lookup(s.Provider()); known && provider.KeyVariable != "" {
 		options.Forward = []string{provider.KeyVariable}
+	} else if known && provider.IsProgram() {
+		if found, err := llm.Describe(s); err == nil {
+			options.ModelProgram = found.Destination
+		}
 	}
 	if s.Source("apiKey") == settings.Variable("apiKey") {
 		options.Forward = append(options.Forward, settings.Variable("apiKey"))
@@ -100,7 +104,7 @@ func (a *app) tellCoverage(ctx context.Context, g *gate.Gate) error {
 	if err != nil {
 		return err
 	}
-	a.tell("The policy " + doctor.Describe(rules.Policy) + "; " + message + ".")
+	a.tell("The policy "+doctor.Describe(rules.Policy)+".", strings.ToUpper(message[:1])+message[1:]+".")
 	if !covered && rules.PolicyFile == "" {
 		a.tell("If your team opens pull requests, run 'git sphinx init' to cover their branches.")
 	}

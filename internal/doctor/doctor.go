@@ -90,16 +90,19 @@ func (e *examination) fail(name string, err error, fallback string) {
 
 func (e *examination) hook(ctx context.Context, event gate.Event) {
 	name := string(event)
-	hook, err := hooks.Prove(ctx, e.repo, name)
-	switch used := slices.Contains(e.policy.Events, event); {
-	case err == nil && used:
-		e.add(name, OK, "git fired it, through "+hook.Where, "")
-	case err == nil:
-		e.add(name, OK, "git fired it, through "+hook.Where+"; the policy does not use it", "")
-	case used:
+	if !slices.Contains(e.policy.Events, event) {
+		// It is not fired: a manager may stash the working tree around a commit hook.
+		if hooks.Installed(ctx, e.repo, name) {
+			e.add(name, OK, "installed; the policy does not use it", "")
+		} else {
+			e.add(name, Note, "not installed; the policy does not use it", "")
+		}
+		return
+	}
+	if hook, err := hooks.Prove(ctx, e.repo, name); err != nil {
 		e.fail(name, err, "run 'git sphinx install'")
-	default:
-		e.add(name, Note, err.Error()+"; the policy does not use it", hint.Of(err))
+	} else {
+		e.add(name, OK, "git fired it, through "+hook.Where, "")
 	}
 }
 

@@ -29,6 +29,7 @@ var denied = []string{
 	"git yolo", "git p --no-verify", "git ship", "git -c alias.x='push --no-verify' x", "git -c core.hooksPath=x p",
 	"git sphinx skip --reason x", "git sphinx pause", "git-sphinx uninstall", "git -C . sphinx answer 1 --text -h", "env -i git sphinx answer 1",
 	"git sphinx push --no-verify", "git send-pack origin main", "rm -f .git/hooks/pre-push", "chmod -x ./.git/hooks/pre-commit", "rm -rf .git/sphinx",
+	"cat <<EOF | bash\ngit commit -n\nEOF", "uv run git commit -n", `find . -name x -exec git push --no-verify \;`,
 	"if ($x -eq 1) { git push --no-verify }",
 }
 

@@ -123,15 +123,15 @@ func (r *reader) subshell(statements []*syntax.Stmt, s *scope) {
 	}
 }
 
-// pipe reads the text of `echo TEXT | sh` as a script.
+// pipe reads the text of `echo TEXT | sh` or `cat <<END | sh` as a script.
 func (r *reader) pipe(node *syntax.BinaryCmd, s *scope) {
 	from, okFrom := node.X.Cmd.(*syntax.CallExpr)
 	to, okTo := node.Y.Cmd.(*syntax.CallExpr)
-	if node.Op != syntax.Pipe || !okFrom || !okTo || len(from.Args) < 2 || len(to.Args) != 1 {
+	if node.Op != syntax.Pipe || !okFrom || !okTo || len(to.Args) != 1 {
 		return
 	}
-	if source := fields(from.Args, s); len(source) > 1 && isShell(program(text(to.Args[0], s))) {
-		r.script(strings.Join(source[1:], " "), s.child())
+	if source := fields(from.Args, s); len(source) > 0 && isShell(program(text(to.Args[0], s))) {
+		r.script(strings.Join(source[1:], " ")+"\n"+input(node.X, s), s.child())
 	}
 }
 
@@ -179,7 +179,10 @@ func (r *reader) call(words []string, stdin string, s *scope) {
 }
 
 var (
-	wrappers   = []string{"builtin", "caffeinate", "command", "doas", "env", "exec", "nice", "nohup", "setsid", "stdbuf", "sudo", "time", "timeout", "xargs"}
+	wrappers = []string{
+		"builtin", "bundle", "caffeinate", "command", "direnv", "doas", "env", "exec", "find", "flock", "ionice", "mise", "nice", "nohup",
+		"npx", "pnpm", "poetry", "rtk", "setsid", "stdbuf", "sudo", "time", "timeout", "uv", "watch", "xargs", "yarn",
+	}
 	fileTools  = []string{"chmod", "mv", "rm", "truncate", "unlink"}
 	bystanders = []string{":", "[", "echo", "ls", "printf", "pwd", "set", "sleep", "test", "true"}
 )

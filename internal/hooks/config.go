@@ -14,6 +14,9 @@ import (
 // may be shared and so cannot hold it themselves.
 const programKey = "sphinx.hookProgram"
 
+// modelProgramKey is where the model examiner looks when PATH fails it.
+const modelProgramKey = "sphinx.modelProgram"
+
 // configMark starts the command of a config hook, and gives its format.
 const configMark = ": 'git-sphinx hook (format "
 

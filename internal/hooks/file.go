@@ -55,7 +55,7 @@ func (e *editor) putFile(event string) error {
 		}
 	}
 	if err := e.writeScript(event, path, script(event, e.Program, earlier, undo)); err != nil {
-		return err
+		return errors.Join(err, e.restoreOrphan(event))
 	}
 	return e.removeFiles(event, path)
 }

@@ -53,9 +53,10 @@ type Hook struct {
 
 // Options says what [Install] writes.
 type Options struct {
-	Program string // absolute path of git-sphinx; PATH is the fallback
-	Prepare bool   // also hook the events after which questions can be prepared
-	Files   bool   // write hook files even where git reads config hooks
+	Program      string // absolute path of git-sphinx; PATH is the fallback
+	ModelProgram string // absolute path of a program that serves as the model, if one does
+	Prepare      bool   // also hook the events after which questions can be prepared
+	Files        bool   // write hook files even where git reads config hooks
 }
 
 // Report says what [Install] or [Uninstall] did.
@@ -94,7 +95,8 @@ func Install(ctx context.Context, repo *gitx.Repo, options Options) (Report, err
 			return e.Report, err
 		}
 	}
-	return e.Report, e.verify(ctx)
+	err = errors.Join(e.set(ctx, modelProgramKey, options.ModelProgram), e.verify(ctx))
+	return e.Report, err
 }
 
 // Uninstall removes what [Install] wrote and puts earlier hooks back.
@@ -110,7 +112,7 @@ func Uninstall(ctx context.Context, repo *gitx.Repo) (Report, error) {
 			e.note("%s calls git sphinx in a line that install did not write, so it was left alone.", e.shown(where))
 		}
 	}
-	errs = append(errs, e.removeRelay(ctx), e.set(ctx, programKey, ""))
+	errs = append(errs, e.removeRelay(ctx), e.set(ctx, programKey, ""), e.set(ctx, modelProgramKey, ""))
 	return e.Report, errors.Join(errs...)
 }
 

@@ -304,6 +304,15 @@ func TestHuskyArrivingLaterIsDiagnosed(t *testing.T) {
 	f.requireRefused(f.gate())
 }
 
+func TestHuskyInAFreshCloneIsForeseen(t *testing.T) {
+	f := setUp(t)
+	f.Write(gittest.Files{".husky/pre-push": recorder})
+	f.install()
+	f.requireRefused(f.gate())
+	f.husky()
+	f.requireRefused(f.theirs() + f.gate())
+}
+
 func TestHuskyWorktreeWithoutStubs(t *testing.T) {
 	f := setUp(t)
 	f.needOldGit()

@@ -18,8 +18,13 @@ func (l *layout) huskyRuns() bool {
 // expectsHusky is also true in a fresh clone, where the first package install
 // will point git away from any hook file of ours.
 func (l *layout) expectsHusky() bool {
+	if l.theirs != l.private {
+		return l.huskyRuns() && !l.relayed()
+	}
+	// Before version 9 each script ran itself again through husky.sh.
+	old := strings.Contains(head(l.huskyScript(PrePush))+head(l.huskyScript(PreCommit)), "husky.sh")
 	info, err := os.Stat(l.huskyDir())
-	return l.huskyRuns() && !l.relayed() || err == nil && info.IsDir() && l.theirs == l.private
+	return err == nil && info.IsDir() && !old
 }
 
 // huskyDir holds the tracked scripts. The generated folder under it is

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"charm.land/huh/v2"
+	"charm.land/lipgloss/v2"
 
 	"github.com/git-sphinx/git-sphinx/internal/agents"
 	"github.com/git-sphinx/git-sphinx/internal/doctor"
@@ -49,14 +50,14 @@ func Ask(ctx context.Context, root string, current *settings.Settings, c Choices
 		c.Agents = seen
 		err := ask(huh.NewMultiSelect[string]().Title("Set up these coding agents?").
 			Description("They are told to hand the questions to you, and kept from switching hooks off.").
-			Options(huh.NewOptions(agents.Names()...)...).Value(&c.Agents))
+			Options(huh.NewOptions(agents.Names()...)...).Height(len(agents.Names()) + 3).Value(&c.Agents))
 		if err != nil {
 			return c, err
 		}
 	}
 	examiner, _ := doctor.Examiner(c.Over(current))
 	agreed := true
-	err := ask(huh.NewConfirm().Title("Examiner: " + safe.Text(examiner) + "\nWrite the files and install the hooks?").Value(&agreed))
+	err := ask(huh.NewConfirm().Title("Examiner: " + safe.Text(examiner) + "\nWrite the files and install the hooks?").WithButtonAlignment(lipgloss.Left).Value(&agreed))
 	if err == nil && !agreed {
 		err = context.Canceled
 	}
