@@ -132,7 +132,7 @@ func scriptedReply(system, task string) string {
 		var questions []string
 		for range 5 {
 			questions = append(questions, `{"cites":[{"path":"app.py","side":"new","start":2,"end":2}],"question":"Case `+rand.Text()[:6]+
-				`: what happens to the job, and why?","prediction":"SECRET-KEY it is sent again","reason":"It is acknowledged last."}`)
+				`: what happens to the job, and why?","prediction":"SECRET-KEY it is sent again","reason":"Step `+rand.Text()[:6]+` is last."}`)
 		}
 		return `{"questions":[` + strings.Join(questions, ",") + `]}`
 	case strings.Contains(system, `{"prediction"`):

@@ -21,10 +21,11 @@ func Start(dir string, env []string, args ...string) error {
 	cmd.Dir = dir
 	// These describe the hook's moment and folder, and are soon out of date.
 	passing := []string{"GIT_INDEX_FILE", "GIT_DIR", "GIT_WORK_TREE", "GIT_PREFIX"}
-	cmd.Env = slices.DeleteFunc(append(cmd.Environ(), env...), func(entry string) bool {
+	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.Contains(passing, name)
 	})
+	cmd.Env = append(cmd.Env, env...)
 	detach(cmd)
 	if err := cmd.Start(); err != nil {
 		return err

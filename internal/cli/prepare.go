@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -169,6 +170,9 @@ func (a *app) startWorker(g *gate.Gate, args ...string) error {
 	var env []string
 	for key, value := range a.flags {
 		env = append(env, settings.Variable(key)+"="+value)
+	}
+	if os.Getenv("GIT_DIR") != "" { // the working tree may not lead to its repository
+		env = append(env, "GIT_DIR="+g.Repo.GitDir, "GIT_WORK_TREE="+g.Repo.Root)
 	}
 	return background.Start(g.Repo.Root, env, append([]string{"prepare"}, args...)...)
 }

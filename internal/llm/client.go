@@ -162,7 +162,7 @@ func (c *Client) plan(req Request) plan {
 	case len(p.Tools) == 0:
 	case !native, c.tools == inside && p.Schema != nil:
 		p = moveToolsInside(p)
-	case c.tools == before && p.Schema != nil && p.Final:
+	case c.tools == before && p.Schema != nil && p.Final && !slices.ContainsFunc(p.Messages, hasCalls):
 		p.Tools = nil
 	case c.tools == before:
 		p.Schema = nil
@@ -172,6 +172,8 @@ func (c *Client) plan(req Request) plan {
 	}
 	return p
 }
+
+func hasCalls(m Message) bool { return len(m.Calls) > 0 }
 
 // finish turns what a provider said into what the caller asked for. streamed
 // tells whether the caller has seen the text already.

@@ -50,10 +50,15 @@ func TestEveryProviderAcceptsAToolLoop(t *testing.T) {
 			converse(t, client, sampleRequest())
 			assert.JSONEq(t, string(client.Preview(sampleRequest())), string(marshal((*seen)[0])), "the preview is the request")
 			assert.Contains(t, string(client.Preview(sampleRequest())), `Ask \u009b2J \u202e.`)
-			assert.Regexp(t, `"(response_)?format":`, string(marshal((*seen)[1])), "the last turn has a format")
 			if !p.Local {
 				assert.Equal(t, 8, meterOf(client).usage.Cached)
 			}
+
+			closed := sampleRequest()
+			closed.Final = true
+			_, err := client.Send(t.Context(), closed)
+			require.NoError(t, err)
+			assert.Regexp(t, `"(response_)?format":`, string(marshal((*seen)[2])), "with no tools to use, the schema is sent")
 		})
 	}
 }

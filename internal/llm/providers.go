@@ -36,7 +36,8 @@ type toolStyle int
 const (
 	// beside sends both.
 	beside toolStyle = iota
-	// before sends tools alone, and the schema alone once they are closed.
+	// before sends tools alone, and the schema alone if they close unused. Once
+	// used they must stay, or some servers reject the calls in the history.
 	before
 	// inside makes tool calls a field of the reply's schema.
 	inside
@@ -46,16 +47,16 @@ const (
 func Providers() []Provider {
 	const mt, mct = "max_tokens", "max_completion_tokens"
 	return []Provider{
-		{Name: "openai", BaseURL: "https://api.openai.com/v1", KeyVariable: "OPENAI_API_KEY", Model: "gpt-6-luna", wire: responses{}},
-		{Name: "anthropic", BaseURL: "https://api.anthropic.com/v1", KeyVariable: "ANTHROPIC_API_KEY", Model: "claude-haiku-5-5", wire: anthropic{}, keyHeader: "X-Api-Key"},
+		{Name: "openai", BaseURL: "https://api.openai.com/v1", KeyVariable: "OPENAI_API_KEY", Model: "gpt-6-luna", wire: responses{}, tools: beside},
+		{Name: "anthropic", BaseURL: "https://api.anthropic.com/v1", KeyVariable: "ANTHROPIC_API_KEY", Model: "claude-haiku-5-5", wire: anthropic{}, tools: beside, keyHeader: "X-Api-Key"},
 		{Name: "gemini", BaseURL: "https://generativelanguage.googleapis.com/v1beta/openai", KeyVariable: "GEMINI_API_KEY", Model: "gemini-3.8-flash", wire: chat{}, tools: before},
-		{Name: "openrouter", BaseURL: "https://openrouter.ai/api/v1", KeyVariable: "OPENROUTER_API_KEY", Model: "anthropic/claude-haiku-5.5", wire: chat{limit: mt, routed: true}, tools: before},
+		{Name: "openrouter", BaseURL: "https://openrouter.ai/api/v1", KeyVariable: "OPENROUTER_API_KEY", Model: "anthropic/claude-haiku-5.5", wire: chat{limit: mt, routed: true}, tools: beside},
 		{Name: "deepseek", BaseURL: "https://api.deepseek.com", KeyVariable: "DEEPSEEK_API_KEY", Model: "deepseek-flash", wire: chat{limit: mt, jsonOnly: true}, tools: before},
 		{Name: "groq", BaseURL: "https://api.groq.com/openai/v1", KeyVariable: "GROQ_API_KEY", Model: "openai/gpt-oss-120b", wire: chat{}, tools: before},
 		{Name: "xai", BaseURL: "https://api.x.ai/v1", KeyVariable: "XAI_API_KEY", Model: "grok-4.3", wire: chat{limit: mct}, tools: before},
 		{Name: "moonshot", BaseURL: "https://api.moonshot.ai/v1", KeyVariable: "MOONSHOT_API_KEY", Model: "kimi-k2.6", wire: chat{limit: mct}, tools: before},
 		{
-			Name: "azure", KeyVariable: "AZURE_OPENAI_API_KEY", wire: responses{}, keyHeader: "Api-Key",
+			Name: "azure", KeyVariable: "AZURE_OPENAI_API_KEY", wire: responses{}, tools: beside, keyHeader: "Api-Key",
 			domains: []string{".openai.azure.com", ".services.ai.azure.com", ".cognitiveservices.azure.com"},
 		},
 		{Name: "ollama", BaseURL: "http://localhost:11434", Local: true, wire: ollama{}, tools: inside},

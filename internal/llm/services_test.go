@@ -162,6 +162,7 @@ func chatService(fields string, rules func(body object) error) service {
 				need(at(body, "messages", 0, "role") == "system", "the first role is not system"), rules(body))
 			if turn := at(body, "messages", 2); at(body, "messages", 3, "role") == "tool" {
 				err = errors.Join(err,
+					need(body["tools"] != nil, "a call in the history names no tool"),
 					need(at(body, "messages", 3, "tool_call_id") == at(turn, "tool_calls", 0, "id"), "a result answers no call"),
 					need(at(turn, "tool_calls", 0, "function", "arguments") == `{"path":"a"}`, "arguments are not a string"),
 					need(at(turn, "annotations") == nil && at(turn, "tool_calls", 0, "index") == nil, "an output-only field came back"),
@@ -305,7 +306,7 @@ func services() map[string]service {
 		"anthropic": anthropicService(),
 		"gemini":    chatService("", hosted),
 		"openrouter": chatService("max_tokens provider", func(body object) error {
-			return errors.Join(hosted(body), need(at(body, "provider", "require_parameters") == true, "the schema may be ignored"))
+			return errors.Join(strict(at(body, "response_format", "json_schema", "schema")), need(at(body, "provider", "require_parameters") == true, "the schema may be ignored"))
 		}),
 		"deepseek": chatService("max_tokens", func(body object) error {
 			return need(at(body, "response_format", "type") != "json_schema", "json_schema")

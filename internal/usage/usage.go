@@ -29,7 +29,7 @@ type Request struct {
 	At       time.Time `json:"at"`
 	Provider string    `json:"provider"`
 	Model    string    `json:"model"`
-	Purpose string `json:"purpose"`
+	Purpose  string    `json:"purpose"`
 	// Check is the id of the check that the request served, if any.
 	Check  string `json:"check,omitempty"`
 	Failed bool   `json:"failed,omitempty"`

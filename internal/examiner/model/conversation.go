@@ -90,4 +90,3 @@ func halfGone(ctx context.Context, began time.Time) bool {
 	deadline, ok := ctx.Deadline()
 	return ok && time.Since(began) > time.Until(deadline)
 }
-

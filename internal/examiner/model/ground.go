@@ -2,7 +2,9 @@ package model
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -35,7 +37,7 @@ func ground(reply string, req quiz.Request, seen *shown) ([]quiz.Question, error
 	var problem error
 	for _, d := range *written.Questions {
 		q, err := d.question(seen)
-		same := func(other quiz.Question) bool { return fold(other.Prompt) == fold(q.Prompt) }
+		same := func(other quiz.Question) bool { return fold(other.Prompt) == fold(q.Prompt) || other.Topic == q.Topic }
 		switch {
 		case err != nil:
 			problem = cmp.Or(problem, err)
@@ -70,8 +72,11 @@ func (d draft) question(seen *shown) (quiz.Question, error) {
 		prompt += " Say why."
 	}
 	answer := sentence(prediction) + " " + sentence(reason)
+	// A second question with this key could be passed by pasting the first's
+	// explanation. The topic lets that be seen without keeping the key.
+	topic := fmt.Sprintf("%.8x", sha256.Sum256([]byte(fold(answer))))
 	return quiz.Question{
-		Kind: quiz.Text, Basis: quiz.Behaviour, Prompt: prompt, Path: path, Cites: cites,
+		Kind: quiz.Text, Basis: quiz.Behaviour, Prompt: prompt, Path: path, Cites: cites, Topic: topic,
 		Key: quiz.Key{Text: answer, Points: []string{prediction, reason}, Explanation: answer},
 	}, nil
 }

@@ -101,7 +101,7 @@ func cite(path string, start, end int) string {
 }
 
 func question(prompt string, cites ...string) string {
-	return fmt.Sprintf(`{"cites":[%s],"question":%q,"prediction":"It sends once more","reason":"The bound rose by one."}`, strings.Join(cites, ","), prompt)
+	return fmt.Sprintf(`{"cites":[%s],"question":%q,"prediction":"It sends %d times","reason":"The bound rose by one."}`, strings.Join(cites, ","), prompt, len(prompt))
 }
 
 func questions(all ...string) string { return `{"questions":[` + strings.Join(all, ",") + `]}` }

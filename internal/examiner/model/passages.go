@@ -25,9 +25,9 @@ func passagesOf(d *evidence.Diff) []passage {
 	if len(d.OldChanged)+len(d.NewChanged) == 0 {
 		return nil
 	}
-	rows := rowsOf(d.OldText, d.NewText)
+	rows := d.Hunks(len(d.OldText) + len(d.NewText))[0].Lines // the whole file
 	wanted := make([]bool, len(rows))
-	position := map[int]int{} // of each line of the new side
+	position := make([]int, len(rows)+2) // of each line of the new side
 	for i, row := range rows {
 		position[row.New] = i
 		if row.Op != diff.Same {

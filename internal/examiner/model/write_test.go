@@ -26,10 +26,10 @@ func TestASmallChangeTakesOneRequest(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []quiz.Question{{
 		Kind: quiz.Text, Basis: quiz.Behaviour, Prompt: "What does long() return? Say why.", Path: "app.py",
-		Cites: []quiz.Cite{{Path: "app.py", Start: 32, End: 32}},
+		Cites: []quiz.Cite{{Path: "app.py", Start: 32, End: 32}}, Topic: got[0].Topic,
 		Key: quiz.Key{
-			Text: "It sends once more. The bound rose by one.", Explanation: "It sends once more. The bound rose by one.",
-			Points: []string{"It sends once more", "The bound rose by one."},
+			Text: "It sends 24 times. The bound rose by one.", Explanation: "It sends 24 times. The bound rose by one.",
+			Points: []string{"It sends 24 times", "The bound rose by one."},
 		},
 	}}, got)
 
@@ -93,6 +93,12 @@ func TestABadReplyGetsOneCorrection(t *testing.T) {
 	e.Client = saying(good)
 	_, err := e.Write(t.Context(), quiz.Request{Count: 1, Asked: []quiz.Question{{Prompt: "Why?", Examiner: "test"}}})
 	assert.ErrorIs(t, err, quiz.ErrExhausted)
+
+	asked, err := e.Write(t.Context(), quiz.Request{Count: 1})
+	require.NoError(t, err)
+	asked[0].Prompt, asked[0].Key = "The same key, in other words. Why?", quiz.Key{}
+	_, err = e.Write(t.Context(), quiz.Request{Count: 1, Asked: asked})
+	assert.ErrorIs(t, err, errNothingNew)
 }
 
 func TestAnInvestigationIsBounded(t *testing.T) {
