@@ -76,7 +76,8 @@ func Remember(ctx context.Context, store *receipts.Store, c *gate.Check, q quiz.
 	return change(ctx, store, func(d *deck, now time.Time) {
 		card.FirstAsked, card.Due = now, now
 		if i := slices.IndexFunc(d.Cards, func(other Card) bool { return other.ID == card.ID }); i >= 0 {
-			card, d.Cards = d.Cards[i], slices.Delete(d.Cards, i, i+1)
+			card = d.Cards[i]
+			d.Cards = slices.Delete(d.Cards, i, i+1)
 		}
 		if retired := card.schedule(missed, now); !retired {
 			d.add(card)
