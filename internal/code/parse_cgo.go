@@ -113,8 +113,10 @@ func (b *builder) build(parent *Node) *Node {
 	}
 	if count := int(from.children); count > 0 {
 		n.Children, b.links = b.links[:count:count], b.links[count:]
+		n.bare = true
 		for i := range n.Children {
 			n.Children[i] = b.build(n)
+			n.bare = n.bare && n.Children[i].Field == ""
 		}
 	}
 	return n

@@ -4,6 +4,7 @@ package code
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -37,6 +38,7 @@ func throughTheBinding(t testing.TB, src string) *Node {
 			for more := true; more; more = cursor.GoToNextSibling() {
 				n.Children = append(n.Children, visit(n))
 			}
+			n.bare = !slices.ContainsFunc(n.Children, func(c *Node) bool { return c.Field != "" })
 			cursor.GoToParent()
 		}
 		return n

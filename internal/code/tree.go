@@ -56,6 +56,8 @@ type Node struct {
 	Named bool
 	// Broken is set if the node is, or holds, a syntax error.
 	Broken bool
+	// bare is set if no child has a role, so that a long list is not searched for one.
+	bare bool
 	// Text is the node's source, which starts at byte Start of the file.
 	Text  string
 	Start int
@@ -68,7 +70,7 @@ type Node struct {
 // Child returns the first child in the given role, or nil. A nil node has no
 // children, so calls can be chained.
 func (n *Node) Child(field string) *Node {
-	if n == nil {
+	if n == nil || n.bare {
 		return nil
 	}
 	for _, c := range n.Children {

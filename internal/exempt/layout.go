@@ -33,9 +33,9 @@ func (r *reducer) isIdleComma(n *code.Node) bool {
 	case list.Is("import_from_statement"):
 		return next != nil
 	case list.Is("subscript"):
-		return len(list.Parts()) > 2 && next.Is("]")
+		return next.Is("]") && len(list.Parts()) > 2
 	case list.Is("tuple_pattern", "tuple_type", "expression_list", "pattern_list", "case_clause", "case_pattern", "type_parameter"):
-		return len(list.Parts()) > 1 && next.Is(")", "]")
+		return next.Is(")", "]") && len(list.Parts()) > 1
 	case list.Is("array", "array_pattern", "arguments", "argument_list", "literal_value", "list", "object", "match_arm",
 		"named_imports", "use_list"):
 		return true

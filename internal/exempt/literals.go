@@ -143,7 +143,7 @@ func calleeOf(n *code.Node) string {
 	if call.Is("method_invocation") {
 		callee = call.Child("object").Source() + "." + call.Child("name").Source()
 	}
-	if !n.Sibling(-1).Is("(") && (!oneOf(callee, errorWrappers) || n.Parent.Parts()[1] != n) {
+	if !n.Sibling(-1).Is("(") && (!oneOf(callee, errorWrappers) || n.Sibling(-1) != n.Parent.ChildOfType(",")) {
 		return ""
 	}
 	return callee

@@ -18,7 +18,7 @@ type reducer struct {
 
 	functions  map[*code.Node]bool
 	inFunction bool
-	inFence    bool // Rust: within a doc comment's code block
+	inFence    bool                  // Rust: within a doc comment's code block
 	locals     map[*code.Node]string // each use of a local, to its placeholder
 	indents    map[int]string        // Python: the offset of a line's first token, to its indentation
 

@@ -6,39 +6,76 @@ import (
 	"github.com/git-sphinx/git-sphinx/internal/code"
 )
 
-// skeleton hashes the keywords, comparisons and numbers of a text, which trivia
-// leaves alone. Most real edits change it, and are turned away without a parse.
-// The scan is rough, and can only ever deny an exemption.
-func skeleton(lang code.Language, src string) uint64 {
-	const prime = 1099511628211
-	var hash uint64
-	typed := lang == code.TypeScript || lang == code.TSX || lang == code.Python
+// mayBeTrivia compares the keywords, operators, numbers and calls of two texts,
+// which trivia leaves alone. Most real edits change them, and are turned away
+// without a parse. The scan is rough, and can only ever deny an exemption.
+func mayBeTrivia(lang code.Language, before, after string) bool {
+	was, now := scan(lang, before), scan(lang, after)
+	return was.sum == now.sum && was.keepsCalls(now) && now.keepsCalls(was)
+}
+
+// A skeleton is what a scan keeps of a text.
+type skeleton struct {
+	// sum ignores order, since imports may be sorted.
+	sum uint64
+	// uncalled says of each name whether it ever stands without a call. Only such
+	// a name can be a local, and so be renamed.
+	uncalled map[string]bool
+}
+
+func (s skeleton) keepsCalls(other skeleton) bool {
+	for name, uncalled := range s.uncalled {
+		if _, kept := other.uncalled[name]; !kept && !uncalled {
+			return false
+		}
+	}
+	return true
+}
+
+func scan(lang code.Language, src string) skeleton {
+	s := skeleton{uncalled: map[string]bool{}}
+	typeScript := lang == code.TypeScript || lang == code.TSX
 	for at := 0; at < len(src); {
 		token := nextToken(lang, src[at:])
 		at += len(token)
-		switch token {
-		case "for", "while", "return", "break", "continue", "throw", "raise", "try", "case", "==", "!=", "<=", "&&", "||":
-		case "if":
-			if strings.HasPrefix(src[at:], " TYPE_CHECKING") || strings.HasPrefix(src[at:], " typing.TYPE_CHECKING") {
-				continue
+		if isFixed(lang, token, src, at) {
+			hash := uint64(0)
+			for i := range len(token) {
+				hash = (hash + uint64(token[i])) * 1099511628211
 			}
-		default:
-			if strings.Trim(token, "0123456789") != "" || typed && mayBeInAType(lang, src, at) {
-				continue
-			}
-		}
-		for i := range len(token) {
-			hash = (hash + uint64(token[i])) * prime
+			s.sum += hash ^ hash>>29
+		} else if isWordByte(token[0]) && !typeScript { // a type may hold what looks like a call
+			s.uncalled[token] = s.uncalled[token] || !strings.HasPrefix(src[at:], "(")
 		}
 	}
-	return hash
+	return s
+}
+
+// isFixed reports whether trivia could neither add nor drop the token that ends
+// at offset end.
+func isFixed(lang code.Language, token, src string, end int) bool {
+	typeScript := lang == code.TypeScript || lang == code.TSX
+	switch token {
+	case "for", "while", "return", "break", "continue", "throw", "raise", "try", "case", "==", "!=", "<=", "&&", "||", "%", "/":
+		return true
+	case "if":
+		return !hasPrefix(src[end:], " TYPE_CHECKING", " typing.TYPE_CHECKING")
+	case "=": // where there are no angle brackets, it can only end a >=
+		return strings.HasSuffix(src[:end], ">=") && (lang == code.Python || lang == code.Go || lang == code.JavaScript)
+	case "<", "!", "+", "and", "or", "not":
+		return !typeScript
+	case ">", "-":
+		return !typeScript && !strings.HasSuffix(src[:end], "->") && !strings.HasPrefix(src[end:], ">")
+	}
+	isNumber := token[0] >= '0' && token[0] <= '9' && strings.Trim(token, "0123456789") == ""
+	return isNumber && !mayBeInAType(lang, src, end)
 }
 
 // mayBeInAType reports whether the number that ends at offset end could be a
 // literal type.
 func mayBeInAType(lang code.Language, src string, end int) bool {
-	if lang == code.Python {
-		return strings.Contains(src[max(0, end-200):end], "Literal[")
+	if lang != code.TypeScript && lang != code.TSX {
+		return lang == code.Python && strings.Contains(src[max(0, end-200):end], "Literal[")
 	}
 	before := strings.TrimRight(src[max(0, end-40):end], "0123456789")
 	before = strings.TrimRight(before, " \t\r\n")

@@ -10,7 +10,7 @@ import (
 func judgeSource(e edit) string {
 	lang := code.LanguageOf(e.path)
 	mayAddTests := code.IsTestFile(e.path) || lang == code.Rust && strings.Contains(e.after, "test")
-	if e.deleted || !mayAddTests && (e.added || skeleton(lang, e.before) != skeleton(lang, e.after)) {
+	if e.deleted || !mayAddTests && (e.added || !mayBeTrivia(lang, e.before, e.after)) {
 		return ""
 	}
 	return compareTrees(e, mayAddTests)

@@ -184,7 +184,9 @@ func (a *additions) allowsJava(n *code.Node) bool {
 	return false
 }
 
-func isJavaTest(text string) bool { return hasAny(text, "@Test", "@ParameterizedTest", "@RepeatedTest") }
+func isJavaTest(text string) bool {
+	return hasAny(text, "@Test", "@ParameterizedTest", "@RepeatedTest")
+}
 
 func (a *additions) allowsScript(n *code.Node) bool {
 	if n.Is("import_specifier") {
@@ -228,7 +230,9 @@ func (a *additions) allowsRust(n *code.Node) bool {
 
 func expectsPanic(attribute *code.Node) bool { return strings.Contains(attribute.Text, "should_panic") }
 
-func lastName(use string) string { return strings.TrimSuffix(use[strings.LastIndexAny(use, ": ")+1:], ";") }
+func lastName(use string) string {
+	return strings.TrimSuffix(use[strings.LastIndexAny(use, ": ")+1:], ";")
+}
 
 // addsATest tells a test from the imports and helpers that came with it.
 func addsATest(lang code.Language, n *code.Node) bool {

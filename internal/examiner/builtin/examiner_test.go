@@ -146,9 +146,13 @@ func TestSettingsAreComparedByStructure(t *testing.T) {
 
 func TestEveryEditHasQuestions(t *testing.T) {
 	index := func(mode, id string) func(*gittest.Repo) {
-		return func(r *gittest.Repo) { r.Git("update-index", "--add", "--cacheinfo", mode+","+r.Git("rev-parse", id)+",a") }
+		return func(r *gittest.Repo) {
+			r.Git("update-index", "--add", "--cacheinfo", mode+","+r.Git("rev-parse", id)+",a")
+		}
 	}
-	text := func(content string) func(*gittest.Repo) { return func(r *gittest.Repo) { r.Stage(files{"a": content}) } }
+	text := func(content string) func(*gittest.Repo) {
+		return func(r *gittest.Repo) { r.Stage(files{"a": content}) }
+	}
 	for name, c := range map[string]struct {
 		edit  func(*gittest.Repo)
 		truth string
@@ -163,6 +167,7 @@ func TestEveryEditHasQuestions(t *testing.T) {
 		"one word":    {text("two\n"), "adds: two"},
 		"not UTF-8":   {text("caf\xe9\n"), "adds: caf?"},
 		"long line":   {text(strings.Repeat("é", 1<<19)), "adds: " + strings.Repeat("é", maxQuoted/2) + "…"},
+		"many lines":  {text(strings.Repeat("go 1\n", maxHunkLines+1)), "adds: go 1"},
 		"deleted":     {func(r *gittest.Repo) { r.Git("rm", "-q", "a") }, "removes: one"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
-	"github.com/git-sphinx/git-sphinx/internal/diff"
 	"github.com/git-sphinx/git-sphinx/internal/evidence"
 	"github.com/git-sphinx/git-sphinx/internal/examiner/builtin/behaviour"
 	"github.com/git-sphinx/git-sphinx/internal/risk"
@@ -131,36 +130,8 @@ func (p *plan) fresh(b *batch, lowest tier) int {
 	return n
 }
 
-// An edit is one file's change, with what the ranking knows of it.
-type edit struct {
-	file                evidence.File
-	path, before, after string
-	hunks               []diff.Hunk
-	functions           []risk.Function
-}
-
-// functionAt returns the changed function that holds a line of the new side.
-func (e *edit) functionAt(line int) (risk.Function, bool) {
-	for _, fn := range e.functions {
-		if fn.After != nil && fn.Line <= line && line <= fn.EndLine {
-			return fn, true
-		}
-	}
-	return risk.Function{}, false
-}
-
-// bonusAt favours the lines of risky functions, and not those of a test that
-// shares the product's file.
-func (e *edit) bonusAt(l diff.Line) int {
-	fn, _ := e.functionAt(l.New)
-	if fn.Role == risk.Test && !code.ServesTests(e.path) {
-		return -6
-	}
-	return fn.Risk / 15
-}
-
 func (p *plan) topicsOf(file risk.File, d *evidence.Diff) []topic {
-	e := &edit{file: d.File, path: d.Path, before: d.OldText, after: d.NewText, hunks: d.Hunks(4)}
+	e := newEdit(d)
 	for _, fn := range p.ranking.Functions {
 		if fn.Path == e.path {
 			e.functions = append(e.functions, fn)

@@ -92,7 +92,9 @@ func newReader(e *edit) *reader {
 			}
 		}
 	}
-	r.added, r.removed = added.String(), removed.String()
+	if r.added, r.removed = added.String(), removed.String(); e.sampled {
+		r.added, r.removed = e.after, e.before
+	}
 	return r
 }
 
@@ -236,7 +238,7 @@ func (r *reader) twin(l line) *line {
 // moveClaim is for a line that the edit both removes and adds.
 func (r *reader) moveClaim(l line, cite quiz.Cite) (claim, bool) {
 	was := r.twin(l)
-	if was == nil || l.Op != diff.Added || strings.Count(r.added, l.quote) != 1 || strings.Count(r.removed, l.quote) != 1 {
+	if was == nil || r.sampled || l.Op != diff.Added || strings.Count(r.added, l.quote) != 1 || strings.Count(r.removed, l.quote) != 1 {
 		return claim{}, false
 	}
 	evidence := fmt.Sprintf("%s:%d was line %d", r.path, l.New, was.Old)
@@ -254,4 +256,3 @@ func (r *reader) moveClaim(l line, cite quiz.Cite) (claim, bool) {
 }
 
 func indentOf(text string) string { return text[:len(text)-len(strings.TrimLeft(text, " \t"))] }
-
