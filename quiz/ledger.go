@@ -76,7 +76,7 @@ func (b *book) close(missed bool, feedback string) {
 	q.Key = Key{}
 	b.addMark(q.Path, mark{ID: open.ID, Question: &q, Missed: missed, Feedback: append(open.Feedback, feedback)})
 	if b.Open, b.Missed = nil, nil; missed {
-		b.Missed = open
+		b.Missed, open.Disputed = open, false // its grading can be disputed in turn
 	}
 }
 

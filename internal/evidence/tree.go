@@ -179,7 +179,7 @@ func (c *Change) Messages(ctx context.Context, limit int) ([]string, error) {
 // withoutIgnoredNames hides the words of a message that are ignored paths.
 func (c *Change) withoutIgnoredNames(message string) string {
 	for word := range strings.FieldsSeq(message) {
-		word = strings.TrimRight(strings.Trim(word, "`'\"()[]<>,:;"), ".")
+		word = strings.TrimRight(strings.TrimLeft(word, "`'\"([<"), "`'\")]>,:;.")
 		if strings.ContainsAny(word, "./") && c.snapshot.Rules().Ignores(word) {
 			message = strings.ReplaceAll(message, word, "[an ignored file]")
 		}
