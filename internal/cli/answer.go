@@ -80,13 +80,12 @@ func (a *app) answer(ctx context.Context, cmd *cli.Command, g *gate.Gate) error 
 		return err
 	}
 	// The verdict stands, and is printed, even if no next question can be had.
-	next, err := session.Next(ctx)
-	if result.Over() {
-		err = nil
-	} else if err == nil {
+	if next, err := session.Next(ctx); err == nil {
 		result.View = next
+	} else if !result.Over() {
+		a.complain(offerBuiltin(fmt.Errorf("the answer is recorded, but there is no next question yet: %w", err), result.View))
 	}
-	return errors.Join(a.printResult(cmd, c, result), offerBuiltin(err, result.View))
+	return a.printResult(cmd, c, result)
 }
 
 type progressJSON struct {

@@ -38,7 +38,9 @@ func (a *app) hold(ctx context.Context, g *gate.Gate, snapshots []*gate.Snapshot
 		waited = true
 		return a.awaitChecks(ctx, g, open)
 	})
-	if err != nil {
+	if errors.Is(err, receipts.ErrNotSaved) && !waited {
+		return unsavedRefusal(snapshots[0].Event, err)
+	} else if err != nil {
 		return err
 	}
 	for _, r := range releases {
@@ -138,6 +140,18 @@ func refusal(ctx context.Context, g *gate.Gate, open []*gate.Check) error {
 		again = "commit again"
 	}
 	return hint.Refuse(errors.New(needs(ctx, g, open)), nextStep(open)+", then "+again)
+}
+
+// unsavedRefusal is the refusal where no check can be saved, as in an agent's
+// sandbox. The person can still start one from outside.
+func unsavedRefusal(event gate.Event, cause error) error {
+	operation, advice := strings.TrimPrefix(string(event), "pre-"), hint.Of(cause)
+	if marker := settings.Agent(); marker != "" {
+		advice = fmt.Sprintf("a coding agent is running git (%s is set): %s, or to %s from there", marker, handOver, operation)
+	} else {
+		advice += "\nor run 'git sphinx check' where it is writable"
+	}
+	return hint.Refuse(errors.New("this "+operation+" needs a check, but git sphinx "+cause.Error()), advice)
 }
 
 func needs(ctx context.Context, g *gate.Gate, open []*gate.Check) string {

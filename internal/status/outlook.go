@@ -125,7 +125,7 @@ func (f forecaster) notCovered(event gate.Event, remote, ref string) Outlook {
 	case !policy.Enabled:
 		why = "the policy is not enabled"
 	case !slices.Contains(policy.Events, event):
-		why = "the policy's events do not include " + string(event)
+		why = "the policy covers no " + strings.TrimPrefix(string(event), "pre-")
 	case ref == "":
 		why = "HEAD is detached"
 	case anyRemote.Covers(event, remote, ref):
@@ -187,7 +187,7 @@ func (f forecaster) staleReceipt(s *gate.Snapshot) []string {
 		if r.Event != string(s.Event) || r.Ref != s.Ref || r.Remote != s.Remote || r.Outcome != receipts.Passed {
 			continue
 		}
-		if r.Base != s.Base && (s.Event == gate.PreCommit || r.Head == s.Base) {
+		if r.Base != s.Base && r.Head != s.Head {
 			break
 		}
 		return []string{fmt.Sprintf("receipt %.12s is stale: %s", r.ID, f.gate.WhyNot(r, s))}
