@@ -6,6 +6,7 @@
 package builtin
 
 import (
+	"cmp"
 	"context"
 	"hash/fnv"
 	"math/rand/v2"
@@ -96,15 +97,17 @@ func newBatch(req quiz.Request) *batch {
 	return b
 }
 
-// addFresh fills the batch with the best unasked topics, each from another
-// function while there are such. It reports whether it found any.
+// addFresh fills the batch with the best unasked topics: never two on one spot,
+// and each from another function while there are such. It reports whether it
+// found any.
 func (b *batch) addFresh(topics []topic) bool {
-	subjects := map[string]bool{}
+	subjects, spots := map[string]bool{}, map[string]bool{}
 	for _, spread := range []bool{true, false} {
 		for _, t := range topics {
-			wanted := len(b.questions) < b.Count && b.inRound[t.id] == 0 && (!spread || !subjects[t.subject])
+			spot := cmp.Or(t.spot, t.id)
+			wanted := len(b.questions) < b.Count && b.inRound[t.id] == 0 && !spots[spot] && (!spread || !subjects[t.subject])
 			if wanted && b.add(t) {
-				subjects[t.subject] = true
+				subjects[t.subject], spots[spot] = true, true
 			}
 		}
 	}

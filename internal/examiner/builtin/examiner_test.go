@@ -240,11 +240,15 @@ func TestTheOrderOfTopics(t *testing.T) {
 		for _, q := range write(t, New(changeOf(t, before, after)), quiz.Request{Count: 5}) {
 			found = append(found, string(q.Basis)+" "+q.Path)
 		}
-		return slices.Compact(found)
+		return found
 	}
 	assert.Equal(t, []string{"reading a.sh"}, kinds(), "one reading question is enough, and product code goes first")
 	after["c.yml"] = config(2)
 	assert.Equal(t, []string{"behaviour c.yml"}, kinds(), "no reading question beside a better")
+	if code.HasGrammars {
+		after["q.py"] = guard("q", ">=")
+		assert.Equal(t, []string{"behaviour q.py", "behaviour c.yml"}, kinds(), "one changed condition is one thing to ask")
+	}
 }
 
 func TestADisputeLearnsNothing(t *testing.T) {

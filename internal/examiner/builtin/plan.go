@@ -20,8 +20,9 @@ import (
 type topic struct {
 	// id is the same whenever the edit is. It starts with the kind.
 	id, path string
-	// subject is the function or file that the topic is about.
-	subject string
+	// subject is the function or file that the topic is about. Topics that ask
+	// about one change in different ways share their spot too.
+	subject, spot string
 	tier    tier
 	worth   int
 	// write makes a question. Variant counts up as the topic is asked again.
@@ -121,13 +122,13 @@ func (p *plan) survive(path string) {
 
 // fresh counts the topics down to a tier that the batch may still use.
 func (p *plan) fresh(b *batch, lowest tier) int {
-	n := 0
+	spots := map[string]bool{}
 	for _, t := range p.topics {
 		if t.tier <= lowest && b.inRound[t.id] == 0 && !b.barren[t.id] {
-			n++
+			spots[cmp.Or(t.spot, t.id)] = true
 		}
 	}
-	return n
+	return len(spots)
 }
 
 func (p *plan) topicsOf(file risk.File, d *evidence.Diff) []topic {
@@ -162,7 +163,7 @@ func (p *plan) topicsOf(file risk.File, d *evidence.Diff) []topic {
 
 func (p *plan) behaviourTopic(path string, c behaviour.Candidate) topic {
 	return topic{
-		id: topicID(c.Kind, path, c.Topic), subject: c.Function, worth: c.Worth,
+		id: topicID(c.Kind, path, c.Topic), subject: c.Function, spot: fmt.Sprint(path, ":", c.Line), worth: c.Worth,
 		write: func(rng *rand.Rand, _ int) (quiz.Question, bool) {
 			defer p.survive(path)
 			return c.Make(rng.Uint64())
