@@ -49,8 +49,9 @@ type link struct {
 
 // A pool is every attestation at hand, valid or not, whatever ref it came in.
 type pool struct {
-	// endingAt finds links by their new side.
+	// endingAt finds links by their new side, and leadsTo new sides by the old.
 	endingAt map[gitx.Side][]link
+	leadsTo  map[gitx.Side][]gitx.Side
 	// notes say what could not be read.
 	notes []string
 }
@@ -58,6 +59,7 @@ type pool struct {
 func (p *pool) add(a *attestation) {
 	for _, e := range a.Edits {
 		p.endingAt[e.New] = append(p.endingAt[e.New], link{e, a})
+		p.leadsTo[e.Old] = append(p.leadsTo[e.Old], e.New)
 	}
 }
 
@@ -72,7 +74,7 @@ func loadPool(ctx context.Context, repo *gitx.Repo, more ...string) (*pool, erro
 	for i, a := range found {
 		blobs[i] = a.blobs.statement
 	}
-	p, unread := &pool{endingAt: map[gitx.Side][]link{}}, len(found)
+	p, unread := &pool{endingAt: map[gitx.Side][]link{}, leadsTo: map[gitx.Side][]gitx.Side{}}, len(found)
 	var newer versionError
 	err = readBlobs(ctx, repo, blobs, func(i int, data []byte) {
 		var err error

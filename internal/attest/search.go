@@ -27,11 +27,13 @@ type search struct {
 	tips        []string
 	uncommitted []Statement
 	versions    map[string][]gitx.Side
+	namesOf     map[gitx.Side][]string
 	exempt      map[gitx.Edit]bool
 
 	// deleted holds the range's deletions by their old side, and moved the paths
 	// that a chain has left: a rename is exempt, a copy is not.
 	deleted map[gitx.Side][]string
+	edited  map[string]bool
 	moved   map[string]bool
 	atHead  map[string]gitx.Side
 }
@@ -45,7 +47,7 @@ const (
 func newSearch(ctx context.Context, g *gate.Gate, rules *gate.Rules, p *pool, base, head string) (s *search, err error) {
 	s = &search{
 		gate: g, rules: rules, pool: p, base: base, head: head, snapshot: g.Compare(rules, base, head), tips: []string{head},
-		exempt: map[gitx.Edit]bool{}, deleted: map[gitx.Side][]string{}, moved: map[string]bool{},
+		exempt: map[gitx.Edit]bool{}, deleted: map[gitx.Side][]string{}, edited: map[string]bool{}, moved: map[string]bool{},
 	}
 	if s.scope, err = g.Scope(ctx, s.snapshot); err != nil {
 		return nil, err
@@ -54,11 +56,11 @@ func newSearch(ctx context.Context, g *gate.Gate, rules *gate.Rules, p *pool, ba
 		s.moved[out.Path] = true
 	}
 	for _, e := range s.scope.Edits() {
-		if !e.New.Exists() {
+		if s.edited[e.Path] = true; !e.New.Exists() {
 			s.deleted[e.Old] = append(s.deleted[e.Old], e.Path)
 		}
 	}
-	if slices.ContainsFunc(s.scope.Files, func(f gate.File) bool { return !f.Edit.Old.Exists() }) {
+	if slices.ContainsFunc(s.scope.Files, func(f gate.File) bool { return f.Edit.Status() != "modified" }) {
 		s.atHead, err = g.Repo.Tree(ctx, head)
 	}
 	return s, err
@@ -107,8 +109,12 @@ func (s *search) trace(ctx context.Context, e gitx.Edit, admit admission) (chain
 		if origin = s.originAt(e, side); side == e.Old || origin != "" && side != e.New {
 			return onward[side], origin, nil
 		}
-		for _, l := range s.pool.endingAt[side] {
-			if isNew(l.edit.Old) && s.bearsOn(l, e) && admit(l, e.Path) {
+		links, err := s.linksTo(ctx, e, side)
+		if err != nil {
+			return nil, "", err
+		}
+		for _, l := range links {
+			if isNew(l.edit.Old) && admit(l, e.Path) {
 				reach(l)
 			}
 		}
@@ -128,29 +134,48 @@ func (s *search) trace(ctx context.Context, e gitx.Edit, admit admission) (chain
 // originAt returns a deleted file that had this side and can have become the
 // added one, or "".
 func (s *search) originAt(e gitx.Edit, side gitx.Side) string {
-	if i := slices.IndexFunc(s.deleted[side], func(from string) bool { return s.canRename(from, e) }); i >= 0 {
+	if i := slices.IndexFunc(s.deleted[side], func(from string) bool { return !e.Old.Exists() && s.canRename(from, e) }); i >= 0 {
 		return s.deleted[side][i]
 	}
 	return ""
 }
 
-// canRename applies the gate's rule for a pure rename to an added file.
-func (s *search) canRename(from string, e gitx.Edit) bool {
-	return !e.Old.Exists() && path.Ext(from) == path.Ext(e.Path) && !s.atHead[from].Exists() && !s.moved[from] &&
-		!gate.IsRuleFile(from) && !gate.IsRuleFile(e.Path) && !s.rules.Ignores(from)
+// canRename applies the gate's rule for a pure rename to another name of a file: an
+// earlier one if it is added, or a later one if it is deleted.
+func (s *search) canRename(other string, e gitx.Edit) bool {
+	fits := !e.Old.Exists() || !e.New.Exists() && !s.edited[other]
+	return fits && path.Ext(other) == path.Ext(e.Path) && !s.atHead[other].Exists() && !s.moved[other] &&
+		!gate.IsRuleFile(other) && !gate.IsRuleFile(e.Path) && !s.rules.Ignores(other)
 }
 
-// bearsOn reports whether a link is about the edit's file. What is exempt under
-// one name, such as prose, need not be under another.
+// bearsOn reports whether a link is about the edit's file.
 func (s *search) bearsOn(l link, e gitx.Edit) bool {
-	if l.by.Outcome == Exempt {
-		return l.edit.Path == e.Path && !gate.IsRuleFile(e.Path)
+	if l.by.Outcome == Exempt && gate.IsRuleFile(e.Path) {
+		return false
 	}
 	return l.edit.Path == e.Path || s.canRename(l.edit.Path, e)
 }
 
+// linksTo returns the links that end at a side. Every deletion ever attested ends
+// at the same one, so of those it keeps only what the file can have led to.
+func (s *search) linksTo(ctx context.Context, e gitx.Edit, side gitx.Side) ([]link, error) {
+	links := slices.DeleteFunc(slices.Clone(s.pool.endingAt[side]), func(l link) bool { return !s.bearsOn(l, e) })
+	if side.Exists() || !slices.ContainsFunc(links, func(l link) bool { return l.edit.Path != e.Path }) {
+		return links, nil
+	}
+	queue, err := s.versionsOf(ctx, e)
+	reached := map[gitx.Side]bool{{}: true}
+	for ; len(queue) > 0; queue = queue[1:] {
+		if !reached[queue[0]] {
+			reached[queue[0]], queue = true, append(queue, s.pool.leadsTo[queue[0]]...)
+		}
+	}
+	return slices.DeleteFunc(links, func(l link) bool { return !reached[l.edit.Old] }), err
+}
+
 // exemptStepsTo returns the exempt edits that lead to a side from the file's other
-// versions.
+// versions. They are judged under its last name: what is exempt under another, as
+// prose is, need not be under that.
 func (s *search) exemptStepsTo(ctx context.Context, e gitx.Edit, side gitx.Side, wanted func(gitx.Side) bool, budget *int) ([]gitx.Edit, error) {
 	versions, err := s.versionsOf(ctx, e)
 	if err != nil || !slices.Contains(versions, side) {
@@ -178,21 +203,25 @@ func (s *search) exemptStepsTo(ctx context.Context, e gitx.Edit, side gitx.Side,
 }
 
 // versionsOf returns the sides that the branch has given a file, under its
-// earlier names too.
+// other names too.
 func (s *search) versionsOf(ctx context.Context, e gitx.Edit) ([]gitx.Side, error) {
 	if s.versions == nil {
 		if err := s.readVersions(ctx); err != nil {
 			return nil, err
 		}
 	}
-	versions := s.versions[e.Path]
-	for from, sides := range s.versions {
-		shared := func(side gitx.Side) bool { return side.Exists() && slices.Contains(s.versions[e.Path], side) }
-		if s.canRename(from, e) && slices.ContainsFunc(sides, shared) {
-			versions = slices.Concat(versions, sides)
+	names, versions := []string{e.Path}, []gitx.Side(nil)
+	for i := 0; i < len(names); i++ {
+		for _, side := range s.versions[names[i]] {
+			versions = append(versions, side)
+			for _, from := range s.namesOf[side] {
+				if s.canRename(from, e) && !slices.Contains(names, from) {
+					names = append(names, from)
+				}
+			}
 		}
 	}
-	versions = slices.SortedFunc(slices.Values(versions), func(a, b gitx.Side) int { return cmp.Compare(a.Blob+a.Mode, b.Blob+b.Mode) })
+	slices.SortFunc(versions, func(a, b gitx.Side) int { return cmp.Or(cmp.Compare(a.Blob, b.Blob), cmp.Compare(a.Mode, b.Mode)) })
 	return slices.Compact(versions), nil
 }
 
@@ -201,12 +230,18 @@ func (s *search) readVersions(ctx context.Context) error {
 	for _, statement := range s.uncommitted {
 		edits = append(edits, statement.Edits...)
 	}
-	s.versions = map[string][]gitx.Side{}
+	s.versions, s.namesOf = map[string][]gitx.Side{}, map[gitx.Side][]string{}
+	add := func(path string, side gitx.Side) {
+		if s.versions[path] = append(s.versions[path], side); side.Exists() {
+			s.namesOf[side] = append(s.namesOf[side], path)
+		}
+	}
 	for _, e := range s.scope.Edits() {
-		s.versions[e.Path] = []gitx.Side{e.Old, e.New}
+		add(e.Path, e.Old)
+		add(e.Path, e.New)
 	}
 	for _, e := range edits {
-		s.versions[e.Path] = append(s.versions[e.Path], e.New)
+		add(e.Path, e.New)
 	}
 	return err
 }
