@@ -35,6 +35,8 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 		return m.pressInField(m.reason.field, key)
 	case m.menu != nil:
 		m.pressInMenu(key)
+	case m.isEarly(key):
+		m.early = append(m.early, key)
 	case m.reviewing:
 		return m.pressInReview(key)
 	case m.typingIn() != nil:
@@ -99,7 +101,8 @@ func (m *model) escape() {
 	case m.scene.phase == finished:
 		m.send(action{verb: leave})
 	default:
-		m.menu, m.entered = &menu{offers: m.scene.offers()}, 0
+		m.entered, m.early = 0, nil
+		m.openMenu()
 	}
 }
 
@@ -154,6 +157,28 @@ func (m *model) pressInReview(key tea.KeyPressMsg) tea.Cmd {
 		return m.press(key)
 	}
 	return nil
+}
+
+// isEarly reports whether a key is part of an answer whose question is an instant
+// away. Dropping it would leave the person with the second half of a sentence.
+func (m *model) isEarly(key tea.KeyPressMsg) bool {
+	return m.scene.phase == working && m.question == nil && m.scene.last != nil &&
+		(len(m.early) > 0 || strings.TrimSpace(key.Text) != "")
+}
+
+// replayEarly gives the early keys to the question, if that takes a typed answer.
+func (m *model) replayEarly() tea.Cmd {
+	if m.scene.phase == working {
+		return nil
+	}
+	var cmds []tea.Cmd
+	keys := m.early
+	if m.early = nil; m.scene.phase == asking && m.field != nil {
+		for _, key := range keys {
+			cmds = append(cmds, m.press(key))
+		}
+	}
+	return tea.Batch(cmds...)
 }
 
 func (m *model) pressInMenu(key tea.KeyPressMsg) {

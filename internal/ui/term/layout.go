@@ -169,6 +169,8 @@ func (m *model) keys(scrolls bool) []string {
 		keys, more = append(keys, "enter: choose"), "esc: back"
 	case m.scene.phase == finished:
 		keys, more = append(keys, "enter: finish"), "↑↓: scroll"
+	case m.reviewing && m.overflow > 0:
+		keys, more = append(keys, "enter: go on", "↑↓: read"), "esc: dispute, pause…"
 	case m.reviewing:
 		keys, more = append(keys, "enter: go on"), "esc: dispute, pause…"
 	case m.scene.phase == working:

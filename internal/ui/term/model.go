@@ -2,6 +2,7 @@ package term
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -41,6 +42,8 @@ type model struct {
 	offset, overflow int
 	follow           bool
 
+	// early holds what was typed over the feedback, before the next question came.
+	early []tea.KeyPressMsg
 	// nudge says why a key did nothing, until the next key.
 	nudge string
 	// sent is set from an action until the next scene.
@@ -91,6 +94,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case scene:
 		m.setScene(msg)
+		cmd = m.replayEarly()
 	case tea.WindowSizeMsg:
 		m.width, m.height = max(msg.Width, 20), max(msg.Height, 8)
 	case tea.BackgroundColorMsg:
@@ -129,7 +133,7 @@ func (m *model) setScene(s scene) {
 	if q := s.view.Question; questionID(s.view) != questionID(before.view) {
 		m.question, m.field, m.chooser, m.entered = q, nil, nil, 0
 		if q != nil && q.Kind == quiz.Text {
-			m.field = newField("Your answer, in a sentence or two", q.Draft)
+			m.field = newField("Your answer", q.Draft)
 		} else if q != nil {
 			m.chooser = newChooser(q)
 		}
@@ -143,7 +147,7 @@ func (m *model) setScene(s scene) {
 	case before.phase == held, before.phase == failed:
 		m.menu, m.reason = nil, nil
 	case m.menu != nil:
-		m.menu = &menu{offers: s.offers()}
+		m.openMenu()
 	}
 }
 
@@ -197,6 +201,12 @@ func (m *model) submit() {
 
 // mustChoose reports whether the scene's menu is all that there is to do.
 func (m *model) mustChoose() bool { return m.scene.phase == held || m.scene.phase == failed }
+
+// openMenu starts at the offer to pause, so that a hasty Enter costs nothing.
+func (m *model) openMenu() {
+	offers := m.scene.offers()
+	m.menu = &menu{offers: offers, cursor: slices.IndexFunc(offers, func(o offer) bool { return o.verb == pause })}
+}
 
 func (m *model) closeMenu() {
 	if !m.mustChoose() {

@@ -156,6 +156,16 @@ func TestALongAnswerShowsItsEnd(t *testing.T) {
 	assert.Contains(t, (<-d.actions).text, numbered(150)+"last")
 }
 
+func TestAnAnswerMayStartBeforeItsQuestionComes(t *testing.T) {
+	about := subjectOf(t, nil, gittest.Files{"a.py": "x\n"})
+	next := ask(about, quiz.Shown{ID: "q", Kind: quiz.Text, Prompt: "Why?"})
+	next.last = &outcome{subject: about, question: &quiz.Shown{Kind: quiz.Text}, headline: "Not quite"}
+	d := drive(scene{subject: about, phase: working, last: next.last})
+	assert.Contains(t, d.send(typed("it is ")...), "Not quite")
+	d.send(next)
+	assert.Contains(t, d.send(typed("sent twice")...), "it is sent twice")
+}
+
 func TestTheDiffReadsOnlyWhatItShows(t *testing.T) {
 	files := gittest.Files{"00.js": strings.Repeat("f(x);", 200_000)}
 	for i := range 60 {

@@ -1,7 +1,6 @@
 package term
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -192,46 +191,8 @@ func (p *pager) paint(at place) []string {
 	} else if r := s.rows()[at.row]; r.hunk == nil {
 		lines = []string{spaces(s.digits) + faintInk.on(r.remark)}
 	} else {
-		lines = p.paintCode(s, r)
+		lines = p.paper.code(s, r, p.width)
 	}
 	p.painted[at] = lines
-	return lines
-}
-
-// paintCode wraps a long line, since what matters may be at its end.
-func (p *pager) paintCode(s *section, r row) []string {
-	op := r.line().Op
-	blank := ink{behind: p.paper.tint(op, false)}
-	sign, number, mark := blank, faintInk, " "
-	if sign.colour = goodInk.colour; op == diff.Deleted {
-		sign.colour = badInk.colour
-	}
-	if r.cited {
-		number, mark = plainInk, warnInk.on("▌")
-	}
-	width := max(p.width-s.digits-4, 8)
-	spans, omitted := s.spans(r)
-	lines, room := []string{mark + number.on(fmt.Sprintf("%*d ", s.digits, r.number())) + sign.on(string(op)+" ")}, width
-	write := func(text string, i ink) {
-		for text != "" {
-			part := ansi.Truncate(text, room, "")
-			if part == "" && room < width {
-				lines[len(lines)-1] += blank.on(spaces(room))
-				lines, room = append(lines, mark+spaces(s.digits+1)+ink{behind: blank.behind, faint: true}.on("↪ ")), width
-				continue
-			} else if part == "" {
-				return
-			}
-			lines[len(lines)-1] += i.on(part)
-			text, room = text[len(part):], room-ansi.StringWidth(part)
-		}
-	}
-	for _, span := range spans {
-		write(span.Text, p.paper.spanInk(op, span))
-	}
-	if omitted > 0 {
-		write(fmt.Sprintf(" … %d more bytes", omitted), faintInk)
-	}
-	lines[len(lines)-1] += blank.on(spaces(room))
 	return lines
 }

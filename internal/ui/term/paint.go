@@ -19,6 +19,9 @@ func colourProfile() colorprofile.Profile {
 	if os.Getenv("NO_COLOR") != "" {
 		return colorprofile.ASCII
 	}
+	if os.Getenv("COLORTERM") == "truecolor" && strings.HasPrefix(os.Getenv("TERM"), "tmux") {
+		return colorprofile.TrueColor // tmux passes on as much of it as it can
+	}
 	return max(colorprofile.Env(os.Environ()), colorprofile.ASCII)
 }
 

@@ -35,7 +35,7 @@ func (m *model) text(width int) (lines []string, start, end int) {
 	} else if m.roomy() {
 		lines = append(lines, "")
 	}
-	choices, start, end := m.chooser.view(width, !m.roomy())
+	choices, start, end := m.chooser.view(width, !m.roomy() && len(m.question.Choices) > 5)
 	return append(lines, choices...), len(lines) + start, len(lines) + end
 }
 
@@ -104,7 +104,7 @@ func (m *model) controls(width, height int) []string {
 
 // preview returns as much of the start of a prompt as fits on a line.
 func preview(prompt string, width int) string {
-	lines := prose(prompt, plainInk, width-1)
+	lines := prose(strings.Join(strings.Fields(prompt), " "), plainInk, width-1)
 	if len(lines) > 1 {
 		return lines[0] + "…"
 	}

@@ -1,6 +1,7 @@
 package term
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,6 +21,8 @@ type screen struct {
 	stop     context.CancelCauseFunc
 	actions  chan action
 
+	// seen is the last outcome that was on the screen.
+	seen *outcome
 	// endSpinner is set while a line says what is being waited for.
 	endSpinner func()
 	program    *tea.Program
@@ -32,6 +35,7 @@ func newScreen(t *terminal, stop context.CancelCauseFunc) *screen {
 
 func (s *screen) show(sc scene) {
 	s.stopSpinner()
+	s.seen = sc.last
 	switch {
 	case s.program != nil:
 		s.program.Send(sc)
@@ -74,8 +78,12 @@ func (s *screen) close(sum summary) {
 	var lines []string
 	if last := sum.last; last != nil {
 		lines = append(lines, last.styled())
-		if width := min(max(s.terminal.width(), 80), 100); last.feedback != "" {
-			lines = append(lines, hang("  ", prose(last.feedback, plainInk, width-3))...)
+		feedback := last.feedback
+		if last == s.seen { // a reminder will do
+			feedback, _, _ = strings.Cut(feedback, "\n\n")
+		}
+		if width := min(cmp.Or(s.terminal.width(), 80), 100); feedback != "" {
+			lines = append(lines, hang("  ", prose(feedback, plainInk, width-3))...)
 		}
 	}
 	for _, passed := range sum.passed {
