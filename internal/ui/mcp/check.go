@@ -54,7 +54,7 @@ func (a *asker) call(ctx context.Context, req *sdk.CallToolRequest, in checkInpu
 	switch {
 	case err != nil:
 		return conclude(standing{ID: in.ID}, err)
-	case c == nil || len(c.Scope.Files) == 0 && c.Status == receipts.StatusPassed && !isHeld(ctx, p.Gate, c):
+	case c == nil || len(c.Scope.Files) == 0 && !hasReceipt(ctx, p.Gate, c):
 		return nil, standing{Status: "not-required", Next: nextNotRequired}, nil
 	case s == nil:
 		s = a.resume(c.Snapshot.ID)
@@ -137,9 +137,10 @@ func choose(ctx context.Context, g *gate.Gate, in checkInput) (*gate.Check, erro
 	return g.Open(ctx, snapshot)
 }
 
-func isHeld(ctx context.Context, g *gate.Gate, c *gate.Check) bool {
+// hasReceipt is false for an empty scope only if its receipt could not be saved.
+func hasReceipt(ctx context.Context, g *gate.Gate, c *gate.Check) bool {
 	standing, err := g.Standing(ctx, c.Snapshot)
-	return err != nil || standing.Held() // the session then reports the error
+	return err != nil || standing.Receipt != nil // the session then reports the error
 }
 
 // resume starts a sitting with whatever the last call left unsaid to the person.

@@ -52,6 +52,7 @@ function drawListing(listing) {
     listing.omissions && el("p", {}, `Left out: ${listing.omissions}.`),
     ...listing.notes.map((note) => el("p", {}, note)),
   );
+  if (files.length === 0) fill(byId("diff"), el("p", "remark", "Every edit has already passed."));
   filter.hidden = files.length < 8;
 }
 
