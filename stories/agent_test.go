@@ -173,3 +173,13 @@ func TestAnEditorsPushOpensTheBrowserAndWaits(t *testing.T) {
 		return string(opened) == pageAddress.FindString(first)+"\n"
 	}, time.Minute, 10*time.Millisecond)
 }
+
+func TestWithoutLoopbackThePushIsPlainlyRefused(t *testing.T) {
+	if exec.Command("unshare", "--net", "true").Run() != nil {
+		t.Skip("it needs the right to make a network namespace, in which loopback is down")
+	}
+	r := newUnattended(t)
+	said, err := r.command([]string{"SPHINX_UI=browser"}, "unshare", "--net", "git", "push").CombinedOutput()
+	require.Error(t, err)
+	assert.Regexp(t, `(?s)cannot listen on loopback.*needs a check.*git sphinx check`, string(said))
+}

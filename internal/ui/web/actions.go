@@ -117,7 +117,7 @@ func (p *Page) judge(a action) error {
 func (p *Page) unlocked(work func() error) error {
 	p.mu.Unlock()
 	defer p.mu.Lock()
-	return work()
+	return recovering(work)
 }
 
 func (o *outcome) fill(ctx context.Context, session *quiz.Session, a action) (err error) {

@@ -8,6 +8,7 @@ package web
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -97,9 +98,8 @@ func (p *Page) Wait(ctx context.Context) error {
 }
 
 func (p *Page) run(ctx context.Context) error {
-	ticker := time.NewTicker(lookEvery)
-	defer ticker.Stop()
 	for revalidated := time.Now(); ; {
+		started := time.Now()
 		if done, err := p.step(ctx); done || err != nil {
 			return err
 		}
@@ -112,7 +112,7 @@ func (p *Page) run(ctx context.Context) error {
 		select {
 		case <-ctx.Done():
 			return context.Cause(ctx)
-		case <-ticker.C:
+		case <-time.After(max(lookEvery, min(5*time.Since(started), revalidateEvery))): // a huge check is slow to read
 		case <-p.wake:
 		}
 	}
@@ -155,13 +155,27 @@ func (p *Page) advance() {
 }
 
 func (p *Page) write(i int) {
-	_, err := p.checks[i].Session.Next(p.life)
+	err := recovering(func() error {
+		_, err := p.checks[i].Session.Next(p.life)
+		return err
+	})
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.writing = false; err != nil && p.life.Err() == nil {
 		p.failure = newFailure(i, "", err)
 	}
 	p.nudge()
+}
+
+// recovering makes an examiner's panic a failure like any other. Away from the
+// main goroutine it would end the hook, or leave the page grading for ever.
+func recovering(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v", cause)
+		}
+	}()
+	return work()
 }
 
 func (p *Page) nudge() {

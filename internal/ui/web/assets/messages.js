@@ -33,7 +33,7 @@ export function drawOutcome({ kind, feedback }, practice) {
  */
 export function drawProblem({ message, advice }, title) {
   const detail = advice && el("p", "sequel", capitalise(advice));
-  return title ? banner("bad", title, el("p", "detail", message), detail) : banner("warn", capitalise(message), detail);
+  return title ? banner("bad", title, el("p", "detail", capitalise(message)), detail) : banner("warn", capitalise(message), detail);
 }
 
 /**

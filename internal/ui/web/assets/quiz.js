@@ -27,6 +27,7 @@ let latest = /** @type {State} */ ({});
 /** @param {State} state */
 export function drawQuiz(state) {
   latest = state;
+  if (memory.draft && memory.question === state.last?.question?.id && memory.question !== state.question?.id) remember({ draft: "" });
   const scene = sceneOf(state);
   follow(scene.check ?? state.current, scene.question);
 
@@ -37,7 +38,7 @@ export function drawQuiz(state) {
   }
   const isNew = draw(byId("card"), scene.key, scene.card);
   lockAnswer(isBusy(state));
-  draw(byId("notice"), [!state.ending && [sending.problem, state.failure, scene.key, secondsToCool(state) > 0]], () => notices(state));
+  draw(byId("notice"), [!state.ending && [sending.problem, state.failure, scene.key, secondsToCool(state) > 0, orphan(state)]], () => notices(state));
   drawControls(scene.controls);
 
   if (isNew && !isAsking() && document.activeElement?.id !== "filter") {
@@ -52,7 +53,7 @@ export function drawQuiz(state) {
  */
 function sceneOf(state) {
   const { ending, last, question } = state;
-  if (ending) return { key: "ending", card: () => drawEnding(state, ending, unsent(state)), controls: [], check: shownCheck };
+  if (ending) return { key: "ending", card: () => drawEnding(state, ending, unsent()), controls: [], check: shownCheck };
   if (last && isUnread(state, last)) return reviewScene(state, last);
   shownCheck = state.current;
   if (state.checks[state.current].held) return heldScene(state);
@@ -87,8 +88,14 @@ function outcomeOf({ last, question, ending, judging, failure }) {
   return (question?.id ?? above.question) === above.question && !judging && !(failure && question) ? last : undefined;
 }
 
-/** @param {State} state */
-const unsent = ({ question }) => (question?.kind === "text" && memory.question === question.id ? memory.draft : "");
+/** @returns {string} what was typed and never graded; picked choices are not worth keeping */
+const unsent = () => (/[^\d,\s]/.test(memory.draft) ? memory.draft : "");
+
+/**
+ * @param {State} state
+ * @returns {string} what was typed for a question that was closed elsewhere
+ */
+const orphan = ({ question }) => (memory.question === question?.id ? "" : unsent());
 
 /**
  * @param {State} state
@@ -196,10 +203,11 @@ function heldScene(state) {
 function notices(state) {
   if (state.ending) return [];
   const isReview = state.last && isUnread(state, state.last);
-  const title = state.question ? "The answer was not graded. It is kept, and cost nothing" : "The examiner wrote no question";
+  const title = state.question ? "Not graded. Your answer is kept" : "The examiner wrote no question";
   return [
     state.failure && !isReview && drawProblem(state.failure, title),
     secondsToCool(state) > 0 && banner("warn", "Time to read", el("p", {}, "Answers are taken again after a cool-down. Go through the change meanwhile.")),
+    orphan(state) && banner("plain", "That question is no longer open. You had typed:", el("p", "detail", orphan(state))),
     sending.problem && drawProblem(sending.problem),
   ];
 }

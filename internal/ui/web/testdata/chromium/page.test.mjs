@@ -144,7 +144,7 @@ test("an examiner's failure keeps the answer, and offers the built-in one", asyn
   const repo = smallChange(t);
   repo.script({ fail: "write" });
   const { page, exit } = await repo.open(browser);
-  await sees(page, "#notice", "the gateway is <b>down</b>");
+  await sees(page, "#notice", "gateway is <b>down</b>");
   repo.script({ fail: "grade", stall: "write" });
   await page.click("#retry");
   await sees(page, "#card", "Writing a question");
@@ -216,6 +216,17 @@ test("the diff opens at the cited lines, and unfolds", async (t) => {
     await gap?.waitForElementState("hidden");
   }
   assert.equal(await page.locator(".line:not(.deleted)").count(), 983);
+});
+
+test("the page follows another front end, and keeps what was typed", async (t) => {
+  const repo = smallChange(t);
+  const { page } = await repo.open(browser);
+  await page.fill("#answer", "Half a thought");
+  const check = JSON.parse(repo.git("sphinx", "check", "--json"));
+  repo.git("sphinx", "answer", check.id, "--question", check.question.id, "--text", wrong);
+  await sees(page, "#card", "Question 1 of 2");
+  await sees(page, "#notice", "Half a thought");
+  assert.equal(await page.inputValue("#answer"), "");
 });
 
 test("one page serves every ref of a push", async (t) => {
