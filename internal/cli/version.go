@@ -11,8 +11,8 @@ import (
 	"github.com/git-sphinx/git-sphinx/internal/code"
 )
 
-// version is that of the next release. The release builder can set another.
-var version = "0.1.0"
+// version is that of the next release, and names its archives.
+const version = "0.1.0"
 
 type buildJSON struct {
 	Version  string `json:"version"`
