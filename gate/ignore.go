@@ -4,9 +4,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
-	"golang.org/x/text/unicode/norm"
 )
 
 // The files at the root of the working tree that set the rules.
@@ -44,59 +41,4 @@ func (r *Rules) Ignores(path string) bool {
 		return false
 	}
 	return secretFiles().match(strings.ToLower(path)) || r.excluded.match(path) || r.ignored.match(path)
-}
-
-// patterns are gitignore patterns. The zero value matches nothing.
-type patterns struct {
-	lines   []string
-	matcher gitignore.Matcher
-}
-
-func compilePatterns(lines []string) patterns {
-	var parsed []gitignore.Pattern
-	for _, line := range lines {
-		// Go negates a class with "^" only, and git with "!" too.
-		parsed = append(parsed, gitignore.ParsePattern(strings.ReplaceAll(line, "[!", "[^"), nil))
-	}
-	return patterns{lines: lines, matcher: gitignore.NewMatcher(parsed)}
-}
-
-func (p patterns) match(path string) bool {
-	return len(p.lines) > 0 && p.matcher.Match(strings.Split(norm.NFC.String(path), "/"), false)
-}
-
-// parseIgnoreFile returns the patterns of an ignore file, less its comments.
-func parseIgnoreFile(text string) []string {
-	var lines []string
-	for line := range strings.SplitSeq(text, "\n") {
-		if line = cleanPattern(line); line != "" && !strings.HasPrefix(line, "#") {
-			lines = append(lines, line)
-		}
-	}
-	return lines
-}
-
-// cleanPattern mends what would make git's syntax match nothing, silently, and
-// so send a private file to an examiner: indentation, a leading "./", Windows
-// separators and decomposed accents.
-func cleanPattern(line string) string {
-	trimmed := strings.TrimFunc(line, isBlank)
-	if strings.HasSuffix(trimmed, `\`) && strings.HasSuffix(line, `\ `) {
-		trimmed += " "
-	}
-	pattern := []byte(norm.NFC.String(trimmed))
-	for i := 0; i < len(pattern); i++ {
-		if pattern[i] != '\\' {
-			continue
-		}
-		if i+1 < len(pattern) && strings.IndexByte(`\ #!*?[]`, pattern[i+1]) >= 0 {
-			i++ // an escape
-		} else {
-			pattern[i] = '/'
-		}
-	}
-	if rest, ok := strings.CutPrefix(string(pattern), "./"); ok {
-		return "/" + rest
-	}
-	return string(pattern)
 }

@@ -240,8 +240,8 @@ func (p *policyParser) syntaxError(err error) error {
 	return hint.Errorf(advice, "%s, %s", p.name, strings.TrimPrefix(err.Error(), "hujson: "))
 }
 
-// blankComments turns comments (//, /* */ and #) and odd spaces outside strings
-// into plain spaces, keeping the line breaks.
+// blankComments turns comments (//, /* */ and #), the fences of pasted Markdown
+// and odd spaces outside strings into plain spaces, keeping the line breaks.
 func blankComments(text string) string {
 	var out strings.Builder
 	for text != "" {
@@ -256,7 +256,7 @@ func blankComments(text string) string {
 			}
 			n = min(n+1, len(text))
 			out.WriteString(text[:n])
-		case text[0] == '#' || strings.HasPrefix(text, "//"):
+		case text[0] == '#' || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "```"):
 			comment, _, _ := strings.Cut(text, "\n")
 			n = len(comment)
 		case strings.HasPrefix(text, "/*"):

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/git-sphinx/git-sphinx/gitx"
 	"github.com/git-sphinx/git-sphinx/internal/hint"
 	"github.com/git-sphinx/git-sphinx/receipts"
@@ -103,7 +105,7 @@ func readRules(read fileReader) (*Rules, error) {
 	if err != nil {
 		return nil, err
 	}
-	if about = withoutHTMLComments(about); len(about) > maxContext {
+	if about = withoutHTMLComments(norm.NFC.String(strings.ReplaceAll(about, "\u00a0", " "))); len(about) > maxContext {
 		return nil, contextTooLong(len(about))
 	}
 	return &Rules{

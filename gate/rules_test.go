@@ -2,6 +2,7 @@ package gate_test
 
 import (
 	"encoding/json"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/git-sphinx/git-sphinx/gate"
+	"github.com/git-sphinx/git-sphinx/gitx"
+	"github.com/git-sphinx/git-sphinx/internal/gittest"
 	"github.com/git-sphinx/git-sphinx/internal/hint"
 )
 
@@ -126,11 +129,11 @@ func TestTheStrictestPathRuleWins(t *testing.T) {
 }
 
 func TestIgnoreRules(t *testing.T) {
-	const file = "# ours\ndist/\n  *.gen.go  \n!keep.gen.go\n./notes\nwin\\dows\ncafe\u0301/\n\\#odd\nv[!0-9]\n!.env\n.sphinx*\n"
+	const file = "# ours\ndist/\n  *.gen.go  \n!keep.gen.go\n./notes\nwin\\dows\ncafe\u0301/\n\\#odd\nv[!0-9]\nout/\t# built\n\"a b\"\nlogs\\*.txt\n!.env\n.sphinx*\n"
 	for _, form := range append(asSaved(file), file) {
 		rules := mustLoad(t, gate.IgnoreFile, form)
 		for _, path := range []string{
-			"a/dist/x.js", "x.gen.go", "notes/a", "win/dows/a", "café/a", "#odd", "vx", ".env", "a/.ENV.local", "a/.aws/credentials",
+			"a/dist/x.js", "x.gen.go", "notes/a", "win/dows/a", "café/a", "#odd", "vx", "out/a", "a b", "logs/a.txt", ".env", "a/.ENV.local", "a/.aws/credentials",
 			"Key.PEM", "my-Credentials.json", "service_account-1.json", ".secrets/a", "k8s/secrets.yaml", ".npmrc",
 		} {
 			require.True(t, rules.Ignores(path), "%s under %q", path, form)
@@ -142,6 +145,28 @@ func TestIgnoreRules(t *testing.T) {
 	require.True(t, mustLoad(t, gate.IgnoreFile, "caf\xe9/\n").Ignores("café/a"), "Windows-1252")
 	_, err := load(t, gate.IgnoreFile, strings.Repeat("a\n", 1<<19+1))
 	require.ErrorContains(t, err, "limit of 1 MiB")
+}
+
+func TestIgnoreRulesAgreeWithGit(t *testing.T) {
+	r, random := gittest.New(t), rand.New(rand.NewPCG(5, 6))
+	pick := func(from ...string) string { return from[random.IntN(len(from))] }
+	var paths []string
+	for _, folder := range []string{"", "a/", "b/", "a/a/", "a/b/", "b/a/", "a/b/a/", "a/a/b/"} {
+		paths = append(paths, folder+"x.md", folder+"y.go")
+	}
+	for range 150 {
+		file := ""
+		for range 1 + random.IntN(4) {
+			file += pick("", "", "!") + pick("", "", "/", "**/", "a/", "*/") + pick("a", "b", "a/", "b/", "*", "*/", "*.md", "x.*", "a/b", "?.go") + "\n"
+		}
+		file += pick("", "", "a/**\n", "a/**/x.md\n")
+		r.Write(files{".gitignore": file, gate.IgnoreFile: file})
+		out, _ := gitx.Git(t.Context(), r.Dir, gitx.Call{Args: append([]string{"check-ignore", "--no-index"}, paths...), AsUser: true})
+		rules, err := gate.LoadRules(r.Dir)
+		require.NoError(t, err)
+		ours := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !rules.Ignores(path) })
+		require.Equal(t, strings.Fields(string(out)), ours, file)
+	}
 }
 
 func TestContext(t *testing.T) {
