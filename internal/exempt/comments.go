@@ -14,6 +14,9 @@ func (r *reducer) comment(n *code.Node) *form {
 	text := strings.TrimRight(n.Text, "\r\n")
 	if !r.keepComments && !isDirective(text) && !r.isRun(n) {
 		r.erase(comments, strings.TrimSpace(text))
+		if examples := r.rustExamples(text); examples != "" {
+			return &form{kind: n.Type, text: examples}
+		}
 		return nil
 	}
 	f := &form{kind: n.Type, text: text}
@@ -30,23 +33,27 @@ func (r *reducer) comment(n *code.Node) *form {
 	return f
 }
 
-// isRun reports whether a comment is part of a test: the output of a Go
-// example, or the code in a Rust doc comment.
+// isRun reports whether a comment is the output that a Go example must give, or
+// holds a Java escape, which can end it.
 func (r *reducer) isRun(n *code.Node) bool {
-	switch r.lang {
-	case code.Go:
-		return r.isTest && strings.HasPrefix(n.Within("function_declaration").Child("name").Source(), "Example")
-	case code.Rust:
-		if !hasPrefix(n.Text, "///", "//!") {
-			return hasPrefix(n.Text, "/**", "/*!") && hasAny(n.Text, "```", "~~~")
-		}
-		fence := hasAny(n.Text, "```", "~~~")
-		r.inFence = r.inFence != fence
-		return fence || r.inFence || hasPrefix(n.Text[3:], "     ")
-	case code.Java:
-		return strings.Contains(n.Text, `\u`) // an escaped line break ends the comment
+	return r.lang == code.Go && r.isTest && strings.HasPrefix(n.Within("function_declaration").Child("name").Source(), "Example") ||
+		r.lang == code.Java && strings.Contains(n.Text, `\u`)
+}
+
+// rustExamples returns the lines of a doc comment that run as a test.
+func (r *reducer) rustExamples(comment string) string {
+	if r.lang != code.Rust || !hasPrefix(comment, "///", "//!", "/**", "/*!") {
+		return ""
 	}
-	return false
+	var examples strings.Builder
+	for line := range strings.Lines(comment) {
+		fence := hasAny(line, "```", "~~~")
+		r.inFence = r.inFence != fence
+		if fence || r.inFence || hasPrefix(line, "///     ", "//!     ") {
+			examples.WriteString(line)
+		}
+	}
+	return examples.String()
 }
 
 func hasPrefix(text string, prefixes ...string) bool {

@@ -128,6 +128,8 @@ func TestComments(t *testing.T) {
 		{"a.js", "«|/** @jsx h */\n»f()\n", ""},
 		{"a.js", "function f() { return «|/*\n*/ »a }\n", ""},
 		{"a.js", "«|// »f()\n", ""},
+		{"a.rs", "/*!\n«Old|New».\n```\na();\n```\n*/\n", comments},
+		{"a.rs", "/*!\n```\n«a|b»();\n```\n*/\n", ""},
 		{"a.rs", "/// ```\n/// «a|b»();\n/// ```\nfn f() {}\n", ""},
 		{"A.java", "class A { // a«| \\u000a int b;»\n}", ""},
 	})

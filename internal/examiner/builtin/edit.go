@@ -16,6 +16,7 @@ type edit struct {
 	hunks               []diff.Hunk
 	// sampled is set if the hunks are only the first changed lines of each side.
 	sampled   bool
+	rank      risk.File
 	functions []risk.Function
 }
 

@@ -56,12 +56,12 @@ func (e *Examiner) Write(ctx context.Context, req quiz.Request) ([]quiz.Question
 		if more, err = e.plan.widen(ctx, b); err != nil {
 			return nil, err
 		}
-		better, rest := e.plan.split()
-		if b.addFresh(better) || b.addOne(better, goodVariants) || b.addOne(rest, 1) {
+		better := e.plan.better()
+		if b.addFresh(better) || b.addOne(better, goodVariants) || b.addOne(e.plan.all(), 1) {
 			return b.questions, nil
 		}
 	}
-	if b.addOne(e.plan.topics, maxVariants) {
+	if b.addOne(e.plan.all(), maxVariants) {
 		return b.questions, nil
 	}
 	return nil, quiz.ErrExhausted

@@ -34,10 +34,7 @@ func (s setting) findings(path string) []finding {
 	}
 	at := cmp.Or(s.after, s.before)
 	cite := quiz.Cite{Path: path, Old: s.after == nil, Start: at.Line, End: at.Line}
-	evidence := fmt.Sprintf("%s:%d `%s` was %s, and is now %s", path, at.Line, name, s.describe(s.before), s.describe(s.after))
-	if worth == 0 {
-		evidence = fmt.Sprintf("%s:%d `%s` is still %s", path, at.Line, name, s.describe(s.after))
-	}
+	evidence := fmt.Sprintf("%s:%d `%s` %s", path, at.Line, name, s.fate())
 	var findings []finding
 	for _, c := range claims {
 		c.cite, c.evidence = cite, evidence
@@ -68,14 +65,18 @@ func joinKeys(keys []string) string {
 	return name.String()
 }
 
-func (s setting) describe(v *structured.Value) string {
+func (s setting) fate() string {
 	switch {
-	case v == nil:
-		return "absent"
-	case s.member || !isShort(v):
-		return "there"
+	case s.before == nil:
+		return "is new"
+	case s.after == nil:
+		return "is dropped"
+	case s.member || !isShort(s.before) || !isShort(s.after):
+		return "is there before and after"
+	case s.before.Text == s.after.Text:
+		return "is still `" + s.after.Text + "`"
 	}
-	return "`" + v.Text + "`"
+	return "goes from `" + s.before.Text + "` to `" + s.after.Text + "`"
 }
 
 func isShort(v *structured.Value) bool {
@@ -108,7 +109,11 @@ func (s setting) claims(name string) (claims []claim, worth int) {
 func (s setting) isTrigger() bool { return len(s.keys) == 2 && s.keys[0] == "on" }
 
 func (s setting) under(word string) bool {
-	return len(s.keys) > 1 && strings.Contains(strings.ToLower(s.keys[len(s.keys)-2]), word)
+	if len(s.keys) < 2 {
+		return false
+	}
+	parent := strings.ToLower(s.keys[len(s.keys)-2])
+	return !strings.HasPrefix(parent, "[") && strings.Contains(parent, word)
 }
 
 // presence claims that something is new, dropped or kept.

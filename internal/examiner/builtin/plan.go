@@ -23,8 +23,8 @@ type topic struct {
 	// subject is the function or file that the topic is about. Topics that ask
 	// about one change in different ways share their spot too.
 	subject, spot string
-	tier    tier
-	worth   int
+	tier          tier
+	worth         int
 	// write makes a question. Variant counts up as the topic is asked again.
 	write func(rng *rand.Rand, variant int) (quiz.Question, bool)
 }
@@ -70,7 +70,9 @@ type plan struct {
 	ranking *risk.Ranking
 	read    int // files of the ranking
 	topics  []topic
-	faults  []error
+	// unread holds the edits whose lines have not yet been weighed for reading.
+	unread []*edit
+	faults []error
 }
 
 // widen reads more files, and reports whether there are more still.
@@ -85,32 +87,46 @@ func (p *plan) widen(ctx context.Context, b *batch) (more bool, err error) {
 	files := p.ranking.Files[:min(len(p.ranking.Files), maxFiles)]
 	for step, bytes := 0, 0; p.read < len(files) && step < filesPerStep && bytes < bytesPerStep; step++ {
 		next := files[p.read]
-		if p.read >= fewFiles && p.fresh(b, productBehaviour) >= b.Count || next.Role != risk.Product && p.fresh(b, productReading) > 0 {
+		if p.read >= fewFiles && p.fresh(b) >= b.Count || step > 0 && next.Role != risk.Product && p.hasProductLines() {
 			break
 		}
 		d, err := p.change.Diff(ctx, next.Path)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return false, err
 		}
-		p.topics = append(p.topics, p.topicsOf(next, d)...)
+		p.study(next, d)
 		p.read, bytes = p.read+1, bytes+len(d.OldText)+len(d.NewText)
 	}
-	slices.SortStableFunc(p.topics, func(x, y topic) int { return cmp.Or(cmp.Compare(x.tier, y.tier), y.worth-x.worth) })
 	return p.read < len(files), nil
 }
 
-// split parts the topics that need the change understood from those that only
-// make the person look at it, or that concern its tests.
-func (p *plan) split() (better, rest []topic) {
-	last := productSettings
-	if len(p.topics) > 0 && p.topics[0].tier == testBehaviour {
-		last = testBehaviour
+func (p *plan) hasProductLines() bool {
+	return slices.ContainsFunc(p.ranking.Files[:p.read], func(ranked risk.File) bool {
+		f, _ := p.change.File(ranked.Path)
+		return ranked.Role == risk.Product && f.Added+f.Deleted > 0
+	})
+}
+
+// better returns the topics that need the change to be understood. Those about
+// tests count only if no line of the product changed.
+func (p *plan) better() []topic {
+	hasProduct := p.hasProductLines()
+	return slices.DeleteFunc(slices.Clone(p.topics), func(t topic) bool {
+		return t.tier > productSettings && (t.tier != testBehaviour || hasProduct)
+	})
+}
+
+// all adds the topics that only make the person look, which most checks never need.
+func (p *plan) all() []topic {
+	for _, e := range p.unread {
+		reading := readingTopics(e)
+		p.add(e, reading, e.rank.Role, productReading, testReading, e.rank.Risk/10)
+		if len(reading) == 0 {
+			p.add(e, []topic{natureTopic(e)}, e.rank.Role, productNature, leftovers, e.rank.Risk)
+		}
 	}
-	end := 0
-	for end < len(p.topics) && p.topics[end].tier <= last {
-		end++
-	}
-	return p.topics[:end], p.topics[end:]
+	p.unread = nil
+	return p.topics
 }
 
 // survive, when deferred, turns a panic into a fault.
@@ -120,45 +136,45 @@ func (p *plan) survive(path string) {
 	}
 }
 
-// fresh counts the topics down to a tier that the batch may still use.
-func (p *plan) fresh(b *batch, lowest tier) int {
+// fresh counts the places in product code that the batch may still ask about.
+func (p *plan) fresh(b *batch) int {
 	spots := map[string]bool{}
 	for _, t := range p.topics {
-		if t.tier <= lowest && b.inRound[t.id] == 0 && !b.barren[t.id] {
+		if t.tier == productBehaviour && b.inRound[t.id] == 0 && !b.barren[t.id] {
 			spots[cmp.Or(t.spot, t.id)] = true
 		}
 	}
 	return len(spots)
 }
 
-func (p *plan) topicsOf(file risk.File, d *evidence.Diff) []topic {
+// study adds an edit's behaviour and settings topics.
+func (p *plan) study(file risk.File, d *evidence.Diff) {
 	e := newEdit(d)
+	e.rank, p.unread = file, append(p.unread, e)
 	for _, fn := range p.ranking.Functions {
 		if fn.Path == e.path {
 			e.functions = append(e.functions, fn)
 		}
 	}
-	var topics []topic
-	place := func(found []topic, role risk.Role, product, test tier, bonus int) {
-		for _, t := range found {
-			t.tier = map[risk.Role]tier{risk.Product: product, risk.Test: test, risk.Generated: leftovers}[role]
-			t.path, t.subject, t.worth = e.path, e.path+" "+t.subject, t.worth+bonus
-			topics = append(topics, t)
-		}
+	if file.Role == risk.Generated {
+		return
 	}
-	if file.Role != risk.Generated {
-		for _, c := range p.candidates(d) {
-			fn, _ := e.functionAt(c.Line)
-			place([]topic{p.behaviourTopic(e.path, c)}, cmp.Or(fn.Role, file.Role), productBehaviour, testBehaviour, fn.Risk/3)
-		}
-		place(settingsTopics(e), file.Role, productSettings, testReading, file.Risk/3)
+	for _, c := range p.candidates(d) {
+		fn, _ := e.functionAt(c.Line)
+		p.add(e, []topic{p.behaviourTopic(e.path, c)}, cmp.Or(fn.Role, file.Role), productBehaviour, testBehaviour, fn.Risk/3)
 	}
-	reading := readingTopics(e)
-	place(reading, file.Role, productReading, testReading, file.Risk/10)
-	if len(reading) == 0 {
-		place([]topic{natureTopic(e)}, file.Role, productNature, leftovers, file.Risk)
+	p.add(e, settingsTopics(e), file.Role, productSettings, testReading, file.Risk/3)
+}
+
+// add puts topics in their place: by the tier for their role, then by their
+// worth with a bonus for risk.
+func (p *plan) add(e *edit, found []topic, role risk.Role, product, test tier, bonus int) {
+	for _, t := range found {
+		t.tier = map[risk.Role]tier{risk.Product: product, risk.Test: test, risk.Generated: leftovers}[role]
+		t.path, t.subject, t.worth = e.path, e.path+" "+t.subject, t.worth+bonus
+		p.topics = append(p.topics, t)
 	}
-	return topics
+	slices.SortStableFunc(p.topics, func(x, y topic) int { return cmp.Or(cmp.Compare(x.tier, y.tier), y.worth-x.worth) })
 }
 
 func (p *plan) behaviourTopic(path string, c behaviour.Candidate) topic {

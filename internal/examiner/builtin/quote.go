@@ -78,7 +78,11 @@ func window(text string, start int) string {
 	return text[start:end]
 }
 
+// longHash matches a commit id or checksum, which nobody should have to proofread.
+var longHash = lazily(`\b([0-9a-f]{8})[0-9a-f]{24,}\b`)
+
 func (l line) say(verb, text string) string {
+	text = longHash().ReplaceAllString(text, "${1}…")
 	text = strings.ToValidUTF8(strings.Join(strings.Fields(text), " "), "?")
 	if l.cutStart {
 		text = "…" + text
