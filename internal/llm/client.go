@@ -25,8 +25,9 @@ type Config struct {
 	BaseURL  string
 	// CABundle is a PEM file of authorities to trust beside the system's.
 	CABundle string
-	// Program is the path of a provider that is a program, if PATH lacks it.
-	Program string
+	// Program is the path of a provider that is a program, in place of the one
+	// on PATH. LastSeen is where "install" found one, for when PATH is short.
+	Program, LastSeen string
 	// Effort is the provider's own word for how hard to reason.
 	Effort string
 	// Timeout bounds one reply, retries included.

@@ -39,6 +39,10 @@ const insideVariable = "SPHINX_INSIDE_MODEL"
 // FindProgram returns the path of a provider that is a program.
 func (c *Client) FindProgram() (string, error) {
 	path, err := exec.LookPath(cmp.Or(c.config.Program, c.Name))
+	seen := filepath.Base(c.config.LastSeen)
+	if err != nil && c.config.Program == "" && strings.EqualFold(strings.TrimSuffix(seen, filepath.Ext(seen)), c.Name) {
+		path, err = exec.LookPath(c.config.LastSeen)
+	}
 	if err == nil {
 		path, err = filepath.Abs(path)
 	}

@@ -120,3 +120,16 @@ func TestAProgramIsBounded(t *testing.T) {
 	_, err = client.Send(t.Context(), sampleRequest())
 	assert.ErrorContains(t, err, "may not start another")
 }
+
+func TestAProgramIsFoundWhereItWasLastSeen(t *testing.T) {
+	client, _ := standIn(t, "claude", "")
+	t.Setenv("PATH", t.TempDir())
+	client.config.Program, client.config.LastSeen = "", client.config.Program
+	path, err := client.FindProgram()
+	require.NoError(t, err)
+	assert.Equal(t, client.config.LastSeen, path)
+
+	client.Name = "codex"
+	_, err = client.FindProgram()
+	assert.ErrorContains(t, err, "was not found", "one program does not stand in for the other")
+}

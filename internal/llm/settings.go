@@ -24,6 +24,7 @@ func Configure(s *settings.Settings, tier string) (Config, error) {
 		BaseURL:  s.Get("baseUrl"),
 		CABundle: expandHome(s.Get("caBundle")),
 		Program:  expandHome(s.Get("program")),
+		LastSeen: s.Get("modelProgram"),
 		Effort:   strings.ToLower(s.Get("effort")),
 		Timeout:  timeout,
 		Keys:     UserKeys(),
