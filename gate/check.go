@@ -162,15 +162,14 @@ func (g *Gate) continues(c, before *Check) bool {
 }
 
 // replaces reports whether nobody will come back to an earlier check, although
-// it may not be stale: it was only prepared, its base has moved, or it pins the
-// edits of a commit that has since been tried with others.
+// it may not be stale: it was only prepared, or its base has moved.
 func (c *Check) replaces(before *Check) bool {
 	a, b := before.Snapshot, c.Snapshot
 	if !before.unfinished() || a.Event != b.Event || a.URL != b.URL || a.Ref != b.Ref || a.Worktree != b.Worktree || a.Requested != b.Requested {
 		return false
 	}
 	return before.Status == receipts.StatusPrepared ||
-		c.Status != receipts.StatusPrepared && a.Head == b.Head && (a.Base != b.Base || a.TempIndex != "")
+		c.Status != receipts.StatusPrepared && a.Head == b.Head && a.Base != b.Base
 }
 
 // isSpent reports whether a check passed so long ago that its receipt is enough.

@@ -52,7 +52,12 @@ func idsOf(refs []gitx.Ref) []string {
 func (g *Gate) ownEdits(ctx context.Context, s *Snapshot, scope *Scope) ([]gitx.Edit, error) {
 	if s.Event == PreCommit {
 		scope.Ignored = s.ignoredStaged
-		return g.withoutMergedTrunk(ctx, s, scope)
+		there, leave, err := g.in(ctx, s.Worktree)
+		if err != nil {
+			return nil, err
+		}
+		defer leave()
+		return there.withoutMergedTrunk(ctx, s, scope)
 	}
 	trunks, fork, err := g.forkPoint(ctx, s, scope)
 	if err != nil {

@@ -90,6 +90,8 @@ func (a *app) check(ctx context.Context, cmd *cli.Command, g *gate.Gate) error {
 	}
 	c, err := chosenCheck(ctx, cmd, g)
 	switch {
+	case gate.IsStale(err) && cmd.Bool("json"):
+		return errors.Join(err, a.printJSON(map[string]any{"id": cmd.String("id"), "status": receipts.StatusStale}))
 	case err != nil:
 		return err
 	case c == nil && cmd.Bool("json"):
