@@ -21,7 +21,7 @@ func TestMain(m *testing.M) { gittest.Main(m) }
 // tree returns the working tree's files and, as "", its folders.
 func tree(t *testing.T, root string) gittest.Files {
 	found := gittest.Files{}
-	require.NoError(t, fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
+	require.NoError(t, fs.WalkDir(os.DirFS(root), ".", func(path string, _ fs.DirEntry, err error) error {
 		if path == ".git" {
 			return fs.SkipDir
 		}

@@ -47,8 +47,8 @@ func Write(path, text string, mode fs.FileMode) error {
 
 // Resolve follows the links in as much of path as exists.
 func Resolve(path string) string {
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
 	}
 	if dir := filepath.Dir(path); dir != path {
 		return filepath.Join(Resolve(dir), filepath.Base(path))
