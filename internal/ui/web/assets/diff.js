@@ -78,6 +78,9 @@ function drawLine(row) {
       row.unterminated && el("span", "aside", "no line break at the end"),
     ),
   );
+  // A line that wraps hangs below its own start, so that nesting can still be read.
+  const indent = (row.spans ?? []).map((span) => span.text).join("").match(/^[ \t]*/)?.[0] ?? "";
+  line.style.setProperty("--indent", `${Math.min(indent.replaceAll("\t", "    ").length, 24)}ch`);
   line.classList.toggle("cited", !!row.cite);
   line.classList.toggle("first", row.cite === 1);
   return line;

@@ -80,7 +80,8 @@ export function inline(text) {
 }
 
 /**
- * Lays out an examiner's text: paragraphs, with indented lines as code.
+ * Lays out an examiner's text. An indented line is code, unless it is numbered or
+ * quotes code itself, as the steps of a trace do.
  * @param {string} text
  */
 export function prose(text) {
@@ -88,14 +89,15 @@ export function prose(text) {
   /** @type {HTMLElement | undefined} */
   let block;
   for (const line of text.split("\n")) {
-    const tag = /^(\t| {2,})(?!\d+\. )\S/.test(line.replace(/^\t\s*/, "\t")) ? "pre" : "p";
     if (!line.trim()) {
       block = undefined;
       continue;
     }
-    if (block?.localName === tag) block.append("\n");
-    else block = blocks.appendChild(el(tag));
-    block.append(el("span", {}, ...(tag === "pre" ? [line] : inline(line))));
+    const parts = inline(line.trim());
+    const isIndented = /^(\t| {2})/.test(line);
+    const tag = isIndented && parts.length === 1 && !/^\s+\d+\. /.test(line) ? "pre" : "p";
+    if (block?.localName !== tag) block = blocks.appendChild(el(tag));
+    block.append(tag === "pre" ? `${line}\n` : el("span", isIndented ? "step" : "", ...parts));
   }
   return blocks;
 }

@@ -48,8 +48,12 @@ export function drawClosed({ question, answer }) {
 function drawPrompt(question, heading) {
   const examiner = question.examiner === "builtin" ? "built-in" : question.examiner;
   const cites = question.cites?.length ? question.cites : question.path ? [undefined] : [];
+  const show = (/** @type {Cite | undefined} */ cite) => {
+    showCite(cite);
+    byId("change").scrollIntoView({ block: "nearest" }); // in one column, it is below
+  };
   const chip = (/** @type {Cite | undefined} */ cite) =>
-    button(nameOf(cite?.path ?? question.path, cite), () => showCite(cite), { className: "cite", title: "Show in the diff" });
+    button(nameOf(cite?.path ?? question.path, cite), () => show(cite), { className: "cite", title: "Show in the diff" });
   return [
     el("h2", "eyebrow", el("span", "count", heading), el("span", "examiner", `${examiner} examiner`)),
     el("div", { id: "prompt" }, prose(question.prompt)),

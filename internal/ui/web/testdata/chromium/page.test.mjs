@@ -196,9 +196,10 @@ test("choices and files work from the keyboard, in every layout", async (t) => {
     await shoot(page, name);
   }
   assert.equal(backgrounds.size, 2);
+  await page.setViewportSize({ width: 1100, height: 860 });
   await page.keyboard.press("Enter");
   await sees(page, "#outcome", /Correct|Not quite/);
-  await shoot(page, "narrow-graded");
+  await shoot(page, "graded");
 });
 
 test("the diff opens at the cited lines, and unfolds", async (t) => {
