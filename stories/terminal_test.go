@@ -252,6 +252,14 @@ func TestPlainTerminal(t *testing.T) {
 	assert.True(t, d.pushed())
 }
 
+func TestPlainTerminalIsCancelled(t *testing.T) {
+	d := newDesk(t, "TERM=dumb")
+	c := d.start("git-sphinx check")
+	c.sees(":help for the diff")
+	c.press("half an ans", ctrlC)
+	c.exits("130")
+}
+
 func TestTryOnATerminalLeavesNothingBehind(t *testing.T) {
 	for keys, code := range map[string]string{rightAnswer + enter: "0", ctrlC: "130", escape + "p": "2"} {
 		t.Run(code, func(t *testing.T) {

@@ -27,7 +27,8 @@ func (l *language) scan(line string, open *delimiter) ([]Span, *delimiter) {
 	var spans []Span
 	plain := 0 // where the text that has no span yet starts
 	for i := 0; i < len(line); {
-		start, class := i, Plain
+		var class Class
+		start := i
 		if open == nil {
 			if open = l.opening(line, i); open != nil {
 				i += len(open.open)

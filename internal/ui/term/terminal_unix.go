@@ -3,6 +3,7 @@
 package term
 
 import (
+	"errors"
 	"os"
 	"time"
 
@@ -49,7 +50,7 @@ func readable(fd int, within time.Duration) bool {
 		var set unix.FdSet
 		set.Set(fd)
 		timeout := unix.NsecToTimeval(within.Nanoseconds())
-		if n, err := unix.Select(fd+1, &set, nil, nil, &timeout); err != unix.EINTR { //nolint:errorlint // a bare errno
+		if n, err := unix.Select(fd+1, &set, nil, nil, &timeout); !errors.Is(err, unix.EINTR) {
 			return err == nil && n > 0
 		}
 	}
