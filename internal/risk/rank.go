@@ -216,4 +216,3 @@ func changedTests(change *evidence.Change, pairs []pairing) testSet {
 func (t testSet) beside(name string) bool {
 	return t.folders[path.Dir(name)] || strings.Contains(t.names, strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name))))
 }
-

@@ -13,7 +13,9 @@ import (
 
 // Print writes the report for a person.
 func (r Report) Print(w io.Writer) {
-	row := func(label, format string, args ...any) { fmt.Fprintf(w, "%-28s"+format+"\n", append([]any{label}, args...)...) }
+	row := func(label, format string, args ...any) {
+		fmt.Fprintf(w, "%-28s"+format+"\n", append([]any{label}, args...)...)
+	}
 	row("Commits", "%d", r.Commits)
 	row("Exempt", "%s", share(r.Exempt, r.Commits))
 	row("Behaviour question first", "%s", share(r.Behaviour, r.Commits))

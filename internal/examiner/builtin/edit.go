@@ -6,6 +6,7 @@ import (
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/diff"
 	"github.com/git-sphinx/git-sphinx/internal/evidence"
+	"github.com/git-sphinx/git-sphinx/internal/examiner/builtin/behaviour"
 	"github.com/git-sphinx/git-sphinx/internal/risk"
 )
 
@@ -15,9 +16,10 @@ type edit struct {
 	path, before, after string
 	hunks               []diff.Hunk
 	// sampled is set if the hunks are only the first changed lines of each side.
-	sampled   bool
-	rank      risk.File
-	functions []risk.Function
+	sampled    bool
+	rank       risk.File
+	candidates []behaviour.Candidate
+	functions  []risk.Function
 }
 
 // maxHunkLines is how many changed lines are worth laying out as hunks.

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"runtime/debug"
 	"slices"
+	"sync"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/evidence"
@@ -54,12 +55,18 @@ const (
 	leftovers
 )
 
-// Each widening of a plan reads at most this many files, or a file more than
-// this many bytes. It stops after fewFiles if those gave enough good topics.
 const (
+	// One widening of a plan reads at most this many files, or stops after this
+	// many bytes.
 	filesPerStep = 16
 	bytesPerStep = 600 << 10
-	fewFiles     = 4
+	// It stops after fewFiles if they gave enough topics, and sooner if those
+	// are each worth goodWorth.
+	fewFiles  = 4
+	goodWorth = 60
+	// filesAbreast are studied side by side. It is fixed, so that the questions
+	// do not depend on the number of processors.
+	filesAbreast = 2
 	// maxFiles is where the search for new topics ends, and variants begin.
 	maxFiles = 200
 )
@@ -72,6 +79,8 @@ type plan struct {
 	topics  []topic
 	// unread holds the edits whose lines have not yet been weighed for reading.
 	unread []*edit
+
+	mu     sync.Mutex // guards faults while files are studied
 	faults []error
 }
 
@@ -85,17 +94,22 @@ func (p *plan) widen(ctx context.Context, b *batch) (more bool, err error) {
 		p.ranking = &ranking
 	}
 	files := p.ranking.Files[:min(len(p.ranking.Files), maxFiles)]
-	for step, bytes := 0, 0; p.read < len(files) && step < filesPerStep && bytes < bytesPerStep; step++ {
-		next := files[p.read]
-		if p.read >= fewFiles && p.fresh(b) >= b.Count || step > 0 && next.Role != risk.Product && p.hasProductLines() {
+	for step, bytes := 0, 0; p.read < len(files) && step < filesPerStep && bytes < bytesPerStep; {
+		next := files[p.read:min(p.read+filesAbreast, len(files))]
+		if next[0].Role != next[len(next)-1].Role {
+			next = next[:1]
+		}
+		if p.suffices(b) || step > 0 && next[0].Role != risk.Product && p.hasProductLines() {
 			break
 		}
-		d, err := p.change.Diff(ctx, next.Path)
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		edits, err := p.study(ctx, next)
+		if err != nil {
 			return false, err
 		}
-		p.study(next, d)
-		p.read, bytes = p.read+1, bytes+len(d.OldText)+len(d.NewText)
+		for _, e := range edits {
+			p.admit(e)
+			p.read, step, bytes = p.read+1, step+1, bytes+len(e.before)+len(e.after)
+		}
 	}
 	return p.read < len(files), nil
 }
@@ -132,38 +146,56 @@ func (p *plan) all() []topic {
 // survive, when deferred, turns a panic into a fault.
 func (p *plan) survive(path string) {
 	if cause := recover(); cause != nil {
+		p.mu.Lock()
+		defer p.mu.Unlock()
 		p.faults = append(p.faults, fmt.Errorf("%s: %v\n%s", path, cause, debug.Stack()))
 	}
 }
 
-// fresh counts the places in product code that the batch may still ask about.
-func (p *plan) fresh(b *batch) int {
+// suffices reports whether the batch has enough places in product code to ask about.
+func (p *plan) suffices(b *batch) bool {
 	spots := map[string]bool{}
 	for _, t := range p.topics {
-		if t.tier == productBehaviour && b.inRound[t.id] == 0 && !b.barren[t.id] {
-			spots[cmp.Or(t.spot, t.id)] = true
+		if t.tier == productBehaviour && b.inRound[t.id] == 0 && !b.barren[t.id] && (p.read >= fewFiles || t.worth >= goodWorth) {
+			spots[t.spot] = true
 		}
 	}
-	return len(spots)
+	return len(spots) >= b.Count
 }
 
-// study adds an edit's behaviour and settings topics.
-func (p *plan) study(file risk.File, d *evidence.Diff) {
-	e := newEdit(d)
-	e.rank, p.unread = file, append(p.unread, e)
+// study reads files side by side, and finds what can be asked of their behaviour.
+func (p *plan) study(ctx context.Context, files []risk.File) ([]*edit, error) {
+	edits, errs := make([]*edit, len(files)), make([]error, len(files))
+	var wg sync.WaitGroup
+	for i, file := range files {
+		wg.Go(func() {
+			d, err := p.change.Diff(ctx, file.Path)
+			if errs[i] = cmp.Or(err, ctx.Err()); errs[i] != nil {
+				return
+			}
+			edits[i] = newEdit(d)
+			if edits[i].rank = file; file.Role != risk.Generated {
+				edits[i].candidates = p.candidates(d)
+			}
+		})
+	}
+	wg.Wait()
+	return edits, cmp.Or(errs...)
+}
+
+// admit adds an edit's behaviour and settings topics.
+func (p *plan) admit(e *edit) {
+	p.unread = append(p.unread, e)
 	for _, fn := range p.ranking.Functions {
 		if fn.Path == e.path {
 			e.functions = append(e.functions, fn)
 		}
 	}
-	if file.Role == risk.Generated {
-		return
-	}
-	for _, c := range p.candidates(d) {
+	for _, c := range e.candidates {
 		fn, _ := e.functionAt(c.Line)
-		p.add(e, []topic{p.behaviourTopic(e.path, c)}, cmp.Or(fn.Role, file.Role), productBehaviour, testBehaviour, fn.Risk/3)
+		p.add(e, []topic{p.behaviourTopic(e.path, c)}, cmp.Or(fn.Role, e.rank.Role), productBehaviour, testBehaviour, fn.Risk/3)
 	}
-	p.add(e, settingsTopics(e), file.Role, productSettings, testReading, file.Risk/3)
+	p.add(e, settingsTopics(e), e.rank.Role, productSettings, testReading, e.rank.Risk/3)
 }
 
 // add puts topics in their place: by the tier for their role, then by their
