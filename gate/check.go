@@ -1,10 +1,12 @@
 package gate
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/git-sphinx/git-sphinx/gitx"
@@ -19,6 +21,10 @@ type Check struct {
 	Tracking string `json:"tracking,omitempty"`
 	// Status is as of when the check was opened or listed.
 	Status receipts.Status `json:"-"`
+
+	// matched is a saved subject that is known to have this scope. Front ends
+	// poll, and the subject of a large change takes long to decode.
+	matched atomic.Pointer[json.RawMessage]
 }
 
 // Standing is what the stored state says about a snapshot.
@@ -139,9 +145,12 @@ func (g *Gate) save(tx *receipts.Tx, c *Check) error {
 }
 
 func putCheck(tx *receipts.Tx, saved *receipts.Check, c *Check) (err error) {
-	if saved.Subject, err = json.Marshal(c); err != nil {
+	var subject json.RawMessage
+	if subject, err = json.Marshal(c); err != nil {
 		return err
 	}
+	saved.Subject = subject
+	c.matched.Store(&subject)
 	return tx.PutCheck(saved)
 }
 
@@ -150,8 +159,10 @@ func furthest(a, b receipts.Status) receipts.Status {
 	return order[max(slices.Index(order, a), slices.Index(order, b))]
 }
 
-func (c *Check) unfinished() bool {
-	return c.Status != receipts.StatusPassed && c.Status != receipts.StatusSkipped
+func (c *Check) unfinished() bool { return isUnfinished(c.Status) }
+
+func isUnfinished(status receipts.Status) bool {
+	return status != receipts.StatusPassed && status != receipts.StatusSkipped
 }
 
 // continues reports whether the quiz of an earlier check serves for c.
@@ -194,9 +205,17 @@ func decodeCheck(saved *receipts.Check) (*Check, error) {
 // IsOpenIn reports whether a saved check, which may be nil, is unfinished and
 // still about this scope.
 func (c *Check) IsOpenIn(saved *receipts.Check) bool {
-	if saved == nil {
+	if saved == nil || !isUnfinished(saved.Status) {
 		return false
 	}
+	subject := saved.Subject
+	if known := c.matched.Load(); known != nil && saved.ID == c.Snapshot.ID && bytes.Equal(*known, subject) {
+		return true
+	}
 	stored, err := decodeCheck(saved)
-	return err == nil && stored.unfinished() && slices.Equal(stored.Scope.Edits(), c.Scope.Edits())
+	if err != nil || !slices.Equal(stored.Scope.Edits(), c.Scope.Edits()) {
+		return false
+	}
+	c.matched.Store(&subject)
+	return true
 }

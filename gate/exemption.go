@@ -9,7 +9,7 @@ import (
 // Exemption returns why one edit, which must not be ignored, needs no question,
 // or "". It fails with [gitx.ErrMissing] if the clone lacks one of its sides.
 func (g *Gate) Exemption(ctx context.Context, edit gitx.Edit) (string, error) {
-	_, exemptions, err := g.measure(ctx, &Snapshot{}, []gitx.Edit{edit}, g.Exempt)
+	_, exemptions, err := g.measure(ctx, &Snapshot{}, []gitx.Edit{edit}, &prover{classify: g.Exempt})
 	if err != nil {
 		return "", err
 	}

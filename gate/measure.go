@@ -3,7 +3,6 @@ package gate
 import (
 	"cmp"
 	"context"
-	"errors"
 	"runtime"
 	"slices"
 	"sync"
@@ -53,7 +52,11 @@ func (g *Gate) Measure(ctx context.Context, edits []gitx.Edit) ([]File, error) {
 }
 
 func (g *Gate) measureUnlessExempt(ctx context.Context, s *Snapshot, edits []gitx.Edit, scope *Scope) ([]File, error) {
-	files, exemptions, err := g.measure(ctx, s, edits, g.Exempt)
+	p := &prover{classify: g.Exempt, bounded: s.Event != ""}
+	files, exemptions, err := g.measure(ctx, s, edits, p)
+	if p.gaveUp.Load() && !slices.Contains(scope.Notes, unprovenNote) {
+		scope.Notes = append(scope.Notes, unprovenNote)
+	}
 	var kept []File
 	for i, f := range files {
 		if exemptions[i] == "" {
@@ -66,27 +69,28 @@ func (g *Gate) measureUnlessExempt(ctx context.Context, s *Snapshot, edits []git
 }
 
 // measure reads the edits in batches of bounded size, and counts the lines of
-// those that classify, which may be nil, does not exempt.
-func (g *Gate) measure(ctx context.Context, s *Snapshot, edits []gitx.Edit, classify Classifier) ([]File, []string, error) {
+// those that p, which may be nil, does not exempt.
+func (g *Gate) measure(ctx context.Context, s *Snapshot, edits []gitx.Edit, p *prover) ([]File, []string, error) {
 	files, err := g.sizes(ctx, s, edits)
 	if err != nil {
 		return nil, nil, err
 	}
 	exemptions := make([]string, len(files))
-	const batchSize = 2 << 20
+	const batchSize = 512 << 10
 	for start, end := 0, 0; start < len(files); start = end {
 		for size := int64(0); end < len(files) && size < batchSize; end++ {
-			size += files[end].Size
+			size += max(files[end].Size, leastCost)
 		}
 		batch := files[start:end]
 		blobs, err := g.readBlobs(ctx, batch)
 		if err != nil {
 			return nil, nil, err
 		}
+		mayRead := p.hasBudget() // once a batch, so that the order of the workers decides nothing
 		inParallel(len(batch), func(i int) {
 			f := &batch[i]
 			before, after := blobs[f.Edit.Old.Blob], blobs[f.Edit.New.Blob]
-			if exemptions[start+i] = f.exemption(classify, before, after); exemptions[start+i] == "" {
+			if exemptions[start+i] = p.exemption(f, before, after, mayRead); exemptions[start+i] == "" {
 				f.count(before, after)
 			}
 		})
@@ -152,22 +156,6 @@ func (g *Gate) readBlobs(ctx context.Context, files []File) (map[string][]byte, 
 	return blobs, g.Repo.ReadEach(ctx, ids, func(i int, data []byte) error {
 		blobs[ids[i]] = data
 		return nil
-	})
-}
-
-var errNotText = errors.New("the file is binary or too large to read")
-
-func (f *File) exemption(classify Classifier, before, after []byte) string {
-	e := f.Edit
-	sameMode := e.Old.Mode == e.New.Mode || !e.Old.Exists() || !e.New.Exists()
-	if classify == nil || isRuleFile(e.Path) || !sameMode || !e.Old.IsRegular() && !e.New.IsRegular() {
-		return ""
-	}
-	return classify(e.Path, func() ([]byte, []byte, error) {
-		if f.TooLarge {
-			return nil, nil, errNotText
-		}
-		return before, after, nil
 	})
 }
 

@@ -1,9 +1,11 @@
 package receipts
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"slices"
+	"sync/atomic"
 	"time"
 )
 
@@ -49,11 +51,41 @@ func (s *Skip) Live(now time.Time) bool { return s != nil && within(now, s.At, s
 
 // Check returns a snapshot's check, or nil if it has none.
 func (tx *Tx) Check(id string) (*Check, error) {
-	c := &Check{}
+	c := &polledCheck{last: &tx.store.lastCheck}
 	if found, err := tx.getByID("checks", id, c, &c.ID); !found {
 		return nil, err
 	}
-	return c, nil
+	return &c.Check, nil
+}
+
+// A polledCheck is a check that is decoded only if it differs from the last one.
+// Whoever waits for a check reads it ten times a second, and that of a large
+// change has megabytes.
+type polledCheck struct {
+	Check
+	last *atomic.Pointer[decodedCheck]
+}
+
+type decodedCheck struct {
+	data  []byte
+	check Check
+}
+
+func (p *polledCheck) decodeData(data []byte) error {
+	known := p.last.Load()
+	if known == nil || !bytes.Equal(known.data, data) {
+		known = &decodedCheck{data: data}
+		if err := json.Unmarshal(data, &known.check); err != nil {
+			return err
+		}
+		p.last.Store(known)
+	}
+	p.Check = known.check
+	p.Subject, p.Quiz = bytes.Clone(p.Subject), bytes.Clone(p.Quiz)
+	if skip := p.Skip; skip != nil {
+		p.Skip = new(*skip)
+	}
+	return nil
 }
 
 // PutCheck saves a check.

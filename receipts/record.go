@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/zeebo/blake3"
 
@@ -61,26 +62,50 @@ func encode(value any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return fmt.Appendf(nil, `{"version":%d,"sum":%q,"data":%s}`+"\n", formatVersion, checksum(data), data), nil
+	return slices.Concat([]byte(opening(data)), data, []byte("}\n")), nil
 }
 
+// opening is the part of a record before its data.
+func opening(data []byte) string {
+	return fmt.Sprintf(`{"version":%d,"sum":%q,"data":`, formatVersion, checksum(data))
+}
+
+// decode reads a record into value or, given nil, checks only its envelope.
 func decode(path string, content []byte, value any) error {
+	data, err := unwrap(path, content)
+	if err != nil || value == nil {
+		return err
+	}
+	if check, ok := value.(*polledCheck); ok {
+		err = check.decodeData(data)
+	} else {
+		err = json.Unmarshal(data, value)
+	}
+	if err != nil {
+		return damaged(path, err)
+	}
+	return nil
+}
+
+func unwrap(path string, content []byte) ([]byte, error) {
+	// A record that is as encode left it need not be parsed twice.
+	head, rest, _ := bytes.Cut(content, []byte(`"data":`))
+	if data, ok := bytes.CutSuffix(rest, []byte("}\n")); ok && string(head)+`"data":` == opening(data) {
+		return data, nil
+	}
 	var r record
 	err := json.Unmarshal(content, &r)
 	switch {
 	case r.Version > formatVersion:
-		return hint.Wrap(&VersionError{Path: path, Version: r.Version}, "upgrade git sphinx")
+		return nil, hint.Wrap(&VersionError{Path: path, Version: r.Version}, "upgrade git sphinx")
 	case err != nil:
-		return damaged(path, err)
+		return nil, damaged(path, err)
 	case r.Version < 1:
-		return damaged(path, errors.New("it has no format version"))
+		return nil, damaged(path, errors.New("it has no format version"))
 	case !r.intact():
-		return damaged(path, errors.New("its checksum does not match"))
+		return nil, damaged(path, errors.New("its checksum does not match"))
 	}
-	if err := json.Unmarshal(r.Data, value); err != nil {
-		return damaged(path, err)
-	}
-	return nil
+	return r.Data, nil
 }
 
 // intact allows for a record that an editor has laid out anew.

@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -28,8 +29,9 @@ type Store struct {
 	// Warn, if set, is told once of each record that cannot be read.
 	Warn func(error)
 
-	dir    string
-	warned sync.Map
+	dir       string
+	warned    sync.Map
+	lastCheck atomic.Pointer[decodedCheck]
 	// beforeWrite runs before each step that changes a file, so that a test can
 	// fail or die at every one.
 	beforeWrite func() error

@@ -80,7 +80,7 @@ func (tx *Tx) Put(name string, value any) error {
 func (tx *Tx) Delete(name string) error { return tx.replace(name, nil) }
 
 func (tx *Tx) replace(name string, content []byte) error {
-	if _, err := tx.load(name, &struct{}{}); isNewer(err) {
+	if _, err := tx.load(name, nil); isNewer(err) {
 		return err
 	}
 	return tx.queue(write{file: name + ".json", content: content})

@@ -43,7 +43,7 @@ func (s *screen) await(text string) {
 		}
 		n, err := s.terminal.Read(chunk)
 		if s.unread = append(s.unread, chunk[:n]...); err != nil {
-			panic(fmt.Sprintf("%s in %s did not show %q, but %q", s.cmd, s.cmd.Dir, text, s.unread))
+			panic(fmt.Sprintf("%s in %s did not show %q, but ended with %q", s.cmd, s.cmd.Dir, text, s.unread[max(0, len(s.unread)-500):]))
 		}
 	}
 }
