@@ -88,6 +88,9 @@ func (g *Gate) Prepare(ctx context.Context, s *Snapshot) (*Check, error) {
 }
 
 func (g *Gate) open(ctx context.Context, s *Snapshot, status receipts.Status) (*Check, error) {
+	if c, err := g.settledCheck(ctx, s); c != nil || err != nil {
+		return c, err
+	}
 	scope, err := g.Scope(ctx, s)
 	if err != nil {
 		return nil, err
@@ -105,6 +108,25 @@ func (g *Gate) open(ctx context.Context, s *Snapshot, status receipts.Status) (*
 		}
 	}
 	return c, g.Store.Update(ctx, func(tx *receipts.Tx) error { return g.save(tx, c) })
+}
+
+// settledCheck returns the saved check of a snapshot that has passed, if it has.
+// Worked out anew, its scope would be empty: carried from itself.
+func (g *Gate) settledCheck(ctx context.Context, s *Snapshot) (c *Check, err error) {
+	err = g.Store.View(ctx, func(tx *receipts.Tx) error {
+		standing, err := StandingIn(tx, s)
+		if standing.Receipt == nil {
+			return err
+		}
+		saved, err := tx.Check(s.ID)
+		if saved != nil {
+			if c, _ = decodeCheck(saved); c != nil { // the receipt stands without it
+				c.Snapshot, c.Status = s, receipts.StatusPassed
+			}
+		}
+		return err
+	})
+	return c, err
 }
 
 // save stores a check, with the quiz of any unfinished check of the same edits:

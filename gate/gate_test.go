@@ -124,6 +124,9 @@ func TestAHoldSurvivesARetryAndAReword(t *testing.T) {
 	f.Commit(files{"a.go": "1\n"})
 	f.passNext(gate.Pass{Hold: true})
 	require.False(t, f.allows())
+	held, err := f.gate.Open(t.Context(), f.snapshot())
+	require.NoError(t, err)
+	require.Equal(t, []string{"a.go"}, held.Scope.Paths(), "there is still a diff to look at")
 	f.Git("commit", "-q", "--amend", "-m", "Reworded")
 	require.False(t, f.allows())
 
