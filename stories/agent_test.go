@@ -179,7 +179,7 @@ func TestWithoutLoopbackThePushIsPlainlyRefused(t *testing.T) {
 		t.Skip("it needs the right to make a network namespace, in which loopback is down")
 	}
 	r := newUnattended(t)
-	said, err := r.command([]string{"SPHINX_UI=browser"}, "unshare", "--net", "git", "push").CombinedOutput()
+	said, err := r.command([]string{"SPHINX_UI=browser", "SPHINX_WAIT=1s"}, "unshare", "--net", "git", "push").CombinedOutput()
 	require.Error(t, err)
 	assert.Regexp(t, `(?s)cannot listen on loopback.*needs a check.*git sphinx check`, string(said))
 }

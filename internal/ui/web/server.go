@@ -31,6 +31,13 @@ func listen() (*server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNoLoopback, err)
 	}
+	// In a sandbox whose loopback is down, listening works and nobody can connect.
+	probe, err := net.DialTimeout("tcp4", listener.Addr().String(), 2*time.Second)
+	if err != nil {
+		_ = listener.Close()
+		return nil, fmt.Errorf("%w: %w", ErrNoLoopback, err)
+	}
+	_ = probe.Close()
 	return &server{listener: listener, port: strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), token: rand.Text()}, nil
 }
 
