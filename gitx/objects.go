@@ -125,7 +125,7 @@ type objectReader struct {
 }
 
 func (r *Repo) startReader() (*objectReader, error) {
-	call := Call{Args: []string{"cat-file", "--batch-command"}}
+	call := Call{Args: []string{"cat-file", "--batch-command", "--buffer"}}
 	o := &objectReader{cmd: command(context.Background(), r.dir(), r.env, call)}
 	o.cmd.Stderr = &o.stderr
 	var err error
@@ -165,6 +165,7 @@ func (o *objectReader) exchange(ctx context.Context, verb string, names []string
 		}
 		questions.WriteString(verb + " " + name + "\n")
 	}
+	questions.WriteString("flush\n") // one write for many answers, where git would make one each
 	go func() { _, _ = o.in.Write(questions.Bytes()) }() // a failure shows as the end of the answers
 	defer context.AfterFunc(ctx, func() { _ = o.cmd.Process.Kill() })()
 

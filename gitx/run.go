@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -122,8 +123,10 @@ func command(ctx context.Context, dir string, env []string, call Call) *exec.Cmd
 	cmd.Dir = dir
 	cmd.Env = slices.Concat(env, call.Env)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = call.Stdin, call.Stdout, call.Stderr
-	// An interrupt lets git remove its lock files.
-	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	// An interrupt lets git remove its lock files. Windows can send none, and kills.
+	if runtime.GOOS != "windows" {
+		cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	}
 	cmd.WaitDelay = 2 * time.Second
 	return cmd
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -172,7 +173,18 @@ func (s *Store) apply(w write, staged string) error {
 	if info, err := os.Lstat(path); err == nil && info.IsDir() { // damage of an odd kind
 		_ = os.RemoveAll(path)
 	}
-	return os.Rename(staged, path)
+	return rename(staged, path)
+}
+
+// rename tries for a second on Windows, where a file cannot be moved or replaced
+// while another program, such as a virus scanner, has it open.
+func rename(from, to string) error {
+	err := os.Rename(from, to)
+	for pause := time.Millisecond; err != nil && runtime.GOOS == "windows" && pause < time.Second; pause *= 2 {
+		time.Sleep(pause)
+		err = os.Rename(from, to)
+	}
+	return err
 }
 
 // appendLine starts on a new line even if the last writer died in mid-line.

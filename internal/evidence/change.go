@@ -57,9 +57,10 @@ func New(repo *gitx.Repo, snapshot *gate.Snapshot, scope *gate.Scope) *Change {
 // and the built-in examiner. It is much faster, since it looks for secrets only
 // near text that has the shape of one.
 func (c *Change) Local() *Change {
-	local := New(c.repo, c.snapshot, c.scope)
-	local.local = true
-	return local
+	return &Change{
+		repo: c.repo, snapshot: c.snapshot, scope: c.scope, files: c.files, byPath: c.byPath,
+		local: true, diffs: map[string]*Diff{},
+	}
 }
 
 // A File is an edit in scope.

@@ -22,8 +22,8 @@ type process struct {
 // manager between it and this process.
 func WhileGitLives(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	line := lineToGit()
 	go func() {
+		line := lineToGit() // slow on Windows, and a hook that does not wait never needs it
 		ticker := time.NewTicker(200 * time.Millisecond)
 		defer ticker.Stop()
 		for ctx.Err() == nil {
