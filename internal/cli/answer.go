@@ -146,8 +146,12 @@ func (a *app) printResult(cmd *cli.Command, c *gate.Check, r quiz.Result) error 
 		if !r.CoolUntil.IsZero() {
 			write("\nAnswers are taken again %s. If it cannot wait:\n  git sphinx skip --reason \"why\"", say.When(r.CoolUntil, time.Now()))
 		}
-		form := map[quiz.Kind]string{quiz.Text: "'YOUR ANSWER'", quiz.Choice: "NUMBER", quiz.Choices: "NUMBER,NUMBER"}[q.Kind]
-		write("\nTo answer:\n  git sphinx answer %s --question %s --text %s", c.Snapshot.ShortID(), q.ID, form)
+		write("\nTo answer:\n  git sphinx answer %s --question %s --text %s", c.Snapshot.ShortID(), q.ID, answerForm(q.Kind))
 	}
 	return nil
+}
+
+// answerForm stands for the answer in a command that is printed.
+func answerForm(kind quiz.Kind) string {
+	return map[quiz.Kind]string{quiz.Text: "'YOUR ANSWER'", quiz.Choice: "NUMBER", quiz.Choices: "NUMBER,NUMBER"}[kind]
 }

@@ -33,10 +33,13 @@ func (a *app) hold(ctx context.Context, g *gate.Gate, snapshots []*gate.Snapshot
 	}
 	ctx, stop := proc.WhileGitLives(ctx)
 	defer stop()
-	started, waited := time.Now(), false
-	releases, err := g.Decide(ctx, snapshots, func(ctx context.Context, open []*gate.Check) error {
+	started, waited, via := time.Now(), false, ""
+	releases, err := g.Decide(ctx, snapshots, func(ctx context.Context, open []*gate.Check) (err error) {
+		if via, err = a.frontEnd(ctx); err != nil {
+			return err
+		}
 		waited = true
-		return a.awaitChecks(ctx, g, open)
+		return a.awaitChecks(ctx, g, via, open)
 	})
 	if errors.Is(err, receipts.ErrNotSaved) && !waited {
 		return unsavedRefusal(snapshots[0].Event, err)
@@ -44,7 +47,7 @@ func (a *app) hold(ctx context.Context, g *gate.Gate, snapshots []*gate.Snapshot
 		return err
 	}
 	for _, r := range releases {
-		if line := releaseNote(r, waited); line != "" {
+		if line := releaseNote(r, waited && via != viaTerminal); line != "" {
 			a.say("the %s %s", r.Snapshot.Describe(), line)
 		}
 	}
@@ -54,8 +57,9 @@ func (a *app) hold(ctx context.Context, g *gate.Gate, snapshots []*gate.Snapshot
 	return nil
 }
 
-// releaseNote says why git goes on, or nothing if a receipt was simply there.
-func releaseNote(r gate.Release, waited bool) string {
+// releaseNote says why git goes on. A pass is news only if it came from out of
+// sight while git waited.
+func releaseNote(r gate.Release, passIsNews bool) string {
 	switch {
 	case r.Empty != nil && r.Empty.Omissions() != "":
 		return "has nothing to ask about: " + r.Empty.Omissions()
@@ -67,7 +71,7 @@ func releaseNote(r gate.Release, waited bool) string {
 		return fmt.Sprintf("goes on unchecked, in advisory mode: %v", r.Err)
 	case r.Unchecked == receipts.ActionAdvisory:
 		return "goes on unchecked, in advisory mode; 'git sphinx check' has its questions"
-	case waited && r.Standing.Receipt != nil && r.Empty == nil:
+	case passIsNews && r.Standing.Receipt != nil && r.Empty == nil:
 		return "passed"
 	}
 	return ""
@@ -75,11 +79,7 @@ func releaseNote(r gate.Release, waited bool) string {
 
 // awaitChecks is the gate's waiter: it shows the checks if there is somewhere to
 // show them, and otherwise waits for as long as the person has said to.
-func (a *app) awaitChecks(ctx context.Context, g *gate.Gate, open []*gate.Check) error {
-	via, err := a.frontEnd(ctx)
-	if err != nil {
-		return err
-	}
+func (a *app) awaitChecks(ctx context.Context, g *gate.Gate, via string, open []*gate.Check) error {
 	if via != "" {
 		switch err := a.showWhileGitWaits(ctx, g, via, open); {
 		case errors.Is(err, ui.ErrPaused), errors.Is(err, errWaitedOut):

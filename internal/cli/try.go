@@ -205,7 +205,7 @@ func (a *app) printTrialCommands(t *trial.Trial, program string, c *gate.Check, 
 	if program != "" {
 		commands = append(commands, "export PATH="+safe.Shell(filepath.Dir(program))+`:"$PATH"`)
 	}
-	form := map[quiz.Kind]string{quiz.Text: "'YOUR ANSWER'", quiz.Choice: "NUMBER", quiz.Choices: "NUMBER,NUMBER"}[q.Kind]
+	form := answerForm(q.Kind)
 	commands = append(commands, fmt.Sprintf("git sphinx answer %s --question %s --text %s", c.Snapshot.ShortID(), q.ID, form))
 	fmt.Fprintf(a.stdout, "\nTo answer (in this trial alone, a coding agent may too):\n  %s\n", strings.Join(commands, "\n  "))
 	fmt.Fprintf(a.stdout, "Once the check has passed:\n  git push origin main\nTo clean up:\n  rm -rf %s\n", safe.Shell(t.Dir))
