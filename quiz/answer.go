@@ -134,7 +134,10 @@ func (s *Session) record(ctx context.Context, questionID string, grade Grade) (R
 			b.Open.Feedback = append(b.Open.Feedback, grade.Feedback)
 			return nil
 		}
-		result.Feedback = withExplanation(grade.Feedback, q.Key.Explanation)
+		// Whoever gets a computed key right has just done its trace themselves.
+		if grade.Verdict != Correct || q.Examiner != Builtin {
+			result.Feedback = withExplanation(grade.Feedback, q.Key.Explanation)
+		}
 		b.close(grade.Verdict != Correct, result.Feedback)
 		if grade.Verdict == Correct || b.practice {
 			s.advance(b, q)
