@@ -63,15 +63,15 @@ func (a *Attester) Attest(ctx context.Context, b Branch) (Result, error) {
 	if err != nil {
 		return result, err
 	}
+	for i := range statements {
+		statements[i].Repository = root
+	}
 	steps, err := a.exemptSteps(ctx, b, h, statements)
 	if err != nil {
 		return result, err
 	}
-	exempt := Statement{Destination: b.Destination, Outcome: Exempt, Time: a.Gate.Store.Now(), Edits: steps}
+	exempt := Statement{Repository: root, Destination: b.Destination, Outcome: Exempt, Time: a.Gate.Store.Now(), Edits: steps}
 	statements = append(statements, exempt.split()...)
-	for i := range statements {
-		statements[i].Repository = root
-	}
 	result.Signed, _, err = a.shelve(ctx, statements)
 	result.Known = len(statements) - len(result.Signed)
 	return result, err
@@ -103,7 +103,7 @@ func (a *Attester) exemptSteps(ctx context.Context, b Branch, h history, fresh [
 		return nil, err
 	}
 	for _, s := range fresh {
-		p.add(&attestation{Statement: s})
+		p.add(&attestation{}, s.encode())
 	}
 	// On the trunk the branch has no fork of its own, but its last push has a base.
 	bases, tips := []string{h.fork}, []string{b.Head}

@@ -1,6 +1,7 @@
 package attest
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,11 +13,12 @@ import (
 	"github.com/git-sphinx/git-sphinx/internal/sshsig"
 )
 
-// An attestation is a statement as it was found. Its signature is checked only
-// when a chain needs it.
+// An attestation is a statement as it was found. It is decoded, and its signature
+// checked, only when a chain may need it.
 type attestation struct {
 	Statement
-	blobs pair
+	undecoded []byte
+	blobs     pair
 	// published is set if a remote was seen to have it.
 	published bool
 
@@ -49,18 +51,38 @@ type link struct {
 
 // A pool is every attestation at hand, valid or not, whatever ref it came in.
 type pool struct {
-	// endingAt finds links by their new side, and leadsTo new sides by the old.
-	endingAt map[gitx.Side][]link
-	leadsTo  map[gitx.Side][]gitx.Side
+	// mentions finds statements by the blob ids in their text. It is only a
+	// pointer: what it misses can fail a range, but never pass one.
+	mentions map[string][]*attestation
 	// notes say what could not be read.
 	notes []string
 }
 
-func (p *pool) add(a *attestation) {
-	for _, e := range a.Edits {
-		p.endingAt[e.New] = append(p.endingAt[e.New], link{e, a})
-		p.leadsTo[e.Old] = append(p.leadsTo[e.Old], e.New)
+func (p *pool) add(a *attestation, data []byte) {
+	a.undecoded = data
+	for part := range bytes.SplitSeq(data, []byte(`"blob":"`)) {
+		id, _, _ := bytes.Cut(part, []byte(`"`))
+		if known := p.mentions[string(id)]; len(known) == 0 || known[len(known)-1] != a {
+			p.mentions[string(id)] = append(known, a)
+		}
 	}
+}
+
+// touching returns the links that start or end at a side, unless it is no file.
+func (p *pool) touching(side gitx.Side) []link {
+	var links []link
+	for _, a := range p.mentions[side.Blob] {
+		if a.undecoded != nil {
+			a.Statement, _ = decode(a.undecoded) // a damaged one has no edits
+			a.undecoded = nil
+		}
+		for _, e := range a.Edits {
+			if e.Old == side || e.New == side {
+				links = append(links, link{e, a})
+			}
+		}
+	}
+	return links
 }
 
 // loadPool reads the local refs and those fetched from remotes, and the shelves
@@ -74,14 +96,14 @@ func loadPool(ctx context.Context, repo *gitx.Repo, more ...string) (*pool, erro
 	for i, a := range found {
 		blobs[i] = a.blobs.statement
 	}
-	p, unread := &pool{endingAt: map[gitx.Side][]link{}, leadsTo: map[gitx.Side][]gitx.Side{}}, len(found)
+	p, unread := &pool{mentions: map[string][]*attestation{}}, len(found)
+	current := fmt.Appendf(nil, `"%s%d"`, predicateType, formatVersion)
 	var newer versionError
 	err = readBlobs(ctx, repo, blobs, func(i int, data []byte) {
-		var err error
-		if found[i].Statement, err = decode(data); err == nil {
-			p.add(found[i])
+		if bytes.Contains(data, current) {
+			p.add(found[i], data)
 			unread--
-		} else if errors.As(err, &newer) {
+		} else if _, err := decode(data); errors.As(err, &newer) {
 			unread--
 		}
 	})

@@ -156,21 +156,29 @@ func (s *search) bearsOn(l link, e gitx.Edit) bool {
 	return l.edit.Path == e.Path || s.canRename(l.edit.Path, e)
 }
 
-// linksTo returns the links that end at a side. Every deletion ever attested ends
-// at the same one, so of those it keeps only what the file can have led to.
-func (s *search) linksTo(ctx context.Context, e gitx.Edit, side gitx.Side) ([]link, error) {
-	links := slices.DeleteFunc(slices.Clone(s.pool.endingAt[side]), func(l link) bool { return !s.bearsOn(l, e) })
-	if side.Exists() || !slices.ContainsFunc(links, func(l link) bool { return l.edit.Path != e.Path }) {
-		return links, nil
+// linksTo returns the links of a file that end at a side. A deletion ends at no
+// blob, so it is found from the other end, among what the file can have led to.
+func (s *search) linksTo(ctx context.Context, e gitx.Edit, side gitx.Side) (links []link, err error) {
+	queue, seen := []gitx.Side{side}, map[gitx.Side]bool{{}: true}
+	if !side.Exists() {
+		queue, err = s.versionsOf(ctx, e)
 	}
-	queue, err := s.versionsOf(ctx, e)
-	reached := map[gitx.Side]bool{{}: true}
 	for ; len(queue) > 0; queue = queue[1:] {
-		if !reached[queue[0]] {
-			reached[queue[0]], queue = true, append(queue, s.pool.leadsTo[queue[0]]...)
+		if seen[queue[0]] {
+			continue
+		}
+		seen[queue[0]] = true
+		for _, l := range s.pool.touching(queue[0]) {
+			switch {
+			case !s.bearsOn(l, e):
+			case l.edit.New == side:
+				links = append(links, l)
+			case !side.Exists():
+				queue = append(queue, l.edit.New)
+			}
 		}
 	}
-	return slices.DeleteFunc(links, func(l link) bool { return !reached[l.edit.Old] }), err
+	return links, err
 }
 
 // exemptStepsTo returns the exempt edits that lead to a side from the file's other

@@ -169,7 +169,7 @@ func (t *trust) judge(ctx context.Context, s *search) ([]File, error) {
 	}
 	for _, e := range open {
 		f := File{Path: e.Path, Status: Unattested, Reason: "no attestation covers it"}
-		if slices.ContainsFunc(s.pool.endingAt[e.New], func(l link) bool { return l.edit.Path == e.Path }) {
+		if slices.ContainsFunc(s.pool.touching(e.New), func(l link) bool { return l.edit.Path == e.Path && l.edit.New == e.New }) {
 			f.Reason = "it was attested, but not from the version that the base has"
 		}
 		if !code.HasGrammars && exempt.NeedsGrammar(e.Path) {
