@@ -69,6 +69,7 @@ const (
 // Marks that a node's Name can hold.
 const (
 	Falls = "falls" // a Case that runs on into the next
+	Binds = "binds" // a Case whose patterns declare variables
 	Class = "class" // a Block of members
 )
 

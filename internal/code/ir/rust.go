@@ -55,7 +55,7 @@ var rustRules = sync.OnceValue(table{
 	"while_expression loop_expression":      {kind: Loop, slots: "- condition - {body"},
 	"for_expression":                        {kind: Each, name: "=of", slots: "pattern value {body"},
 	"match_expression":                      {kind: Switch, name: "=match", slots: "- value body/*"},
-	"match_arm":                             {kind: Case, slots: "- pattern/condition {value", fix: rustArm},
+	"match_arm":                             {kind: Case, name: "=" + Binds, slots: "- pattern/condition {value", fix: rustArm},
 	"return_expression":                     {kind: Return, slots: "#0"},
 	"break_expression":                      {kind: Break, slots: "#0"},
 	"continue_expression":                   {kind: Continue, slots: "#0"},

@@ -25,8 +25,8 @@ func (n *Node) bindings(bind func(name string)) {
 	case Assign, Each, Match:
 		target = n.Kid(0)
 	case Case:
-		if target = n.Kid(0); target.Kid(0).Is(Name) && !IsVariable(target.Kid(0).Name) {
-			return
+		if n.Name == Binds {
+			target = n.Kid(0)
 		}
 	}
 	for _, name := range Names(target) {
@@ -78,18 +78,11 @@ func Bindings(n *Node) map[string]int {
 
 // Constants returns the declarations, outside any function, of the names that
 // the file binds just once, for good, to a value made of literals.
-func Constants(file *Node) map[string]*Node {
+func Constants(file *Node, bindings map[string]int) map[string]*Node {
 	constants := map[string]*Node{}
 	for n := range Own(file) {
-		if n.Is(Assign) && n.Name == Constant && n.Kid(0).Is(Name) && isLiteral(n.Kid(1)) {
+		if n.Is(Assign) && n.Name == Constant && n.Kid(0).Is(Name) && bindings[n.Kid(0).Name] == 1 && isLiteral(n.Kid(1)) {
 			constants[n.Kid(0).Name] = n
-		}
-	}
-	if len(constants) > 0 {
-		for name, count := range Bindings(file) {
-			if count > 1 {
-				delete(constants, name)
-			}
 		}
 	}
 	return constants

@@ -81,7 +81,11 @@ func (m *machine) call(n *ir.Node) value {
 		if v, ok := m.apply(n, op, args); ok {
 			return v
 		}
-		return m.opaque(n, value{}, args)
+		v := m.opaque(n, value{}, args)
+		if v.has(guessed) && op != "isError" {
+			v.in.flags |= beyond // anyone could work out that an invented result is false
+		}
+		return v
 	}
 	if !callee.Is(ir.Member) {
 		return m.plainCall(n)
@@ -174,8 +178,20 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 	if m.dialect.floors && !ir.IsVariable(lastName(calleeOf(n))) {
 		v.in.flags |= made
 	}
-	m.attempt(n, label)
+	if makesError(n.Kid(0).Name) {
+		v.in.call = ""
+	} else if !n.Kid(0).Is(ir.Member) || m.dialect.methods[n.Kid(0).Name] == "" {
+		m.attempt(n, label)
+	}
 	return v
+}
+
+// makesError reports whether a callee is named as one that builds an error, so
+// that returning one is its success.
+func makesError(name string) bool {
+	word := firstWord(name)
+	return word == "wrap" || word == "wrapf" || strings.HasSuffix(name, "Errorf") ||
+		strings.HasSuffix(name, "Error") && name != "Error" || strings.HasSuffix(name, "Exception")
 }
 
 // isIncidental reports whether a known value says little about its methods.

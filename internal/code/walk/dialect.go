@@ -43,6 +43,8 @@ type dialect struct {
 	throws, halts []string
 	// parents maps the standard exceptions to their base class.
 	parents map[string]string
+	// everyday lists those of them that any call might raise.
+	everyday []string
 }
 
 // pairs reads a list of name=meaning.
@@ -86,7 +88,8 @@ func pythonDialect() *dialect {
 		methods: pairs(`strip=trim lstrip=trimStart rstrip=trimEnd lower=lower upper=upper
 			startswith=hasPrefix endswith=hasSuffix removeprefix=trimPrefix removesuffix=trimSuffix
 			split=split replace=replaceAll find=index append=push`),
-		halts: strings.Fields("sys.exit exit quit os._exit"),
+		halts:    strings.Fields("sys.exit exit quit os._exit"),
+		everyday: strings.Fields("TypeError KeyError RuntimeError AttributeError"),
 		parents: pairs(`Exception=BaseException KeyboardInterrupt=BaseException SystemExit=BaseException
 			GeneratorExit=BaseException ValueError=Exception TypeError=Exception LookupError=Exception
 			KeyError=LookupError IndexError=LookupError AttributeError=Exception OSError=Exception
@@ -138,6 +141,7 @@ func javaDialect() *dialect {
 			equals=equals equalsIgnoreCase=equalFold replace=replaceAll`),
 		properties: pairs("length=len"),
 		halts:      []string{"System.exit"},
+		everyday:   strings.Fields("NullPointerException IllegalStateException IllegalArgumentException"),
 		parents: pairs(`Exception=Throwable Error=Throwable AssertionError=Error RuntimeException=Exception
 			IOException=Exception FileNotFoundException=IOException EOFException=IOException
 			InterruptedException=Exception UncheckedIOException=RuntimeException

@@ -208,7 +208,7 @@ func (s *Scene) texts(d *domain) []value {
 	add(s.words[0])
 	for _, v := range out[:min(2, len(out))] {
 		if d.uses&asPadded != 0 {
-			add(" " + v.str + " ")
+			add(" " + v.str)
 			add(v.str + " ")
 		}
 		if d.uses&asCased != 0 {

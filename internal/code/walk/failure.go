@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,6 +15,23 @@ func (s *Scene) mayFail(f Failure) {
 	}
 }
 
+// Relatives returns failures of the same call with standard exceptions: the
+// classes just above and below those that handlers name, and a few others.
+func (s *Scene) Relatives(f Failure) (related []Failure) {
+	if f.Raises == "" {
+		return nil
+	}
+	named := func(class string) bool { return slices.Contains(s.Failures, Failure{f.Call, class}) }
+	for _, class := range slices.Sorted(maps.Keys(s.dialect.parents)) {
+		if parent := s.dialect.parents[class]; named(parent) || slices.Contains(s.dialect.everyday, class) {
+			related = append(related, Failure{f.Call, class})
+		} else if named(class) && s.dialect.parents[parent] != "" && parent != "Exception" {
+			related = append(related, Failure{f.Call, parent})
+		}
+	}
+	return related
+}
+
 // attempt makes an opaque call, which raises if it is the one that fails.
 func (m *machine) attempt(n *ir.Node, label string) {
 	for _, try := range m.handlers {
@@ -24,7 +42,10 @@ func (m *machine) attempt(n *ir.Node, label string) {
 			m.scene.mayFail(Failure{Call: label, Raises: name})
 		}
 	}
-	if label != m.world.Failure.Call {
+	if failing := m.world.Failure.Call; label != failing {
+		if failing != "" && label == m.scene.labels[n] && Mentions(failing, lastName(calleeOf(n))) && !m.makes(failing) {
+			m.refuse() // this may be the failing call, as this side spells it
+		}
 		return
 	}
 	m.failures++
@@ -33,6 +54,16 @@ func (m *machine) attempt(n *ir.Node, label string) {
 	if m.dialect.errors == byException {
 		panic(&exit{kind: ir.Throw, event: Escapes, failure: true, raises: m.world.Failure.Raises, value: m.fresh("the exception", anonymous|made)})
 	}
+}
+
+// makes reports whether the side has a call with this label.
+func (m *machine) makes(label string) bool {
+	for n := range ir.Own(m.side.Code...) {
+		if m.scene.labels[n] == label {
+			return true
+		}
+	}
+	return false
 }
 
 // handled returns the types that a try names, with "" for any.
@@ -145,10 +176,14 @@ func (m *machine) isA(raised, handler string) bool {
 		m.note("`" + raised + "` is an `Exception`")
 		return true
 	}
+	// A standard class derives from no other kind.
+	if name := lastName(handler); slices.Contains(m.dialect.everyday, raised) && !ir.IsVariable(name) && name != strings.ToUpper(name) && parents[name] == "" {
+		return false
+	}
 	if !m.scene.listsBoth(raised, handler) {
 		m.refuse()
 	}
-	m.note("`" + raised + "` is not a kind of `" + handler + "`")
+	m.note("exception classes are unrelated, unless both are standard ones")
 	return false
 }
 

@@ -12,13 +12,18 @@ import (
 type textOperation struct {
 	arity int
 	use   use
+	// separates is set if the second operand marks where the first is cut.
+	separates bool
 	// samples suggests values for the first operand, from the second.
 	samples func(arg, word string) []string
 	compute func(s []string) value
 }
 
 var textOperations = sync.OnceValue(func() map[string]textOperation {
-	around := func(arg, word string) []string { return []string{arg + word, word + arg, arg, word + arg + word} }
+	around := func(arg, word string) []string {
+		letter := word[len(word)-1:]
+		return []string{arg + letter, letter + arg, arg, letter + arg + letter}
+	}
 	unary := func(u use, f func(string) string) textOperation {
 		return textOperation{arity: 1, use: u, compute: func(s []string) value { return textOf(f(s[0])) }}
 	}
@@ -46,8 +51,8 @@ var textOperations = sync.OnceValue(func() map[string]textOperation {
 			arity: 2, use: asCased, samples: func(arg, _ string) []string { return []string{arg} },
 			compute: func(s []string) value { return truth(strings.EqualFold(s[0], s[1])) },
 		},
-		"split": {arity: 2, samples: separated, compute: split},
-		"replaceAll": {arity: 3, samples: separated, compute: func(s []string) value {
+		"split": {arity: 2, separates: true, samples: separated, compute: split},
+		"replaceAll": {arity: 3, separates: true, samples: separated, compute: func(s []string) value {
 			if s[1] == "" || strings.Contains(s[2], "$") {
 				return value{}
 			}
@@ -183,6 +188,10 @@ func (m *machine) isText(v value) bool {
 
 func (m *machine) applyText(n *ir.Node, t textOperation, args []value) (value, bool) {
 	if len(args) != t.arity {
+		return value{}, false
+	}
+	// Modules and patterns have a split or a replace too, but are not given text.
+	if t.separates && n.Kid(0).Is(ir.Member) && m.dialect.errors != byErrorValue && !m.isText(args[0]) && !n.Kid(1).Is(ir.String, ir.Char) {
 		return value{}, false
 	}
 	for i, arg := range args {
@@ -356,6 +365,9 @@ func (m *machine) applyOption(n *ir.Node, op string, args []value) (value, bool)
 		inner, good := m.outcome(v, false)
 		if !good {
 			m.crash(n, "a value that cannot be unwrapped")
+		}
+		if inner.kind == unread && inner.has(anonymous) && len(n.Text) <= longLabel {
+			inner.in.label, inner.in.flags = n.Source(), inner.in.flags&^anonymous
 		}
 		return inner, true
 	case "unwrapOr":

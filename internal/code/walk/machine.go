@@ -30,6 +30,8 @@ type Side struct {
 	// function's named results.
 	Locals  map[string]string
 	Results []string
+	// Bound counts the bindings of each variable in the function.
+	Bound map[string]int
 	// Constants and Bindings are the file's.
 	Constants map[string]*ir.Node
 	Bindings  map[string]int
@@ -97,7 +99,7 @@ type Probe struct {
 }
 
 // Escapes is the event of a failure that the code does not handle.
-const Escapes = "the error propagates out of this code"
+const Escapes = "that error itself propagates out of this code"
 
 // A Trace is what happened in a run.
 type Trace struct {

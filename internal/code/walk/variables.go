@@ -120,7 +120,7 @@ func (m *machine) bind(name string, v value, declare bool) {
 	if v.kind == unread && (v.has(anonymous) || len(v.in.label) > longLabel && !v.has(constant)) {
 		named := *v.in
 		named.label, named.flags = name, named.flags&^anonymous
-		if m.scene.bound[name] > 1 {
+		if m.scene.bound[name] > 1 || m.side.Bound[name] > 1 && (!declare || strings.Contains(v.in.label, "#")) {
 			named.label += " from " + Shorten(strings.TrimRight(v.in.label, "#0123456789"), longLabel)
 		}
 		if v.in.dom != nil && !v.has(anonymous) {
@@ -260,7 +260,7 @@ func (m *machine) destructure(target *ir.Node, v value, declare bool) {
 	switch {
 	case target == nil:
 	case target.Is(ir.Name):
-		if m.dialect.errors == byErrorValue && IsError(target.Name) && v.kind == unread && v.in.call != "" && !v.has(made|guessed|beyond) {
+		if m.dialect.errors == byErrorValue && IsError(target.Name) && v.kind == unread && v.in.call != "" && !v.has(made) {
 			v = m.errorOf(v.in, target.Name)
 		}
 		m.bind(target.Name, v, declare)

@@ -43,6 +43,18 @@ func (f Fact) RulesOut(part Fact) bool {
 	return absent && part.origin != f.origin && strings.Contains(part.origin, f.origin)
 }
 
+// Settles reports whether f gives the value that part speaks of, as "p = Some(3)"
+// does for the variable that a pattern binds to the 3.
+func (f Fact) Settles(part Fact) bool {
+	return len(f.value.items()) > 0 && f.value.kind != unlike && f.value.items()[0].known() && part.origin != f.origin && strings.HasPrefix(part.origin, f.origin)
+}
+
+// GoesWithoutSaying reports whether f follows from a fact about a part of its
+// input, as "p is not nil" does from "p.size = 3".
+func (f Fact) GoesWithoutSaying(part Fact) bool {
+	return f.value.kind == present && strings.HasPrefix(part.Label, f.Label+".") && !strings.Contains(part.Label, " ")
+}
+
 // A Failure is the assumption that a call fails, wherever it is made.
 type Failure struct {
 	Call string
@@ -174,6 +186,9 @@ func (m *machine) fact(in *input) value {
 	}
 	f := m.world.Facts[i]
 	// One name for two values would leave the reader to guess which is meant.
+	if free := "‹" + in.label + "›"; f.Label == in.label && (f.origin == free) != (in.origin == free) && !strings.ContainsAny(in.label, "( ") {
+		m.refuse()
+	}
 	for _, label := range []string{f.Label, in.label} {
 		if origin, seen := m.meant[label]; seen && origin != in.origin {
 			m.refuse()

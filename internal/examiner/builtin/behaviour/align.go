@@ -239,7 +239,8 @@ func pairPlaces(old, new []place, visit func(old, new place)) {
 				continue
 			}
 			if i := slices.IndexFunc(old, func(o place) bool { return o.role == n.role && alike(o, n) }); i >= 0 {
-				partners[j], old = old[i], slices.Delete(old, i, i+1)
+				partners[j] = old[i]
+				old = slices.Delete(old, i, i+1)
 			}
 		}
 	}

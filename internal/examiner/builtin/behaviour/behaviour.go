@@ -63,7 +63,7 @@ type form struct {
 	write func(*study) *draft
 }
 
-var forms = []form{{"cases", askCases}, {"events", askEvents}, {"value", askValue}, {"order", askOrder}}
+var forms = []form{{"cases", askCases}, {"failures", askFailures}, {"events", askEvents}, {"value", askValue}, {"order", askOrder}}
 
 const (
 	// maxRegions bounds the work for one edit, however large.
@@ -72,6 +72,8 @@ const (
 	spareRegions = 40
 	// minWorth is what a question needs to be better than one about reading.
 	minWorth = 20
+	// The search ends once it has enoughGood questions of goodWorth.
+	goodWorth, enoughGood = 58, 10
 )
 
 // Candidates returns what can be asked about an edit, best first.
@@ -80,10 +82,27 @@ func Candidates(in Input) []Candidate {
 	if c == nil {
 		return nil
 	}
-	var found []finding
+	all := append(distinct(findings(c)), c.reach()...)
+	slices.SortStableFunc(all, func(a, b Candidate) int { return cmp.Compare(b.Worth, a.Worth) })
+	return all
+}
+
+// findings tries every form on the most promising regions.
+func findings(c *change) (found []finding) {
 	for i, r := range c.regions() {
-		if i >= maxRegions && (len(found) > 0 || i >= maxRegions+spareRegions) {
+		good, near := 0, 0
+		for _, f := range found {
+			if f.worth >= goodWorth {
+				if good++; f.region.overlaps(r) {
+					near++
+				}
+			}
+		}
+		if i >= maxRegions && len(found) > 0 || i >= maxRegions+spareRegions || good >= enoughGood {
 			break
+		}
+		if near >= 3 {
+			continue
 		}
 		s := newStudy(r, 0)
 		for _, f := range forms {
@@ -92,9 +111,7 @@ func Candidates(in Input) []Candidate {
 			}
 		}
 	}
-	all := append(distinct(found), c.reach()...)
-	slices.SortStableFunc(all, func(a, b Candidate) int { return cmp.Compare(b.Worth, a.Worth) })
-	return all
+	return found
 }
 
 // A finding is a form that suits a region.

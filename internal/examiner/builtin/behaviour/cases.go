@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 	"github.com/git-sphinx/git-sphinx/quiz"
 )
@@ -19,7 +18,9 @@ const (
 type table struct {
 	columns []walk.Fact
 	failure walk.Failure
-	rows    []*row
+	// ofFailures is set if the cases differ in what fails, and have no columns.
+	ofFailures bool
+	rows       []*row
 }
 
 // A row is one case of a table.
@@ -28,15 +29,6 @@ type row struct {
 	facts  []walk.Fact
 	text   string
 	mutant *walk.Trace
-}
-
-// A target is what a question asks about each case.
-type target struct {
-	// event is "" for the truth of the condition, or of what is returned.
-	event string
-	// old asks about the old side, and changed whether the two sides differ.
-	old, changed bool
-	strength     strength
 }
 
 // askCases asks for which of several inputs something happens.
@@ -59,7 +51,11 @@ func askCases(s *study) *draft {
 	})
 	for _, pivot := range pivots {
 		inputs, hot := s.inputsAround(pivot)
-		for n := max(1, min(hot, maxColumns-1)); n <= min(len(inputs), maxColumns); n++ {
+		hot = max(1, min(hot, maxColumns-1))
+		for _, n := range []int{hot, hot + 1, hot - 1, hot + 2} {
+			if n < 1 || n > min(len(inputs), maxColumns) {
+				continue
+			}
 			t := s.tabulate(pivot, inputs[:n])
 			for _, goal := range s.targets(t) {
 				if d := s.askAbout(t, goal); d != nil {
@@ -111,7 +107,9 @@ func (s *study) tabulate(pivot run, columns []walk.Fact) *table {
 		})}
 		var texts []string
 		for _, f := range r.facts {
-			texts = append(texts, f.String())
+			if !slices.ContainsFunc(r.facts, f.GoesWithoutSaying) {
+				texts = append(texts, f.String())
+			}
 		}
 		if r.text = strings.Join(texts, "; "); !seen[r.text] {
 			seen[r.text] = true
@@ -139,84 +137,11 @@ func (s *study) fill(t *table, base *walk.World, facts []walk.Fact, r *row) {
 	}
 }
 
-// outcome returns a target's answer for one trace, if it is sure.
-func (g target) outcome(t *walk.Trace) (yes, sure bool) {
-	if g.event != "" || t == nil {
-		return happened(t, g.event)
-	}
-	yes = strings.EqualFold(t.Value, "true")
-	return yes, yes || strings.EqualFold(t.Value, "false")
-}
-
-func (g target) splits(a, b *walk.Trace) bool {
-	x, sureX := g.outcome(a)
-	y, sureY := g.outcome(b)
-	return sureX && sureY && x != y
-}
-
-// answer returns a target's answer for a case, if it is sure.
-func (g target) answer(one run) (yes, sure bool) {
-	before, sureBefore := g.outcome(one.old)
-	after, sureAfter := g.outcome(one.new)
-	switch {
-	case g.changed:
-		return before != after, sureBefore && sureAfter
-	case g.old:
-		return before, sureBefore
-	}
-	return after, sureAfter
-}
-
-// targets returns what could be asked about a table, best first.
-func (s *study) targets(t *table) []target {
-	if len(t.rows) < 4 {
-		return nil
-	}
-	var goals []target
-	events := shuffled(s.rng, s.newEvents)
-	slices.SortStableFunc(events, func(a, b event) int { return s.interest(b) - s.interest(a) })
-	if s.after.IsCondition || s.probe.Result {
-		events = append([]event{{}}, events...)
-	}
-	for _, e := range events {
-		g := target{event: e.key}
-		if g.strength = s.strengthOf(t, g, e); g.strength == moved && s.rng.IntN(2) == 0 {
-			goals = append(goals, target{event: e.key, changed: true, strength: moved})
-		}
-		if g.strength != unrelated {
-			goals = append(goals, g)
-		}
-	}
-	for _, e := range s.oldEvents {
-		if len(s.added) == 0 && len(s.dropped) > 0 && s.changed[e.node] && e.node.Is(ir.Return, ir.Throw, ir.Continue, ir.Break, ir.Assert) && !has(s.newEvents, e.key) {
-			goals = slices.Insert(goals, 0, target{event: e.key, old: true, strength: moved})
-		}
-	}
-	slices.SortStableFunc(goals, func(a, b target) int { return int(b.strength - a.strength) })
-	return goals[:min(len(goals), 6)]
-}
-
-func (s *study) strengthOf(t *table, g target, e event) strength {
-	shared := e.key == "" || has(s.oldEvents, e.key)
-	switch {
-	case shared && slices.ContainsFunc(t.rows, func(r *row) bool { return s.compares(r.run) && g.splits(r.old, r.new) }):
-		return moved
-	case !slices.ContainsFunc(t.rows, func(r *row) bool { return g.splits(r.mutant, r.new) }):
-		if !shared && s.isInserted(e) {
-			return inserted
-		}
-		return unrelated
-	case !shared && s.differs && len(s.dropped) == 0:
-		return moved // a new guard: its exit is the thing to ask about
-	}
-	return mutated
-}
-
 // askAbout writes the question for one target, if its cases allow.
 func (s *study) askAbout(t *table, g target) *draft {
 	yes, no := s.pools(t, g)
-	h, ok := deal(s.rng, yes, no, !g.changed)
-	if !ok || !t.everyColumnCounts(g) {
+	h, ok := deal(s.rng, yes, no, !g.changed && g.event != walk.Escapes)
+	if !ok || !s.everyColumnCounts(t, g, yes, no) {
 		return nil
 	}
 	p := &premises{failure: t.failure}
@@ -230,7 +155,12 @@ func (s *study) askAbout(t *table, g target) *draft {
 	}
 	var choices, told []string
 	for i, r := range h.options {
-		replay, _ := s.run(p.world(r.facts...), s.probe)
+		if slices.ContainsFunc(r.facts, func(f walk.Fact) bool { return slices.ContainsFunc(slices.Concat(p.facts, r.facts), f.Settles) }) {
+			return nil
+		}
+		w := p.world(r.facts...)
+		w.Failure = r.world.Failure
+		replay, _ := s.run(w, s.probe)
 		if answer, sure := g.answer(replay); !sure || (answer != h.inverted) != slices.Contains(h.key, i) {
 			return nil
 		}
@@ -281,22 +211,24 @@ func (s *study) pools(t *table, g target) (yes, no []*row) {
 	return yes, no
 }
 
-// everyColumnCounts reports whether each input that no changed test reads can
-// alter the answer. Otherwise it only pads the question.
-func (t *table) everyColumnCounts(g target) bool {
+// everyColumnCounts reports whether each input of a table can alter an answer.
+// One that cannot only pads the question.
+func (s *study) everyColumnCounts(t *table, g target, yes, no []*row) bool {
+	alters := func(column walk.Fact, r *row) bool {
+		before, _ := g.answer(r.run)
+		other, ok := s.vary(r.world.Closed(r.world.Facts), []walk.Fact{s.scene.Redraw(column, s.rng)})
+		after, sure := g.answer(other)
+		return ok && sure && after != before
+	}
+	// The rarer answer is the one that a change of any input is likely to upset.
+	if len(no) < len(yes) {
+		yes, no = no, yes
+	}
 	for _, column := range t.columns {
-		answers, counts := map[string]bool{}, column.Heat() > 0 && len(t.rows) >= maxRows/2
-		for _, r := range t.rows {
-			rest := ""
-			for _, f := range r.facts {
-				if f.Label != column.Label {
-					rest += f.String() + ";"
-				}
-			}
-			answer, _ := g.answer(r.run)
-			earlier, seen := answers[rest]
-			counts = counts || seen && earlier != answer || len(r.facts) < len(t.columns)
-			answers[rest] = answer
+		counts := false
+		for try := 0; try < 12 && !counts; try++ {
+			pool := [][]*row{yes, yes, no}[try%3]
+			counts = alters(column, pool[s.rng.IntN(len(pool))])
 		}
 		if !counts {
 			return false
@@ -307,7 +239,7 @@ func (t *table) everyColumnCounts(g target) bool {
 
 // tableWorth rates a hand of cases. rarest is the size of its smaller pool.
 func (s *study) tableWorth(t *table, h hand[*row], rarest int) int {
-	worth, widest := h.answers/10, 0
+	worth, widest := h.answers/5, 0
 	for _, f := range t.columns {
 		worth -= awkwardness(f)
 	}
@@ -322,71 +254,12 @@ func (s *study) tableWorth(t *table, h hand[*row], rarest int) int {
 	}
 	edited := len(s.added) > 0 && len(s.dropped) > 0 && s.differs
 	switch {
-	case edited:
+	case edited, t.ofFailures && s.differs:
 		worth += 8
 	case len(t.columns) == 1 && rarest == 1:
 		worth -= 42 // such as which of five lengths is zero
-	case len(t.columns) == 1:
+	case len(t.columns) == 1, len(t.rows) == 4:
 		worth -= 8
 	}
 	return worth
-}
-
-func (s *study) wordTarget(g target, inverted bool) string {
-	const every = "Select every case in which "
-	pick := func(plain, opposite string) string {
-		if inverted {
-			return opposite
-		}
-		return plain
-	}
-	now := ""
-	if s.before != nil {
-		now = "now "
-	}
-	statement, fails := strings.CutSuffix(g.event, " fails")
-	statement = quote(walk.Shorten(statement, codeWidth))
-	switch {
-	case g.event == "" && g.changed:
-		return every + "the edit changes the result."
-	case g.event == "" && s.after.IsCondition:
-		return every + "it is " + now + pick("true.", "false.")
-	case g.event == "":
-		return every + "it " + now + "returns " + pick("true.", "false.")
-	case g.changed:
-		return every + "the edit changes whether " + statement + map[bool]string{true: " fails.", false: " runs."}[fails]
-	case g.old && fails:
-		return every + statement + pick(" used to fail.", " did NOT fail before.")
-	case g.old:
-		return every + statement + pick(" used to run.", " did NOT run before.")
-	case fails:
-		return every + statement + " " + now + pick("fails.", "does NOT fail.")
-	}
-	return every + statement + " " + now + pick("runs.", "does NOT run.")
-}
-
-// explainCase says why a case has its answer.
-func (s *study) explainCase(g target, text string, one run) string {
-	word := func(t *walk.Trace) string {
-		if yes, _ := g.outcome(t); g.event == "" {
-			return t.Value
-		} else if yes {
-			return "happens"
-		}
-		return "does not happen"
-	}
-	shown, verdict := one.new, ""
-	switch {
-	case g.old:
-		shown, verdict = one.old, "before, it "+word(one.old)
-	case s.compares(one) && g.splits(one.old, one.new) && (g.event == "" || has(s.oldEvents, g.event)):
-		verdict = "now " + word(one.new) + "; before, " + word(one.old)
-	default:
-		verdict = word(one.new)
-	}
-	told := s.tell(shown, 2)
-	if told == "" {
-		told = s.tell(&walk.Trace{Steps: []walk.Step{{Line: s.after.Code[0].Line, Result: "runs straight through"}}}, 1)
-	}
-	return text + ": " + verdict + "\n  " + told
 }

@@ -29,6 +29,7 @@ type file struct {
 	bindings  map[string]int
 	// types caches the variables of functions, and under nil those of classes.
 	types map[*ir.Node]map[string]string
+	bound map[*ir.Node]map[string]int
 }
 
 func readChange(in Input) *change {
@@ -80,7 +81,11 @@ func readFile(lang code.Language, tree *code.Node) *file {
 	if root == nil {
 		root = &ir.Node{Kind: ir.Block}
 	}
-	return &file{root: root, constants: ir.Constants(root), bindings: ir.Bindings(root), types: map[*ir.Node]map[string]string{}}
+	bindings := ir.Bindings(root)
+	return &file{
+		root: root, constants: ir.Constants(root, bindings), bindings: bindings,
+		types: map[*ir.Node]map[string]string{}, bound: map[*ir.Node]map[string]int{},
+	}
 }
 
 // touched returns the nodes that span a changed line or use a changed constant.
@@ -115,7 +120,12 @@ func (f *file) side(statements, funcs []*ir.Node) *walk.Side {
 	s.Types = maps.Clone(f.typesOf(nil))
 	maps.Copy(s.Types, s.Locals)
 	if len(funcs) > 0 {
-		for _, p := range params(funcs[len(funcs)-1]) {
+		fn := funcs[len(funcs)-1]
+		if f.bound[fn] == nil {
+			f.bound[fn] = ir.Bindings(fn)
+		}
+		s.Bound = f.bound[fn]
+		for _, p := range params(fn) {
 			if p.Optional {
 				s.Results = append(s.Results, p.Name)
 			}

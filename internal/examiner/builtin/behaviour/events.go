@@ -73,9 +73,20 @@ func (s *study) isInserted(e event) bool {
 		return false
 	}
 	if e.node.Is(ir.Return, ir.Throw, ir.Break, ir.Continue, ir.Defer) || s.before == nil {
-		return true
+		return !slices.ContainsFunc(s.oldEvents, func(o event) bool { return s.changed[o.node] && rewords(o.node, e.node) })
 	}
 	return len(s.newEvents) > len(s.oldEvents) && !slices.ContainsFunc(s.oldEvents, func(o event) bool { return likeness(o.node) == likeness(e.node) })
+}
+
+// rewords reports whether two statements differ only in a message.
+func rewords(a, b *ir.Node) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	if a.Is(ir.String, ir.Template) && b.Is(ir.String, ir.Template) && strings.Contains(a.Text, " ") {
+		return true
+	}
+	return a.Kind == b.Kind && a.Name == b.Name && slices.EqualFunc(a.Kids, b.Kids, rewords)
 }
 
 // pivots returns the events of a run that depend on the edit, and how surely.
@@ -111,7 +122,9 @@ func (r *region) changesHandling() bool {
 			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(r.added, func(test *ir.Node) bool {
+		return slices.ContainsFunc([]string{"err", "Err", "Ok", "is_err", "is_ok"}, func(word string) bool { return walk.Mentions(test.Text, word) })
+	})
 }
 
 func (s *study) askWhatHappens(one run) *draft {
@@ -129,12 +142,14 @@ func (s *study) askWhatHappens(one run) *draft {
 	if !ok || how == moved && len(s.moved(replay)) == 0 {
 		return nil
 	}
-	d := &draft{kind: Trace, worth: s.worth(how) - 8 - p.burden()}
+	d := &draft{kind: Trace, worth: s.worth(how) - 10 - p.burden()}
 	removal := how == moved && len(s.added) == 0 && s.deletes()
 	switch {
 	case removal:
 		d.kind, d.worth = Removed, d.worth+10
-	case p.failure.Call != "" && (how == moved || s.handles(replay.new)):
+	case p.failure.Call != "" && !s.handles(replay.new) && len(replay.new.Ran) < 3:
+		d.kind, d.worth = Failure, d.worth-24 // it fails at once, and the error is passed on
+	case p.failure.Call != "":
 		d.kind, d.worth = Failure, d.worth+14
 	case p.count() == 1 && how != moved:
 		d.worth -= 6
@@ -198,7 +213,7 @@ func (s *study) listEvents(d *draft, p *premises, one run, events []event, pivot
 	for _, e := range s.newEvents {
 		shortened = append(shortened, walk.Shorten(e.key, optionWidth))
 	}
-	d.worth += h.answers / 10
+	d.worth += h.answers / 4
 	d.question = s.pose(quiz.Choices, p, lost, s.wordEvents(lost, h.inverted))
 	d.question.Choices, d.question.Key = choices, quiz.Key{Choices: h.key, Explanation: s.story(one.old, one.new)}
 	return allDifferent(choices) && allDifferent(shortened)

@@ -48,6 +48,17 @@ func newStudy(r *region, seed uint64) *study {
 	s := &study{region: r, rng: rand.New(rand.NewPCG(seed, r.sum())), newEvents: eventsOf(r.after), oldEvents: eventsOf(r.before)}
 	s.scene = walk.NewScene(r.lang, r.before, r.after, r.changed, s.rng)
 	s.probe.Result = r.returnsTest()
+	s.comparable = r.before != nil
+	s.survey()
+	if s.comparable && s.swapsInputs() {
+		s.comparable, s.runs = false, nil
+		s.survey()
+	}
+	s.differs = slices.ContainsFunc(s.runs, func(one run) bool { return len(s.moved(one)) > 0 || s.valueMoved(one) })
+	return s
+}
+
+func (s *study) survey() {
 	for i := range warmUp + worlds {
 		one, ok := s.run(s.newWorld(), s.probe)
 		if ok && i >= warmUp {
@@ -59,9 +70,6 @@ func newStudy(r *region, seed uint64) *study {
 			break
 		}
 	}
-	s.comparable = r.before != nil && !s.swapsInputs()
-	s.differs = slices.ContainsFunc(s.runs, func(one run) bool { return len(s.moved(one)) > 0 || s.valueMoved(one) })
-	return s
 }
 
 // write asks a form for a question. The form gets randomness of its own, so
@@ -85,7 +93,7 @@ func (s *study) newWorld() *walk.World {
 // run runs both sides. It reports false if the world is of no use.
 func (s *study) run(w *walk.World, probe walk.Probe) (run, bool) {
 	one := run{world: w, new: s.scene.Run(s.after, w, probe)}
-	if s.before != nil {
+	if s.comparable {
 		one.old = s.scene.Run(s.before, w, probe)
 	}
 	if one.new == nil {
@@ -138,7 +146,9 @@ func (s *study) swapsInputs() bool {
 			return t != nil && slices.ContainsFunc(t.Facts, func(f walk.Fact) bool {
 				name, _, _ := strings.Cut(f.Label, "…")
 				name, _, _ = strings.Cut(name, " ⋚")
-				return f.Heat() > 0 && !walk.Mentions(text.String(), strings.TrimSuffix(name, "("))
+				name, _, _ = strings.Cut(name, " ==")
+				name, _, _ = strings.Cut(name, " from ")
+				return !walk.Mentions(text.String(), strings.TrimSuffix(name, "("))
 			})
 		})
 	}
@@ -196,7 +206,9 @@ func eventsOf(side *walk.Side) []event {
 			return true
 		})
 	}
-	return slices.DeleteFunc(events, func(e event) bool { return written[e.key] > followed[e.key] })
+	return slices.DeleteFunc(events, func(e event) bool {
+		return written[e.key] > followed[e.key] || followed[e.key] > 1 && e.node.Is(ir.Break, ir.Continue)
+	})
 }
 
 func has(events []event, key string) bool {
@@ -290,7 +302,7 @@ func (s *study) worth(how strength) int {
 	if how == mutated && s.before != nil && len(s.dropped) > 0 && !s.differs {
 		worth -= 14 // a rewrite that, as far as can be seen, changes nothing
 	}
-	return worth - max(0, s.lines()-shortRegion)*2/3
+	return worth - s.lines()/5 - max(0, s.lines()-shortRegion)/2
 }
 
 // best returns the runs to which score gives most, in random order among
@@ -309,7 +321,7 @@ func (s *study) best(limit int, score func(run) int) []run {
 	slices.SortStableFunc(all, func(a, b scored) int { return b.score - a.score })
 	var runs []run
 	for _, one := range all {
-		if len(runs) < limit && s.reachable(one.world) {
+		if len(runs) < limit && s.reachable(one.world) && s.failureCounts(one.run) {
 			runs = append(runs, one.run)
 		}
 	}

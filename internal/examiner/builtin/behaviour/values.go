@@ -15,13 +15,13 @@ const maxTyped = 22
 
 // askValue asks what is returned, or what a variable ends up holding.
 func askValue(s *study) *draft {
-	if s.after.IsCondition {
+	if s.after.IsCondition || len(s.added)+len(s.dropped) == 0 && !s.changesSum() {
 		return nil
 	}
 	var best *draft
 	for _, probe := range s.valueProbes() {
 		barren := 0
-		for try := 0; try < 24 && barren < 8; try++ {
+		for try := 0; try < 20 && barren < 5; try++ {
 			one, ok := s.run(&walk.World{Rand: s.rng}, probe)
 			if barren++; !ok || !typeable(one.new.Value) {
 				continue
@@ -33,6 +33,15 @@ func askValue(s *study) *draft {
 		}
 	}
 	return best
+}
+
+func (r *region) changesSum() bool {
+	for n := range ir.Own(r.after.Code...) {
+		if r.changed[n] && r.computes(n) {
+			return true
+		}
+	}
+	return r.before != nil && len(r.after.Code) != len(r.before.Code) || r.reordered()
 }
 
 // valueProbes returns the values that the edit may have changed.
@@ -98,8 +107,8 @@ func (s *study) askFor(one run, probe walk.Probe) *draft {
 		if !one.old.Derived && !one.new.Derived && len(s.added)+len(s.dropped) == 0 {
 			d.worth -= 40 // one literal in place of another
 		}
-	} else {
-		replay.old = nil
+	} else if replay.old = nil; len(one.new.Tests) < 2 && len(s.added) == 0 && !s.usesLibrary() {
+		d.worth -= 24 // one sum
 	}
 	if d.worth -= p.burden(); strings.HasPrefix(one.new.Value, `"`) && len(s.added)+len(s.dropped) == 0 && !s.usesLibrary() {
 		d.worth -= 30 // strings that are only joined

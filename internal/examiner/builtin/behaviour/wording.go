@@ -64,7 +64,7 @@ func (p *premises) burden() int {
 	if p.count() > maxPremises {
 		return 100
 	}
-	burden := 4 * max(0, p.count()-2)
+	burden := 2*p.count() + 2*max(0, p.count()-2) - 2
 	for _, f := range p.facts {
 		burden += awkwardness(f)
 	}
@@ -95,7 +95,9 @@ func (s *study) pose(kind quiz.Kind, p *premises, compared bool, ask string) qui
 		b.WriteString(", where:\n")
 	}
 	for _, f := range p.facts {
-		b.WriteString(strings.TrimRight("  "+quote(f.Subject)+" "+f.Claim, " ") + "\n")
+		if !slices.ContainsFunc(p.facts, f.GoesWithoutSaying) {
+			b.WriteString(strings.TrimRight("  "+quote(f.Subject)+" "+f.Claim, " ") + "\n")
+		}
 	}
 	if p.failure.Call != "" {
 		fmt.Fprintf(&b, "  %s %s\n", quote(p.failure.Call), s.scene.Says(p.failure))
@@ -104,7 +106,7 @@ func (s *study) pose(kind quiz.Kind, p *premises, compared bool, ask string) qui
 		b.WriteString("  " + note + "\n")
 	}
 	if s.makesCalls() {
-		b.WriteString("Nothing else fails, and no call changes these values.\n")
+		b.WriteString("Unless stated, calls succeed and change none of the inputs.\n")
 	}
 	q := quiz.Question{Kind: kind, Basis: quiz.Behaviour, Path: s.path, Prompt: b.String() + ask, Cites: []quiz.Cite{s.cite(s.after.Code, false)}}
 	if s.before != nil {
@@ -127,14 +129,9 @@ func (r *region) subject(compared bool) string {
 		where += " of " + name
 	}
 	if r.after.IsCondition {
-		return "Take the condition " + r.pointAt(r.after.Code[0]) + "on " + where
+		return "Take the condition " + quote(walk.Shorten(r.after.Code[0].Source(), codeWidth)) + " on " + where
 	}
 	return "Run " + where
-}
-
-// pointAt quotes a condition, unless it is too long to be worth repeating.
-func (r *region) pointAt(condition *ir.Node) string {
-	return quote(walk.Shorten(condition.Source(), codeWidth)) + " "
 }
 
 func span(code []*ir.Node) string {
@@ -163,12 +160,14 @@ func (r *region) constantCites() (cites []quiz.Cite) {
 }
 
 func (r *region) makesCalls() bool {
-	for n := range ir.Own(r.after.Code...) {
-		if n.Is(ir.New, ir.Other, ir.Propagate) || n.Is(ir.Call) && !walk.Evaluates(r.lang, n.Kid(0).Text) {
-			return !r.after.IsCondition
-		}
+	calls := false
+	for _, statement := range r.after.Code {
+		statement.Walk(func(n *ir.Node) bool {
+			calls = calls || n.Is(ir.New, ir.Other, ir.Propagate) || n.Is(ir.Call) && !walk.Evaluates(r.lang, n.Kid(0).Text)
+			return !n.Is(ir.Throw)
+		})
 	}
-	return false
+	return calls && !r.after.IsCondition
 }
 
 // quote marks source as code. Backticks inside it would end the mark early.

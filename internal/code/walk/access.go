@@ -1,0 +1,179 @@
+package walk
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+)
+
+// deref prepares to look inside a value, which fails if it is null.
+func (m *machine) deref(v value, n *ir.Node) value {
+	if v.yields == null {
+		v = m.settle(v, 0)
+	}
+	if v = m.peek(v); v.kind == unread && !v.has(made|beyond|spelt) && m.domain(v.in).uses&asNull != 0 {
+		v = m.read(v, 0)
+	}
+	switch {
+	case v.has(broken), v.kind == falsy, v.kind == hollow && !m.dialect.script:
+		m.refuse()
+	case v.kind != null:
+	case m.dialect.errors == byErrorValue && !n.Is(ir.Member), strings.HasPrefix(n.Name, "__"):
+		m.refuse()
+	default:
+		m.crash(n, "a "+v.str+" value")
+	}
+	return v
+}
+
+// object evaluates what a Member, an Index or a Call is applied to. It reports
+// false if an optional chain stops there.
+func (m *machine) object(n *ir.Node) (value, bool) {
+	v := m.eval(n.Kid(0))
+	if v.cut && v.kind == null && n.Kid(0).Is(ir.Member, ir.Index, ir.Call) {
+		return v, false
+	}
+	if n.Optional {
+		if v = m.peek(m.settle(v, asNull)); v.kind == unread && m.testing > 0 && !v.has(made) {
+			v = m.read(v, asNull)
+		}
+		if v.kind == null {
+			return value{kind: null, str: "undefined", cut: true}, false
+		}
+	}
+	return m.deref(v, n), true
+}
+
+func (m *machine) member(n *ir.Node) value {
+	if _, local := m.side.Locals[n.Name]; m.dialect.identity && n.Kid(0).Text == "this" && !local && m.local(n.Name) == nil {
+		return m.variable(n.Name)
+	}
+	object, ok := m.object(n)
+	if !ok {
+		return object
+	}
+	if m.dialect.properties[n.Name] != "" && n.Kid(0).Text != "this" {
+		return m.lazily(n, func(use) value { return m.length(object, "_."+n.Name) }, object)
+	}
+	if i, err := strconv.Atoi(n.Name); err == nil && object.kind == tuple && !object.seq.lost {
+		return m.item(object, i)
+	}
+	v := m.inside(n, object, "."+n.Name)
+	if v.kind == unread && m.isConstant(n, object) {
+		v.in.flags |= constant | foreign
+	}
+	return v
+}
+
+func (m *machine) isConstant(n *ir.Node, object value) bool {
+	if m.dialect.errors == byErrorValue {
+		return object.has(constant) && n.Kid(0).Is(ir.Name)
+	}
+	return !ir.IsVariable(n.Name) && (object.has(constant) || n.Name == strings.ToUpper(n.Name))
+}
+
+// inside returns a field or an element of an input.
+func (m *machine) inside(n *ir.Node, object value, suffix string) value {
+	if object.in == nil {
+		if object.kind == pending {
+			return inputValue(object.origin()+suffix, n.Source(), guessed)
+		}
+		return m.fresh(n.Source(), beyond)
+	}
+	origin := m.within(object) + suffix
+	if f, ok := m.fields[origin]; ok {
+		if f.path != n.Source() {
+			return value{}
+		}
+		return f.value
+	}
+	v := inputValue(origin, Shorten(strings.ReplaceAll(n.Source(), "?.", "."), 2*longLabel), object.in.flags&(beyond|spelt|guessed))
+	if object.scalar() || object.kind == list || n.Is(ir.Index) && m.epoch[object.in.origin] > 0 {
+		v.in.flags |= beyond
+	}
+	return v
+}
+
+func (m *machine) index(n *ir.Node) value {
+	object, ok := m.object(n)
+	if !ok {
+		return object
+	}
+	if r := n.Kid(1); r.Is(ir.Range) && r.Name == ".." {
+		return m.slice(n, object, r.Kid(0), r.Kid(1))
+	}
+	key := m.peek(m.eval(n.Kid(1)))
+	if object.kind == pending && key.kind == number {
+		object = m.mildly(func() value { return m.settle(object, 0) })
+	}
+	switch {
+	case object.kind == list || object.kind == text || object.kind == tuple:
+		return m.element(n, m.read(object, asItems), m.whole(key))
+	case object.kind == sized && key.kind != text:
+		// It may be a map, which has no bounds.
+		if i := m.whole(key); i >= int(object.num) || i < 0 && (!m.dialect.floors || -i > int(object.num)) {
+			if object.from.typ.kind != list || m.epoch[object.in.origin] > 0 {
+				m.refuse()
+			}
+			return m.outOfRange(n)
+		}
+	}
+	v := m.inside(n, object, "["+key.origin()+"]")
+	if key.in != nil && key.scalar() && v.kind == unread {
+		v.in.flags |= guessed
+	}
+	return v
+}
+
+func (m *machine) element(n *ir.Node, object value, i int) value {
+	length := len(object.items()) + len(object.str)
+	if object.kind != text {
+		length = len(object.items())
+	}
+	if i < 0 && m.dialect.floors {
+		i += length
+	}
+	switch {
+	case i < 0 || i >= length:
+		return m.outOfRange(n)
+	case object.kind != text:
+		return m.item(object, i)
+	case m.dialect.dynamic:
+		return value{kind: text, str: object.str[i : i+1], from: object.from, derived: true}
+	}
+	return value{kind: char, num: float64(object.str[i]), derived: true}
+}
+
+func (m *machine) outOfRange(n *ir.Node) value {
+	if !m.dialect.script {
+		m.crash(n, "an index out of range")
+	}
+	return value{kind: null, str: "undefined"}
+}
+
+// slice takes part of a string or a list. It is never put off if its bounds
+// could be wrong for a length that is known.
+func (m *machine) slice(n *ir.Node, object value, from, to *ir.Node) value {
+	object = m.deref(object, n)
+	ends := m.evalAll([]*ir.Node{from, to})
+	if !object.known() || object.kind == present || object.kind == truthy || object.kind == filled {
+		return m.inside(n, object, "["+ends[0].origin()+":"+ends[1].origin()+"]")
+	}
+	if object.kind != text {
+		m.refuse()
+	}
+	bounds := [2]int{0, len(object.str)}
+	for i, end := range []*ir.Node{from, to} {
+		if end != nil {
+			bounds[i] = m.whole(ends[i])
+		}
+		if m.dialect.floors && bounds[i] < 0 {
+			bounds[i] += len(object.str)
+		}
+	}
+	if bounds[0] < 0 || bounds[0] > bounds[1] || bounds[1] > len(object.str) {
+		m.refuse()
+	}
+	return value{kind: text, str: object.str[bounds[0]:bounds[1]], from: object.from, derived: true}
+}

@@ -1,0 +1,331 @@
+package walk
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+)
+
+// compare evaluates a comparison.
+func (m *machine) compare(n *ir.Node, a, b value) bool {
+	switch n.Name {
+	case "==", "===", "is":
+		return m.equality(n, a, b, n.Name)
+	case "!=", "!==":
+		return !m.equality(n, a, b, "="+n.Name[1:])
+	case "is not":
+		return !m.equality(n, a, b, "is")
+	case "in":
+		return m.isIn(n, a, b)
+	case "not in":
+		return !m.isIn(n, a, b)
+	}
+	return m.ordered(n, a, b, n.Name)
+}
+
+func (m *machine) equality(n *ir.Node, a, b value, op string) bool {
+	return m.agreed(n.Kid(0).Source()+" "+op+" "+n.Kid(1).Source(), m.equal(n, a, b, op))
+}
+
+// agreed returns a test's result, unless the world assumes the opposite. That
+// can happen when other facts settle a test that elsewhere had to be assumed.
+func (m *machine) agreed(label string, result bool) bool {
+	if slices.ContainsFunc(m.world.Facts, func(f Fact) bool { return f.Label == label && (f.value.num != 0) != result }) {
+		m.refuse()
+	}
+	return result
+}
+
+func (m *machine) isIn(n *ir.Node, a, b value) bool {
+	if b = m.deref(b, n); !m.dialect.script && m.searchable(b) {
+		return m.contains(n, b, a)
+	}
+	return m.assume(n.Kid(0).Source()+" in "+n.Kid(1).Source(), a.origin()+" in "+b.origin(), b)
+}
+
+// assume makes an input of a test that cannot be computed. That is sound only
+// while no fact gives a value to what it speaks of.
+func (m *machine) assume(label, origin string, about ...value) bool {
+	v := inputValue(origin, Shorten(label, 2*longLabel), 0)
+	for _, subject := range about {
+		subject = m.peek(subject)
+		if subject.kind == spoilt || subject.has(spelt|beyond|broken) && !subject.has(constant) || subject.known() && subject.kind < present || subject.kind == sized && subject.num == 0 {
+			m.doubt()
+		}
+		if subject.in != nil {
+			v.in.origin += m.within(subject)
+		}
+	}
+	return m.read(v, asBool).num != 0
+}
+
+// pair settles two operands, each with the other's type as its hint.
+func (m *machine) pair(a, b value) (value, value) {
+	if a.kind == pending && b.kind != pending {
+		b, a = m.pair(b, a)
+		return a, b
+	}
+	a = m.peek(m.settle(a, 0))
+	return a, m.peek(m.settle(b, useOf(a.kind)))
+}
+
+// equal compares two values. op is ==, ===, is, equals or case.
+func (m *machine) equal(n *ir.Node, a, b value, op string) bool {
+	a, b = m.pair(a, b)
+	if rank(a) > rank(b) {
+		a, b = b, a
+	}
+	// Now b is the better known of the two.
+	switch {
+	case b.kind == null:
+		return m.isNull(a, b, m.dialect.script && op == "==")
+	case a.has(typeOf) && b.kind == text && b.str == "undefined":
+		return m.isNull(a.in.about[0], value{kind: null, str: b.str}, false)
+	case b.kind == variant && b.seq == nil && b.in == nil:
+		_, is := m.isVariant(a, b)
+		return is
+	case b.kind == unread && b.has(constant) && (!a.has(constant) || m.dialect.errors == byResult && op == "case") && m.byName(a, b):
+		_, is := m.isVariant(a, value{kind: variant, str: b.in.label})
+		return is
+	case b.kind == unread && b.in.literal == nil && m.domain(b.in).scalarUses() == 0 || b.has(foreign) || b.kind >= present:
+		if a.kind == unread && m.domain(a.in).scalarUses() != 0 && b.kind == unread && !b.has(foreign) {
+			a, b = b, a
+			break
+		}
+		return m.assumeEqual(n, a, b, op)
+	}
+	b = m.read(b, 0)
+	if b.kind == null {
+		return m.equal(n, a, b, op)
+	}
+	m.teach(a, b, false)
+	if a = m.read(a, useOf(b.kind)); a.kind == null {
+		return false
+	}
+	return m.same(n, a, b, op)
+}
+
+// rank orders operands by how much is known of them.
+func rank(v value) int {
+	switch {
+	case v.kind == null:
+		return 4
+	case v.known() && v.in == nil && v.from == nil:
+		return 3
+	case v.has(constant):
+		return 2
+	case v.known() && v.kind < present:
+		return 1
+	}
+	return 0
+}
+
+// byName reports whether a constant is best compared as a name, not a value.
+func (m *machine) byName(a, c value) bool {
+	if c.has(spelt) || c.in.label == "NaN" || c.in.label[0] <= '9' || m.scene.changedConstant(c.in.label) {
+		return false
+	}
+	if a.kind == unread {
+		return m.domain(a.in).scalarUses() == 0 || c.in.literal == nil && m.domain(a.in).uses&asScalar == 0
+	}
+	return a.kind == variant || a.kind == unlike
+}
+
+func (m *machine) assumeEqual(n *ir.Node, a, b value, op string) bool {
+	if op == "case" || a.origin() == b.origin() {
+		m.doubt()
+	}
+	for _, v := range []value{a, b} {
+		if v.kind == unread && !v.has(made) && m.domain(v.in).uses&asNull != 0 && m.read(v, 0).kind == null {
+			return m.equal(n, a, b, op)
+		}
+	}
+	label := n.Source()
+	if n.Is(ir.Binary) {
+		label = n.Kid(0).Source() + " " + op + " " + n.Kid(1).Source()
+	}
+	return m.assume(label, op+min(a.origin(), b.origin())+max(a.origin(), b.origin()), a, b)
+}
+
+// same compares two values that are known.
+func (m *machine) same(n *ir.Node, a, b value, op string) bool {
+	numeric := func(v value) bool { return v.kind == number || v.kind == char }
+	byAddress := op == "is" || op == "==" && m.dialect.identity
+	switch {
+	case a.kind == tuple && b.kind == tuple && m.dialect.floors && !byAddress:
+		return slices.EqualFunc(a.items(), b.items(), func(x, y value) bool { return m.equal(n, x, y, op) })
+	case numeric(a) && numeric(b):
+		boxed := a.in != nil && b.in != nil && max(a.num, -a.num) > 127
+		if op == "is" || op == "equals" && (a.kind != char || b.kind != char) || byAddress && boxed {
+			break
+		}
+		m.trace.Edge = m.trace.Edge || m.heat == 2 && a.num == b.num
+		return a.num == b.num
+	case a.kind == boolean && b.kind == boolean:
+		return a.num == b.num
+	case a.kind == text && b.kind == text && !byAddress:
+		return a.str == b.str
+	case a.kind == variant && b.kind == variant:
+		if !m.sameName(a.str, b.str) {
+			return false
+		}
+		if len(a.items()) == 0 || a.str == "Some" && m.equal(n, m.item(a, 0), m.item(b, 0), op) {
+			return true
+		}
+		if a.str == "Some" {
+			return false
+		}
+	}
+	m.doubt()
+	return false
+}
+
+// isNull compares a value with a null. If loose, any null equals any other.
+func (m *machine) isNull(v, with value, loose bool) bool {
+	v = m.settle(v, asNull)
+	if v.has(made) || v.kind == unread && v.has(constant) && v.in.literal != nil || m.failed(v) {
+		return false
+	}
+	if v.in != nil {
+		m.domain(v.in).add(with)
+	}
+	switch v = m.read(v, asNull); {
+	case v.kind == null:
+		return loose || v.str == with.str
+	case v.kind == list && v.str == with.str:
+		return true
+	case v.kind == falsy, m.dialect.errors == byErrorValue && v.in != nil && v.kind == sized && v.num == 0,
+		m.dialect.errors == byErrorValue && v.in != nil && v.kind == list && len(v.items()) == 0:
+		m.doubt()
+	}
+	return false
+}
+
+// orderMark stands for the operator in the label of an assumed comparison.
+const orderMark = "⋚"
+
+// ordered evaluates <, <=, > or >=.
+func (m *machine) ordered(n *ir.Node, a, b value, op string) bool {
+	a, b = m.pair(a, b)
+	var order int
+	if (a.has(foreign) || b.has(foreign)) && n.Is(ir.Binary) {
+		order = m.assumeOrder(n, a, b)
+	} else {
+		order = m.order(a, b, op)
+	}
+	m.trace.Edge = m.trace.Edge || m.heat == 2 && order == 0
+	return order == 0 && len(op) == 2 || order < 0 && op[0] == '<' || order > 0 && op[0] == '>'
+}
+
+func (m *machine) order(a, b value, op string) int {
+	if rank(a) > rank(b) {
+		return -m.order(b, a, strings.NewReplacer("<", ">", ">", "<").Replace(op))
+	}
+	if a.kind == tuple && b.kind == tuple && m.dialect.floors {
+		return m.orderTuples(a.items(), b.items())
+	}
+	b = m.readAs(b, asNumber)
+	// A test for being below zero shows that the type has a sign.
+	signed := op == "<" || op == ">=" || op == "<=" && (!m.dialect.unsigned || m.source(a) != nil && m.source(a).typ.num.whole)
+	m.teach(a, b, signed)
+	if d := m.source(a); b.kind == char && d != nil && b.from == nil && !a.isSize {
+		d.add(value{kind: char, num: min(b.num+1, '~')})
+		d.add(value{kind: char, num: max(b.num-1, ' ')})
+	}
+	a = m.read(a, useOf(b.kind))
+	if a.kind != number && a.kind != char || b.kind != number && b.kind != char {
+		if m.dialect.script || a.kind == text && b.kind == text {
+			m.doubt()
+		}
+		m.refuse()
+	}
+	return cmp.Compare(a.num, b.num)
+}
+
+func (m *machine) orderTuples(a, b []value) int {
+	for i := range min(len(a), len(b)) {
+		x, y := m.pair(a[i], b[i])
+		if order := m.order(x, y, "!="); order != 0 {
+			return order
+		}
+	}
+	return cmp.Compare(len(a), len(b))
+}
+
+// assumeOrder makes an input of a comparison with another module's constant.
+func (m *machine) assumeOrder(n *ir.Node, a, b value) int {
+	origin := a.origin() + orderMark + b.origin()
+	for _, v := range []value{a, b} {
+		if v.has(foreign) {
+			continue
+		}
+		if earlier := m.instance[orderMark+v.origin()]; v.kind != unread || v.has(beyond|spelt|broken) || earlier != "" && earlier != origin {
+			m.doubt()
+		}
+		set(&m.instance, orderMark+v.origin(), origin)
+	}
+	label := n.Kid(0).Source() + " " + orderMark + " " + n.Kid(1).Source()
+	if len(label) > 2*longLabel || a.origin() == "‹NaN›" || b.origin() == "‹NaN›" {
+		m.doubt()
+	}
+	return int(m.read(inputValue(origin, label, 0), asOrder).num)
+}
+
+// isInstance evaluates instanceof and isinstance.
+func (m *machine) isInstance(n *ir.Node, v value) bool {
+	label := n.Kid(0).Source() + " instanceof " + n.Name
+	if m.dialect.floors {
+		label = n.Source()
+	}
+	return m.agreed(label, m.hasType(n, label, v))
+}
+
+func (m *machine) hasType(n *ir.Node, label string, v value) bool {
+	if v = m.peek(m.settle(v, 0)); v.kind == unread && !v.has(made) && m.domain(v.in).uses&(asNull|asScalar) != 0 {
+		v = m.read(v, 0)
+	}
+	switch {
+	case v.kind == null && !strings.Contains(n.Name, "None") && !Mentions(n.Name, "object"):
+		return false
+	case m.dialect.floors && v.kind == text && Mentions(n.Name, "str"), m.dialect.floors && v.kind == number && v.typ.whole && Mentions(n.Name, "int"):
+		return true
+	case m.dialect.floors && (v.kind == text || v.kind == number) && (n.Name == "bytes" || n.Name == "list" || n.Name == "dict" || n.Name == "tuple"):
+		return false
+	case v.has(made) && !strings.HasPrefix(v.in.origin, "‹the exception"):
+		m.doubt()
+	}
+	is := m.assume(label, "is "+n.Name, v)
+	if earlier := m.instance[v.origin()]; is && earlier != "" && earlier != n.Name {
+		m.refuse()
+	} else if is {
+		set(&m.instance, v.origin(), n.Name)
+	}
+	return is
+}
+
+// typeOf evaluates JavaScript's typeof.
+func (m *machine) typeOf(n *ir.Node, v value) value {
+	if v = m.peek(m.settle(v, 0)); v.kind == unread && !v.has(made) && m.domain(v.in).uses&(asNull|asScalar|asTruth) != 0 {
+		v = m.read(v, 0)
+	}
+	switch {
+	case v.kind == number:
+		return textOf("number")
+	case v.kind == text:
+		return textOf("string")
+	case v.kind == boolean:
+		return textOf("boolean")
+	case v.kind == null && v.str == "undefined":
+		return textOf("undefined")
+	case v.kind == null, v.kind == list:
+		return textOf("object")
+	case v.in == nil || v.has(made|beyond) || v.kind != unread && v.kind != present && v.kind != truthy:
+		m.doubt()
+	}
+	result := inputValue("typeof "+v.in.origin, "typeof "+n.Kid(0).Source(), typeOf)
+	result.in.about = []value{v}
+	m.domain(result.in).closed = true
+	return result
+}

@@ -1,0 +1,69 @@
+package behaviour
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+)
+
+// nothingFails is the case without a failure, among cases with one.
+const nothingFails = "nothing fails"
+
+// askFailures asks after which of several failures something happens.
+func askFailures(s *study) *draft {
+	if len(s.scene.Failures) == 0 || !s.changesHandling() && !s.differs {
+		return nil
+	}
+	for _, pivot := range s.best(3, func(one run) int {
+		if !one.new.Failed {
+			return 0
+		}
+		return max(1, 20-3*len(one.world.Facts)+10*min(len(s.moved(one)), 1))
+	}) {
+		t := s.tabulateFailures(pivot.world)
+		for _, goal := range s.targets(t) {
+			if d := s.askAbout(t, goal); d != nil {
+				if d.kind = Failure; !s.changesHandling() {
+					d.worth -= 20
+				}
+				return d
+			}
+		}
+	}
+	return nil
+}
+
+// tabulateFailures makes a case of each way in which a world could fail.
+func (s *study) tabulateFailures(base *walk.World) *table {
+	t := &table{ofFailures: true}
+	failures := slices.Concat([]walk.Failure{base.Failure, {}}, shuffled(s.rng, s.scene.Failures), shuffled(s.rng, s.scene.Relatives(base.Failure)))
+	for _, f := range failures {
+		r := &row{text: nothingFails}
+		if f.Call != "" {
+			r.text = f.Call + " " + strings.ReplaceAll(s.scene.Says(f), "`", "")
+		}
+		if len(t.rows) >= 12 || slices.ContainsFunc(t.rows, func(other *row) bool { return other.text == r.text }) {
+			continue
+		}
+		base.Failure = f
+		s.fill(t, base, nil, r)
+	}
+	t.rows = slices.DeleteFunc(t.rows, func(r *row) bool { return r.text != nothingFails && !r.new.Failed })
+	return t
+}
+
+// failureCounts reports whether a run's failure bears on the edit. Otherwise it
+// is one more thing to read.
+func (s *study) failureCounts(one run) bool {
+	if one.world.Failure.Call == "" {
+		return true
+	}
+	w := one.world.Closed(one.world.Facts)
+	w.Failure, w.Rand = walk.Failure{}, s.rng
+	calm, ok := s.run(w, s.probe)
+	if moved := s.moved(one); len(moved) > 0 {
+		return !ok || !slices.Equal(moved, s.moved(calm))
+	}
+	return s.changesHandling() && (!ok || !slices.Equal(calm.new.Ran, one.new.Ran))
+}

@@ -1,0 +1,235 @@
+package behaviour
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+	"github.com/git-sphinx/git-sphinx/quiz"
+)
+
+// TestKeysAgreeWithTheRealToolchains edits random functions, asks about them,
+// and answers each question by compiling and running the lines that it cites.
+// It knows of a question only what a person is shown, but for the text of a
+// condition. Inputs that the question does not mention get random values.
+//
+// SPHINX_KEYS sets the number of questions for each language. Without it there
+// is a small sample of Go. SPHINX_KEYS_SEED picks other programs.
+func TestKeysAgreeWithTheRealToolchains(t *testing.T) {
+	count, _ := strconv.Atoi(os.Getenv("SPHINX_KEYS"))
+	seed, _ := strconv.ParseUint(os.Getenv("SPHINX_KEYS_SEED"), 10, 32)
+	for _, lang := range [][2]string{{"go", "go"}, {"py", "python3"}, {"js", "node"}, {"ts", "tsc"}, {"rs", "rustc"}, {"java", "javac"}} {
+		t.Run(lang[0], func(t *testing.T) {
+			needGrammars(t)
+			if count == 0 && lang[0] != "go" {
+				t.Skip("set SPHINX_KEYS to run other toolchains than Go's")
+			}
+			for _, tool := range []string{"sh", lang[1]} {
+				if _, err := exec.LookPath(tool); err != nil {
+					t.Skip(tool, "is not installed")
+				}
+			}
+			b := &bench{t: t, grammar: loadGrammar(t, lang[0]), rng: rand.New(rand.NewPCG(seed, 2)), ids: map[string]int{}}
+			kinds := map[string]int{}
+			for s := seed << 20; len(b.checks) < cmp.Or(count, 40); s++ {
+				before, after := randomEdit(b.grammar, s)
+				found := findings(readChange(inputOf(t, "f."+lang[0], before.source(), after.source())))
+				for _, f := range shuffled(b.rng, found)[:min(len(found), 2)] {
+					kinds[f.kind]++
+					b.add(f.remake(s), f.region, before, after)
+				}
+			}
+			b.run()
+			wrong := 0
+			for _, check := range b.checks {
+				if wrong < 4 && !check() { // four are enough to read
+					wrong++
+				}
+			}
+			t.Logf("%d questions %v, %d runs, %d wrong keys", len(b.checks), kinds, len(b.cases), wrong)
+		})
+	}
+}
+
+// A bench gathers pieces of code and inputs, to run them all in one program.
+type bench struct {
+	t               *testing.T
+	grammar         grammar
+	rng             *rand.Rand
+	ids             map[string]int
+	pieces, entries []string
+	cases           []string
+	logs            [][]string
+	checks          []func() bool
+}
+
+func (b *bench) run() {
+	dir := b.t.TempDir()
+	for name, text := range b.grammar {
+		if strings.HasPrefix(strings.ToLower(name), "main.") {
+			text = strings.NewReplacer("{PIECES}", strings.Join(b.pieces, "\n"), "{ENTRIES}", strings.Join(b.entries, "\n")).Replace(text)
+			require.NoError(b.t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+		}
+	}
+	var stderr strings.Builder
+	cmd := exec.CommandContext(b.t.Context(), "sh", "-c", b.grammar["run"])
+	cmd.Dir, cmd.Stdin, cmd.Stderr = dir, strings.NewReader(strings.Join(b.cases, "\n")+"\n"), &stderr
+	out, err := cmd.Output()
+	require.NoError(b.t, err, "%.2000s%.500s", &stderr, out)
+	for line := range strings.Lines(string(out)) {
+		b.logs = append(b.logs, strings.Split(strings.TrimRight(line, "\r\n"), "\t"))
+	}
+	require.Len(b.t, b.logs, len(b.cases))
+}
+
+// An observer returns the logs of the old and the new code, once they have run.
+type observer func() (old, new []string)
+
+// add plans the runs that answer a question, and the check of its key.
+func (b *bench) add(q quiz.Question, r *region, before, after *program) {
+	lines := strings.Split(q.Prompt, "\n")
+	ask := lines[len(lines)-1]
+	var given []string
+	for _, line := range lines {
+		if strings.HasPrefix(line, "  ") {
+			given = append(given, strings.ReplaceAll(line[2:], "`", ""))
+		}
+	}
+	newID := b.piece(after, r.after, q.Cites[0])
+	oldID := newID
+	if regexp.MustCompile(`before|used to|edit changes`).MatchString(ask) {
+		oldID = b.piece(before, r.before, q.Cites[1])
+	}
+	observe := func(facts []string) observer {
+		inputs, at := b.inputs(after.limit(), slices.Concat(given, facts)), len(b.cases)
+		b.cases = append(b.cases, fmt.Sprint(inputs, "piece=", oldID), fmt.Sprint(inputs, "piece=", newID))
+		return func() (old, new []string) { return b.logs[at], b.logs[at+1] }
+	}
+	observers := []observer{observe(nil)}
+	if strings.HasPrefix(ask, "Select every case") {
+		observers = nil
+		for _, choice := range q.Choices {
+			observers = append(observers, observe(strings.Split(choice, "; ")))
+		}
+	}
+	b.checks = append(b.checks, func() bool {
+		var seen string
+		for _, o := range observers {
+			old, new := o()
+			seen += fmt.Sprintf("old %q\nnew %q\n", old, new)
+		}
+		report := fmt.Sprintf("%s\n%s\n%s\n%s\n%s\n%s", excerpt(before, q, true), excerpt(after, q, false), q.Prompt, strings.Join(q.Choices, "\n"), q.Key.Explanation, seen)
+		if q.Kind == quiz.Text {
+			answer := typedAnswer(ask, observers[0])
+			return assert.Equal(b.t, quiz.Correct, Grade(q, answer).Verdict, "%q is not %q\n%s", answer, q.Key.Text, report)
+		}
+		return assert.Equal(b.t, selection(ask, q.Choices, observers), q.Key.Choices, report)
+	})
+}
+
+func excerpt(p *program, q quiz.Question, old bool) string {
+	for _, c := range q.Cites {
+		if c.Old == old {
+			return strings.Join(p.lines[c.Start-1:c.End], "\n") + "\n"
+		}
+	}
+	return ""
+}
+
+func (b *bench) piece(p *program, side *walk.Side, cite quiz.Cite) int {
+	code := []string{fmt.Sprintf(b.grammar["condition"], side.Code[0].Text)}
+	if !side.IsCondition {
+		code = p.instrumented(cite.Start, cite.End)
+	}
+	key, _ := p.piece(0, code)
+	if _, ok := b.ids[key]; !ok {
+		function, entry := p.piece(len(b.pieces), code)
+		b.ids[key], b.pieces, b.entries = len(b.pieces), append(b.pieces, function), append(b.entries, entry)
+	}
+	return b.ids[key]
+}
+
+// ran reports whether a log shows what an option or a prompt names.
+func ran(log []string, what string) bool {
+	switch head, tail, cut := strings.Cut(what, "…"); {
+	case what == walk.Escapes:
+		return slices.Contains(log, "escapes")
+	case strings.HasPrefix(what, "it fails on"):
+		return slices.Contains(log, "crash")
+	case cut:
+		return slices.ContainsFunc(log, func(e string) bool { return strings.HasPrefix(e, head) && strings.HasSuffix(e, tail) })
+	}
+	return slices.Contains(log, what) || slices.Contains(log, "call "+what)
+}
+
+func valueIn(log []string, name string) string {
+	for _, entry := range log {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value
+		}
+	}
+	return "absent"
+}
+
+func selection(ask string, choices []string, observers []observer) (key []int) {
+	for i, choice := range choices {
+		old, new := observers[min(i, len(observers)-1)]()
+		holds := func(log []string) bool {
+			switch quoted := strings.Split(ask, "`"); {
+			case len(observers) == 1:
+				return ran(log, choice)
+			case len(quoted) > 1:
+				return ran(log, quoted[1])
+			case strings.Contains(ask, "propagates"):
+				return ran(log, walk.Escapes)
+			}
+			return strings.EqualFold(valueIn(log, ""), "true")
+		}
+		selected := holds(new)
+		switch {
+		case strings.Contains(ask, "no longer"):
+			selected = holds(old) && !holds(new)
+		case strings.Contains(ask, "edit changes"):
+			selected = holds(old) != holds(new)
+		case strings.Contains(ask, "used to"), strings.HasSuffix(ask, "before."):
+			selected = holds(old)
+		}
+		if selected != (strings.Contains(ask, " NO") || strings.HasSuffix(ask, "false.")) {
+			key = append(key, i)
+		}
+	}
+	return key
+}
+
+func typedAnswer(ask string, observe observer) string {
+	old, new := observe()
+	if strings.HasPrefix(ask, inOrder) {
+		var names []string
+		for _, entry := range new {
+			if call, ok := strings.CutPrefix(entry, "call "); ok && strings.Contains(ask, "`"+strings.Split(call, "(")[0]+"`") {
+				names = append(names, call)
+			}
+		}
+		return strings.Join(names, " ")
+	}
+	name := ""
+	if quoted := strings.Split(ask, "`"); len(quoted) > 1 {
+		name = quoted[1]
+	}
+	if strings.Contains(ask, "before") {
+		return valueIn(old, name) + ", " + valueIn(new, name)
+	}
+	return valueIn(new, name)
+}
