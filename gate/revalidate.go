@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
+	"sync"
 
 	"github.com/git-sphinx/git-sphinx/gitx"
 	"github.com/git-sphinx/git-sphinx/receipts"
@@ -83,7 +84,18 @@ func (g *Gate) revalidateSource(ctx context.Context, s *Snapshot) error {
 	return nil
 }
 
+// revalidateIndex runs its two git processes side by side, since every commit
+// waits for them.
 func (g *Gate) revalidateIndex(ctx context.Context, s *Snapshot) error {
+	var headErr, stagedErr error
+	var both sync.WaitGroup
+	both.Go(func() { headErr = g.revalidateHead(ctx, s) })
+	stagedErr = g.revalidateStaged(ctx, s)
+	both.Wait()
+	return cmp.Or(headErr, stagedErr)
+}
+
+func (g *Gate) revalidateHead(ctx context.Context, s *Snapshot) error {
 	if branch, err := g.Repo.Branch(ctx); err != nil {
 		return err
 	} else if cmp.Or(branch, "HEAD") != s.Ref {
@@ -94,6 +106,10 @@ func (g *Gate) revalidateIndex(ctx context.Context, s *Snapshot) error {
 	} else if head != s.Base {
 		return stale("HEAD moved")
 	}
+	return nil
+}
+
+func (g *Gate) revalidateStaged(ctx context.Context, s *Snapshot) error {
 	// Git deletes a temporary index when the hook refuses, so outside the hook
 	// the edits stand as they were captured.
 	if s.TempIndex != "" && s.TempIndex != g.Repo.Index {

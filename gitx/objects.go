@@ -73,7 +73,7 @@ func (r *Repo) ask(ctx context.Context, verb string, names []string, visit func(
 	defer r.mu.Unlock()
 	for next := 0; next < len(names); {
 		if r.objects == nil {
-			reader, err := r.startReader()
+			reader, err := startReader(r.dir(), r.env)
 			if err != nil {
 				return err
 			}
@@ -124,9 +124,9 @@ type objectReader struct {
 	stderr bytes.Buffer
 }
 
-func (r *Repo) startReader() (*objectReader, error) {
+func startReader(dir string, env []string) (*objectReader, error) {
 	call := Call{Args: []string{"cat-file", "--batch-command", "--buffer"}}
-	o := &objectReader{cmd: command(context.Background(), r.dir(), r.env, call)}
+	o := &objectReader{cmd: command(context.Background(), dir, env, call)}
 	o.cmd.Stderr = &o.stderr
 	var err error
 	if o.in, err = o.cmd.StdinPipe(); err != nil {
@@ -146,10 +146,14 @@ func (r *Repo) startReader() (*objectReader, error) {
 // stopReader ends the reader, if one runs, and returns what it complained of.
 func (r *Repo) stopReader() string {
 	o := r.objects
+	r.objects = nil
+	return o.stop()
+}
+
+func (o *objectReader) stop() string {
 	if o == nil {
 		return ""
 	}
-	r.objects = nil
 	_ = o.cmd.Process.Kill() // it only reads, and may be blocked on an answer that nobody wants
 	_ = o.cmd.Wait()
 	return o.stderr.String()

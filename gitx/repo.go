@@ -41,7 +41,20 @@ type Repo struct {
 // Open opens the repository that git itself would use: the one that a hook's
 // variables name, or else the one around the current directory.
 func Open(ctx context.Context) (*Repo, error) {
-	return open(ctx, ".", os.Environ(), os.Getenv("GIT_INDEX_FILE"))
+	// Nearly every caller reads an object next, so that git starts meanwhile. It
+	// finds the repository as the other does; if it cannot start, a later one says why.
+	early := make(chan *objectReader)
+	go func() {
+		reader, _ := startReader(".", os.Environ())
+		early <- reader
+	}()
+	r, err := open(ctx, ".", os.Environ(), os.Getenv("GIT_INDEX_FILE"))
+	if reader := <-early; err == nil {
+		r.objects = reader
+	} else {
+		reader.stop()
+	}
+	return r, err
 }
 
 // OpenAt opens the repository around dir, whatever the environment names.
