@@ -36,18 +36,18 @@ func sharedFiles() (tree, error) {
 	)
 }
 
-// addCompletions names each script after each program, since that is the file
-// that a shell looks for.
+// addCompletions names a script after each program, for the shells that look for
+// one on first need. Not every fish does, so it reads its script as it starts.
 func (t tree) addCompletions() error {
 	bash, bashErr := sphinx("completion", "bash")
 	fish, fishErr := sphinx("completion", "fish")
 	zsh, zshErr := sphinx("completion", "zsh")
 	for _, name := range append(manual.Companions(), "sphinx") {
 		t["share/bash-completion/completions/git-"+name] = bash
-		t["share/fish/vendor_completions.d/git-"+name+".fish"] = fish
 		t[zshFolder+"_git-"+name] = fmt.Appendf(nil, "#compdef git-%s\n#description short for git sphinx %[1]s\n_git-sphinx \"$@\"\n", name)
 	}
 	t[zshFolder+"_git-sphinx"] = zsh
+	t["share/fish/vendor_conf.d/git-sphinx.fish"] = fish
 	return errors.Join(bashErr, fishErr, zshErr)
 }
 
