@@ -50,7 +50,8 @@ func (s *screen) start(first scene) {
 	profile := colourProfile()
 	s.ended = make(chan struct{})
 	s.program = tea.NewProgram(newModel(first, s.actions, s.stop, profile == colorprofile.TrueColor),
-		tea.WithInput(s.terminal.in), tea.WithOutput(s.terminal.out), tea.WithColorProfile(profile), tea.WithoutSignalHandler())
+		tea.WithInput(s.terminal.in), tea.WithOutput(s.terminal.out), tea.WithColorProfile(profile), tea.WithoutSignalHandler(),
+		tea.WithFPS(120)) // the first question waits for the first frame
 	go func() {
 		defer close(s.ended)
 		if _, err := s.program.Run(); errors.Is(err, tea.ErrProgramPanic) {
