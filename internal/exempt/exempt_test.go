@@ -56,11 +56,11 @@ func check(t *testing.T, examples []example) {
 
 func TestNamesDecideWithoutReading(t *testing.T) {
 	for want, paths := range map[string]string{
-		prose:    "README.md docs/a.rst docs/guide.txt LICENSE.txt CHANGELOG.markdown .github/CONTRIBUTING.md docs/commands/run.md",
+		prose:    "README.md .sphinxcontext.md docs/a.rst docs/guide.txt LICENSE.txt CHANGELOG.markdown .github/CONTRIBUTING.md docs/commands/run.md",
 		lockfile: "go.sum web/package-lock.json Cargo.lock pnpm-lock.yaml",
 		"": `requirements.txt docs/requirements.txt CMakeLists.txt robots.txt AGENTS.md pkg/CLAUDE.md CLAUDE.local.md
 			.claude/commands/ship.md .github/copilot-instructions.md .cursor/rules/a.md prompts/judge.md skills/x/SKILL.md
-			.sphinxcontext.md page.mdx testdata/golden.md fixtures/go.sum go.mod my.lock run.sh changes license.rb`,
+			page.mdx testdata/golden.md fixtures/go.sum go.mod my.lock run.sh changes license.rb`,
 	} {
 		for path := range strings.FieldsSeq(paths) {
 			assert.Equal(t, want, Classify(path, nil), path)

@@ -21,7 +21,7 @@ func isProse(name string) bool {
 	lower := strings.ToLower(name)
 	switch path.Ext(lower) {
 	case ".md", ".markdown", ".rst", ".adoc", ".asciidoc":
-		return !isReadByAProgram(lower)
+		return name == ".sphinxcontext.md" || !isReadByAProgram(lower)
 	case ".txt":
 		return !isReadByAProgram(lower) && (isNoticeName(strings.TrimSuffix(path.Base(lower), ".txt")) || isManualPage(lower))
 	}

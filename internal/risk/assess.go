@@ -15,6 +15,7 @@ const (
 	maxRisePoints       = 20
 	pointsPerLevel      = 2
 	maxNestingPoints    = 10
+	policyPoints        = 40
 	riskPathPoints      = 15
 	conditionPoints     = 10
 	errorHandlingPoints = 8

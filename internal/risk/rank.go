@@ -148,6 +148,12 @@ func glance(f evidence.File) File {
 	if gate.RiskPath(f.Path) {
 		t.add(riskPathPoints, "on a risk path")
 	}
+	switch f.Path {
+	case ".sphinxconfig", ".sphinx.json":
+		t.add(policyPoints, "the gate's own policy")
+	case ".sphinxignore", ".sphinxsigners":
+		t.add(policyPoints/2, "the gate's own rules")
+	}
 	if isSource(f) || runs(f.Path) {
 		t.points += codePoints
 	}

@@ -251,6 +251,14 @@ func TestTheOrderOfTopics(t *testing.T) {
 	}
 }
 
+func TestThePolicyIsAskedAboutBeforeComments(t *testing.T) {
+	e := New(changeOf(t, files{"a": "a"}, files{".sphinxconfig": "{\n  \"branches\": [\"*\"]\n}\n", ".sphinxignore": "# Never read 1 of these.\n"}))
+	assert.Equal(t, ".sphinxconfig", write(t, e, quiz.Request{Count: 1})[0].Path)
+	for statement := range verdicts(t, e) {
+		assert.NotRegexp(t, "binary|executable", statement)
+	}
+}
+
 func TestADisputeLearnsNothing(t *testing.T) {
 	e := New(changeOf(t, files{"a": "1\n"}, files{"a": "2\n"}))
 	q := quiz.Question{Kind: quiz.Text, Key: quiz.Key{Text: "42", Points: []string{"42"}, Explanation: "It is 42."}}

@@ -3,6 +3,7 @@ package builtin
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/gitx"
@@ -37,9 +38,8 @@ func (e *edit) natureClaims() []claim {
 	if !latest.Exists() {
 		latest, is = f.Old, "was"
 	}
-	status := map[string]int{"added": 0, "deleted": 1, "modified": 2}[f.Status()]
 	claims := []claim{
-		oneFrom(evidence, status, "it is new", "it is deleted", "it was there before, and stays"),
+		statusClaim(evidence, f.Status()),
 		e.sortClaim(evidence, latest, is),
 		either(evidence, f.New.Mode == executable, "it is an executable file afterwards", "it is not an executable file afterwards"),
 		either(evidence, f.Old.Mode == executable, "it was an executable file before", "it was not an executable file before"),
@@ -59,6 +59,23 @@ func (e *edit) natureClaims() []claim {
 		claims = append([]claim{either(evidence, now, "it gains CRLF line endings", "it loses its CRLF line endings")}, claims...)
 	}
 	return claims
+}
+
+// outlineClaims fill up a question about a text with too few lines. There are
+// three, since such a question has one line at least.
+func (e *edit) outlineClaims() []claim {
+	f := e.file
+	evidence := fmt.Sprintf("%s is %s, with +%d -%d lines", e.path, f.Status(), f.Added, f.Deleted)
+	return []claim{
+		statusClaim(evidence, f.Status()),
+		either(evidence, f.Deleted > 0, "it loses or alters a line that it had", "no line that it had is lost or altered"),
+		either(evidence, f.Added > f.Deleted, "it ends up with more lines", "it ends up with no more lines than it had"),
+	}
+}
+
+func statusClaim(evidence, status string) claim {
+	holds := slices.Index([]string{"added", "deleted", "modified"}, status)
+	return oneFrom(evidence, holds, "it is new", "it is deleted", "it was there before, and stays")
 }
 
 const executable = "100755"

@@ -42,6 +42,9 @@ type line struct {
 }
 
 func readingTopics(e *edit) []topic {
+	if e.file.Old.IsSubmodule() || e.file.New.IsSubmodule() { // its text is only a commit id
+		return nil
+	}
 	r := newReader(e)
 	order := make([]int, 0, len(r.lines))
 	for i, l := range r.lines {
@@ -143,7 +146,7 @@ func (r *reader) question(rng *rand.Rand, at, variant int) (quiz.Question, bool)
 		}
 	}
 	if missing := minClaims - len(claims); missing > 0 {
-		claims = append(claims, shuffled(rng, r.natureClaims())[:missing]...)
+		claims = append(claims, shuffled(rng, r.outlineClaims())[:missing]...)
 	}
 	place := fmt.Sprintf("`%s` near line %d", r.path, max(key.New, key.Old))
 	q, ok := selectAll(rng, fmt.Sprintf(readingPrompts[variant%len(readingPrompts)], place), claims)
