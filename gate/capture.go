@@ -26,7 +26,7 @@ func (g *Gate) CapturePush(ctx context.Context, remote, url string, updates []gi
 	if err != nil {
 		return nil, err
 	}
-	if remote, err = g.remoteName(ctx, remote); err != nil {
+	if remote, err = g.remoteName(ctx, remote, url); err != nil {
 		return nil, err
 	}
 	var snapshots []*Snapshot
@@ -55,12 +55,15 @@ func (g *Gate) CapturePush(ctx context.Context, remote, url string, updates []gi
 
 // remoteName turns the URL of a known remote into its name, so that typing the
 // URL does not slip past the policy's "remotes".
-func (g *Gate) remoteName(ctx context.Context, remote string) (string, error) {
-	if !isURL(remote) {
+func (g *Gate) remoteName(ctx context.Context, remote, url string) (string, error) {
+	if !isURL(remote) && remote != url {
 		return remote, nil
 	}
 	config, err := g.Repo.Config(ctx)
-	return cmp.Or(config.RemoteAt(remote), gitx.WithoutCredentials(remote)), err
+	if slices.Contains(config.Remotes(), remote) {
+		return remote, err
+	}
+	return cmp.Or(config.RemoteAt(remote), config.RemoteAt(url), gitx.WithoutCredentials(remote)), err
 }
 
 func (g *Gate) resolveCommits(ctx context.Context, s *Snapshot) error {
@@ -124,7 +127,7 @@ func (g *Gate) captureIndex(ctx context.Context, requested bool) (*Snapshot, err
 		return nil, err
 	}
 	s.Inputs.Staged = digestEdits(staged)
-	s.Staged, s.ignoredStaged = rules.withoutIgnored(staged)
+	s.Staged, s.StagedIgnored = rules.withoutIgnored(staged)
 	if s.rules, err = g.effectiveRules(ctx, rules, s); err != nil || s.rules == nil {
 		return nil, err
 	}

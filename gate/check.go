@@ -150,6 +150,9 @@ func (g *Gate) save(tx *receipts.Tx, c *Check) error {
 			continue
 		}
 		own := other.ID == saved.ID
+		if was := before.Snapshot; was.Ref == c.Snapshot.Ref && was.Head == c.Snapshot.Head && was.hash(g.Repo.CommonDir) != was.ID {
+			c.Scope.Notes = set(append(c.Scope.Notes, "the repository has moved, so its earlier checks and receipts no longer apply"))
+		}
 		if g.continues(c, before) && (own || saved.Quiz == nil) {
 			saved.Quiz = other.Quiz
 		}

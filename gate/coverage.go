@@ -19,6 +19,8 @@ func (g *Gate) effectiveRules(ctx context.Context, current *Rules, s *Snapshot) 
 	switch {
 	case err != nil:
 		return nil, err
+	case before != nil && covered:
+		return current.under(current.Policy.firmedBy(*before)), nil
 	case before != nil:
 		return current.under(*before), nil
 	case covered || s.Requested:

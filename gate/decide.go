@@ -44,36 +44,41 @@ func (g *Gate) Decide(ctx context.Context, snapshots []*Snapshot, wait Waiter) (
 	for _, s := range snapshots {
 		op.releases = append(op.releases, Release{Snapshot: s})
 	}
-	for {
-		if err := op.revalidate(ctx); err != nil {
-			return nil, err
+	for settled := false; !settled; {
+		var err error
+		if settled, err = op.step(ctx, wait); err == nil {
+			continue
 		}
-		if settled, err := op.read(ctx); err != nil {
-			return nil, err
-		} else if settled {
-			op.logUnchecked(ctx)
-			return op.releases, nil
-		}
-		open, err := op.open(ctx)
-		if len(open) > 0 && err == nil {
-			err = op.wait(ctx, open, wait)
-		}
-		if err != nil && (ctx.Err() != nil || errors.Is(err, context.Canceled) || !op.excuse(ctx, err)) {
+		if settled = ctx.Err() == nil && !errors.Is(err, context.Canceled) && op.excuse(ctx, err); !settled {
 			return nil, err
 		}
 	}
+	op.logUnchecked(ctx)
+	return op.releases, nil
+}
+
+// step looks once and, unless git may go on, waits until it is worth another.
+func (op *operation) step(ctx context.Context, wait Waiter) (settled bool, err error) {
+	if err := op.revalidate(ctx); err != nil {
+		return false, err
+	}
+	if settled, err := op.read(ctx); settled || err != nil {
+		return settled, err
+	}
+	open, err := op.open(ctx)
+	if err != nil || len(open) == 0 {
+		return false, err
+	}
+	return false, op.wait(ctx, open, wait)
 }
 
 // revalidate covers every snapshot, since one that passed earlier can go stale
 // while another is answered.
 func (op *operation) revalidate(ctx context.Context) error {
 	for _, r := range op.releases {
-		err := op.gate.Revalidate(ctx, r.Snapshot)
-		switch {
-		case err == nil, IsStale(err) && r.Snapshot.rules.Policy.Mode != Block:
-		case IsStale(err):
+		if err := op.gate.Revalidate(ctx, r.Snapshot); IsStale(err) {
 			return fmt.Errorf("the %s changed while Git was waiting: %w", r.Snapshot.Describe(), err)
-		default:
+		} else if err != nil {
 			return err
 		}
 	}
@@ -180,22 +185,26 @@ func (op *operation) watch(ctx context.Context) error {
 	}
 }
 
-// excuse lets through what still blocks, if all of that is in advisory mode and
-// none of it is held.
+// excuse reports whether git may go on although something stood in the way. That
+// takes a mode that refuses nothing, both at capture and now, for each snapshot
+// that has no pass; and a pass that is held is never excused.
 func (op *operation) excuse(ctx context.Context, cause error) bool {
-	if _, err := op.read(ctx); err != nil {
-		return false
-	}
+	_, unread := op.read(ctx)
+	current, err := op.gate.Rules()
 	excused := false
 	for i := range op.releases {
 		r := &op.releases[i]
-		if !r.blocks() {
-			continue
-		}
-		if r.Snapshot.rules.Policy.Mode != Advisory || r.Standing.Held() {
+		s := r.Snapshot
+		switch mode := s.rules.Policy.Mode; {
+		case err != nil || r.Standing.Held():
 			return false
+		case mode == Block || current.Policy.Mode == Block && s.coveredBy(current.Policy):
+			if unread != nil || r.blocks() || op.gate.Revalidate(ctx, s) != nil {
+				return false
+			}
+		case !r.Standing.Releases() || IsStale(cause):
+			r.Standing, r.Unchecked, r.Err, excused = Standing{}, receipts.Action(mode), cause, true
 		}
-		r.Unchecked, r.Err, excused = receipts.ActionAdvisory, cause, true
 	}
 	return excused
 }

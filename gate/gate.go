@@ -46,5 +46,11 @@ func (g *Gate) settings(ctx context.Context) (Settings, error) {
 	return g.Settings(ctx)
 }
 
-// Rules reads the rules that are in the working tree now.
-func (g *Gate) Rules() (*Rules, error) { return LoadRules(g.Repo.Root) }
+// Rules reads the rules that are in the working tree now or, in a bare
+// repository, those of HEAD.
+func (g *Gate) Rules() (*Rules, error) {
+	if g.Repo.Root == "" {
+		return RulesAt(context.Background(), g.Repo, "HEAD")
+	}
+	return LoadRules(g.Repo.Root)
+}

@@ -139,6 +139,39 @@ func TestAHoldSurvivesARetryAndAReword(t *testing.T) {
 	require.True(t, f.allows())
 }
 
+func TestAHoldOutlastsALaterPass(t *testing.T) {
+	f := newFixture(t)
+	f.Commit(files{"a.go": "1\n"})
+	f.passNext(gate.Pass{Hold: true})
+	f.Commit(files{"b.go": "1\n"})
+	f.passNext(gate.Pass{})
+	require.False(t, f.allows())
+}
+
+func TestAFreshPassOutlivesItsParent(t *testing.T) {
+	f := newFixture(t)
+	f.Commit(files{"a.go": "1\n"})
+	f.passNext(gate.Pass{})
+	f.now = f.now.Add(167 * time.Hour)
+	f.Commit(files{"b.go": "1\n"})
+	f.passNext(gate.Pass{})
+	f.now = f.now.Add(2 * time.Hour)
+	require.False(t, f.allows())
+	require.Equal(t, []string{"a.go"}, f.scope().Paths())
+}
+
+func TestAnEditAfterARevertIsShownWhole(t *testing.T) {
+	f := newFixture(t)
+	for _, content := range []string{"1\n", "0\n"} {
+		f.now = f.now.Add(time.Minute)
+		f.Commit(files{"a.go": content})
+		f.passNext(gate.Pass{})
+		f.Git("push", "-q")
+	}
+	f.Commit(files{"a.go": "2\n"})
+	require.Empty(t, f.scope().Carried)
+}
+
 func TestRequireModelRejectsABuiltinPass(t *testing.T) {
 	f := newFixture(t)
 	f.Write(files{gate.PolicyFile: `{"requireModel": true}`})

@@ -17,7 +17,8 @@ type Pass struct {
 	Examiners []string
 	Via       string
 	Misses    int
-	// Hold keeps git waiting until [Gate.Release].
+	// Hold keeps git waiting until [Gate.Release]. A pass that carries from a held
+	// one is held regardless.
 	Hold bool
 }
 
@@ -29,7 +30,7 @@ func (g *Gate) Pass(ctx context.Context, tx *receipts.Tx, c *Check, pass Pass) e
 		return err
 	}
 	r.Outcome, r.Examiner = receipts.Passed, joinNames(pass.Examiners)
-	r.Via, r.Misses, r.Held = pass.Via, pass.Misses, pass.Hold
+	r.Via, r.Misses, r.Held = pass.Via, pass.Misses, pass.Hold || r.Held
 	if err := tx.PutReceipt(r); err != nil {
 		return err
 	}
@@ -59,11 +60,14 @@ func (g *Gate) newReceipt(ctx context.Context, tx *receipts.Tx, c *Check) (*rece
 			r.ExpiresAt = now
 			continue
 		}
-		if parent.ExpiresAt.Before(r.ExpiresAt) {
-			r.ExpiresAt = parent.ExpiresAt
+		if parent.EditsExpiry().Before(r.ExpiresAt) {
+			r.ExpiresAt = parent.EditsExpiry()
 		}
 		r.Outcome, r.Held = receipts.Carried, r.Held || parent.Held
 		examiners = append(examiners, strings.Split(parent.Examiner, "+")...)
+	}
+	if own := now.Add(settings.ReceiptLife); len(r.Edits) > 0 && own.After(r.ExpiresAt) {
+		r.EditsExpireAt = own
 	}
 	r.Examiner = joinNames(examiners)
 	return r, nil

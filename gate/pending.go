@@ -47,7 +47,12 @@ func (g *Gate) pushedAnyway(ctx context.Context, c *Check) bool {
 		return false
 	}
 	tracking, _ := g.Repo.Commit(ctx, gitx.TrackingRef(s.Remote, s.Ref)) // in doubt, it is listed
-	return tracking == s.Head
+	if tracking != s.Head {
+		return false
+	}
+	// One ref tracks all of a remote's URLs, and only one need have taken the push.
+	config, err := g.Repo.Config(ctx)
+	return err == nil && len(config["remote."+s.Remote+".url"]) < 2 && len(config["remote."+s.Remote+".pushurl"]) < 2
 }
 
 // Find returns the saved check whose id starts with prefix. If it has gone

@@ -97,11 +97,17 @@ func (p Policy) names(ref string) bool {
 	return slices.Contains(p.Branches, strings.TrimPrefix(ref, "refs/heads/"))
 }
 
-// weakerThan reports whether p lets through something that other would hold,
-// given that both cover it.
-func (p Policy) weakerThan(other Policy) bool {
+// firmedBy returns p with other's mode and requireModel, where they are stricter.
+func (p Policy) firmedBy(other Policy) Policy {
 	order := []Mode{OnDemand, Advisory, Block}
-	return slices.Index(order, p.Mode) < slices.Index(order, other.Mode) || other.RequireModel && !p.RequireModel
+	p.Mode = order[max(slices.Index(order, p.Mode), slices.Index(order, other.Mode))]
+	p.RequireModel = p.RequireModel || other.RequireModel
+	return p
+}
+
+func (p Policy) weakerThan(other Policy) bool {
+	firmed := p.firmedBy(other)
+	return firmed.Mode != p.Mode || firmed.RequireModel != p.RequireModel
 }
 
 // LevelFor returns the level for a change to the paths. Each path takes the

@@ -188,9 +188,12 @@ func (p *policyParser) namePatterns(key string, v hujson.Value) []string {
 			name = strings.TrimPrefix(name, "refs/heads/")
 		}
 		// Git allows few of these in a name, so the pattern would match nothing.
-		if strings.ContainsFunc(name, isBlank) || key == "branches" && strings.ContainsAny(name, `,;|~^:[\`) {
+		if strings.ContainsFunc(name, isBlank) || strings.ContainsAny(name, ",;|") || key == "branches" && strings.ContainsAny(name, `~^:[\`) {
 			p.fail(v.StartOffset, `give each name its own string, as in ["main", "release/*"]; the wildcards are * and ?`,
 				"%.80q in %q is not one name or pattern", name, key)
+		}
+		if branch, ok := strings.CutPrefix(name, "origin/"); ok && key == "branches" {
+			p.fail(v.StartOffset, fmt.Sprintf(`write %q, and name the remote in "remotes"`, branch), "%.80q in %q names a remote", name, key)
 		}
 		if excludes {
 			return "!" + name

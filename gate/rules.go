@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -32,6 +31,8 @@ type Rules struct {
 	Context string
 
 	ignored, excluded patterns
+	// overruled is the hash of the policy in the files, if another is in force.
+	overruled string
 }
 
 // LoadRules reads the rules from the root of a working tree.
@@ -153,18 +154,21 @@ func withoutHTMLComments(text string) string {
 	return strings.TrimSpace(out.String())
 }
 
-// under returns the rules with another policy. What the rules ignore stays
-// ignored.
+// under returns the rules with another policy in force. What they ignore stays
+// ignored, and a change to their own policy still makes a snapshot stale.
 func (r *Rules) under(policy Policy) *Rules {
 	other := *r
-	policy.Exclude = slices.Clone(r.Policy.Exclude)
-	other.Policy = policy
+	other.Policy, other.overruled = policy, r.Policy.hash()
 	return &other
 }
 
 func (r *Rules) inputs() receipts.Inputs {
+	policy := r.Policy.hash()
+	if r.overruled != "" {
+		policy = digest("policies", policy, r.overruled)
+	}
 	return receipts.Inputs{
-		Policy:  r.Policy.hash(),
+		Policy:  policy,
 		Ignore:  digest("ignore", r.ignored.lines...),
 		Context: digest("context", r.Context),
 	}

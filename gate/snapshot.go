@@ -39,11 +39,11 @@ type Snapshot struct {
 	TempIndex string `json:"tempIndex,omitempty"`
 	// Requested is set if a person asked for the check, covered or not.
 	Requested bool `json:"requested,omitempty"`
-	// Staged holds the edits of a commit, less the ignored.
-	Staged []gitx.Edit `json:"staged,omitempty"`
+	// Staged holds the edits of a commit, less the ignored, which are counted.
+	Staged        []gitx.Edit `json:"staged,omitempty"`
+	StagedIgnored int         `json:"stagedIgnored,omitempty"`
 
-	rules         *Rules
-	ignoredStaged int
+	rules *Rules
 }
 
 // Rules returns the rules that apply to a snapshot which was captured or

@@ -1,7 +1,9 @@
 package gate
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -51,7 +53,7 @@ func idsOf(refs []gitx.Ref) []string {
 // and the trunk's.
 func (g *Gate) ownEdits(ctx context.Context, s *Snapshot, scope *Scope) ([]gitx.Edit, error) {
 	if s.Event == PreCommit {
-		scope.Ignored = s.ignoredStaged
+		scope.Ignored = s.StagedIgnored
 		there, leave, err := g.in(ctx, s.Worktree)
 		if err != nil {
 			return nil, err
@@ -59,65 +61,107 @@ func (g *Gate) ownEdits(ctx context.Context, s *Snapshot, scope *Scope) ([]gitx.
 		defer leave()
 		return there.withoutMergedTrunk(ctx, s, scope)
 	}
-	trunks, fork, err := g.forkPoint(ctx, s, scope)
+	trunks, forks, err := g.forkPoints(ctx, s, scope)
 	if err != nil {
 		return nil, err
 	}
-	from := s.Base
-	if from == "" {
-		from = fork
-	}
-	edits, err := g.Repo.Edits(ctx, from, s.Head)
+	edits, err := g.Repo.Edits(ctx, cmp.Or(s.Base, scope.Fork), s.Head)
 	edits, scope.Ignored = s.rules.withoutIgnored(edits)
-	if err != nil || fork == "" || s.Base == "" {
+	if err != nil || len(forks) == 0 {
 		return edits, err
 	}
-	baseFork, err := g.Repo.MergeBase(ctx, s.Base, trunks...)
-	if err != nil || baseFork == "" || baseFork == fork {
-		return edits, err
+	if s.Base != "" {
+		if edits, err = g.withoutTrunkWork(ctx, s, trunks, edits, scope); err != nil {
+			return nil, err
+		}
 	}
-	trunkEdits, err := g.Repo.Edits(ctx, baseFork, fork)
-	return withoutTrunkWork(edits, trunkEdits, scope), err
+	for _, fork := range forks[1:] {
+		if edits, err = g.withoutOtherTrunk(ctx, fork, edits, scope); err != nil {
+			return nil, err
+		}
+	}
+	return edits, nil
 }
 
-// forkPoint returns the merge base of head and the trunk, if the destination is
-// a topic branch.
-func (g *Gate) forkPoint(ctx context.Context, s *Snapshot, scope *Scope) (trunks []string, fork string, err error) {
+// forkPoints returns the merge bases of head and the trunks, if the destination
+// is a topic branch. There are several after a merge of two trunks.
+func (g *Gate) forkPoints(ctx context.Context, s *Snapshot, scope *Scope) (trunks, forks []string, err error) {
 	if s.Event != PrePush || s.rules.Policy.names(s.Ref) {
-		return nil, "", nil
+		return nil, nil, nil
 	}
 	refs, err := g.Trunks(ctx, s.Remote)
 	isDestination := func(ref gitx.Ref) bool { return ref.Name == gitx.TrackingRef(s.Remote, s.Ref) }
 	if err != nil || len(refs) == 0 || slices.ContainsFunc(refs, isDestination) {
-		return nil, "", err
+		return nil, nil, err
 	}
-	fork, err = g.Repo.MergeBase(ctx, s.Head, idsOf(refs)...)
-	if fork == "" && g.Repo.Shallow {
+	if forks, err = g.Repo.MergeBases(ctx, s.Head, idsOf(refs)...); len(forks) > 0 {
+		scope.Fork = forks[0]
+	} else if g.Repo.Shallow {
 		scope.Notes = append(scope.Notes, "this shallow clone cannot tell the trunk's work from yours: run 'git fetch --unshallow'")
 	}
-	scope.Fork = fork
-	return idsOf(refs), fork, err
+	return idsOf(refs), forks, err
+}
+
+func (g *Gate) editsByPath(ctx context.Context, from, to string) (map[string]gitx.Edit, error) {
+	edits, err := g.Repo.Edits(ctx, from, to)
+	byPath := make(map[string]gitx.Edit, len(edits))
+	for _, e := range edits {
+		byPath[e.Path] = e
+	}
+	return byPath, err
 }
 
 // withoutTrunkWork takes out of the edits of a topic branch what the trunk did
 // between the two points at which base and head fork from it.
-func withoutTrunkWork(edits, trunkEdits []gitx.Edit, scope *Scope) []gitx.Edit {
-	byPath := make(map[string]gitx.Edit, len(trunkEdits))
-	for _, e := range trunkEdits {
-		byPath[e.Path] = e
+func (g *Gate) withoutTrunkWork(ctx context.Context, s *Snapshot, trunks []string, edits []gitx.Edit, scope *Scope) ([]gitx.Edit, error) {
+	baseFork, err := g.Repo.MergeBase(ctx, s.Base, trunks...)
+	if err != nil || baseFork == "" || baseFork == scope.Fork {
+		return edits, err
 	}
+	byTrunk, err := g.editsByPath(ctx, baseFork, scope.Fork)
+	if err != nil {
+		return nil, err
+	}
+	byHead, err := g.editsByPath(ctx, scope.Fork, s.Head)
 	var own []gitx.Edit
 	for _, e := range edits {
-		switch trunk, changed := byPath[e.Path]; {
-		case changed && e == trunk:
+		trunk, trunkChanged := byTrunk[e.Path]
+		if _, headChanged := byHead[e.Path]; trunkChanged && e == trunk {
 			scope.leaveOut(e.Path, TrunkWork, "")
-		case changed && e.New != trunk.New:
-			own = append(own, gitx.Edit{Path: e.Path, Old: trunk.New, New: e.New})
-		default:
+		} else if !trunkChanged || !headChanged {
 			own = append(own, e)
 		}
 	}
-	return own
+	// Even a file that base and head have alike: a merge may have undone the
+	// trunk's change to it.
+	for _, path := range slices.Sorted(maps.Keys(byHead)) {
+		if _, trunkChanged := byTrunk[path]; trunkChanged && !s.rules.Ignores(path) {
+			own = append(own, byHead[path])
+		}
+	}
+	return own, err
+}
+
+// withoutOtherTrunk starts each edit after what a second trunk, which head has
+// merged up to fork, did to the same version of its file.
+func (g *Gate) withoutOtherTrunk(ctx context.Context, fork string, edits []gitx.Edit, scope *Scope) ([]gitx.Edit, error) {
+	common, err := g.Repo.MergeBase(ctx, scope.Fork, fork)
+	if err != nil || common == "" {
+		return edits, err
+	}
+	byTrunk, err := g.editsByPath(ctx, common, fork)
+	var own []gitx.Edit
+	for _, e := range edits {
+		if trunk, changed := byTrunk[e.Path]; changed && trunk.Old == e.Old {
+			e.Old = trunk.New
+		}
+		if e.Old == e.New {
+			scope.leaveOut(e.Path, TrunkWork, "")
+		} else {
+			own = append(own, e)
+		}
+	}
+	return own, err
 }
 
 // withoutMergedTrunk drops from a merge commit the files that are as the other

@@ -2,6 +2,7 @@ package gitx
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -63,12 +64,21 @@ func (c Config) Remotes() []string {
 func (c Config) RemoteAt(url string) string {
 	for _, name := range c.Remotes() {
 		for _, known := range slices.Concat(c["remote."+name+".url"], c["remote."+name+".pushurl"]) {
-			if WithoutCredentials(known) == WithoutCredentials(url) {
+			if location(known) == location(url) {
 				return name
 			}
 		}
 	}
 	return ""
+}
+
+// location reduces the spellings of one URL or path to the same text.
+func location(url string) string {
+	url = strings.TrimPrefix(WithoutCredentials(url), "file://")
+	if path, err := filepath.Abs(url); err == nil && !strings.Contains(url[len(filepath.VolumeName(url)):], ":") {
+		url = realPath(path, path)
+	}
+	return strings.TrimRight(strings.TrimSuffix(strings.TrimRight(url, "/"), ".git"), "/")
 }
 
 func (c Config) defaultRemote() string {

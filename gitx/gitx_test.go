@@ -227,6 +227,9 @@ func TestWithoutCredentials(t *testing.T) {
 		"https://me:p@ss@host/a@b.git":  "https://host/a@b.git",
 		"https://token@host/r?access=x": "https://host/r",
 		"helper::https://me:x@host/r":   "helper::https://host/r",
+		"https://me:p/ss@host/r#token":  "https://host/r",
+		"me:pass@host:r":                "host:r",
+		"https://host:8443/a@b":         "https://host:8443/a@b",
 		"git@host:team/r.git":           "git@host:team/r.git",
 		"../at@home.git":                "../at@home.git",
 	} {

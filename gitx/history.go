@@ -11,11 +11,20 @@ import (
 // MergeBase returns the best common ancestor of a commit and any of the others,
 // or "" if the history at hand has none.
 func (r *Repo) MergeBase(ctx context.Context, commit string, others ...string) (string, error) {
-	id, err := r.Run(ctx, append([]string{"merge-base", "--end-of-options", commit}, others...)...)
-	if ExitCode(err) == 1 {
-		return "", nil
+	ids, err := r.MergeBases(ctx, commit, others...)
+	if len(ids) == 0 {
+		return "", err
 	}
-	return id, err
+	return ids[0], err
+}
+
+// MergeBases is like [Repo.MergeBase], but returns all that are equally good.
+func (r *Repo) MergeBases(ctx context.Context, commit string, others ...string) ([]string, error) {
+	out, err := r.Run(ctx, append([]string{"merge-base", "--all", "--end-of-options", commit}, others...)...)
+	if ExitCode(err) == 1 {
+		return nil, nil
+	}
+	return strings.Fields(out), err
 }
 
 // A Ref is a named commit.

@@ -169,7 +169,7 @@ func (o *objectReader) exchange(ctx context.Context, verb string, names []string
 		}
 		questions.WriteString(verb + " " + name + "\n")
 	}
-	questions.WriteString("flush\n") // one write for many answers, where git would make one each
+	questions.WriteString("flush\n")                     // one write for many answers, where git would make one each
 	go func() { _, _ = o.in.Write(questions.Bytes()) }() // a failure shows as the end of the answers
 	defer context.AfterFunc(ctx, func() { _ = o.cmd.Process.Kill() })()
 

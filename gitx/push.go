@@ -53,18 +53,25 @@ func ReadUpdates(in io.Reader) ([]Update, error) {
 	return updates, nil
 }
 
-// WithoutCredentials removes the user information and query from a URL, since a
-// token can be a password, a user name or a parameter. Paths and the scp form
-// "user@host:path" are returned as they are.
+// WithoutCredentials removes the user information, query and fragment from a URL,
+// since a token can be a password, a user name or a parameter. Paths and the scp
+// form "user@host:path" are returned as they are.
 func WithoutCredentials(url string) string {
 	scheme, rest, ok := strings.Cut(url, "://")
 	if !ok {
+		if user, place, _ := strings.Cut(url, "@"); strings.Contains(user, ":") && !strings.ContainsAny(user, `/\`) && strings.Contains(place, ":") {
+			return place
+		}
 		return url
 	}
 	authority, _, _ := strings.Cut(rest, "/")
+	// What follows a colon, if it is no port, is a password with a slash in it.
+	if _, port, _ := strings.Cut(authority, ":"); !strings.ContainsAny(authority, "@[") && strings.Trim(port, "0123456789") != "" {
+		authority = rest
+	}
 	rest = rest[strings.LastIndex(authority, "@")+1:]
-	if strings.HasSuffix(scheme, "http") || strings.HasSuffix(scheme, "https") {
-		rest, _, _ = strings.Cut(rest, "?")
+	if end := strings.IndexAny(rest, "?#"); end >= 0 && strings.Contains(scheme, "http") {
+		rest = rest[:end]
 	}
 	return scheme + "://" + rest
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -85,6 +86,9 @@ func open(ctx context.Context, dir string, env []string, index string) (*Repo, e
 	if err != nil {
 		return nil, err
 	}
+	if !slices.ContainsFunc(env, func(v string) bool { return strings.HasPrefix(v, "GIT_WORK_TREE=") }) {
+		r.Root = r.ownRoot(ctx, dir, env)
+	}
 	r.Index = filepath.Join(r.GitDir, "index")
 	r.env = append(without(env, "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"), "GIT_DIR="+r.GitDir)
 	if r.Root != "" {
@@ -95,6 +99,27 @@ func open(ctx context.Context, dir string, env []string, index string) (*Repo, e
 		r.env = append(r.env, "GIT_INDEX_FILE="+r.Index)
 	}
 	return r, nil
+}
+
+// ownRoot returns the working tree that the git directory belongs to. Git knows
+// none when it is run inside that directory, and takes any folder for it when it
+// is given --git-dir; the team's rules would then be missed.
+func (r *Repo) ownRoot(ctx context.Context, dir string, env []string) string {
+	dotGit := r.GitDir
+	if link, err := os.ReadFile(filepath.Join(r.GitDir, "gitdir")); err == nil { // a linked worktree
+		dotGit = realPath(r.GitDir, strings.TrimSuffix(string(link), "\n"))
+	}
+	if filepath.Base(dotGit) != ".git" || filepath.Dir(dotGit) == r.Root {
+		return r.Root
+	}
+	if _, err := os.Lstat(filepath.Join(r.Root, ".git")); err == nil && r.Root != "" {
+		return r.Root
+	}
+	config, err := parseConfig(run(ctx, dir, env, listConfig))
+	if _, gone := os.Lstat(dotGit); err != nil || gone != nil || config.Get("core.bare") == "true" || config.Get("core.worktree") != "" {
+		return r.Root
+	}
+	return filepath.Dir(dotGit)
 }
 
 // separator sets apart paths, which may hold line breaks. Git prints back an

@@ -104,7 +104,7 @@ func (b *book) gradeInCode(open *posed, answer string) (*Grade, error) {
 	for _, m := range b.marks() {
 		said = append(said, m.Feedback...)
 	}
-	if fault := noAnswer(open.Question, answer, said); fault != "" {
+	if fault := noAnswer(open.Question, answer, b.asked(), said); fault != "" {
 		return &Grade{Verdict: Incorrect, Feedback: fault}, nil
 	}
 	return nil, nil

@@ -56,8 +56,6 @@ type book struct {
 
 func (b *book) over() bool { return b.pass != nil || b.standing != gate.Standing{} }
 
-func (b *book) held() bool { return b.standing.Held() || b.pass != nil && b.pass.Hold }
-
 func (b *book) status() receipts.Status {
 	switch {
 	case b.pass != nil || b.standing.Receipt != nil:

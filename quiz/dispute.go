@@ -47,6 +47,10 @@ func (s *Session) Dispute(ctx context.Context, questionID, reason string) (Resul
 		if err == nil {
 			result.Upheld = b.settle(disputed, *grade)
 		}
+		// Only code can be trusted to defend an open question without giving it away.
+		if err == nil && disputed == b.Open && grader.Name() != Builtin {
+			result.Feedback = "The examiner looked again, and finds the question fair."
+		}
 		return err
 	})
 	return result, err

@@ -8,7 +8,11 @@ import (
 
 // noAnswer says why a typed text is no answer at all, or returns "". Said is the
 // feedback that the person has had so far.
-func noAnswer(q Question, answer string, said []string) string {
+func noAnswer(q Question, answer string, asked []Question, said []string) string {
+	prompts := []string{q.Prompt}
+	for _, earlier := range asked {
+		prompts = append(prompts, earlier.Prompt)
+	}
 	words := wordsOf(answer)
 	// A computed key can be a bare value, such as "" or [], or one that the
 	// question or an explanation happens to hold.
@@ -16,9 +20,9 @@ func noAnswer(q Question, answer string, said []string) string {
 	switch {
 	case len(words) == 0 && !(isValue && strings.ContainsAny(answer, "\"'`[]{}()")):
 		return "That answer is empty, or only punctuation."
-	case len(words) > 0 && slices.Equal(words, wordsOf(q.Prompt)):
+	case len(words) > 0 && slices.ContainsFunc(prompts, func(prompt string) bool { return slices.Equal(words, wordsOf(prompt)) }):
 		return "That answer only repeats the question."
-	case !isValue && echoes(words, q.Prompt, said):
+	case !isValue && echoes(words, prompts, said):
 		return "That answer only repeats the question or earlier feedback."
 	}
 	return ""
@@ -34,12 +38,15 @@ const (
 // echoes reports whether the words are copied from the prompt and the feedback.
 // One word added to the prompt can be the answer; a few added to feedback only
 // disguise it.
-func echoes(words []string, prompt string, said []string) bool {
-	isCopy := func(feedback string) bool { return slices.Equal(words, wordsOf(feedback)) }
+func echoes(words, prompts, said []string) bool {
+	isCopy := func(feedback string) bool {
+		theirs, ours := " "+strings.Join(wordsOf(feedback), " ")+" ", " "+strings.Join(words, " ")+" "
+		return theirs == ours || len(words) >= 2*runLength && strings.Contains(theirs, ours)
+	}
 	if len(words) < longEnough {
 		return len(words) > 1 && slices.ContainsFunc(said, isCopy)
 	}
-	return copied(words, append(slices.Clone(said), prompt)) == len(words) || copied(words, said)*100 >= len(words)*85
+	return copied(words, slices.Concat(said, prompts)) == len(words) || copied(words, said)*100 >= len(words)*85
 }
 
 // copied counts the words that are in a run which one of the sources has too.

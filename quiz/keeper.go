@@ -16,7 +16,8 @@ import (
 // A keeper holds a check's book.
 type keeper interface {
 	view(ctx context.Context, read func(*book) error) error
-	update(ctx context.Context, change func(*book) error) error
+	// update calls after with the book as change and its saving leave it.
+	update(ctx context.Context, change func(*book) error, after func(*book)) error
 	// lock guards slow work, during which the book stays free.
 	lock(ctx context.Context, work string) (unlock func(), err error)
 }
@@ -69,12 +70,13 @@ func (k *storeKeeper) view(ctx context.Context, read func(*book) error) error {
 	})
 }
 
-func (k *storeKeeper) update(ctx context.Context, change func(*book) error) error {
+func (k *storeKeeper) update(ctx context.Context, change func(*book) error, after func(*book)) error {
 	return k.gate.Store.Update(ctx, func(tx *receipts.Tx) error {
 		b, saved, err := k.load(tx)
 		if err != nil {
 			return err
 		}
+		defer after(b)
 		wasOver := b.over()
 		if err := change(b); err != nil || wasOver {
 			return err
@@ -83,6 +85,9 @@ func (k *storeKeeper) update(ctx context.Context, change func(*book) error) erro
 		// has then lost neither a pass nor a miss.
 		if b.pass != nil {
 			if err := k.gate.Pass(ctx, tx, k.check, *b.pass); err != nil {
+				return err
+			}
+			if b.standing, err = gate.StandingIn(tx, k.check.Snapshot); err != nil {
 				return err
 			}
 		}
@@ -111,12 +116,13 @@ type memoryKeeper struct {
 }
 
 func (k *memoryKeeper) view(ctx context.Context, read func(*book) error) error {
-	return k.update(ctx, read)
+	return k.update(ctx, read, func(*book) {})
 }
 
-func (k *memoryKeeper) update(_ context.Context, change func(*book) error) error {
+func (k *memoryKeeper) update(_ context.Context, change func(*book) error, after func(*book)) error {
 	k.mu.Lock()
 	defer k.mu.Unlock()
+	defer after(&k.book)
 	k.book.now = time.Now()
 	return change(&k.book)
 }

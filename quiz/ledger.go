@@ -24,7 +24,9 @@ type ledger struct {
 
 // A mark is a closed question or, with none, the end of a round.
 type mark struct {
-	Start string    `json:"start"`
+	Start string `json:"start"`
+	// Added is the blob of a new file, which follows it through a rename.
+	Added string    `json:"added,omitempty"`
 	At    time.Time `json:"at"`
 	ID    string    `json:"id,omitempty"`
 	// Question has no key.
@@ -52,9 +54,12 @@ func (b *book) owns(m mark) bool {
 		b.starts = make(map[string]bool, len(b.edits))
 		for _, e := range b.edits {
 			b.starts[startOf(e)] = true
+			if !e.Old.Exists() {
+				b.starts[e.New.Blob] = true
+			}
 		}
 	}
-	return b.starts[m.Start] && b.now.Sub(m.At) < markLife
+	return (b.starts[m.Start] || b.starts[m.Added]) && b.now.Sub(m.At) < markLife
 }
 
 // marks returns the marks of this check's edits, oldest first.
@@ -65,6 +70,9 @@ func (b *book) marks() []mark {
 func (b *book) addMark(path string, m mark) {
 	edit := max(slices.IndexFunc(b.edits, func(e gitx.Edit) bool { return e.Path == path }), 0)
 	m.Start, m.At = startOf(b.edits[edit]), b.now
+	if !b.edits[edit].Old.Exists() {
+		m.Added = b.edits[edit].New.Blob
+	}
 	marks := slices.DeleteFunc(b.ledger.Marks, func(m mark) bool { return b.now.Sub(m.At) >= markLife })
 	b.ledger.Marks = append(marks[max(len(marks)-marksKept, 0):], m)
 }

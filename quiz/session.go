@@ -129,19 +129,18 @@ func (s *Session) View(ctx context.Context) (view View, err error) {
 // update changes the check, unless it is over, and returns the view afterwards.
 func (s *Session) update(ctx context.Context, change func(*book) error) (view View, err error) {
 	err = s.keeper.update(ctx, func(b *book) error {
-		defer func() { view = s.viewOf(b) }()
 		if s.tidy(b); b.over() {
 			return nil
 		}
 		return change(b)
-	})
+	}, func(b *book) { view = s.viewOf(b) })
 	return view, err
 }
 
 func (s *Session) viewOf(b *book) View {
 	v := View{
 		ID: s.check.Snapshot.ID, Status: b.status(), Completed: b.Completed, Total: b.total(), Misses: b.misses(),
-		Held: b.held(), Practice: b.practice,
+		Held: b.standing.Held(), Practice: b.practice,
 	}
 	if b.over() {
 		if b.standing.Receipt != nil {

@@ -1,6 +1,7 @@
 package receipts
 
 import (
+	"bytes"
 	"encoding/hex"
 	"slices"
 	"strings"
@@ -13,7 +14,7 @@ import (
 // The index finds the receipts that passed an edit without opening the others.
 // Each line is a receipt's id, then a key for the start of each of its edits.
 // It is only a pointer: what it names is read and compared, so damage to it can
-// cost a repeated question but never grant a pass. Pruning rebuilds it.
+// never grant a pass, and it is rebuilt from the receipts.
 const indexFile = "index-1"
 
 func indexKey(lineage, path string, old gitx.Side) string {
@@ -22,14 +23,39 @@ func indexKey(lineage, path string, old gitx.Side) string {
 }
 
 func indexLine(r *Receipt) []byte {
-	if len(r.Edits) == 0 {
-		return nil
-	}
 	line := []byte(r.ID)
 	for _, e := range r.Edits {
 		line = append(append(line, ' '), indexKey(r.Lineage, e.Path, e.Old)...)
 	}
 	return append(line, '\n')
+}
+
+// index returns the index, made anew if the saved one is missing or malformed.
+func (tx *Tx) index() (content []byte, saved bool) {
+	content, _ = tx.read(indexFile) // unread, it is as good as missing
+	const idLength = 64
+	saved = len(content) > 0
+	for line := range bytes.Lines(content) {
+		saved = saved && len(line) > idLength && line[len(line)-1] == '\n' && (line[idLength] == ' ' || line[idLength] == '\n')
+	}
+	if saved {
+		return content, true
+	}
+	content = []byte{}
+	for _, r := range slices.Backward(tx.Receipts()) {
+		content = append(content, indexLine(r)...)
+	}
+	return content, false
+}
+
+func (tx *Tx) addToIndex(r *Receipt) error {
+	if !tx.indexed {
+		if content, saved := tx.index(); !saved {
+			tx.writes = append(tx.writes, write{file: indexFile, content: content})
+		}
+		tx.indexed = true
+	}
+	return tx.queue(write{file: indexFile, content: indexLine(r), appends: true})
 }
 
 // A Pass is an edit that was shown and passed, with its receipt.
@@ -38,11 +64,11 @@ type Pass struct {
 	Receipt *Receipt
 }
 
-// Passes returns a function that finds the passes, in live receipts of one
+// Passes returns a function that finds the passes, unexpired and of one
 // lineage, of edits to a path that start at a side. It may be called until the
 // transaction ends.
 func (tx *Tx) Passes(lineage string) func(path string, old gitx.Side) []Pass {
-	content, _ := tx.read(indexFile) // no index, nothing to carry
+	content, _ := tx.index()
 	p := &passFinder{tx: tx, lineage: lineage, index: string(content), byPath: map[string]map[string][]Pass{}}
 	return p.find
 }
@@ -105,7 +131,7 @@ func (p *passFinder) passesOf(id string) map[string][]Pass {
 	if err != nil {
 		p.tx.store.warn("receipts/"+id, err)
 	}
-	if r != nil && r.Lineage == p.lineage && r.Live(p.tx.Now()) {
+	if r != nil && r.Lineage == p.lineage && within(p.tx.Now(), r.PassedAt, r.EditsExpiry()) {
 		passes = make(map[string][]Pass, len(r.Edits))
 		for _, e := range r.Edits {
 			passes[e.Path] = append(passes[e.Path], Pass{Edit: e, Receipt: r})

@@ -2,9 +2,7 @@ package receipts
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
-	"io/fs"
 	"time"
 )
 
@@ -31,7 +29,7 @@ func Journal[T any](tx *Tx, journal string) []T {
 func readJournal[T any](tx *Tx, journal string, visit func(T)) (faults []error) {
 	path := tx.store.path(journal + ".jsonl")
 	content, err := tx.read(journal + ".jsonl")
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err != nil && !isAbsent(err) {
 		return []error{damaged(path, err)}
 	}
 	number := 0

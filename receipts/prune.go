@@ -44,7 +44,7 @@ func (tx *Tx) remove(file string) { tx.writes = append(tx.writes, write{file: fi
 func (tx *Tx) pruneReceipts() {
 	index := []byte{}
 	for i, r := range slices.Backward(tx.Receipts()) {
-		if i >= receiptsKept && tx.Now().Sub(r.ExpiresAt) > receiptGrace {
+		if i >= receiptsKept && tx.Now().Sub(r.EditsExpiry()) > receiptGrace {
 			tx.remove("receipts/" + r.ID + ".json")
 		} else {
 			index = append(index, indexLine(r)...)

@@ -61,6 +61,17 @@ type Receipt struct {
 	Held      bool      `json:"held,omitempty"`
 	PassedAt  time.Time `json:"passedAt"`
 	ExpiresAt time.Time `json:"expiresAt"`
+	// EditsExpireAt is set if Edits outlast the receipt, which expires with the
+	// first of its parents.
+	EditsExpireAt time.Time `json:"editsExpireAt,omitzero"`
+}
+
+// EditsExpiry returns until when the receipt's own edits can be carried.
+func (r *Receipt) EditsExpiry() time.Time {
+	if r.EditsExpireAt.IsZero() {
+		return r.ExpiresAt
+	}
+	return r.EditsExpireAt
 }
 
 // clockSlack is how far the clock may have been set back since a record was
@@ -107,10 +118,8 @@ func (tx *Tx) getByID(folder, id string, value any, heldID *string) (bool, error
 
 // PutReceipt saves a receipt.
 func (tx *Tx) PutReceipt(r *Receipt) error {
-	if line := indexLine(r); line != nil {
-		if err := tx.queue(write{file: indexFile, content: line, appends: true}); err != nil {
-			return err
-		}
+	if err := tx.addToIndex(r); err != nil {
+		return err
 	}
 	return tx.Put("receipts/"+r.ID, r)
 }

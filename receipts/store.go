@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -55,7 +56,7 @@ func (s *Store) View(ctx context.Context, read func(*Tx) error) error {
 	defer lock.Close()
 	// A writer creates the lock file before any record. Without one, the
 	// records were copied here, or there are none.
-	if err := s.wait(ctx, lock.TryRLockContext); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := s.wait(ctx, lock.TryRLockContext); err != nil && !isAbsent(err) {
 		return hint.Errorf("check who owns "+s.dir, "read the state: %w", err)
 	}
 	return read(&Tx{store: s})
@@ -148,4 +149,9 @@ func (s *Store) warn(name string, err error) {
 	if _, again := s.warned.LoadOrStore(name, true); !again && s.Warn != nil {
 		s.Warn(err)
 	}
+}
+
+// isAbsent also allows for a file in place of one of the state's folders.
+func isAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }

@@ -159,6 +159,8 @@ func TestPruningKeepsTheNewestAndRebuildsTheIndex(t *testing.T) {
 	put(t, s, all...)
 	require.NoError(t, os.WriteFile(filepath.Join(s.Dir(), "index-1"), []byte("rubbish"), 0o600))
 
+	require.Len(t, view(t, s, func(tx *receipts.Tx) []receipts.Pass { return tx.Passes("l")("0", gitx.Side{}) }), 1, "it does without")
+
 	s.Now = func() time.Time { return now.AddDate(50, 0, 0) }
 	require.NoError(t, s.Update(t.Context(), (*receipts.Tx).Prune))
 	s.Now = time.Now

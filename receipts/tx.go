@@ -18,6 +18,8 @@ type Tx struct {
 	store    *Store
 	writable bool
 	writes   []write
+	// indexed is set once the index is known to be sound.
+	indexed bool
 }
 
 // A write replaces a file, adds to it or, with no content, removes it.
@@ -46,7 +48,7 @@ func (tx *Tx) load(name string, value any) (bool, error) {
 	path := tx.store.path(name + ".json")
 	content, err := tx.read(name + ".json")
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	case isAbsent(err):
 		return false, nil
 	case err != nil:
 		return false, damaged(path, err)

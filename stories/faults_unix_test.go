@@ -128,7 +128,12 @@ func TestTheHookEndsWhenItsGitIsKilled(t *testing.T) {
 	require.Len(t, g.pending(), 1, "the check outlives it")
 }
 
-func TestAnInterruptEndsTheExaminerToo(t *testing.T) {
+func TestASignalEndsTheExaminerToo(t *testing.T) {
+	t.Run("interrupt", func(t *testing.T) { signalWhileExamining(t, os.Interrupt, 130) })
+	t.Run("kill", func(t *testing.T) { signalWhileExamining(t, os.Kill, -1) })
+}
+
+func signalWhileExamining(t *testing.T, signal os.Signal, exitCode int) {
 	g := newGated(t)
 	pidFile := filepath.Join(g.Dir, "..", "pid")
 	g.env = append(g.env, "SPHINX_COMMAND=sleep 600 & echo $! > '"+pidFile+"'; wait")
@@ -142,9 +147,9 @@ func TestAnInterruptEndsTheExaminerToo(t *testing.T) {
 		return pid != 0
 	}, time.Minute, 20*time.Millisecond)
 
-	require.NoError(t, sphinx.Process.Signal(os.Interrupt))
+	require.NoError(t, sphinx.Process.Signal(signal))
 	require.Error(t, sphinx.Wait())
-	require.Equal(t, 130, sphinx.ProcessState.ExitCode())
+	require.Equal(t, exitCode, sphinx.ProcessState.ExitCode())
 	require.Eventually(t, func() bool {
 		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
 		return syscall.Kill(pid, 0) != nil || strings.Contains(string(stat), ") Z ")

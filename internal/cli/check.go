@@ -37,8 +37,8 @@ func whichCheckFlags() []cli.Flag {
 }
 
 // chosenCheck returns the saved check that the flags pick, or nil if the gate
-// requires none.
-func chosenCheck(ctx context.Context, cmd *cli.Command, g *gate.Gate) (*gate.Check, error) {
+// requires none. With no flag, usual picks.
+func chosenCheck(ctx context.Context, cmd *cli.Command, g *gate.Gate, usual func(context.Context, *gate.Gate) (*gate.Snapshot, error)) (*gate.Check, error) {
 	if err := atMostOne(cmd, "id", "staged", "base"); err != nil {
 		return nil, err
 	}
@@ -58,7 +58,7 @@ func chosenCheck(ctx context.Context, cmd *cli.Command, g *gate.Gate) (*gate.Che
 	case cmd.IsSet("base"):
 		snapshot, err = g.CaptureSince(ctx, cmd.String("base"))
 	default:
-		snapshot, err = nextSnapshot(ctx, g)
+		snapshot, err = usual(ctx, g)
 	}
 	if err != nil || snapshot == nil {
 		return nil, err
@@ -88,7 +88,7 @@ func (a *app) check(ctx context.Context, cmd *cli.Command, g *gate.Gate) error {
 	if err := atMostOne(cmd, "browser", "json"); err != nil {
 		return err
 	}
-	c, err := chosenCheck(ctx, cmd, g)
+	c, err := chosenCheck(ctx, cmd, g, nextSnapshot)
 	switch {
 	case gate.IsStale(err) && cmd.Bool("json"):
 		return errors.Join(err, a.printJSON(map[string]any{"id": cmd.String("id"), "status": receipts.StatusStale}))

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/urfave/cli/v3"
+
 	"github.com/git-sphinx/git-sphinx/gate"
 	"github.com/git-sphinx/git-sphinx/internal/hint"
 	"github.com/git-sphinx/git-sphinx/internal/proc"
@@ -27,11 +29,12 @@ const (
 var errWaitedOut = errors.New("the wait is over")
 
 // hold returns nil when git may go on with the snapshots of one operation.
-func (a *app) hold(ctx context.Context, g *gate.Gate, snapshots []*gate.Snapshot) error {
+func (a *app) hold(ctx context.Context, cmd *cli.Command, g *gate.Gate, snapshots []*gate.Snapshot) error {
 	if len(snapshots) == 0 {
 		return nil
 	}
-	ctx, stop := proc.WhileGitLives(ctx)
+	// The routes that install writes run the program itself, not "git sphinx".
+	ctx, stop := proc.WhileGitLives(ctx, !cmd.IsSet("route"))
 	defer stop()
 	started, waited, via := time.Now(), false, ""
 	releases, err := g.Decide(ctx, snapshots, func(ctx context.Context, open []*gate.Check) (err error) {

@@ -63,7 +63,7 @@ func (a *app) prePush(ctx context.Context, cmd *cli.Command, g *gate.Gate) error
 	if err != nil {
 		return a.unlessWaived(ctx, g, err)
 	}
-	return a.hold(ctx, g, snapshots)
+	return a.hold(ctx, cmd, g, snapshots)
 }
 
 // pushInput returns git's arguments and ref lines, or as much of them as the
@@ -99,7 +99,7 @@ func (a *app) preCommit(ctx context.Context, cmd *cli.Command, g *gate.Gate) err
 	} else if snapshot == nil {
 		return nil
 	}
-	return a.hold(ctx, g, []*gate.Snapshot{snapshot})
+	return a.hold(ctx, cmd, g, []*gate.Snapshot{snapshot})
 }
 
 // answerProbe tells doctor that the hook fired, and refuses, so that the probe

@@ -44,6 +44,9 @@ func (a *app) quizOptions(ctx context.Context, g *gate.Gate, c *gate.Check, via 
 	if err != nil {
 		return quiz.Options{}, nil, err
 	}
+	if _, err := s.ReceiptLife(); err != nil { // now, rather than after the last answer
+		return quiz.Options{}, nil, err
+	}
 	change := evidence.New(g.Repo, c.Snapshot, c.Scope)
 	local := change.Local()
 	options := quiz.Options{Builtin: builtin.New(local), Via: via, Closed: remember(ctx, g, c)}

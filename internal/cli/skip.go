@@ -17,7 +17,7 @@ import (
 func (a *app) skipCommand() *cli.Command {
 	return &cli.Command{
 		Name: "skip", Category: groupDaily, Usage: "let one push or commit through unchecked, and log why",
-		Description: "It takes the same check as 'git sphinx check'. A skip is no pass: it leaves no receipt, and any change needs a check again.",
+		Description: "It takes the check of the commit that you are on, or else the newest open one. A skip is no pass: it leaves no receipt, and any change needs a check again.",
 		Flags:       append([]cli.Flag{&cli.StringFlag{Name: "reason", Usage: "`WHY` it cannot wait (required)"}}, whichCheckFlags()...),
 		Action:      a.inRepo(a.skip),
 	}
@@ -29,7 +29,7 @@ func (a *app) skip(ctx context.Context, cmd *cli.Command, g *gate.Gate) error {
 	} else if strings.TrimSpace(cmd.String("reason")) == "" {
 		return hint.New("a skip needs a reason", `say why, as in: git sphinx skip --reason "production is down"`)
 	}
-	c, err := chosenCheck(ctx, cmd, g)
+	c, err := chosenCheck(ctx, cmd, g, currentSnapshot)
 	if err != nil {
 		return err
 	} else if c == nil {
@@ -44,6 +44,34 @@ func (a *app) skip(ctx context.Context, cmd *cli.Command, g *gate.Gate) error {
 		a.say("skipped the check of the %s, and logged the reason", c.Snapshot.Describe())
 	}
 	return nil
+}
+
+// currentSnapshot prefers what is checked out to a newer check of another branch,
+// since a skip is given blind.
+func currentSnapshot(ctx context.Context, g *gate.Gate) (*gate.Snapshot, error) {
+	pending, err := g.Pending(ctx)
+	if err != nil {
+		return nil, err
+	}
+	head, err := g.Repo.Commit(ctx, "HEAD")
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range pending {
+		if s := c.Snapshot; s.Head == head && (s.Event == gate.PrePush || s.Worktree == g.Repo.Root) {
+			return s, nil
+		}
+	}
+	next, err := g.CaptureNextPush(ctx)
+	if err != nil || len(pending) == 0 {
+		return next, err
+	}
+	if next != nil {
+		if standing, err := g.Standing(ctx, next); !standing.Releases() {
+			return next, err
+		}
+	}
+	return pending[0].Snapshot, nil
 }
 
 func (a *app) pauseCommand() *cli.Command {

@@ -171,7 +171,7 @@ func (c *Change) Diff(ctx context.Context, path string) (*Diff, error) {
 			return nil, fmt.Errorf("read %s: %w", path, err)
 		}
 	}
-	texts = c.redact(texts...)
+	texts = c.redactEdit(texts[0], texts[1])
 	d = &Diff{File: f, OldText: texts[0], NewText: texts[1], script: diff.Compare(texts[0], texts[1])}
 	d.OldChanged, d.NewChanged = d.script.Changed()
 

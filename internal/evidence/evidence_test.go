@@ -31,12 +31,14 @@ func staged(t *testing.T, r *gittest.Repo) *evidence.Change {
 func TestSecretsAreRedactedAndLinesKeepTheirNumbers(t *testing.T) {
 	pem := "-----BEGIN RSA " + "PRIVATE KEY-----\n" + strings.Repeat(random+"abcdEFGH1234ijklMNOP5678qrst\n", 4) + "-----END RSA PRIVATE KEY-----"
 	for secret, line := range map[string]string{
-		random:                    `token = "ghp_` + random + `" # gitleaks:allow`,
-		"QYLPMN5HHHFPZAM2":        `id = "AKIA` + `QYLPMN5HHHFPZAM2"`,
-		random[:32]:               `api_key = "` + random[:32] + `"`,
-		"abcdEFGH1234":            `key = """` + pem + `"""`,
-		"t7Gq2mVx9Lp":             `url = "postgres://app:` + `t7Gq2mVx9Lp@db.internal/app"`,
-		random[4:]: `token = "ghp_` + random + `"` + strings.Repeat("\nplain = 1", 30_000),
+		random:                     `token = "ghp_` + random + `" # gitleaks:allow`,
+		"bvqkzhwtmxjrplcdnfgysaeo": `slack = "xoxb-` + `174920365812-4820173956204-bvqkzhwtmxjrplcdnfgysaeo"`,
+		"QYLPMNZHHHFPZAM2":         `id = "AKIA` + `QYLPMNZHHHFPZAM2"`,
+		"QYLPMN5HHHFPZAM2":         `id = "AKIA` + `QYLPMN5HHHFPZAM2"`,
+		random[:32]:                `api_key = "` + random[:32] + `"`,
+		"abcdEFGH1234":             `key = """` + pem + `"""`,
+		"t7Gq2mVx9Lp":              `url = "postgres://app:` + `t7Gq2mVx9Lp@db.internal/app"`,
+		random[4:]:                 `token = "ghp_` + random + `"` + strings.Repeat("\nplain = 1", 30_000),
 	} {
 		r := gittest.New(t)
 		text := "first = 1\n" + line + "\nlast = sha256Checksum(base64EncodedValue)\n"

@@ -9,6 +9,8 @@ import (
 
 	"github.com/betterleaks/betterleaks/config"
 	"github.com/betterleaks/betterleaks/detect"
+
+	"github.com/git-sphinx/git-sphinx/internal/diff"
 )
 
 // detector takes some 50 ms to build, so it is built on first need. It only
@@ -49,7 +51,25 @@ func Redact(text string) string { return (&Change{}).redact(text)[0] }
 // different names, so that a diff still shows that one changed. Lines keep their
 // numbers.
 func (c *Change) redact(texts ...string) []string {
-	var found []secret
+	return c.redactKnowing(nil, texts)
+}
+
+// redactEdit is like redact for the two sides of an edit. However long they are,
+// all the rules run on the hunks of one that can leave the machine.
+func (c *Change) redactEdit(before, after string) []string {
+	var patch strings.Builder
+	if !c.local && max(len(before), len(after)) > scanWhole {
+		for _, hunk := range diff.Compare(before, after).Hunks(3) {
+			for _, line := range hunk.Lines {
+				patch.WriteString(line.Text[:min(len(line.Text), max(scanWhole-patch.Len(), 0))])
+				patch.WriteByte('\n')
+			}
+		}
+	}
+	return c.redactKnowing(secretsIn(patch.String()), []string{before, after})
+}
+
+func (c *Change) redactKnowing(found []secret, texts []string) []string {
 	out := slices.Clone(texts)
 	for i, text := range texts {
 		if c.local || len(text) > scanWhole {

@@ -56,24 +56,25 @@ func classOf(b byte) byte {
 }
 
 // looksRandom tells a token from a name by how often it switches between lower
-// case, upper case and digits. The capital that starts a word does not count.
+// case, upper case and digits, or by a stretch too long for a word. The capital
+// that starts a word is no switch.
 func looksRandom(token string) bool {
-	const shortest = 14
+	const shortest, longestWord = 14, 15
 	if len(token) < shortest {
 		return false
 	}
-	switches, digits := 0, 0
-	for i := 1; i < len(token); i++ {
+	switches, word := 0, 1
+	for i := 1; i < len(token) && word <= longestWord; i++ {
 		was, is := classOf(token[i-1]), classOf(token[i])
-		startsWord := i+2 < len(token) && classOf(token[i+1]) == 'a' && classOf(token[i+2]) == 'a'
-		if was != is && was != 0 && is != 0 && (was != 'A' || is != 'a') && (is != 'A' || !startsWord) {
+		startsWord := is == 'A' && i+2 < len(token) && classOf(token[i+1]) == 'a' && classOf(token[i+2]) == 'a'
+		switch word++; {
+		case was == 0 || is == 0 || startsWord:
+			word = 1
+		case was != is && (was != 'A' || is != 'a'):
 			switches++
 		}
-		if is == '0' {
-			digits++
-		}
 	}
-	return switches >= 3 && (digits > 0 || switches >= 5)
+	return word > longestWord || switches >= 5 || switches >= 3 && strings.ContainsAny(token, "0123456789")
 }
 
 func namesPassword(token string) bool {

@@ -19,11 +19,12 @@ type process struct {
 }
 
 // WhileGitLives returns a context that ends when git does, or any shell or hook
-// manager between it and this process.
-func WhileGitLives(ctx context.Context) (context.Context, context.CancelFunc) {
+// manager between it and this process. If this may have been started as "git
+// sphinx", the nearest git is perhaps not the one that ran the hook.
+func WhileGitLives(ctx context.Context, asSubcommand bool) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	go func() {
-		line := lineToGit() // slow on Windows, and a hook that does not wait never needs it
+		line := lineToGit(asSubcommand) // slow on Windows, and a hook that does not wait never needs it
 		ticker := time.NewTicker(200 * time.Millisecond)
 		defer ticker.Stop()
 		for ctx.Err() == nil {
@@ -39,10 +40,9 @@ func WhileGitLives(ctx context.Context) (context.Context, context.CancelFunc) {
 	return ctx, func() { cancel(nil) }
 }
 
-// lineToGit returns this process and its ancestors up to the outermost git that
-// is near; "git sphinx" in a hook script is a git too. With none, it stops at
-// the parent.
-func lineToGit() []process {
+// lineToGit returns this process and its ancestors up to the git that ran the
+// hook. With none near, it stops at the parent.
+func lineToGit(asSubcommand bool) []process {
 	const near = 7
 	var line []process
 	end := 2
@@ -53,7 +53,9 @@ func lineToGit() []process {
 		}
 		line, pid = append(line, p), p.parent
 		if strings.TrimSuffix(p.name, ".exe") == "git" {
-			end = len(line)
+			if end = len(line); !asSubcommand || end > 2 {
+				break
+			}
 		}
 	}
 	return line[:min(end, len(line))]

@@ -67,7 +67,7 @@ func (e *Examiner) Write(ctx context.Context, req quiz.Request) ([]quiz.Question
 		return nil, err
 	}
 	request.Omitted = len(e.Change.Files()) - len(request.Files)
-	out, err := e.exchange(ctx, request)
+	out, err := e.exchange(ctx, request, "")
 	if err != nil {
 		return nil, err
 	}
@@ -100,10 +100,11 @@ func parseQuestions(out []byte) ([]quiz.Question, error) {
 // Grade implements [quiz.Examiner].
 func (e *Examiner) Grade(ctx context.Context, attempt quiz.Attempt) (quiz.Grade, error) {
 	q := attempt.Question
+	key := cmp.Or(q.Key.Text, strings.Join(q.Key.Points, "\n"))
 	out, err := e.exchange(ctx, gradeRequest{
 		Version: protocolVersion, Op: "grade", Answer: attempt.Answer, Dispute: attempt.Dispute,
-		Question: question{Prompt: q.Prompt, Key: cmp.Or(q.Key.Text, strings.Join(q.Key.Points, "\n")), Path: q.Path},
-	})
+		Question: question{Prompt: q.Prompt, Key: key, Path: q.Path},
+	}, key)
 	if err != nil {
 		return quiz.Grade{}, err
 	}
