@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
@@ -17,7 +18,8 @@ var scriptRules = sync.OnceValue(table{
 	"true false":                            {kind: Bool, name: "."},
 	"null undefined":                        {kind: Null, name: "."},
 	"parenthesized_expression":              {slots: "#0", fix: unwrap},
-	"await_expression non_null_expression":  {slots: "#0", fix: unwrap},
+	"await_expression":                      {slots: "#0", fix: unwrap},
+	"non_null_expression":                   {slots: "#0", fix: scriptNonNull},
 	"as_expression satisfies_expression":    {slots: "#0", fix: unwrap},
 	"expression_statement finally_clause":   {slots: "#0", fix: unwrap},
 	"export_statement":                      {slots: "declaration|value", fix: unwrap},
@@ -81,6 +83,16 @@ func scriptArray(_ *lowerer, src *code.Node, n *Node) *Node {
 		}
 	}
 	return n
+}
+
+// scriptNonNull drops a !. The grammar reads a && b!.c as (a && b)!.c, so such
+// a tree is not to be believed.
+func scriptNonNull(_ *lowerer, src *code.Node, n *Node) *Node {
+	operator := pick(src, "#0").Is("binary_expression", "unary_expression", "ternary_expression", "assignment_expression")
+	if operator && slices.Contains([]string{"object", "function", "left", "condition"}, src.Field) {
+		return impassable(src)
+	}
+	return n.Kid(0)
 }
 
 func scriptChain(_ *lowerer, src *code.Node, n *Node) *Node {

@@ -61,7 +61,7 @@ func (m *machine) member(n *ir.Node) value {
 	}
 	v := m.inside(n, object, "."+n.Name)
 	if v.kind == unread && m.isConstant(n, object) {
-		v.in.flags |= constant | foreign
+		v = v.with(constant | foreign)
 	}
 	return v
 }
@@ -112,16 +112,20 @@ func (m *machine) index(n *ir.Node) value {
 		return m.element(n, m.read(object, asItems), m.whole(key))
 	case object.kind == sized && key.kind != text:
 		// It may be a map, which has no bounds.
-		if i := m.whole(key); i >= int(object.num) || i < 0 && (!m.dialect.floors || -i > int(object.num)) {
+		i := m.whole(key)
+		if i >= int(object.num) || i < 0 && (!m.dialect.floors || -i > int(object.num)) {
 			if object.from.typ.kind != list || m.epoch[object.in.origin] > 0 {
 				m.refuse()
 			}
 			return m.outOfRange(n)
 		}
+		if i < 0 {
+			key = integer(i + int(object.num))
+		}
 	}
 	v := m.inside(n, object, "["+key.origin()+"]")
 	if key.in != nil && key.scalar() && v.kind == unread {
-		v.in.flags |= guessed
+		v = v.with(guessed)
 	}
 	return v
 }

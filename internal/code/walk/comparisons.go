@@ -162,6 +162,7 @@ func (m *machine) same(n *ir.Node, a, b value, op string) bool {
 			break
 		}
 		m.trace.Edge = m.trace.Edge || m.heat == 2 && a.num == b.num
+		m.noteEdge(a, b)
 		return a.num == b.num
 	case a.kind == boolean && b.kind == boolean:
 		return a.num == b.num
@@ -241,6 +242,7 @@ func (m *machine) order(a, b value, op string) int {
 		}
 		m.refuse()
 	}
+	m.noteEdge(a, b)
 	return cmp.Compare(a.num, b.num)
 }
 

@@ -62,6 +62,9 @@ type domain struct {
 	closed bool
 	// heat is 2 if a changed test reads the input, and 1 if one beside it does.
 	heat int
+	// options caches the values to draw from, for as long as learnt is the same.
+	options []value
+	learnt  [3]int
 }
 
 func (d *domain) declare(typ string) {
@@ -107,7 +110,10 @@ func (d *domain) samplesOf(k kind) []value {
 
 // draw picks one of a domain's values.
 func (s *Scene) draw(d *domain, rng *rand.Rand) value {
-	options := s.options(d, rng)
+	if learnt := [3]int{int(d.uses) + 1, len(d.samples) + len(d.sizes), int(d.typ.kind)}; learnt != d.learnt || d.uses&asItems != 0 {
+		d.options, d.learnt = s.options(d, rng), learnt
+	}
+	options := d.options
 	if d.uses&asNull != 0 && rng.IntN(min(len(options), 3)+1) == 0 {
 		nulls := append(d.samplesOf(null), value{kind: null, str: s.dialect.null})
 		if d.typ.null != "" {

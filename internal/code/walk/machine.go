@@ -44,10 +44,11 @@ type Scene struct {
 	Failures []Failure
 
 	dialect  *dialect
-	old, new *Side
+	old, now *Side
 	changed  map[*ir.Node]bool
 	domains  map[string]*domain
 	labels   map[*ir.Node]string
+	free     map[freeVariable]*input
 	events   map[*ir.Node]string
 	// sites counts the calls of each callee, on the side that has more.
 	sites map[string]int
@@ -60,10 +61,10 @@ type Scene struct {
 
 // NewScene prepares to run two sides, of which one may be nil. changed holds
 // the nodes that only one side has.
-func NewScene(lang code.Language, old, new *Side, changed map[*ir.Node]bool, rng *rand.Rand) *Scene {
+func NewScene(lang code.Language, old, now *Side, changed map[*ir.Node]bool, rng *rand.Rand) *Scene {
 	words := [][2]string{{"ab", "cd"}, {"go", "up"}, {"cat", "dog"}, {"red", "fox"}, {"one", "two"}, {"sun", "day"}}
 	s := &Scene{
-		dialect: dialects()[lang], old: old, new: new, changed: changed,
+		dialect: dialects()[lang], old: old, now: now, changed: changed,
 		domains: map[string]*domain{}, bound: map[string]int{},
 		offset: 1 + rng.IntN(4), words: words[rng.IntN(len(words))],
 	}
@@ -77,14 +78,14 @@ func NewScene(lang code.Language, old, new *Side, changed map[*ir.Node]bool, rng
 }
 
 func (s *Scene) sides() []*Side {
-	return slices.DeleteFunc([]*Side{s.old, s.new}, func(side *Side) bool { return side == nil })
+	return slices.DeleteFunc([]*Side{s.old, s.now}, func(side *Side) bool { return side == nil })
 }
 
 func (s *Scene) changedConstant(name string) bool {
-	if s.old == nil || s.new == nil {
+	if s.old == nil || s.now == nil {
 		return false
 	}
-	before, after := s.old.Constants[name], s.new.Constants[name]
+	before, after := s.old.Constants[name], s.now.Constants[name]
 	return before != nil && after != nil && before.Sum != after.Sum
 }
 
@@ -128,6 +129,9 @@ type Trace struct {
 	Facts []Fact
 	Notes []string
 	Steps []Step
+
+	// edges are the values that would have made a changed comparison equal.
+	edges []edge
 }
 
 // A Step is one line of a trace's explanation.
@@ -263,7 +267,7 @@ func (s *Scene) Run(side *Side, w *World, probe Probe) *Trace {
 // have the wanted truth.
 func (s *Scene) Contradicts(side *Side, w *World, condition *ir.Node, want bool) bool {
 	quiet := *s
-	quiet.domains = map[string]*domain{}
+	quiet.domains, quiet.free = map[string]*domain{}, nil
 	m, got := quiet.machine(side, w.Closed(w.Facts), Probe{}), want
 	doubted(func() { m.catch(func() { got = m.test(condition) }) })
 	return got != want
@@ -271,8 +275,9 @@ func (s *Scene) Contradicts(side *Side, w *World, condition *ir.Node, want bool)
 
 func (s *Scene) machine(side *Side, w *World, probe Probe) *machine {
 	return &machine{
-		scene: s, dialect: s.dialect, side: side, world: w, probe: probe, trace: &Trace{},
-		outer: map[string]value{}, meant: map[string]string{},
+		scene: s, dialect: s.dialect, side: side, world: w, probe: probe,
+		trace: &Trace{Facts: make([]Fact, 0, len(w.Facts)), Steps: make([]Step, 0, 4)},
+		meant: map[string]string{},
 	}
 }
 

@@ -97,6 +97,14 @@ const (
 
 func (v value) has(f flags) bool { return v.in != nil && v.in.flags&f != 0 }
 
+// with returns an input with more flags. Inputs are shared, so it makes a copy.
+func (v value) with(f flags) value {
+	in := *v.in
+	in.flags |= f
+	v.in = &in
+	return v
+}
+
 func (v value) known() bool { return v.kind >= number }
 
 func (v value) scalar() bool { return v.kind >= number && v.kind <= boolean }

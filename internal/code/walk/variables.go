@@ -44,6 +44,22 @@ func (m *machine) variable(name string) value {
 	if name == "None" && m.dialect.errors == byResult {
 		return value{kind: variant, str: name}
 	}
+	free := freeVariable{m.side, name}
+	if in := m.scene.free[free]; in != nil {
+		return value{kind: unread, in: in}
+	}
+	v := m.freeVariable(name)
+	set(&m.scene.free, free, v.in)
+	return v
+}
+
+// A freeVariable is a name that one side uses and does not define.
+type freeVariable struct {
+	side *Side
+	name string
+}
+
+func (m *machine) freeVariable(name string) value {
 	typ, inScope := m.side.Types[name]
 	v := inputValue("‹"+name+"›", name, 0)
 	m.domain(v.in).declare(typ)
@@ -139,7 +155,7 @@ func (m *machine) bind(name string, v value, declare bool) {
 	} else if local := m.local(name); local != nil {
 		local.value = v
 	} else {
-		m.outer[name] = v
+		set(&m.outer, name, v)
 	}
 }
 
@@ -310,98 +326,4 @@ func (m *machine) redeclares(target *ir.Node) bool {
 		return false
 	}
 	return slices.ContainsFunc(m.variables[m.block:], func(v *variable) bool { return v.name == target.Name })
-}
-
-// store assigns to a field or an element.
-func (m *machine) store(target *ir.Node, v value) {
-	object := m.deref(m.eval(target.Kid(0)), target)
-	suffix := "." + target.Name
-	if target.Is(ir.Index) {
-		if object.kind == list {
-			m.refuse()
-		}
-		suffix = "[" + m.eval(target.Kid(1)).origin() + "]"
-	}
-	if target.Is(ir.Index) || m.dialect.properties[target.Name] != "" || !m.dialect.dynamic && object.kind == tuple {
-		m.disturb(object)
-	}
-	if !m.dialect.dynamic {
-		v = m.assignedTo(v, value{})
-	}
-	if target.Kid(0).Text == "this" && m.dialect.identity {
-		// In Java the field also goes by its bare name, unless that is a local's.
-		if _, local := m.side.Locals[target.Name]; !local && m.local(target.Name) == nil {
-			m.outer[target.Name] = v
-			return
-		}
-	}
-	if object.in != nil {
-		set(&m.fields, m.within(object)+suffix, field{target.Source(), v})
-	}
-}
-
-// within returns the start of the origins of an input's fields.
-func (m *machine) within(object value) string {
-	return object.in.origin + strings.Repeat("'", m.epoch[object.in.origin])
-}
-
-// disturb records that a value may have been changed in place.
-func (m *machine) disturb(v value) {
-	if v.in == nil {
-		if v.seq != nil {
-			v.seq.lost = true
-		}
-		return
-	}
-	before := m.within(v)
-	set(&m.epoch, v.in.origin, m.epoch[v.in.origin]+1)
-	var lost []string
-	for origin := range m.fields {
-		if rest, ok := strings.CutPrefix(origin, before); ok && !strings.HasPrefix(rest, "'") {
-			lost = append(lost, m.within(v)+rest)
-		}
-	}
-	for _, origin := range lost {
-		m.fields[origin] = field{}
-	}
-}
-
-// capture gives up on whatever a closure could write later.
-func (m *machine) capture(closure *ir.Node) {
-	closure.Walk(func(n *ir.Node) bool {
-		switch {
-		case n.Is(ir.Assign) && !n.Declares() || n.Is(ir.Borrow):
-			target := n.Kid(0)
-			for target.Is(ir.Member, ir.Index) {
-				target = target.Kid(0)
-			}
-			for _, name := range ir.Names(target) {
-				set(&m.captured, name, true)
-			}
-		case n.Is(ir.Name):
-			if v := m.variable(n.Name); v.kind == list {
-				m.disturb(v)
-			}
-		}
-		return true
-	})
-}
-
-// borrow lends a variable out, after which it holds whatever was put in it.
-func (m *machine) borrow(n *ir.Node) value {
-	target := n.Kid(0)
-	v := m.eval(target)
-	m.disturb(v)
-	direct := m.statement != nil && slices.ContainsFunc(slices.Collect(ir.Own(m.statement)), func(call *ir.Node) bool {
-		return call.Is(ir.Call) && slices.Contains(call.Kids, n)
-	})
-	switch {
-	case target.Is(ir.Name) && direct:
-		m.bind(target.Name, m.fresh(target.Name, 0), false)
-	case target.Is(ir.Name):
-		set(&m.captured, target.Name, true)
-	case target.Is(ir.Member, ir.Index):
-		m.store(target, value{})
-	}
-	return m.fresh(n.Source(), made)
 }

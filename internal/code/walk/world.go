@@ -43,6 +43,12 @@ func (f Fact) RulesOut(part Fact) bool {
 	return absent && part.origin != f.origin && strings.Contains(part.origin, f.origin)
 }
 
+// Varies reports whether the input is a number, a text or a choice among names,
+// and so has more to it than yes or no.
+func (f Fact) Varies() bool {
+	return f.dom.uses&(asVariant|asSize|asItems|asOrder) != 0 || f.dom.scalarUses()&^asBool != 0
+}
+
 // Settles reports whether f gives the value that part speaks of, as "p = Some(3)"
 // does for the variable that a pattern binds to the 3.
 func (f Fact) Settles(part Fact) bool {

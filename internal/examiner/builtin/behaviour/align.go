@@ -10,31 +10,31 @@ import (
 )
 
 // A cell holds old statements and the new ones that took their place.
-type cell struct{ old, new []*ir.Node }
+type cell struct{ old, now []*ir.Node }
 
 func (c cell) clean() bool {
-	return len(c.old) == 1 && len(c.new) == 1 && c.old[0].Sum == c.new[0].Sum
+	return len(c.old) == 1 && len(c.now) == 1 && c.old[0].Sum == c.now[0].Sum
 }
 
 // align lines up two lists of statements: first the equal ones, then among the
 // rest those that look alike.
-func align(old, new []*ir.Node) []cell {
+func align(old, now []*ir.Node) []cell {
 	var cells []cell
-	for _, c := range split(cell{old, new}, func(n *ir.Node) uint64 { return n.Sum }) {
+	for _, c := range split(cell{old, now}, func(n *ir.Node) uint64 { return n.Sum }) {
 		if c.clean() {
 			cells = append(cells, c)
 			continue
 		}
 		for _, c := range split(c, likeness) {
-			if len(c.old) > 0 && len(c.new) > 0 && (len(c.old)+len(c.new) == 2 || max(lines(c.old), lines(c.new)) <= longRegion) {
+			if len(c.old) > 0 && len(c.now) > 0 && (len(c.old)+len(c.now) == 2 || max(lines(c.old), lines(c.now)) <= longRegion) {
 				cells = append(cells, c)
 				continue
 			}
 			for i := range c.old {
 				cells = append(cells, cell{old: c.old[i : i+1]})
 			}
-			for i := range c.new {
-				cells = append(cells, cell{new: c.new[i : i+1]})
+			for i := range c.now {
+				cells = append(cells, cell{now: c.now[i : i+1]})
 			}
 		}
 	}
@@ -66,24 +66,24 @@ const maxAlignment = 1 << 18
 // split cuts a cell at a longest common subsequence of its statements' keys.
 func split(c cell, key func(*ir.Node) uint64) []cell {
 	var head, tail []cell
-	for len(c.old) > 0 && len(c.new) > 0 && key(c.old[0]) == key(c.new[0]) {
-		head, c = append(head, cell{c.old[:1], c.new[:1]}), cell{c.old[1:], c.new[1:]}
+	for len(c.old) > 0 && len(c.now) > 0 && key(c.old[0]) == key(c.now[0]) {
+		head, c = append(head, cell{c.old[:1], c.now[:1]}), cell{c.old[1:], c.now[1:]}
 	}
-	for o, n := len(c.old)-1, len(c.new)-1; o >= 0 && n >= 0 && key(c.old[o]) == key(c.new[n]); o, n = o-1, n-1 {
-		tail, c = append(tail, cell{c.old[o:], c.new[n:]}), cell{c.old[:o], c.new[:n]}
+	for o, n := len(c.old)-1, len(c.now)-1; o >= 0 && n >= 0 && key(c.old[o]) == key(c.now[n]); o, n = o-1, n-1 {
+		tail, c = append(tail, cell{c.old[o:], c.now[n:]}), cell{c.old[:o], c.now[:n]}
 	}
 	slices.Reverse(tail)
-	if len(c.old)*len(c.new) > maxAlignment {
+	if len(c.old)*len(c.now) > maxAlignment {
 		return slices.Concat(head, []cell{c}, tail)
 	}
 	return slices.Concat(head, splitMiddle(c, key), tail)
 }
 
 func splitMiddle(c cell, key func(*ir.Node) uint64) []cell {
-	width := len(c.new) + 1
+	width := len(c.now) + 1
 	best := make([]int, (len(c.old)+1)*width)
 	for i, o := range slices.Backward(c.old) {
-		for j, n := range slices.Backward(c.new) {
+		for j, n := range slices.Backward(c.now) {
 			if best[i*width+j] = max(best[(i+1)*width+j], best[i*width+j+1]); key(o) == key(n) {
 				best[i*width+j] = best[(i+1)*width+j+1] + 1
 			}
@@ -93,13 +93,13 @@ func splitMiddle(c cell, key func(*ir.Node) uint64) []cell {
 	var i, j, fromOld, fromNew int
 	flush := func(i, j int) {
 		if i > fromOld || j > fromNew {
-			cells = append(cells, cell{c.old[fromOld:i], c.new[fromNew:j]})
+			cells = append(cells, cell{c.old[fromOld:i], c.now[fromNew:j]})
 		}
 		fromOld, fromNew = i, j
 	}
-	for i < len(c.old) && j < len(c.new) {
+	for i < len(c.old) && j < len(c.now) {
 		switch {
-		case key(c.old[i]) == key(c.new[j]):
+		case key(c.old[i]) == key(c.now[j]):
 			flush(i, j)
 			i, j = i+1, j+1
 			flush(i, j)
@@ -109,7 +109,7 @@ func splitMiddle(c cell, key func(*ir.Node) uint64) []cell {
 			j++
 		}
 	}
-	flush(len(c.old), len(c.new))
+	flush(len(c.old), len(c.now))
 	return cells
 }
 
@@ -222,8 +222,8 @@ func firstLine(text string) string {
 
 // pairPlaces calls visit for every new block that differs from its old self,
 // or has none.
-func pairPlaces(old, new []place, visit func(old, new place)) {
-	partners := make([]place, len(new))
+func pairPlaces(old, now []place, visit func(old, now place)) {
+	partners := make([]place, len(now))
 	for _, alike := range []func(a, b place) bool{
 		func(a, b place) bool { return a.block.Sum == b.block.Sum && a.header == b.header },
 		func(a, b place) bool {
@@ -234,7 +234,7 @@ func pairPlaces(old, new []place, visit func(old, new place)) {
 			return a.cell == b.cell || len(a.role) > len("func ") && strings.HasPrefix(a.role, "func ")
 		},
 	} {
-		for j, n := range new {
+		for j, n := range now {
 			if partners[j].block != nil {
 				continue
 			}
@@ -244,7 +244,7 @@ func pairPlaces(old, new []place, visit func(old, new place)) {
 			}
 		}
 	}
-	for j, n := range new {
+	for j, n := range now {
 		if o := partners[j]; o.block == nil || o.block.Sum != n.block.Sum {
 			visit(o, n)
 		}

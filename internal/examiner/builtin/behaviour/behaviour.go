@@ -46,7 +46,8 @@ type Candidate struct {
 	Line int
 	// Worth is higher for a better question, from 1 to 100.
 	Worth int
-	// Make writes the question. Other seeds give new values or another order.
+	// Make writes the question. Other seeds give new values or another order. It
+	// reports false if there turns out to be nothing to ask.
 	Make func(seed uint64) (quiz.Question, bool)
 }
 
@@ -72,8 +73,12 @@ const (
 	spareRegions = 40
 	// minWorth is what a question needs to be better than one about reading.
 	minWorth = 20
-	// The search ends once it has enoughGood questions of goodWorth.
-	goodWorth, enoughGood = 58, 10
+	// enoughGood changes with a question of goodWorth end the search.
+	goodWorth, enoughGood = 56, 2
+	// fineWorth is what no other question about a change is likely to beat.
+	fineWorth = 76
+	// maxPostponed further changes are offered unseen, at postponedWorth.
+	maxPostponed, postponedWorth = 6, 44
 )
 
 // Candidates returns what can be asked about an edit, best first.
@@ -82,36 +87,87 @@ func Candidates(in Input) []Candidate {
 	if c == nil {
 		return nil
 	}
-	all := append(distinct(findings(c)), c.reach()...)
+	found, unread := findings(c)
+	all := slices.Concat(distinct(found), postponed(unread, found), c.reach())
 	slices.SortStableFunc(all, func(a, b Candidate) int { return cmp.Compare(b.Worth, a.Worth) })
 	return all
 }
 
-// findings tries every form on the most promising regions.
-func findings(c *change) (found []finding) {
-	for i, r := range c.regions() {
-		good, near := 0, 0
-		for _, f := range found {
-			if f.worth >= goodWorth {
-				if good++; f.region.overlaps(r) {
-					near++
-				}
-			}
+// findings tries the forms on the most promising regions. A person is waiting,
+// so it leaves a change once that has a fine question, and the edit once a few
+// of its changes have a good one. It returns the regions that it did not reach.
+func findings(c *change) (found []finding, unread []*region) {
+	var good []*region
+	regions := c.regions()
+	for i, r := range regions {
+		if i >= maxRegions && len(found) > 0 || i >= maxRegions+spareRegions || len(good) >= enoughGood {
+			return found, regions[i:]
 		}
-		if i >= maxRegions && len(found) > 0 || i >= maxRegions+spareRegions || good >= enoughGood {
-			break
-		}
-		if near >= 3 {
+		if isSettled(r, found) {
 			continue
 		}
 		s := newStudy(r, 0)
 		for _, f := range forms {
-			if d := s.write(f, 0); d != nil && d.worth >= minWorth {
-				found = append(found, finding{r, f, d})
+			d := s.write(f, 0)
+			if d == nil || d.worth < minWorth {
+				continue
+			}
+			if found = append(found, finding{r, f, d}); d.worth >= goodWorth && !slices.ContainsFunc(good, r.overlaps) {
+				good = append(good, r)
+			}
+			if d.worth >= fineWorth {
+				break
 			}
 		}
 	}
-	return found
+	return found, nil
+}
+
+// postponed offers further changed tests without looking at them yet. Their
+// kind is the likeliest one, and Make may find that there is nothing to ask.
+func postponed(unread []*region, found []finding) (out []Candidate) {
+	var taken []*region
+	for _, f := range found {
+		taken = append(taken, f.region)
+	}
+	for _, r := range unread {
+		if len(out) == maxPostponed || len(r.added) == 0 || slices.ContainsFunc(taken, r.overlaps) {
+			continue
+		}
+		taken = append(taken, r)
+		topic := r.topic("any")
+		out = append(out, Candidate{
+			Topic: topic, Kind: Boundary, Function: r.function, Line: r.line, Worth: postponedWorth - len(out),
+			Make: func(seed uint64) (quiz.Question, bool) {
+				best, s := &draft{worth: minWorth}, newStudy(r, seed)
+				for _, f := range forms {
+					if d := s.write(f, seed); d != nil && d.worth > best.worth {
+						best = d
+					}
+				}
+				best.question.Topic = topic
+				return best.question, best.kind != ""
+			},
+		})
+	}
+	return out
+}
+
+func (r *region) topic(form string) string {
+	return fmt.Sprintf("%s:%s:%s:%x", r.path, form, r.function, r.sum()&0xffffffff)
+}
+
+// isSettled reports whether a region's change has been asked about well enough.
+func isSettled(r *region, found []finding) bool {
+	good := 0
+	for _, f := range found {
+		if f.worth >= goodWorth && f.region.overlaps(r) {
+			if good++; f.worth >= fineWorth || good == 3 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // A finding is a form that suits a region.
@@ -143,7 +199,7 @@ func distinct(found []finding) []Candidate {
 
 func (f finding) candidate() Candidate {
 	r := f.region
-	topic := fmt.Sprintf("%s:%s:%s:%x", r.path, f.form.name, r.function, r.sum()&0xffffffff)
+	topic := r.topic(f.form.name)
 	return Candidate{
 		Topic: topic, Kind: f.kind, Function: r.function, Line: r.line, Worth: min(f.worth, 100),
 		Make: func(seed uint64) (quiz.Question, bool) {

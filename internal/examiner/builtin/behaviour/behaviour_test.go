@@ -237,9 +237,10 @@ func FuzzCandidates(f *testing.F) {
 		in.OldChanged, in.NewChanged = diff.Compare(before, after).Changed()
 		TouchesLogic(in)
 		for _, c := range Candidates(in) {
-			q, _ := c.Make(1)
-			require.NotEmpty(t, q.Prompt)
-			require.NotZero(t, len(q.Key.Choices)+len(q.Key.Points))
+			if q, ok := c.Make(1); ok {
+				require.NotEmpty(t, q.Prompt)
+				require.NotZero(t, len(q.Key.Choices)+len(q.Key.Points))
+			}
 		}
 	})
 }
@@ -248,5 +249,17 @@ func BenchmarkCandidatesForOneChangedLine(b *testing.B) {
 	in := editOf(b, "a.py", movedEdge)
 	for b.Loop() {
 		Candidates(in)
+	}
+}
+
+func BenchmarkCandidatesForRandomEdits(b *testing.B) {
+	var edits []Input
+	g := loadGrammar(b, "go")
+	for seed := range uint64(40) {
+		before, after := randomEdit(g, seed)
+		edits = append(edits, inputOf(b, "f.go", before.source(), after.source()))
+	}
+	for i := 0; b.Loop(); i++ {
+		Candidates(edits[i%len(edits)])
 	}
 }

@@ -11,7 +11,7 @@ import (
 // The size of a table of cases.
 const (
 	maxColumns = 4
-	maxRows    = 30
+	maxRows    = 18
 )
 
 // A table is one world with a few of its inputs varied.
@@ -34,8 +34,8 @@ type row struct {
 // askCases asks for which of several inputs something happens.
 func askCases(s *study) *draft {
 	pivots := s.best(2, func(one run) int {
-		score := 30 - 2*len(one.new.Facts)
-		for _, f := range one.new.Facts {
+		score := 30 - 2*len(one.now.Facts)
+		for _, f := range one.now.Facts {
 			score += 2 * f.Heat()
 		}
 		if len(s.moved(one)) > 0 || s.valueMoved(one) {
@@ -47,13 +47,13 @@ func askCases(s *study) *draft {
 		if len(one.world.Facts) == 0 {
 			return 0
 		}
-		return score + 3*min(len(one.new.Tests), 2)
+		return score + 3*min(len(one.now.Tests), 2)
 	})
-	for _, pivot := range pivots {
+	for i, pivot := range pivots {
 		inputs, hot := s.inputsAround(pivot)
 		hot = max(1, min(hot, maxColumns-1))
 		for _, n := range []int{hot, hot + 1, hot - 1, hot + 2} {
-			if n < 1 || n > min(len(inputs), maxColumns) {
+			if n < 1 || n > min(len(inputs), maxColumns) || i > 0 && n != hot && n != hot+1 {
 				continue
 			}
 			t := s.tabulate(pivot, inputs[:n])
@@ -93,7 +93,7 @@ func (s *study) vary(base *walk.World, facts []walk.Fact) (run, bool) {
 	known := len(w.Facts)
 	one, _ := s.run(w, s.probe)
 	base.Facts = append(base.Facts, w.Facts[known:]...)
-	return one, one.new != nil
+	return one, one.now != nil
 }
 
 func (s *study) tabulate(pivot run, columns []walk.Fact) *table {
@@ -115,6 +115,10 @@ func (s *study) tabulate(pivot run, columns []walk.Fact) *table {
 			seen[r.text] = true
 			s.fill(t, base, facts, r)
 		}
+		if nudged, ok := s.scene.Nudge(facts, r.now, s.rng); ok && s.rng.IntN(3) > 0 {
+			facts = nudged
+			continue
+		}
 		facts = make([]walk.Fact, len(t.columns))
 		for i, f := range t.columns {
 			facts[i] = s.scene.Redraw(f, s.rng)
@@ -130,8 +134,8 @@ func (s *study) fill(t *table, base *walk.World, facts []walk.Fact, r *row) {
 		return
 	}
 	if r.run, ok = s.vary(base, facts); ok && s.reachable(r.world) {
-		if len(t.rows) < 8 {
-			r.mutant = s.mutant(r.world, r.new, s.probe)
+		if len(t.rows) < 6 {
+			r.mutant = s.mutant(r.world, r.now, s.probe)
 		}
 		t.rows = append(t.rows, r)
 	}
@@ -147,7 +151,7 @@ func (s *study) askAbout(t *table, g target) *draft {
 	p := &premises{failure: t.failure}
 	for _, r := range h.options {
 		if !g.old {
-			p.add(t.columns, r.new)
+			p.add(t.columns, r.now)
 		}
 		if g.old || g.changed {
 			p.add(t.columns, r.old)
@@ -182,13 +186,13 @@ func (s *study) askAbout(t *table, g target) *draft {
 func (s *study) pools(t *table, g target) (yes, no []*row) {
 	rank := map[*row]int{}
 	for _, r := range t.rows {
-		rank[r] = s.rng.IntN(4) - len(r.new.Facts)/3
-		if r.new.Edge {
+		rank[r] = s.rng.IntN(4) - len(r.now.Facts)/3
+		if r.now.Edge {
 			rank[r] += 3
 		}
-		if s.compares(r.run) && g.splits(r.old, r.new) {
+		if s.compares(r.run) && g.splits(r.old, r.now) {
 			rank[r] += 8
-		} else if g.splits(r.mutant, r.new) {
+		} else if g.splits(r.mutant, r.now) {
 			rank[r]++
 		}
 	}
@@ -249,8 +253,14 @@ func (s *study) tableWorth(t *table, h hand[*row], rarest int) int {
 	if widest > optionWidth {
 		worth -= 8 + (widest-optionWidth)/4
 	}
-	if slices.ContainsFunc(h.options, func(r *row) bool { return r.new.Edge }) {
+	if slices.ContainsFunc(h.options, func(r *row) bool { return r.now.Edge }) {
 		worth += 4
+	}
+	if !slices.ContainsFunc(t.columns, walk.Fact.Varies) && !t.ofFailures {
+		worth -= 4 // a truth table
+		if s.after.IsCondition {
+			worth -= 14
+		}
 	}
 	edited := len(s.added) > 0 && len(s.dropped) > 0 && s.differs
 	switch {

@@ -14,7 +14,7 @@ import (
 type change struct {
 	lang     code.Language
 	path     string
-	old, new *file
+	old, now *file
 	// changed holds the nodes, of either side, that are on a changed line and
 	// have not merely moved.
 	changed map[*ir.Node]bool
@@ -36,7 +36,7 @@ func readChange(in Input) *change {
 	lang := code.LanguageOf(in.Path)
 	c := &change{
 		lang: lang, path: in.Path, changed: map[*ir.Node]bool{},
-		old: readFile(lang, in.OldTree), new: readFile(lang, in.NewTree),
+		old: readFile(lang, in.OldTree), now: readFile(lang, in.NewTree),
 	}
 	// A side that has text and no tree does not parse.
 	if in.NewTree == nil || in.OldTree == nil && in.Old != "" {
@@ -47,18 +47,18 @@ func readChange(in Input) *change {
 	}
 	oldSalt, newSalt := map[string]uint64{}, map[string]uint64{}
 	for name, before := range c.old.constants {
-		if after := c.new.constants[name]; after != nil && after.Sum != before.Sum {
+		if after := c.now.constants[name]; after != nil && after.Sum != before.Sum {
 			oldSalt[name], newSalt[name] = before.Sum, after.Sum
 		}
 	}
 	if len(newSalt) > 0 {
 		c.old.root.Salt(oldSalt)
-		c.new.root.Salt(newSalt)
+		c.now.root.Salt(newSalt)
 	}
-	before, after := touched(c.old.root, in.OldChanged, oldSalt), touched(c.new.root, in.NewChanged, newSalt)
+	before, after := touched(c.old.root, in.OldChanged, oldSalt), touched(c.now.root, in.NewChanged, newSalt)
 	surplus := map[uint64]int{}
 	c.old.root.Walk(func(n *ir.Node) bool { surplus[n.Sum]--; return true })
-	c.new.root.Walk(func(n *ir.Node) bool { surplus[n.Sum]++; return true })
+	c.now.root.Walk(func(n *ir.Node) bool { surplus[n.Sum]++; return true })
 	for _, n := range before {
 		if surplus[n.Sum] < 0 {
 			c.changed[n] = true
@@ -212,8 +212,8 @@ func TouchesLogic(in Input) bool {
 		}
 		return true
 	})
-	c.new.root.Walk(func(n *ir.Node) bool {
-		if n != c.new.root && c.inTest(n.Line) {
+	c.now.root.Walk(func(n *ir.Node) bool {
+		if n != c.now.root && c.inTest(n.Line) {
 			return false
 		}
 		if n.Kind == ir.Propagate && c.changed[n] {

@@ -25,16 +25,16 @@ func askEvents(s *study) *draft {
 
 // eventfulness rates a run as the setting of a question.
 func (s *study) eventfulness(one run) int {
-	if len(one.new.Facts) == 0 && !one.new.Failed && (one.old == nil || len(one.old.Facts) == 0 && !one.old.Failed) {
+	if len(one.now.Facts) == 0 && !one.now.Failed && (one.old == nil || len(one.old.Facts) == 0 && !one.old.Failed) {
 		return 0
 	}
-	score := 30 - 3*max(0, len(one.world.Facts)-2) + 3*min(len(one.new.Tests), 3) + min(len(one.new.Ran), 3)
+	score := 30 - 3*max(0, len(one.world.Facts)-2) + 3*min(len(one.now.Tests), 3) + min(len(one.now.Ran), 3)
 	if len(s.moved(one)) > 0 {
 		score += 14
 	}
-	if one.new.Failed && s.handles(one.new) {
+	if one.now.Failed && s.handles(one.now) {
 		score += 6
-	} else if one.new.Failed && len(s.moved(one)) == 0 {
+	} else if one.now.Failed && len(s.moved(one)) == 0 {
 		score -= 12
 	}
 	return max(1, score)
@@ -94,23 +94,23 @@ func (s *study) pivots(one run, events []event) ([]string, strength) {
 	if keys := s.moved(one); len(keys) > 0 {
 		return keys, moved
 	}
-	mutant := s.mutant(one.world, one.new, s.probe)
+	mutant := s.mutant(one.world, one.now, s.probe)
 	var altered, written []string
 	for _, e := range events {
-		if disagree(one.new, mutant, e.key) {
+		if disagree(one.now, mutant, e.key) {
 			altered = append(altered, e.key)
 		}
-		if did, _ := happened(one.new, e.key); did && s.isInserted(e) {
+		if did, _ := happened(one.now, e.key); did && s.isInserted(e) {
 			written = append(written, e.key)
 		}
 	}
-	handling := one.new.Failed && s.handles(one.new) && s.changesHandling()
+	handling := one.now.Failed && s.handles(one.now) && s.changesHandling()
 	switch {
 	case len(altered) > 0:
 		return altered, mutated
 	case handling && len(written) > 0:
 		return written, mutated
-	case one.new.Failed:
+	case one.now.Failed:
 		return nil, unrelated // the error is only passed on
 	}
 	return written, inserted
@@ -134,7 +134,7 @@ func (s *study) askWhatHappens(one run) *draft {
 		return nil
 	}
 	p := &premises{failure: one.world.Failure}
-	p.add(nil, one.new)
+	p.add(nil, one.now)
 	if how == moved {
 		p.add(nil, one.old)
 	}
@@ -147,7 +147,7 @@ func (s *study) askWhatHappens(one run) *draft {
 	switch {
 	case removal:
 		d.kind, d.worth = Removed, d.worth+10
-	case p.failure.Call != "" && !s.handles(replay.new) && len(replay.new.Ran) < 3:
+	case p.failure.Call != "" && !s.handles(replay.now) && len(replay.now.Ran) < 3:
 		d.kind, d.worth = Failure, d.worth-24 // it fails at once, and the error is passed on
 	case p.failure.Call != "":
 		d.kind, d.worth = Failure, d.worth+14
@@ -191,7 +191,7 @@ func (s *study) listEvents(d *draft, p *premises, one run, events []event, pivot
 	slices.SortStableFunc(events, func(a, b event) int { return rank[b.key] - rank[a.key] })
 	var yes, no []string
 	for _, e := range events {
-		did, sure := happened(one.new, e.key)
+		did, sure := happened(one.now, e.key)
 		if lost {
 			before, sureBefore := happened(one.old, e.key)
 			did, sure = before && !did, sure && sureBefore
@@ -215,7 +215,7 @@ func (s *study) listEvents(d *draft, p *premises, one run, events []event, pivot
 	}
 	d.worth += h.answers / 4
 	d.question = s.pose(quiz.Choices, p, lost, s.wordEvents(lost, h.inverted))
-	d.question.Choices, d.question.Key = choices, quiz.Key{Choices: h.key, Explanation: s.story(one.old, one.new)}
+	d.question.Choices, d.question.Key = choices, quiz.Key{Choices: h.key, Explanation: s.story(one.old, one.now)}
 	return allDifferent(choices) && allDifferent(shortened)
 }
 

@@ -16,7 +16,7 @@ func askFailures(s *study) *draft {
 		return nil
 	}
 	for _, pivot := range s.best(3, func(one run) int {
-		if !one.new.Failed {
+		if !one.now.Failed {
 			return 0
 		}
 		return max(1, 20-3*len(one.world.Facts)+10*min(len(s.moved(one)), 1))
@@ -25,7 +25,7 @@ func askFailures(s *study) *draft {
 		for _, goal := range s.targets(t) {
 			if d := s.askAbout(t, goal); d != nil {
 				if d.kind = Failure; !s.changesHandling() {
-					d.worth -= 20
+					d.worth -= 32 // every failure is only passed on
 				}
 				return d
 			}
@@ -49,7 +49,7 @@ func (s *study) tabulateFailures(base *walk.World) *table {
 		base.Failure = f
 		s.fill(t, base, nil, r)
 	}
-	t.rows = slices.DeleteFunc(t.rows, func(r *row) bool { return r.text != nothingFails && !r.new.Failed })
+	t.rows = slices.DeleteFunc(t.rows, func(r *row) bool { return r.text != nothingFails && !r.now.Failed })
 	return t
 }
 
@@ -65,5 +65,5 @@ func (s *study) failureCounts(one run) bool {
 	if moved := s.moved(one); len(moved) > 0 {
 		return !ok || !slices.Equal(moved, s.moved(calm))
 	}
-	return s.changesHandling() && (!ok || !slices.Equal(calm.new.Ran, one.new.Ran))
+	return s.changesHandling() && (!ok || !slices.Equal(calm.now.Ran, one.now.Ran))
 }

@@ -45,7 +45,7 @@ func TestKeysAgreeWithTheRealToolchains(t *testing.T) {
 			kinds := map[string]int{}
 			for s := seed << 20; len(b.checks) < cmp.Or(count, 40); s++ {
 				before, after := randomEdit(b.grammar, s)
-				found := findings(readChange(inputOf(t, "f."+lang[0], before.source(), after.source())))
+				found, _ := findings(readChange(inputOf(t, "f."+lang[0], before.source(), after.source())))
 				for _, f := range shuffled(b.rng, found)[:min(len(found), 2)] {
 					kinds[f.kind]++
 					b.add(f.remake(s), f.region, before, after)
@@ -95,7 +95,7 @@ func (b *bench) run() {
 }
 
 // An observer returns the logs of the old and the new code, once they have run.
-type observer func() (old, new []string)
+type observer func() (old, now []string)
 
 // add plans the runs that answer a question, and the check of its key.
 func (b *bench) add(q quiz.Question, r *region, before, after *program) {
@@ -115,7 +115,7 @@ func (b *bench) add(q quiz.Question, r *region, before, after *program) {
 	observe := func(facts []string) observer {
 		inputs, at := b.inputs(after.limit(), slices.Concat(given, facts)), len(b.cases)
 		b.cases = append(b.cases, fmt.Sprint(inputs, "piece=", oldID), fmt.Sprint(inputs, "piece=", newID))
-		return func() (old, new []string) { return b.logs[at], b.logs[at+1] }
+		return func() (old, now []string) { return b.logs[at], b.logs[at+1] }
 	}
 	observers := []observer{observe(nil)}
 	if strings.HasPrefix(ask, "Select every case") {
@@ -127,8 +127,8 @@ func (b *bench) add(q quiz.Question, r *region, before, after *program) {
 	b.checks = append(b.checks, func() bool {
 		var seen string
 		for _, o := range observers {
-			old, new := o()
-			seen += fmt.Sprintf("old %q\nnew %q\n", old, new)
+			old, now := o()
+			seen += fmt.Sprintf("old %q\nnew %q\n", old, now)
 		}
 		report := fmt.Sprintf("%s\n%s\n%s\n%s\n%s\n%s", excerpt(before, q, true), excerpt(after, q, false), q.Prompt, strings.Join(q.Choices, "\n"), q.Key.Explanation, seen)
 		if q.Kind == quiz.Text {
@@ -185,7 +185,7 @@ func valueIn(log []string, name string) string {
 
 func selection(ask string, choices []string, observers []observer) (key []int) {
 	for i, choice := range choices {
-		old, new := observers[min(i, len(observers)-1)]()
+		old, now := observers[min(i, len(observers)-1)]()
 		holds := func(log []string) bool {
 			switch quoted := strings.Split(ask, "`"); {
 			case len(observers) == 1:
@@ -197,12 +197,12 @@ func selection(ask string, choices []string, observers []observer) (key []int) {
 			}
 			return strings.EqualFold(valueIn(log, ""), "true")
 		}
-		selected := holds(new)
+		selected := holds(now)
 		switch {
 		case strings.Contains(ask, "no longer"):
-			selected = holds(old) && !holds(new)
+			selected = holds(old) && !holds(now)
 		case strings.Contains(ask, "edit changes"):
-			selected = holds(old) != holds(new)
+			selected = holds(old) != holds(now)
 		case strings.Contains(ask, "used to"), strings.HasSuffix(ask, "before."):
 			selected = holds(old)
 		}
@@ -214,10 +214,10 @@ func selection(ask string, choices []string, observers []observer) (key []int) {
 }
 
 func typedAnswer(ask string, observe observer) string {
-	old, new := observe()
+	old, now := observe()
 	if strings.HasPrefix(ask, inOrder) {
 		var names []string
-		for _, entry := range new {
+		for _, entry := range now {
 			if call, ok := strings.CutPrefix(entry, "call "); ok && strings.Contains(ask, "`"+strings.Split(call, "(")[0]+"`") {
 				names = append(names, call)
 			}
@@ -229,7 +229,7 @@ func typedAnswer(ask string, observe observer) string {
 		name = quoted[1]
 	}
 	if strings.Contains(ask, "before") {
-		return valueIn(old, name) + ", " + valueIn(new, name)
+		return valueIn(old, name) + ", " + valueIn(now, name)
 	}
-	return valueIn(new, name)
+	return valueIn(now, name)
 }

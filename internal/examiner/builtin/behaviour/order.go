@@ -93,13 +93,13 @@ func askOrder(s *study) *draft {
 
 func (s *study) askSequence(one run, steps []step) *draft {
 	p := &premises{failure: one.world.Failure}
-	p.add(nil, one.new)
+	p.add(nil, one.now)
 	replay, ok := s.run(p.world(), walk.Probe{})
 	if !ok {
 		return nil
 	}
 	steps = slices.DeleteFunc(slices.Clone(steps), func(st step) bool {
-		_, sure := happened(replay.new, walk.Event(st.statement))
+		_, sure := happened(replay.now, walk.Event(st.statement))
 		return !sure || s.scene.Label(st.call) == p.failure.Call
 	})
 	steps = shuffled(s.rng, steps)[:min(len(steps), 5)]
@@ -111,7 +111,7 @@ func (s *study) askSequence(one run, steps []step) *draft {
 		}
 		return names
 	}
-	before, after := completed(one.old), completed(replay.new)
+	before, after := completed(one.old), completed(replay.now)
 	if len(steps) < 3 || len(after) < 2 || !allDifferent(after) || slices.Equal(before, after) {
 		return nil
 	}
@@ -126,7 +126,7 @@ func (s *study) askSequence(one run, steps []step) *draft {
 	d.question = s.pose(quiz.Text, p, false, inOrder+strings.Join(names, ", ")+".")
 	d.question.Key = quiz.Key{
 		Text: strings.Join(after, ", "), Points: after,
-		Explanation: s.story(nil, replay.new) + "\n  completing " + strings.Join(after, ", ") + "\nBefore, these did: " + orNone(before),
+		Explanation: s.story(nil, replay.now) + "\n  completing " + strings.Join(after, ", ") + "\nBefore, these did: " + orNone(before),
 	}
 	return d
 }

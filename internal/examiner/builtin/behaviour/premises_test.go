@@ -51,7 +51,10 @@ func (b *bench) inputs(limit string, premises []string) string {
 }
 
 func isPart(premise string) int {
-	return len(regexp.MustCompile(`^(\*p|xs\[|x |v |\S+ ===? )`).FindString(premise))
+	if strings.Contains(premise, " ==") {
+		return 9
+	}
+	return len(regexp.MustCompile(`^(\*p|xs\[|x |v )`).FindString(premise))
 }
 
 func setInput(in map[string]string, subject, value string) bool {
@@ -61,6 +64,8 @@ func setInput(in map[string]string, subject, value string) bool {
 	}
 	name := aliases.Replace(subject)
 	switch {
+	case strings.Contains(name, " =="):
+		return setEquality(in, name, strings.EqualFold(value, "true"))
 	case subject == "*p" && in["p"] == "null":
 		return true
 	case strings.EqualFold(name, "limit") && name != "limit", strings.HasPrefix(value, "an Exception"):
@@ -75,13 +80,6 @@ func setInput(in map[string]string, subject, value string) bool {
 			in["p"] = value
 		}
 		return true
-	case strings.Contains(name, " =="):
-		left, right, _ := strings.Cut(strings.Replace(name, "===", "==", 1), " == ")
-		other, err := strconv.Atoi(in[right])
-		if strings.EqualFold(value, "false") {
-			other++
-		}
-		return err == nil && setInput(in, left, fmt.Sprint(other))
 	}
 	if _, known := in[name]; !known {
 		return false
@@ -130,4 +128,25 @@ func setItem(in map[string]string, index, value string) bool {
 	}
 	in["xs"] = strings.Join(items, " ")
 	return true
+}
+
+// setEquality makes two inputs equal or not, by moving one that no earlier
+// premise has tied to another.
+func setEquality(in map[string]string, test string, equal bool) bool {
+	kept, moved, _ := strings.Cut(strings.Replace(test, "===", "==", 1), " == ")
+	if in["tied "+moved] != "" || strings.HasPrefix(moved, "xs[") {
+		kept, moved = moved, kept
+	}
+	in["tied "+kept], in["tied "+moved] = "yes", "yes"
+	if items := strings.Fields(in["xs"]); len(items) > 0 && strings.HasPrefix(kept, "xs[") {
+		i, _ := strconv.Atoi(strings.Trim(kept, "xs[]"))
+		in[kept] = items[(i+len(items))%len(items)]
+	} else if kept == "x" && in["items"] != "" {
+		setItem(in, "0", in[kept])
+	}
+	value, err := strconv.Atoi(in[kept])
+	if !equal {
+		value += 10 + len(in)
+	}
+	return err == nil && setInput(in, moved, fmt.Sprint(value))
 }

@@ -23,8 +23,8 @@ type newDefault struct {
 // functions whose name the file gives to nothing else.
 func (c *change) reach() []Candidate {
 	var found []Candidate
-	for _, after := range c.new.root.Kids {
-		if !after.Is(ir.Func) || !c.changed[after] || after.Type != "" || c.new.bindings[after.Name] != 1 {
+	for _, after := range c.now.root.Kids {
+		if !after.Is(ir.Func) || !c.changed[after] || after.Type != "" || c.now.bindings[after.Name] != 1 {
 			continue
 		}
 		i := slices.IndexFunc(c.old.root.Kids, func(n *ir.Node) bool { return n.Is(ir.Func) && n.Name == after.Name })
@@ -97,7 +97,7 @@ func (d newDefault) ask(seed uint64) (quiz.Question, bool) {
 // callSites sorts the file's own calls by whether they use the default.
 func (d newDefault) callSites() (uses, passes []string) {
 	name := params(d.after)[d.index].Name
-	d.new.root.Walk(func(n *ir.Node) bool {
+	d.now.root.Walk(func(n *ir.Node) bool {
 		if !n.Is(ir.Call) || !n.Kid(0).Is(ir.Name) || n.Kid(0).Name != d.after.Name || n.Has(ir.Other) {
 			return true
 		}

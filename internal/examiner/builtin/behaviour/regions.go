@@ -22,8 +22,13 @@ type region struct {
 	before, after *walk.Side
 	function      string
 	// whole is set if the region is its function's body.
-	whole  bool
-	guards []guard
+	whole bool
+	// partial is set if it reads a variable that a changed line above defines,
+	// so that a premise would stand in for part of the change.
+	partial bool
+	// ambiguous is set if it is a condition that shares its line with another.
+	ambiguous bool
+	guards    []guard
 	// line and end span what changed in it.
 	line, end int
 	// added and dropped are the changed tests of the new and the old side.
@@ -55,14 +60,14 @@ const maxPlaces = 600
 func (c *change) regions() []*region {
 	var found []*region
 	visited := 0
-	var visit func(old, new place)
-	visit = func(old, new place) {
+	var visit func(old, now place)
+	visit = func(old, now place) {
 		if visited++; visited > maxPlaces {
 			return
 		}
-		cells := align(old.statements(), new.statements())
-		if scripted := c.lang != code.Go && c.lang != code.Rust && c.lang != code.Java; new.block.Name != ir.Class && (len(new.funcs) > 0 || scripted) {
-			found = append(found, c.regionsOf(old, new, cells)...)
+		cells := align(old.statements(), now.statements())
+		if scripted := c.lang != code.Go && c.lang != code.Rust && c.lang != code.Java; now.block.Name != ir.Class && (len(now.funcs) > 0 || scripted) {
+			found = append(found, c.regionsOf(old, now, cells)...)
 		}
 		var before, after []place
 		for i, cell := range cells {
@@ -72,13 +77,13 @@ func (c *change) regions() []*region {
 			for _, s := range cell.old {
 				before = append(before, old.below(s, i)...)
 			}
-			for _, s := range cell.new {
-				after = append(after, new.below(s, i)...)
+			for _, s := range cell.now {
+				after = append(after, now.below(s, i)...)
 			}
 		}
 		pairPlaces(before, after, visit)
 	}
-	visit(place{block: c.old.root}, place{block: c.new.root})
+	visit(place{block: c.old.root}, place{block: c.now.root})
 	found = slices.DeleteFunc(found, func(r *region) bool { return r.promise <= 0 })
 	for _, r := range found {
 		if c.inTest(r.line) {
@@ -100,18 +105,18 @@ func (c *change) regions() []*region {
 }
 
 // regionsOf returns the regions of one block.
-func (c *change) regionsOf(old, new place, cells []cell) []*region {
+func (c *change) regionsOf(old, now place, cells []cell) []*region {
 	var found []*region
 	var seen [][2]int
 	for i, cell := range cells {
 		if cell.clean() || len(found) > 2*maxRegions {
 			continue
 		}
-		found = append(found, c.conditions(old, new, cell)...)
-		for _, w := range windows(cells, i, len(new.funcs) > 0) {
+		found = append(found, c.conditions(old, now, cell)...)
+		for _, w := range windows(cells, i, len(now.funcs) > 0) {
 			if !slices.Contains(seen, w) {
 				seen = append(seen, w)
-				found = append(found, c.window(old, new, cells, w)...)
+				found = append(found, c.window(old, now, cells, w)...)
 			}
 		}
 	}
@@ -122,7 +127,7 @@ func (c *change) regionsOf(old, new place, cells []cell) []*region {
 func windows(cells []cell, i int, inFunction bool) [][2]int {
 	size := func(from, to int) int {
 		w := join(cells[from:to])
-		return max(lines(w.old), lines(w.new))
+		return max(lines(w.old), lines(w.now))
 	}
 	if size(i, i+1) > longRegion {
 		return nil
@@ -149,28 +154,29 @@ func windows(cells []cell, i int, inFunction bool) [][2]int {
 
 func join(cells []cell) (joined cell) {
 	for _, c := range cells {
-		joined.old, joined.new = append(joined.old, c.old...), append(joined.new, c.new...)
+		joined.old, joined.now = append(joined.old, c.old...), append(joined.now, c.now...)
 	}
 	return joined
 }
 
 // window makes a region of a range of cells, if it has any new side.
-func (c *change) window(old, new place, cells []cell, w [2]int) []*region {
+func (c *change) window(old, now place, cells []cell, w [2]int) []*region {
 	both := join(cells[w[0]:w[1]])
-	if len(both.new) == 0 {
+	if len(both.now) == 0 {
 		return nil
 	}
 	r := &region{
-		change: c, function: new.function(), guards: new.guardsAt(both.new[0]), after: c.new.side(both.new, new.funcs),
-		whole: len(both.new) == len(new.block.Kids) && new.role == "func "+new.function() && new.function() != "",
-		added: c.tests(both.new),
+		change: c, function: now.function(), guards: now.guardsAt(both.now[0]), after: c.now.side(both.now, now.funcs),
+		whole: len(both.now) == len(now.block.Kids) && now.role == "func "+now.function() && now.function() != "",
+		added: c.tests(both.now),
 	}
-	r.after.EndsFunction = new.ends && w[1] == len(cells)
+	r.after.EndsFunction = now.ends && w[1] == len(cells)
 	if len(both.old) > 0 && c.selfContained(cells, w) {
 		r.before, r.dropped = c.old.side(both.old, old.funcs), c.tests(both.old)
 		r.before.EndsFunction = old.ends && w[1] == len(cells)
 	}
 	r.locate(cells[w[0]:w[1]])
+	r.partial = c.definedAbove(now, both.now[0], r.added)
 	r.promise = r.estimate()
 	return []*region{r}
 }
@@ -181,7 +187,7 @@ func (c *change) selfContained(cells []cell, w [2]int) bool {
 	for _, edge := range [][2]int{{w[0] - 1, w[0]}, {w[1], w[1] - 1}} {
 		if out := edge[0]; out >= 0 && out < len(cells) && !cells[out].clean() && !cells[edge[1]].clean() {
 			a, b := cells[out], cells[edge[1]]
-			if len(a.old) != len(a.new) && len(b.old) != len(b.new) && len(a.old)+len(b.old) > 0 && len(a.new)+len(b.new) > 0 {
+			if len(a.old) != len(a.now) && len(b.old) != len(b.now) && len(a.old)+len(b.old) > 0 && len(a.now)+len(b.now) > 0 {
 				return false
 			}
 		}
@@ -199,7 +205,7 @@ func (c *change) selfContained(cells []cell, w [2]int) bool {
 		}
 		return true
 	}
-	return stays(both.old, both.new) && stays(both.new, both.old)
+	return stays(both.old, both.now) && stays(both.now, both.old)
 }
 
 // locate finds the lines of the new side that the change is on.
@@ -215,13 +221,13 @@ func (r *region) locate(cells []cell) {
 	}
 	at := r.after.Code[0].Line
 	for _, c := range cells {
-		if len(c.new) > 0 {
-			at = c.new[len(c.new)-1].End
+		if len(c.now) > 0 {
+			at = c.now[len(c.now)-1].End
 		}
 		switch {
 		case c.clean() || len(r.added) > 0:
-		case len(c.new) > 0:
-			span(c.new[0].Line, at)
+		case len(c.now) > 0:
+			span(c.now[0].Line, at)
 		default:
 			span(at, at)
 		}
@@ -269,22 +275,47 @@ func (r *region) computes(n *ir.Node) bool {
 }
 
 // conditions makes a region of each changed condition of a cell's statements.
-func (c *change) conditions(old, new place, cell cell) []*region {
-	before, after := c.ownTests(cell.old), c.ownTests(cell.new)
+func (c *change) conditions(old, now place, cell cell) []*region {
+	before, after := c.ownTests(cell.old), c.ownTests(cell.now)
 	var found []*region
 	for i, test := range after {
 		r := &region{
-			change: c, function: new.function(), guards: new.guardsAt(cell.new[0]), line: test.Line, end: test.End,
-			after: c.new.side([]*ir.Node{test}, new.funcs), added: []*ir.Node{test}, promise: 38,
+			change: c, function: now.function(), guards: now.guardsAt(cell.now[0]), line: test.Line, end: test.End,
+			after: c.now.side([]*ir.Node{test}, now.funcs), added: []*ir.Node{test}, promise: 30,
 		}
-		r.after.IsCondition = true
+		r.after.IsCondition, r.partial, r.ambiguous = true, c.definedAbove(now, cell.now[0], r.added), sharesLine(test, cell.now)
 		if len(before) == len(after) {
-			r.before, r.dropped, r.promise = c.old.side(before[i:i+1], old.funcs), before[i:i+1], 66
+			r.before, r.dropped, r.promise = c.old.side(before[i:i+1], old.funcs), before[i:i+1], 56
 			r.before.IsCondition = true
 		}
 		if test.End-test.Line < shortRegion && (test.IsTest() || test.Is(ir.Call)) {
 			found = append(found, r)
 		}
+	}
+	return found
+}
+
+// definedAbove reports whether one of the few statements before first computes,
+// in a changed way, a variable that one of the tests reads.
+func (c *change) definedAbove(p place, first *ir.Node, tests []*ir.Node) bool {
+	i := slices.Index(p.block.Kids, first)
+	return slices.ContainsFunc(p.block.Kids[max(0, i-3):i], func(s *ir.Node) bool {
+		return s.Is(ir.Assign) && s.Kid(0).Is(ir.Name) && s.Kid(1).Is(ir.Binary, ir.Unary, ir.If, ir.Is) && c.changed[s] &&
+			slices.ContainsFunc(tests, func(test *ir.Node) bool { return walk.Mentions(test.Text, s.Kid(0).Name) })
+	})
+}
+
+// sharesLine reports whether a condition has another on its first line.
+func sharesLine(condition *ir.Node, statements []*ir.Node) bool {
+	own := slices.Collect(ir.Own(condition))
+	found := false
+	for _, s := range statements {
+		s.Walk(func(n *ir.Node) bool {
+			test := testOf(n)
+			found = found || test != nil && test != condition && test.Line <= condition.Line && condition.Line <= test.End &&
+				(!slices.Contains(own, test) || n.Is(ir.If))
+			return !found
+		})
 	}
 	return found
 }

@@ -16,6 +16,8 @@ type study struct {
 	rng   *rand.Rand
 	probe walk.Probe
 	runs  []run
+	// turn goes round the failures, so that each is tried.
+	turn int
 	// comparable is set if a difference between the sides would be the edit's
 	// doing, and not that of assuming different things about each.
 	comparable bool
@@ -28,7 +30,7 @@ type study struct {
 // A run is both sides in one world. old is nil if it is absent or in doubt.
 type run struct {
 	world    *walk.World
-	old, new *walk.Trace
+	old, now *walk.Trace
 }
 
 // An event is something that can be said to happen or not.
@@ -40,15 +42,15 @@ type event struct {
 
 // How many worlds teach a scene about its inputs, and how many are then kept.
 const (
-	warmUp = 8
-	worlds = 28
+	warmUp = 6
+	worlds = 20
 )
 
 func newStudy(r *region, seed uint64) *study {
 	s := &study{region: r, rng: rand.New(rand.NewPCG(seed, r.sum())), newEvents: eventsOf(r.after), oldEvents: eventsOf(r.before)}
 	s.scene = walk.NewScene(r.lang, r.before, r.after, r.changed, s.rng)
 	s.probe.Result = r.returnsTest()
-	s.comparable = r.before != nil
+	s.comparable, s.turn = r.before != nil, s.rng.IntN(64)
 	s.survey()
 	if s.comparable && s.swapsInputs() {
 		s.comparable, s.runs = false, nil
@@ -59,8 +61,13 @@ func newStudy(r *region, seed uint64) *study {
 }
 
 func (s *study) survey() {
+	var one run
 	for i := range warmUp + worlds {
-		one, ok := s.run(s.newWorld(), s.probe)
+		w, ok := s.newWorld(), false
+		if i%2 == 1 && i > warmUp {
+			w.Facts, _ = s.scene.Nudge(one.world.Facts, one.now, s.rng)
+		}
+		one, ok = s.run(w, s.probe)
 		if ok && i >= warmUp {
 			s.runs = append(s.runs, one)
 		}
@@ -85,21 +92,22 @@ func (s *study) write(f form, seed uint64) *draft {
 func (s *study) newWorld() *walk.World {
 	w := &walk.World{Rand: s.rng}
 	if failures := s.scene.Failures; len(failures) > 0 && s.rng.IntN(5) < 2 {
-		w.Failure = failures[s.rng.IntN(len(failures))]
+		s.turn++
+		w.Failure = failures[s.turn%len(failures)]
 	}
 	return w
 }
 
 // run runs both sides. It reports false if the world is of no use.
 func (s *study) run(w *walk.World, probe walk.Probe) (run, bool) {
-	one := run{world: w, new: s.scene.Run(s.after, w, probe)}
+	one := run{world: w, now: s.scene.Run(s.after, w, probe)}
 	if s.comparable {
 		one.old = s.scene.Run(s.before, w, probe)
 	}
-	if one.new == nil {
+	if one.now == nil {
 		return one, false
 	}
-	return one, w.Failure.Call == "" || one.new.Failed || one.old != nil && one.old.Failed
+	return one, w.Failure.Call == "" || one.now.Failed || one.old != nil && one.old.Failed
 }
 
 // reachable reports whether the code could be reached in a world, as far as the
@@ -152,7 +160,7 @@ func (s *study) swapsInputs() bool {
 			})
 		})
 	}
-	return private(func(one run) *walk.Trace { return one.old }, s.after) && private(func(one run) *walk.Trace { return one.new }, s.before)
+	return private(func(one run) *walk.Trace { return one.old }, s.after) && private(func(one run) *walk.Trace { return one.now }, s.before)
 }
 
 // begsTheQuestion reports whether the edit only puts one input in place of
@@ -234,7 +242,7 @@ func disagree(a, b *walk.Trace, key string) bool {
 // compares reports whether the two sides of a run can be set side by side. They
 // cannot if only one makes the call that fails.
 func (s *study) compares(one run) bool {
-	return s.comparable && one.old != nil && (one.old.Failed == one.new.Failed || s.bothCall(one.world.Failure.Call))
+	return s.comparable && one.old != nil && (one.old.Failed == one.now.Failed || s.bothCall(one.world.Failure.Call))
 }
 
 func (s *study) bothCall(label string) bool {
@@ -252,7 +260,7 @@ func (s *study) moved(one run) []string {
 	}
 	var keys []string
 	for _, e := range s.eventsIn(one) {
-		if (e.node == nil || has(s.oldEvents, e.key)) && disagree(one.old, one.new, e.key) {
+		if (e.node == nil || has(s.oldEvents, e.key)) && disagree(one.old, one.now, e.key) {
 			keys = append(keys, e.key)
 		}
 	}
@@ -260,14 +268,14 @@ func (s *study) moved(one run) []string {
 }
 
 func (s *study) valueMoved(one run) bool {
-	return s.compares(one) && one.old.Value != "" && one.new.Value != "" && one.old.Value != one.new.Value
+	return s.compares(one) && one.old.Value != "" && one.now.Value != "" && one.old.Value != one.now.Value
 }
 
 // eventsIn returns the new side's events, with those that only a run shows: an
 // unhandled failure, a crash, and each round of a call in a loop.
 func (s *study) eventsIn(one run) []event {
 	events := slices.Clone(s.newEvents)
-	traces := []*walk.Trace{one.new}
+	traces := []*walk.Trace{one.now}
 	if s.compares(one) {
 		traces = append(traces, one.old)
 	}
@@ -275,7 +283,7 @@ func (s *study) eventsIn(one run) []event {
 		for _, key := range t.Instances {
 			callee, _, _ := strings.Cut(key, "(")
 			events = slices.DeleteFunc(events, func(e event) bool { return e.node != nil && strings.HasPrefix(e.key, callee+"(") })
-			if !has(events, key) && (t == one.new || s.bothCall(key)) {
+			if !has(events, key) && (t == one.now || s.bothCall(key)) {
 				events = append(events, event{key: key})
 			}
 		}
@@ -301,6 +309,12 @@ func (s *study) worth(how strength) int {
 	worth := [...]int{inserted: 36, mutated: 62, moved: 76}[how]
 	if how == mutated && s.before != nil && len(s.dropped) > 0 && !s.differs {
 		worth -= 14 // a rewrite that, as far as can be seen, changes nothing
+	}
+	if s.after.IsCondition {
+		worth -= 5 // what a condition leads to says more than its truth
+	}
+	if s.partial {
+		worth -= 12
 	}
 	return worth - s.lines()/5 - max(0, s.lines()-shortRegion)/2
 }

@@ -35,7 +35,7 @@ func (g target) splits(a, b *walk.Trace) bool {
 // answer returns a target's answer for a case, if it is sure.
 func (g target) answer(one run) (yes, sure bool) {
 	before, sureBefore := g.outcome(one.old)
-	after, sureAfter := g.outcome(one.new)
+	after, sureAfter := g.outcome(one.now)
 	switch {
 	case g.changed:
 		return before != after, sureBefore && sureAfter
@@ -74,15 +74,15 @@ func (s *study) targets(t *table) []target {
 		}
 	}
 	slices.SortStableFunc(goals, func(a, b target) int { return int(b.strength - a.strength) })
-	return goals[:min(len(goals), 6)]
+	return goals[:min(len(goals), 4)]
 }
 
 func (s *study) strengthOf(t *table, g target, e event) strength {
 	shared := e.node == nil || has(s.oldEvents, e.key)
 	switch {
-	case shared && slices.ContainsFunc(t.rows, func(r *row) bool { return s.compares(r.run) && g.splits(r.old, r.new) }):
+	case shared && slices.ContainsFunc(t.rows, func(r *row) bool { return s.compares(r.run) && g.splits(r.old, r.now) }):
 		return moved
-	case !slices.ContainsFunc(t.rows, func(r *row) bool { return g.splits(r.mutant, r.new) }):
+	case !slices.ContainsFunc(t.rows, func(r *row) bool { return g.splits(r.mutant, r.now) }):
 		if t.ofFailures && !shared && s.changed[e.node] && s.changesHandling() {
 			return mutated // deleting the statement would change the key
 		}
@@ -145,14 +145,14 @@ func (s *study) explainCase(g target, text string, one run) string {
 		}
 		return "does not happen"
 	}
-	shown, verdict := one.new, ""
+	shown, verdict := one.now, ""
 	switch {
 	case g.old:
 		shown, verdict = one.old, "before, it "+word(one.old)
-	case s.compares(one) && g.splits(one.old, one.new) && (g.event == "" || g.event == walk.Escapes || has(s.oldEvents, g.event)):
-		verdict = "now " + word(one.new) + "; before, " + word(one.old)
+	case s.compares(one) && g.splits(one.old, one.now) && (g.event == "" || g.event == walk.Escapes || has(s.oldEvents, g.event)):
+		verdict = "now " + word(one.now) + "; before, " + word(one.old)
 	default:
-		verdict = word(one.new)
+		verdict = word(one.now)
 	}
 	told := s.tell(shown, 2)
 	if told == "" {

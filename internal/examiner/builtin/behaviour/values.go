@@ -23,7 +23,7 @@ func askValue(s *study) *draft {
 		barren := 0
 		for try := 0; try < 20 && barren < 5; try++ {
 			one, ok := s.run(&walk.World{Rand: s.rng}, probe)
-			if barren++; !ok || !typeable(one.new.Value) {
+			if barren++; !ok || !typeable(one.now.Value) {
 				continue
 			}
 			barren = 0
@@ -89,44 +89,44 @@ func isYesOrNo(value string) bool {
 
 func (s *study) askFor(one run, probe walk.Probe) *draft {
 	compared := s.valueMoved(one) && typeable(one.old.Value) && (probe.Result || outlives(s.before, probe.Variable))
-	if !compared && !s.isComputed(one, probe) || isYesOrNo(one.new.Value) || compared && isYesOrNo(one.old.Value) {
+	if !compared && !s.isComputed(one, probe) || isYesOrNo(one.now.Value) || compared && isYesOrNo(one.old.Value) {
 		return nil
 	}
 	p := &premises{}
-	p.add(nil, one.new)
+	p.add(nil, one.now)
 	if compared {
 		p.add(nil, one.old)
 	}
 	replay, ok := s.run(p.world(), probe)
-	if !ok || len(p.facts) == 0 || replay.new.Value != one.new.Value || compared && (replay.old == nil || replay.old.Value != one.old.Value) || !s.reachable(replay.world) {
+	if !ok || len(p.facts) == 0 || replay.now.Value != one.now.Value || compared && (replay.old == nil || replay.old.Value != one.old.Value) || !s.reachable(replay.world) {
 		return nil
 	}
-	d, points := &draft{kind: Trace, worth: s.worth(mutated) - 4}, []string{one.new.Value}
+	d, points := &draft{kind: Trace, worth: s.worth(mutated) - 4}, []string{one.now.Value}
 	if compared {
-		d.worth, points = s.worth(moved)+6, []string{one.old.Value, one.new.Value}
-		if !one.old.Derived && !one.new.Derived && len(s.added)+len(s.dropped) == 0 {
+		d.worth, points = s.worth(moved)+6, []string{one.old.Value, one.now.Value}
+		if !one.old.Derived && !one.now.Derived && len(s.added)+len(s.dropped) == 0 {
 			d.worth -= 40 // one literal in place of another
 		}
-	} else if replay.old = nil; len(one.new.Tests) < 2 && len(s.added) == 0 && !s.usesLibrary() {
+	} else if replay.old = nil; len(one.now.Tests) < 2 && len(s.added) == 0 && !s.usesLibrary() {
 		d.worth -= 24 // one sum
 	}
-	if d.worth -= p.burden(); strings.HasPrefix(one.new.Value, `"`) && len(s.added)+len(s.dropped) == 0 && !s.usesLibrary() {
+	if d.worth -= p.burden(); strings.HasPrefix(one.now.Value, `"`) && len(s.added)+len(s.dropped) == 0 && !s.usesLibrary() {
 		d.worth -= 30 // strings that are only joined
 	}
 	d.question = s.pose(quiz.Text, p, compared, s.wordValue(probe, compared))
-	d.question.Key = quiz.Key{Text: strings.Join(points, ", then "), Points: points, Explanation: s.story(replay.old, replay.new)}
+	d.question.Key = quiz.Key{Text: strings.Join(points, ", then "), Points: points, Explanation: s.story(replay.old, replay.now)}
 	return d
 }
 
 // isComputed reports whether a value comes of working through changed code, and
 // cannot just be copied from the code or the premises.
 func (s *study) isComputed(one run, probe walk.Probe) bool {
-	value := one.new.Value
-	if !one.new.Derived || slices.ContainsFunc(one.new.Facts, func(f walk.Fact) bool { return f.Claim == "= "+value }) ||
+	value := one.now.Value
+	if !one.now.Derived || slices.ContainsFunc(one.now.Facts, func(f walk.Fact) bool { return f.Claim == "= "+value }) ||
 		slices.Contains([]string{"0", "1", `""`, "[]", "None", "null", "nil", "undefined"}, value) {
 		return false
 	}
-	mutant := s.mutant(one.world, one.new, probe)
+	mutant := s.mutant(one.world, one.now, probe)
 	return mutant != nil && mutant.Value != value
 }
 

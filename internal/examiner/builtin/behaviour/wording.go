@@ -128,8 +128,11 @@ func (r *region) subject(compared bool) string {
 	case r.function != "":
 		where += " of " + name
 	}
-	if r.after.IsCondition {
+	switch {
+	case r.ambiguous:
 		return "Take the condition " + quote(walk.Shorten(r.after.Code[0].Source(), codeWidth)) + " on " + where
+	case r.after.IsCondition:
+		return "Take the condition on " + where
 	}
 	return "Run " + where
 }
@@ -149,7 +152,7 @@ func (c *change) cite(code []*ir.Node, old bool) quiz.Cite {
 // constantCites cites the changed constants that the region uses.
 func (r *region) constantCites() (cites []quiz.Cite) {
 	for n := range ir.Own(r.after.Code...) {
-		before, after := r.old.constants[n.Name], r.new.constants[n.Name]
+		before, after := r.old.constants[n.Name], r.now.constants[n.Name]
 		if n.Is(ir.Name) && before != nil && after != nil && before.Sum != after.Sum {
 			if c := r.cite([]*ir.Node{after}, false); !slices.Contains(cites, c) {
 				cites = append(cites, c, r.cite([]*ir.Node{before}, true))
@@ -187,7 +190,7 @@ func (c *change) tell(t *walk.Trace, limit int) string {
 }
 
 // story explains a run: the new side, and the old one if it went another way.
-func (s *study) story(old, new *walk.Trace) string {
+func (s *study) story(old, now *walk.Trace) string {
 	const limit = 6
 	describe := func(when string, side *walk.Side, t *walk.Trace) string {
 		told := s.tell(t, limit)
@@ -199,8 +202,8 @@ func (s *study) story(old, new *walk.Trace) string {
 		}
 		return when + ":\n  " + told
 	}
-	story := describe("Now", s.after, new)
-	if old != nil && (old.Value != new.Value || !slices.Equal(old.Ran, new.Ran)) {
+	story := describe("Now", s.after, now)
+	if old != nil && (old.Value != now.Value || !slices.Equal(old.Ran, now.Ran)) {
 		story += "\n" + describe("Before", s.before, old)
 	}
 	return story
