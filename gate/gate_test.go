@@ -230,9 +230,16 @@ func TestTiers(t *testing.T) {
 		tier      gate.Tier
 		questions int
 	}{
-		{lines(80), gate.Small, 1}, {lines(81), gate.Medium, 2}, {lines(399), gate.Medium, 2}, {lines(400), gate.Large, 3},
-		{many(3), gate.Small, 1}, {many(4), gate.Medium, 2}, {many(11), gate.Medium, 2}, {many(12), gate.Large, 3},
-		{files{"auth/a.go": "x\n"}, gate.Large, 3}, {files{"auth/a.md": "x\n", "a.go": "x\n"}, gate.Small, 1},
+		{lines(80), gate.Small, 1},
+		{lines(81), gate.Medium, 2},
+		{lines(399), gate.Medium, 2},
+		{lines(400), gate.Large, 3},
+		{many(3), gate.Small, 1},
+		{many(4), gate.Medium, 2},
+		{many(11), gate.Medium, 2},
+		{many(12), gate.Large, 3},
+		{files{"auth/a.go": "x\n"}, gate.Large, 3},
+		{files{"auth/a.md": "x\n", "a.go": "x\n"}, gate.Small, 1},
 	} {
 		f.Git("reset", "-q", "--hard", "origin/main")
 		f.Commit(c.change)

@@ -18,7 +18,7 @@ func noAnswer(q Question, answer string, asked []Question, said []string) string
 	// question or an explanation happens to hold.
 	isValue := q.Examiner == Builtin && len(words) < longEnough
 	switch {
-	case len(words) == 0 && !(isValue && strings.ContainsAny(answer, "\"'`[]{}()")):
+	case len(words) == 0 && (!isValue || !strings.ContainsAny(answer, "\"'`[]{}()")):
 		return "That answer is empty, or only punctuation."
 	case len(words) > 0 && slices.ContainsFunc(prompts, func(prompt string) bool { return slices.Equal(words, wordsOf(prompt)) }):
 		return "That answer only repeats the question."
