@@ -3,6 +3,7 @@ package exempt
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -12,7 +13,7 @@ import (
 // comment erases a comment, unless a compiler, linter or test runner reads it.
 func (r *reducer) comment(n *code.Node) *form {
 	text := strings.TrimRight(n.Text, "\r\n")
-	if !r.keepComments && !isDirective(text) && !r.isRun(n) {
+	if r.isPlainComment(n) {
 		r.erase(comments, strings.TrimSpace(text))
 		if examples := r.rustExamples(text); examples != "" {
 			return &form{kind: n.Type, text: examples}
@@ -31,6 +32,24 @@ func (r *reducer) comment(n *code.Node) *form {
 		f.line = fmt.Sprint(n.Start == 0 || r.src[n.Start-1] == '\n', strings.HasPrefix(strings.TrimLeft(after, " \t\r"), "\n"))
 	}
 	return f
+}
+
+func (r *reducer) isPlainComment(n *code.Node) bool {
+	return n.IsComment() && !r.keepComments && !isDirective(strings.TrimRight(n.Text, "\r\n")) && !r.isRun(n)
+}
+
+// uncommented returns a node's children without the plain comments.
+func (r *reducer) uncommented(n *code.Node) []*code.Node {
+	return slices.DeleteFunc(slices.Clone(n.Children), r.isPlainComment)
+}
+
+// eraseComments accounts for the comments between brackets that the form drops.
+func (r *reducer) eraseComments(n *code.Node) {
+	for _, child := range n.Children {
+		if child.IsComment() {
+			r.erase(comments, strings.TrimSpace(child.Text))
+		}
+	}
 }
 
 // isRun reports whether a comment is the output that a Go example must give, or

@@ -71,6 +71,8 @@ func judgeOf(path string) func(edit) string {
 		return judgeNotice
 	case isVersionFile(path):
 		return judgeVersionFile
+	case versionLineOf(path) != nil:
+		return judgeVersionLine
 	case isPOM(path):
 		return judgePOM
 	}

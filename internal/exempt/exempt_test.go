@@ -280,3 +280,90 @@ func TestAddedTests(t *testing.T) {
 		{"src/test/ATest.java", "class ATest { «|@Disabled »@Test void a() {} }", ""},
 	})
 }
+
+func TestBracketsThatMakeAnObject(t *testing.T) {
+	check(t, []example{
+		{"a.js", "const f = () => «({a: 1})|{a: 1}»;\n", ""},
+		{"a.js", "const f = () => «(({a: 1}))|{a: 1}»;\n", ""},
+		{"a.js", "const f = () => «(/* c */ {a})|{a}»;\n", ""},
+		{"a.ts", "const f = () => «({a: 1} as T)|{a: 1}»;\n", ""},
+		{"a.js", "const f = () => «(a)|a», g = «({a: 1})|{a: 1}»;\n", layout},
+	})
+}
+
+func TestALocalThatNamesAFunction(t *testing.T) {
+	check(t, []example{
+		{"a.js", "function f() { const «a|b» = () => 1; return «a|b».name }\n", ""},
+		{"a.js", "function f() { let «a|b»; «a|b» = function () {}; register(«a|b») }\n", ""},
+		{"a.js", "function f() { let «a|b»; return («a|b» = () => 1).name }\n", ""},
+		{"a.js", "function f() { const «A|B» = class {}; return new «A|B»() }\n", ""},
+		{"a.ts", "function f(«a|b» = (() => 1) as F) { return «a|b».name }\n", ""},
+		{"a.js", "function f() { const «a|b» = () => 1; return «a|b»() }\n", renames},
+		{"a.js", "function f() { const «a|b» = user(); return «a|b».name }\n", renames},
+	})
+}
+
+func TestCommentsInsideIdleBrackets(t *testing.T) {
+	check(t, []example{
+		{"a.js", "function f(x) {\n  if (x > 1«| /* why */») {\n«|    // why\n»    return 1;\n  }\n}\n", comments},
+		{"a.ts", "while (x) {\n  go(x, «|/* n */ »2);«| // why»\n}\n", comments},
+		{"A.java", "class A { int f() { if (x«| /* why */») {\n«|// why\n»return 1; } } }", comments},
+		{"a.py", "def f(x):\n    return (\n«|        # why\n»        x + 1\n    )\n", comments},
+		{"a.tsx", "function f() {\n  return (\n«|    // why\n»    <p>\n«|      {/* why */}\n»      <b/>\n    </p>\n  );\n}\n", comments},
+		{"a.js", "if (x) {\n«|  // eslint-disable-next-line\n»  f();\n}\n", ""},
+		{"a.js", "if (x) {\n  «|// »f();\n}\n", ""},
+		{"a.js", "function f() { return «(|»// why\n a«)|» }\n", ""},
+		{"a.py", "x = (\n    a«|  # type: ignore»\n)\n", ""},
+		{"a.jsx", "x = <p>\n a\n«| {/* why */}\n» b\n</p>\n", ""},
+		{"a.tsx", "x = <p>\n«| {/* @ts-ignore */}\n» <b/>\n</p>\n", ""},
+	})
+}
+
+func TestVersionsInBuildFiles(t *testing.T) {
+	check(t, []example{
+		{"setup.cfg", "[metadata]\nname = a\nversion = 4.2.«0|1»\n", version},
+		{"setup.cfg", "[metadata]\nname = a\n[tool]\nversion = 4.2.«0|1»\n", ""},
+		{"setup.cfg", "[metadata]\nname = «a|b»\nversion = 4.2.«0|1»\n", ""},
+		{"gradle.properties", "version=4.2.«0|1»\n", version},
+		{"gradle.properties", "kotlin.version=2.1.«0|1»\n", ""},
+		{"build.gradle", "plugins { id 'java' }\nversion = '4.2.«0|1»'\n", version},
+		{"build.gradle.kts", "version = \"4.2.«0|1»-SNAPSHOT\"\r\n", version},
+		{"build.gradle", "node {\nversion = '20.1.«0|1»'\n}\n", ""},
+		{"setup.py", "setup(name='a', version='4.2.«0|1»')\n", version},
+		{"setup.py", "fetch(name='a', version='4.2.«0|1»')\n", ""},
+		{"a.py", "setup(version='4.2.«0|1»')\n", ""},
+	})
+}
+
+func TestMessagesPastTheFirstArgument(t *testing.T) {
+	const text = `"too «big|large» here"`
+	for _, c := range []example{
+		{"a.go", "slog.InfoContext(ctx, TEXT)", wording},
+		{"a.go", "fmt.Fprintln(os.Stderr, TEXT)", wording},
+		{"a.go", "fmt.Fprintln(w, TEXT)", ""},
+		{"a.go", "db.ExecContext(ctx, TEXT)", ""},
+		{"a.go", `slog.InfoContext(ctx, "a", TEXT, v)`, ""},
+		{"A.java", "System.err.println(TEXT);", wording},
+		{"A.java", "logger.log(Level.INFO, TEXT);", wording},
+		{"A.java", "System.out.println(TEXT);", ""},
+		{"a.py", "logging.getLogger(__name__).warning(TEXT)", wording},
+		{"a.py", "logging.getLogger(TEXT).warning('a')", ""},
+		{"a.rs", "return Err(TEXT.to_string());", wording},
+		{"a.rs", "match a { 0 => Err(TEXT.into()), _ => Err(String::from(TEXT)) }", wording},
+		{"a.rs", "Err(format!(TEXT, n))", wording},
+		{"a.rs", "assert!(n > 0, TEXT); assert_eq!(a, b, TEXT);", wording},
+		{"a.rs", "assert_eq!(a, TEXT);", ""},
+		{"a.rs", "assert_eq!(f::<A, B>(), TEXT);", ""},
+		{"a.rs", "assert!(a == TEXT);", ""},
+		{"a.rs", "Ok(TEXT.into())", ""},
+		{"a.rs", "g() == Err(TEXT)", ""},
+		{"a.rs", "if e.contains(\"too big\") { h() }\nErr(TEXT.into())", ""},
+		{"a.rs", "if let Err(\"too big here\") = g() { h() }\nErr(TEXT)", ""},
+	} {
+		function := map[string]string{
+			"a.go": "package a\nfunc f() { BODY }\n", "A.java": "class A { void f() { BODY } }", "a.py": "BODY\n", "a.rs": "fn f() { BODY }\n",
+		}[c.path]
+		c.text = strings.Replace(function, "BODY", strings.ReplaceAll(c.text, "TEXT", text), 1)
+		check(t, []example{c})
+	}
+}

@@ -60,14 +60,19 @@ func (r *reducer) wrapped(n *code.Node) *code.Node {
 			return inner
 		}
 	case "parenthesized_expression":
-		if len(n.Children) == 3 && r.needsNoParentheses(n, n.Children[1]) {
-			return n.Children[1]
+		if held := r.uncommented(n); len(held) == 3 && r.needsNoParentheses(n, held[1]) {
+			r.eraseComments(n)
+			return held[1]
 		}
 	case "statement_block", "block":
 		braced := r.lang.IsScript() || r.lang == code.Java
-		if braced && len(n.Children) == 3 && n.Parent.Is("if_statement", "else_clause", "while_statement", "for_in_statement", "enhanced_for_statement") &&
-			n.Children[1].Is("expression_statement", "return_statement", "throw_statement", "break_statement", "continue_statement") {
-			return n.Children[1]
+		if !braced || !n.Parent.Is("if_statement", "else_clause", "while_statement", "for_in_statement", "enhanced_for_statement") {
+			return nil
+		}
+		if held := r.uncommented(n); len(held) == 3 &&
+			held[1].Is("expression_statement", "return_statement", "throw_statement", "break_statement", "continue_statement") {
+			r.eraseComments(n)
+			return held[1]
 		}
 	}
 	return nil
@@ -79,7 +84,7 @@ func (r *reducer) needsNoParentheses(n, inner *code.Node) bool {
 	parent := n.Parent
 	switch {
 	case inner.Is("sequence_expression", "yield", "named_expression", "composite_literal", "struct_expression", "list_splat"),
-		n.Field == "left" && !isLogic(parent), n.Field == "function":
+		n.Field == "left" && !isLogic(parent), n.Field == "function", r.lang.IsScript() && shieldsABrace(n):
 		return false
 	case parent.Is("return_statement", "assignment", "assignment_expression", "variable_declarator", "let_declaration", "arguments",
 		"argument_list", "keyword_argument", "pair", "arrow_function", "if_statement", "elif_clause", "while_statement", "if_expression",
@@ -91,6 +96,24 @@ func (r *reducer) needsNoParentheses(n, inner *code.Node) bool {
 		operator := inner.Child("operator")
 		return inner.Is("identifier", "comparison_operator", "call", "call_expression") ||
 			inner.Is("binary_expression", "boolean_operator") && operator.Is("==", "!=", "===", "!==", "<", "<=", ">", ">=", "&&", "and")
+	}
+	return false
+}
+
+// shieldsABrace reports whether parentheses are all that stops JavaScript from
+// reading an object as a block. The grammar takes () => {a: 1} for an object.
+func shieldsABrace(n *code.Node) bool {
+	first := ""
+	n.Walk(func(c *code.Node) bool {
+		if first == "" && len(c.Children) == 0 && !c.Is("(") && !c.IsComment() {
+			first = c.Type
+		}
+		return first == ""
+	})
+	for up := n; first == "{" && up != nil && up.Start == n.Start; up = up.Parent {
+		if up.Is("expression_statement") || up.Parent.Is("arrow_function") {
+			return true
+		}
 	}
 	return false
 }
@@ -192,7 +215,8 @@ func compareForms(a, b *form) int {
 }
 
 // markup reduces a JSX element. Its text counts as JSX reads it: white space
-// goes only where it touches a line break.
+// goes only where it touches a line break. Texts on either side of a
+// {/* comment */} stay apart, since no space joins them.
 func (r *reducer) markup(n *code.Node) *form {
 	f, at := &form{kind: n.Type}, n.Start
 	for _, child := range n.Children {
@@ -209,8 +233,12 @@ func (r *reducer) markup(n *code.Node) *form {
 			}
 		}
 		lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" })
-		f.parts = append(f.parts, &form{text: strings.Join(lines, " ")})
-		if part := r.reduce(child); part != nil {
+		if len(lines) > 0 {
+			f.parts = append(f.parts, &form{text: strings.Join(lines, " ")})
+		}
+		if child.Is("jsx_expression") && len(r.uncommented(child)) == 2 {
+			r.eraseComments(child)
+		} else if part := r.reduce(child); part != nil {
 			f.parts = append(f.parts, part)
 		}
 		at = child.End()

@@ -2,6 +2,7 @@ package exempt
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -88,10 +89,13 @@ func (r *reducer) isMessage(n *code.Node) bool {
 	content := strings.Trim(n.Text, "\"'`")
 	sentence := strings.Contains(strings.TrimSpace(content), " ")
 	plainWord := content != "" && strings.Trim(content[1:], "abcdefghijklmnopqrstuvwxyz.:!") == ""
+	if callee == rustErr {
+		return sentence && !slices.ContainsFunc(r.compared, func(sought string) bool { return strings.Contains(n.Text, sought) })
+	}
 	if isLogger(receiver, method) || oneOf(callee, standardErrors) {
 		return sentence || plainWord
 	}
-	return sentence && (oneOf(callee, errorWrappers) || r.lang == code.Rust && oneOf(method, "expect context") ||
+	return sentence && (oneOf(callee, errorWrappers) || oneOf(callee, errorStreams) || r.lang == code.Rust && oneOf(method, "expect context") ||
 		r.lang != code.Go && isErrorType(method))
 }
 
@@ -100,6 +104,8 @@ const (
 		NotImplementedError IllegalArgumentException IllegalStateException RuntimeException
 		UnsupportedOperationException warnings.warn assert macro!`
 	errorWrappers = `errors.Wrap errors.Wrapf errors.Errorf errors.WithMessage xerrors.New xerrors.Errorf`
+	// calleeOf names Go's printers only when they write to os.Stderr.
+	errorStreams = `System.err.println System.err.print System.err.printf fmt.Fprint fmt.Fprintf fmt.Fprintln`
 )
 
 func isErrorType(name string) bool {
@@ -108,8 +114,11 @@ func isErrorType(name string) bool {
 }
 
 func isLogger(receiver, method string) bool {
+	if at := strings.LastIndexByte(receiver, '('); at >= 0 && strings.HasSuffix(receiver[:at], ".getLogger") && strings.HasSuffix(receiver, ")") {
+		receiver = "logger"
+	}
 	receiver = strings.ToLower(strings.Trim(receiver[strings.LastIndexByte(receiver, '.')+1:], "_#"))
-	method = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(method), "ln"), "f")
+	method = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(strings.TrimSuffix(method, "Context")), "ln"), "f")
 	return (oneOf(receiver, "log slog klog glog logrus logging console") || strings.HasSuffix(receiver, "logger")) &&
 		oneOf(method, "trace debug info warn warning error exception critical severe fine fatal panic print log")
 }
@@ -122,9 +131,12 @@ func isMessageMacro(n *code.Node) bool {
 // calleeOf names the call whose first text argument the string is, or is a
 // piece of. It returns "" if there is none.
 func calleeOf(n *code.Node) string {
+	if isRustErr(n) {
+		return rustErr
+	}
 	if tokens := n.Parent; tokens.Is("token_tree") {
 		isError := tokens.Parent.Is("attribute") && strings.HasPrefix(tokens.Parent.Text, "error(")
-		if n.Sibling(-1) == tokens.Children[0] && (isError || isMessageMacro(tokens.Parent)) {
+		if n.Sibling(-1) == tokens.Children[0] && (isError || isMessageMacro(tokens.Parent)) || isAssertMessage(n) {
 			return "macro!"
 		}
 		return ""
@@ -143,10 +155,21 @@ func calleeOf(n *code.Node) string {
 	if call.Is("method_invocation") {
 		callee = call.Child("object").Source() + "." + call.Child("name").Source()
 	}
-	if !n.Sibling(-1).Is("(") && (!oneOf(callee, errorWrappers) || n.Sibling(-1) != n.Parent.ChildOfType(",")) {
-		return ""
+	first := n.Sibling(-1).Is("(")
+	second := n.Sibling(-1).Is(",") && n.Sibling(-1) == n.Parent.ChildOfType(",")
+	if first && !strings.HasPrefix(callee, "fmt.Fprint") || second && takesMessageSecond(callee, n.Parent.Parts()[0].Text) {
+		return callee
 	}
-	return callee
+	return ""
+}
+
+// takesMessageSecond reports whether an error, stream, context or level comes
+// before a call's message.
+func takesMessageSecond(callee, firstArgument string) bool {
+	return oneOf(callee, errorWrappers) ||
+		strings.HasPrefix(callee, "fmt.Fprint") && firstArgument == "os.Stderr" ||
+		strings.HasSuffix(callee, "Context") && !hasPrefix(firstArgument, `"`, "'", "`") ||
+		strings.HasSuffix(callee, ".log") && hasPrefix(firstArgument, "Level.", "logging.")
 }
 
 // joinedInto returns the expression that builds a longer string from n, or nil.

@@ -1,6 +1,8 @@
 package exempt
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -39,7 +41,7 @@ func renameable(lang code.Language, fn *code.Node) map[*code.Node]string {
 	}
 	locals, count := map[*code.Node]string{}, 0
 	for _, name := range order {
-		if !unsure[name] && allBound(lang, uses[name], fn) {
+		if !unsure[name] && !leaksName(lang, uses[name]) && allBound(lang, uses[name], fn) {
 			count++
 			for _, use := range uses[name] {
 				locals[use] = "local " + strconv.Itoa(count)
@@ -47,6 +49,31 @@ func renameable(lang code.Language, fn *code.Node) map[*code.Node]string {
 		}
 	}
 	return locals
+}
+
+// leaksName reports whether a JavaScript local gives its name to a function or
+// class, and is then used in a way that could read it: any way but a call.
+func leaksName(lang code.Language, uses []*code.Node) bool {
+	return lang.IsScript() && slices.ContainsFunc(uses, namesAFunction) &&
+		slices.ContainsFunc(uses, func(n *code.Node) bool {
+			declares := n.Field == "name" || n.Field == "left" && n.Parent.Parent.Is("expression_statement")
+			return !declares && n.Field != "function"
+		})
+}
+
+func namesAFunction(n *code.Node) bool {
+	if !oneOf(n.Field, "name left pattern") || n.Parent.Is("binary_expression") {
+		return false
+	}
+	value := cmp.Or(n.Parent.Child("value"), n.Parent.Child("right"))
+	for value.Is("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression", "type_assertion") {
+		parts := value.Parts()
+		if value.Is("type_assertion") {
+			parts = parts[1:]
+		}
+		value = parts[0]
+	}
+	return value.Is("arrow_function", "function_expression", "generator_function", "class")
 }
 
 // usesNames reports whether a string may name a variable: Rust's "{name}", or

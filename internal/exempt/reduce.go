@@ -25,6 +25,7 @@ type reducer struct {
 	keepComments, keepDocstrings, keepTypes bool
 	typing                                  *pythonTyping
 	matched                                 []string // strings that the file looks for in its errors
+	compared                                []string // Rust: strings that it looks for in anything
 }
 
 func newReducer(path, src string, root *code.Node) *reducer {
@@ -39,6 +40,8 @@ func newReducer(path, src string, root *code.Node) *reducer {
 	switch r.lang {
 	case code.Go:
 		r.keepComments = r.importsC()
+	case code.Rust:
+		r.compared = comparedStrings(root)
 	case code.Python:
 		r.indents, r.typing = pythonIndents(src, root), newPythonTyping(src, root)
 		r.keepComments = strings.Contains(src, "# /// ")

@@ -35,10 +35,11 @@ func (s skeleton) keepsCalls(other skeleton) bool {
 func scan(lang code.Language, src string) skeleton {
 	s := skeleton{uncalled: map[string]bool{}}
 	typeScript := lang == code.TypeScript || lang == code.TSX
+	previous := "" // the last token that is neither a space nor a comment
 	for at := 0; at < len(src); {
 		token := nextToken(lang, src[at:])
 		at += len(token)
-		if isFixed(lang, token, src, at) {
+		if isFixed(lang, previous, token, src, at) {
 			hash := uint64(0)
 			for i := range len(token) {
 				hash = (hash + uint64(token[i])) * 1099511628211
@@ -47,13 +48,16 @@ func scan(lang code.Language, src string) skeleton {
 		} else if isWordByte(token[0]) && !typeScript { // a type may hold what looks like a call
 			s.uncalled[token] = s.uncalled[token] || !strings.HasPrefix(src[at:], "(")
 		}
+		if token[0] > ' ' && !hasPrefix(token, "//", "/*") {
+			previous = token
+		}
 	}
 	return s
 }
 
 // isFixed reports whether trivia could neither add nor drop the token that ends
 // at offset end.
-func isFixed(lang code.Language, token, src string, end int) bool {
+func isFixed(lang code.Language, previous, token, src string, end int) bool {
 	typeScript := lang == code.TypeScript || lang == code.TSX
 	switch token {
 	case "for", "while", "return", "break", "continue", "throw", "raise", "try", "case", "==", "!=", "<=", "&&", "||", "%", "/":
@@ -68,18 +72,16 @@ func isFixed(lang code.Language, token, src string, end int) bool {
 		return !typeScript && !strings.HasSuffix(src[:end], "->") && !strings.HasPrefix(src[end:], ">")
 	}
 	isNumber := token[0] >= '0' && token[0] <= '9' && strings.Trim(token, "0123456789") == ""
-	return isNumber && !mayBeInAType(lang, src, end)
+	return isNumber && !mayBeInAType(lang, previous, src, end)
 }
 
 // mayBeInAType reports whether the number that ends at offset end could be a
 // literal type.
-func mayBeInAType(lang code.Language, src string, end int) bool {
+func mayBeInAType(lang code.Language, previous, src string, end int) bool {
 	if lang != code.TypeScript && lang != code.TSX {
 		return lang == code.Python && strings.Contains(src[max(0, end-200):end], "Literal[")
 	}
-	before := strings.TrimRight(src[max(0, end-40):end], "0123456789")
-	before = strings.TrimRight(before, " \t\r\n")
-	return strings.HasSuffix(before, "extends") || before == "" || strings.ContainsAny(before[len(before)-1:], ":|[<,?=")
+	return previous == "extends" || previous == "" || strings.ContainsAny(previous[len(previous)-1:], ":|[<,?=")
 }
 
 // nextToken returns the comment, string, word or operator that starts rest.

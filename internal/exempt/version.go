@@ -26,6 +26,48 @@ func judgeVersionFile(e edit) string {
 	return ""
 }
 
+// versionLineOf returns, for a build file that states the project's version on a
+// line of its own, whether a line is at that place after the text above it.
+func versionLineOf(name string) func(above string) bool {
+	switch path.Base(name) {
+	case "setup.cfg":
+		return func(above string) bool {
+			above = "\n" + above
+			return strings.HasPrefix(above[strings.LastIndex(above, "\n[")+1:], "[metadata]")
+		}
+	case "gradle.properties":
+		return func(above string) bool { return !strings.HasSuffix(strings.TrimSpace(above), `\`) }
+	case "build.gradle", "build.gradle.kts":
+		return func(above string) bool {
+			return strings.Count(above, "{") == strings.Count(above, "}") && strings.Count(above, "(") == strings.Count(above, ")") &&
+				strings.Count(above, `"""`)%2 == 0 && strings.Count(above, "'''")%2 == 0
+		}
+	}
+	return nil
+}
+
+var versionLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^version(?: *= *| +)["']?([\w.+-]+)["']? *\r?$`)
+})
+
+func judgeVersionLine(e edit) string {
+	withoutVersion := func(text string) string {
+		for _, at := range versionLine().FindAllStringSubmatchIndex(text, maxVersionLines) {
+			if isVersion(text[at[2]:at[3]]) && versionLineOf(e.path)(text[:at[0]]) {
+				return text[:at[2]] + "\x00" + text[at[3]:]
+			}
+		}
+		return ""
+	}
+	if rest := withoutVersion(e.before); rest != "" && rest == withoutVersion(e.after) {
+		return version
+	}
+	return ""
+}
+
+// maxVersionLines bounds the search, since each line costs a scan of the file.
+const maxVersionLines = 8
+
 func isPOM(name string) bool { return path.Base(name) == "pom.xml" }
 
 func judgePOM(e edit) string {
@@ -60,13 +102,18 @@ func withoutProjectVersion(pom string) string {
 }
 
 // isOwnVersion reports whether a string literal is the value of a top-level
-// constant that names the project's version, and decides nothing in its file.
+// constant that names the project's version, and decides nothing in its file, or
+// is the version that setup.py gives to setup.
 func (r *reducer) isOwnVersion(literal *code.Node) bool {
 	value := strings.Trim(literal.Text, "\"'`")
 	if r.inFunction || r.isTest || !isVersion(value) {
 		return false
 	}
 	declaration := literal.Parent
+	if declaration.Is("keyword_argument") {
+		return path.Base(r.path) == "setup.py" && declaration.Child("name").Source() == "version" &&
+			oneOf(declaration.Parent.Parent.Child("function").Source(), "setup setuptools.setup")
+	}
 	if declaration.Is("expression_list") && len(declaration.Children) == 1 {
 		declaration = declaration.Parent
 	}
