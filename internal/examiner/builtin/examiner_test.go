@@ -159,11 +159,11 @@ func TestEveryEditHasQuestions(t *testing.T) {
 	}{
 		"binary":      {text("\x00\x01"), "the edit involves binary content"},
 		"oversized":   {text(strings.Repeat("a", gate.MaxDiffSize+1)), "the edit involves a file of over 8 MiB"},
-		"mode":        {index("100755", "HEAD:a"), "it is an executable file afterwards"},
+		"mode":        {index("100755", "HEAD:a"), "the file is executable afterwards"},
 		"symlink":     {index("120000", "HEAD:a"), "it is a symbolic link"},
 		"submodule":   {index("160000", "HEAD"), "it is a submodule"},
-		"line ending": {text("one\r\n"), "it gains CRLF line endings"},
-		"blank line":  {text("one\n\n"), "its content changes"},
+		"line ending": {text("one\r\n"), "the file gains CRLF line endings"},
+		"blank line":  {text("one\n\n"), "the file's content changes"},
 		"one word":    {text("two\n"), "adds: two"},
 		"not UTF-8":   {text("caf\xe9\n"), "adds: caf?"},
 		"long line":   {text(strings.Repeat("é", 1<<19)), "adds: " + strings.Repeat("é", maxQuoted/2) + "…"},
@@ -178,6 +178,22 @@ func TestEveryEditHasQuestions(t *testing.T) {
 			assertVerdicts(t, e, map[string]bool{c.truth: true})
 			assert.Len(t, exhaust(t, e, nil, 0), maxVariants, "enough for two misses")
 		})
+	}
+}
+
+func TestAClaimAboutContentDoesNotStandBesideOneAboutDeletion(t *testing.T) {
+	found := verdicts(t, New(changeOf(t, files{"a.bin": "\x00"}, files{"a.bin": "\x00\x01"})))
+	assert.True(t, found["the file's content changes"])
+	for statement := range found {
+		assert.NotRegexp(t, "creates|deletes|existing", statement)
+	}
+}
+
+func TestClaimsAmongLinesNameTheirSubject(t *testing.T) {
+	found := verdicts(t, New(changeOf(t, files{"a": "one\n"}, files{"a": "two\n"})))
+	assert.True(t, found["the change edits an existing file"])
+	for statement := range found {
+		assert.NotRegexp(t, `\bits?\b`, statement)
 	}
 }
 

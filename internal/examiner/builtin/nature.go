@@ -41,22 +41,23 @@ func (e *edit) natureClaims() []claim {
 	claims := []claim{
 		statusClaim(evidence, f.Status()),
 		e.sortClaim(evidence, latest, is),
-		either(evidence, f.New.Mode == executable, "it is an executable file afterwards", "it is not an executable file afterwards"),
-		either(evidence, f.Old.Mode == executable, "it was an executable file before", "it was not an executable file before"),
+		either(evidence, f.New.Mode == executable, "the file is executable afterwards", "the file is not executable afterwards"),
+		either(evidence, f.Old.Mode == executable, "the file was executable before", "the file was not executable before"),
 	}
 	if f.Status() != "modified" {
 		return claims
 	}
-	content := either(evidence, f.Old.Blob != f.New.Blob, "its content changes", "its content stays the same")
+	content := either(evidence, f.Old.Blob != f.New.Blob, "the file's content changes", "the file's content stays the same")
 	if f.Old.IsSubmodule() && f.New.IsSubmodule() {
 		content = either(evidence, true, "it now points at another commit", "it still points at the same commit")
 	}
-	claims = append([]claim{content}, claims...)
+	// A claim about content tells that the file stays, so it takes that one's place.
+	claims[0] = content
 	if f.Old.Blob == f.New.Blob {
-		claims[0], claims[3] = claims[3], claims[0]
+		claims[0], claims[2] = claims[2], claims[0]
 	}
 	if was, now := strings.Contains(e.before, "\r\n"), strings.Contains(e.after, "\r\n"); was != now {
-		claims = append([]claim{either(evidence, now, "it gains CRLF line endings", "it loses its CRLF line endings")}, claims...)
+		claims = append([]claim{either(evidence, now, "the file gains CRLF line endings", "the file loses its CRLF line endings")}, claims...)
 	}
 	return claims
 }
@@ -68,14 +69,14 @@ func (e *edit) outlineClaims() []claim {
 	evidence := fmt.Sprintf("%s is %s, with +%d -%d lines", e.path, f.Status(), f.Added, f.Deleted)
 	return []claim{
 		statusClaim(evidence, f.Status()),
-		either(evidence, f.Deleted > 0, "it loses or alters a line that it had", "no line that it had is lost or altered"),
-		either(evidence, f.Added > f.Deleted, "it ends up with more lines", "it ends up with no more lines than it had"),
+		either(evidence, f.Deleted > 0, "the change removes or rewrites a line", "the change removes or rewrites no line"),
+		either(evidence, f.Added > f.Deleted, "the file gains lines overall", "the file gains no lines overall"),
 	}
 }
 
 func statusClaim(evidence, status string) claim {
 	holds := slices.Index([]string{"added", "deleted", "modified"}, status)
-	return oneFrom(evidence, holds, "it is new", "it is deleted", "it was there before, and stays")
+	return oneFrom(evidence, holds, "the change creates the file", "the change deletes the file", "the change edits an existing file")
 }
 
 const executable = "100755"
