@@ -15,13 +15,13 @@ func TestABurstIsOnePieceOfWork(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		d := NewDebouncer(receipts.Open(t.TempDir()), "worktree")
 		var workers sync.WaitGroup
-		var started []time.Duration
+		started := make(chan time.Duration, 6)
 		began := time.Now()
 		event := func() {
 			assert.NoError(t, d.Poke(t.Context()))
 			workers.Go(func() {
 				assert.NoError(t, d.Do(t.Context(), 2*time.Second, func() error {
-					started = append(started, time.Since(began).Round(time.Second))
+					started <- time.Since(began).Round(time.Second)
 					time.Sleep(10 * time.Second)
 					return nil
 				}))
@@ -34,6 +34,7 @@ func TestABurstIsOnePieceOfWork(t *testing.T) {
 		time.Sleep(5 * time.Second)
 		event() // while the work is under way
 		workers.Wait()
-		assert.Equal(t, []time.Duration{6 * time.Second, 16 * time.Second}, started)
+		close(started)
+		assert.Equal(t, []time.Duration{6 * time.Second, 16 * time.Second, 0}, []time.Duration{<-started, <-started, <-started})
 	})
 }

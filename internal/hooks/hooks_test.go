@@ -230,23 +230,23 @@ func TestLFSArrivingLaterStillUploads(t *testing.T) {
 func TestSharedHooksFolderIsRelayedNotTouched(t *testing.T) {
 	for name, point := range map[string]func(f *fixture){
 		"from an included file": func(f *fixture) {
-			f.Git("config", "--file", "../shared.config", "core.hooksPath", f.path("../shared"))
-			f.Git("config", "include.path", f.path("../shared.config"))
+			f.Git("config", "--file", "../everyones.config", "core.hooksPath", f.path("../everyones"))
+			f.Git("config", "include.path", f.path("../everyones.config"))
 		},
-		"relative": func(f *fixture) { f.Git("config", "core.hooksPath", "../shared") },
+		"relative": func(f *fixture) { f.Git("config", "core.hooksPath", "../everyones") },
 		"by a link": func(f *fixture) {
-			require.NoError(f.t, os.Symlink(f.path("../shared"), f.path(".git/hooks")))
+			require.NoError(f.t, os.Symlink(f.path("../everyones"), f.path(".git/hooks")))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := setUp(t)
-			f.script("../shared/pre-push", recorder)
-			f.script("../shared/post-checkout", "#!/bin/sh\necho \"${0##*/}\" >>\"$LOG\"\n")
+			f.script("../everyones/pre-push", recorder)
+			f.script("../everyones/post-checkout", "#!/bin/sh\necho \"${0##*/}\" >>\"$LOG\"\n")
 			point(f)
 			f.roundTrip(f.theirs() + f.gate())
 
 			f.install()
-			entries, _ := os.ReadDir(f.path("../shared"))
+			entries, _ := os.ReadDir(f.path("../everyones"))
 			assert.Len(t, entries, 2)
 			log, err := f.run(nil, "worktree", "add", "-q", "--detach", "../second")
 			require.NoError(t, err)
@@ -259,7 +259,7 @@ func TestSharedHooksFolderIsRelayedNotTouched(t *testing.T) {
 
 func TestMovedRepositoryKeepsItsSharedHooks(t *testing.T) {
 	f := setUp(t)
-	f.Git("config", "core.hooksPath", filepath.Dir(f.script("../shared/pre-push", recorder)))
+	f.Git("config", "core.hooksPath", filepath.Dir(f.script("../everyones/pre-push", recorder)))
 	f.install()
 	moved := filepath.Join(f.top, "moved [1]")
 	require.NoError(t, os.Rename(f.Dir, moved))
