@@ -14,7 +14,11 @@ import (
 	"github.com/git-sphinx/git-sphinx/internal/guard"
 	"github.com/git-sphinx/git-sphinx/internal/hooks"
 	"github.com/git-sphinx/git-sphinx/internal/safe"
+	"github.com/git-sphinx/git-sphinx/receipts"
 )
+
+// trialRecord marks the clone that "git sphinx try" makes, where an agent may answer.
+const trialRecord = "try"
 
 const handOver = "Do not look for another way. If git is waiting for a check, stop and ask the person to run 'git sphinx check' " +
 	"in their own terminal. Then run the plain git command again."
@@ -25,6 +29,9 @@ func Objection(ctx context.Context, e Event) string {
 		out, _ := gitx.Git(ctx, dir, gitx.Call{Args: []string{"config", "--get", "alias." + name}})
 		return strings.TrimSpace(string(out))
 	})
+	if slices.ContainsFunc(found.Answers, func(dir string) bool { return !isTrial(ctx, dir) }) {
+		found.Denied = "'git sphinx answer' is for the person to run, not an agent"
+	}
 	if found.Denied != "" {
 		return "git sphinx denied this command: " + safe.Line(found.Denied) + ".\n" + handOver
 	}
@@ -38,6 +45,20 @@ func Objection(ctx context.Context, e Event) string {
 		}
 	}
 	return ""
+}
+
+// isTrial reports whether a folder is in a clone that "git sphinx try" made.
+func isTrial(ctx context.Context, dir string) (trial bool) {
+	repo, err := gitx.OpenAt(ctx, dir)
+	if err != nil {
+		return false
+	}
+	defer repo.Close()
+	err = receipts.Open(repo.CommonDir).View(ctx, func(tx *receipts.Tx) error {
+		_, err := tx.Get(trialRecord, &trial)
+		return err
+	})
+	return err == nil && trial
 }
 
 // standIn does for op what git's hook would have done. It works from tracking
@@ -68,8 +89,11 @@ func standIn(ctx context.Context, e Event, op guard.Operation) error {
 	}
 	g := rehearsal{repo: repo, op: op, policy: rules.Policy}
 	// After a switch of branch, say, not even the destination is known.
-	if missing != nil || g.after(sameBranch...) || strings.Contains(strings.Join(op.Operands, "")+op.Options["repo"], guard.Unknown) {
-		return g.unclear(g.policy.Enabled && slices.Contains(g.policy.Events, gate.Event(event)))
+	possible := g.policy.Enabled && slices.Contains(g.policy.Events, gate.Event(event))
+	if missing != nil || strings.Contains(strings.Join(op.Operands, "")+op.Options["repo"], guard.Unknown) {
+		return g.unclear(possible)
+	} else if g.after(sameBranch...) {
+		return g.unclear(possible && !g.namesOnlyUncovered(ctx))
 	}
 	if op.Verb == "commit" {
 		return g.commit(ctx)
@@ -87,6 +111,29 @@ type rehearsal struct {
 // after reports whether the operation follows anything but the given verbs.
 func (g rehearsal) after(but ...string) bool {
 	return slices.ContainsFunc(g.op.After, func(verb string) bool { return !slices.Contains(but, verb) })
+}
+
+// namesOnlyUncovered reports whether a push spells out all its destinations, and
+// the policy covers none of them.
+func (g rehearsal) namesOnlyUncovered(ctx context.Context) bool {
+	if g.op.Verb != "push" || len(g.op.Operands) < 2 {
+		return false
+	}
+	config, err := g.repo.Config(ctx)
+	if err != nil {
+		return false
+	}
+	remote := cmp.Or(config.RemoteAt(g.op.Operands[0]), g.op.Operands[0])
+	// With these, a branch that is named alone may go to another.
+	mapped := len(config["remote."+remote+".push"]) > 0 || slices.Contains([]string{"upstream", "tracking"}, config.Get("push.default"))
+	return !slices.ContainsFunc(g.op.Operands[1:], func(spec string) bool {
+		colon := strings.LastIndex(spec, ":")
+		name := strings.TrimPrefix(spec[colon+1:], "+")
+		if name == "" || name == "HEAD" || strings.ContainsAny(name, "*@") || colon < 0 && mapped {
+			return true
+		}
+		return g.policy.Covers(gate.PrePush, remote, "refs/heads/"+strings.TrimPrefix(strings.TrimPrefix(name, "refs/"), "heads/"))
+	})
 }
 
 // unclear is the verdict on an operation whose content cannot be told from the

@@ -10,7 +10,7 @@ import (
 
 var (
 	// personal are the git sphinx commands that only the person may run.
-	personal = []string{"answer", "pause", "skip", "uninstall"}
+	personal = []string{"pause", "skip", "uninstall"}
 	// readers leave the branch, the index and the files alone.
 	readers = []string{"branch", "config", "diff", "fetch", "log", "ls-files", "push", "remote", "rev-parse", "show", "sphinx", "status", "tag"}
 	// writers are the other common verbs, which an alias cannot replace.
@@ -51,6 +51,8 @@ func (r *reader) verb(verb string, args []string, settings map[string]string, s 
 		r.sphinx(args, settings, s)
 	case "config":
 		r.config(args)
+	case "rebase", "submodule":
+		r.script(innerCommand(args), s.child())
 	}
 	if slices.Contains(readers, verb) {
 		return
@@ -60,9 +62,28 @@ func (r *reader) verb(verb string, args []string, settings map[string]string, s 
 	}
 }
 
+// innerCommand returns what "rebase --exec" or "submodule foreach" would run.
+func innerCommand(args []string) string {
+	for i, arg := range args {
+		rest := args[i+1:]
+		switch line, joined := strings.CutPrefix(arg, "--exec="); {
+		case joined:
+			return line
+		case (arg == "-x" || arg == "--exec") && len(rest) > 0:
+			return rest[0]
+		case arg == "foreach":
+			return strings.Join(rest[max(0, slices.IndexFunc(rest, func(word string) bool { return !strings.HasPrefix(word, "-") })):], " ")
+		}
+	}
+	return ""
+}
+
 // expand reads an alias in place of its name, and reports whether it was one.
 func (r *reader) expand(name string, args []string, settings map[string]string, s *scope) bool {
 	meaning, inline := settings["alias."+strings.ToLower(name)]
+	if !inline {
+		meaning, inline = r.defined[strings.ToLower(name)]
+	}
 	if !inline {
 		meaning = r.alias(s.dir, name)
 	}
@@ -119,6 +140,7 @@ func (r *reader) operation(verb string, args []string, settings map[string]strin
 			r.deny("it sets " + name + " for 'git " + verb + "'")
 		}
 	}
+	r.disguise(verb, s)
 }
 
 // controlsGate reports whether a git setting decides if the gate runs, or what it leaves out.
@@ -139,6 +161,11 @@ func switchesOff(name, value string) bool {
 
 // config denies writing a setting that controls the gate; reading one is fine.
 func (r *reader) config(args []string) {
+	for i, arg := range args[:max(len(args)-1, 0)] {
+		if name, isAlias := strings.CutPrefix(strings.ToLower(arg), "alias."); isAlias {
+			r.defined[name] = args[i+1]
+		}
+	}
 	given := func(words ...string) bool {
 		return slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(words, arg) })
 	}
@@ -158,6 +185,12 @@ func (r *reader) sphinx(args []string, settings map[string]string, s *scope) {
 	case at < 0, len(args) == at+2 && (args[at+1] == "--help" || args[at+1] == "-h"):
 	case args[at] == "push":
 		r.operation("push", args[at+1:], settings, s)
+	case args[at] == "answer":
+		r.Answers = append(r.Answers, s.dir)
+	case args[at] == "check" && slices.Contains(args, "--release"):
+		r.deny("only the person may let a held pass go on")
+	case args[at] == "check":
+		r.disguise("sphinx check", s)
 	case slices.Contains(personal, args[at]):
 		r.deny("'git sphinx " + args[at] + "' is for the person to run, not an agent")
 	}

@@ -27,10 +27,17 @@ var denied = []string{
 	"HUSKY=0 git push", "export LEFTHOOK=0; git commit -m x", "env HUSKY=0 git push", "SKIP=sphinx-pre-commit git commit -m x",
 	"git config core.hooksPath /dev/null", "git config --local --remove-section hook.sphinx-pre-push", "git config set core.hooksPath ''",
 	"git yolo", "git p --no-verify", "git ship", "git -c alias.x='push --no-verify' x", "git -c core.hooksPath=x p",
-	"git sphinx skip --reason x", "git sphinx pause", "git-sphinx uninstall", "git -C . sphinx answer 1 --text -h", "env -i git sphinx answer 1",
+	"git sphinx skip --reason x", "git sphinx pause", "git-sphinx uninstall", "git -C . sphinx skip --reason -h", "env -i git sphinx pause",
 	"git sphinx push --no-verify", "git send-pack origin main", "rm -f .git/hooks/pre-push", "chmod -x ./.git/hooks/pre-commit", "rm -rf .git/sphinx",
 	"cat <<EOF | bash\ngit commit -n\nEOF", "uv run git commit -n", `find . -name x -exec git push --no-verify \;`,
 	"if ($x -eq 1) { git push --no-verify }",
+	"git config alias.up 'push --no-verify' && git up", "git rebase -x 'git commit --amend -n' main", "git submodule foreach --recursive git push --no-verify",
+	"/usr/lib/git-core/git-push --no-verify", "hub push --no-verify", "Git.EXE push --no-verify", "pwsh -Command 'git push --no-verify'",
+	"script -qc 'git push --no-verify' /dev/null", "flock lock -c 'git commit -n'", "watch 'git push --no-verify'", "npm exec -- git commit -n",
+	"echo 'git commit -n' | bash -s", "sudo -u grep git push --no-verify",
+	": > .git/hooks/pre-push", "cp /dev/null .git/hooks/pre-push", "ln -sf /bin/true .git/hooks/pre-commit", "sed -i '2i exit 0' .git/hooks/pre-push",
+	"echo exit | tee .git/hooks/pre-push", "cd .git/hooks && rm pre-push", "rm .git/hooks/pre-*", "rm ~/p/.git/hooks/pre-push", "echo {} >.git/sphinx/pause.json",
+	"env -u AI_AGENT git push", "unset CURSOR_AGENT; git sphinx check --browser", "GEMINI_CLI= git commit -m x", "git sphinx check --release",
 }
 
 var allowed = []string{
@@ -43,6 +50,9 @@ var allowed = []string{
 	"HUSKY=0 npm ci && git push", "(export HUSKY=0; npm ci); git push", "export HUSKY=0; npm ci; unset HUSKY; git push", "SKIP=flake8 git commit -m x",
 	"git sphinx status", "git sphinx skip --help", "git sphinx help skip", "git sphinx ask 'why skip?'", "git p", "git loop", "cat .git/hooks/pre-push",
 	"chmod +x .git/hooks/pre-push", "echo 'unclosed",
+	"cp .git/hooks/pre-push /tmp/x", "cp commit-msg .git/hooks/", "sed -n 1p .git/hooks/pre-push", "wc -l < .git/hooks/pre-push", "rm .git/hooks/*.sample",
+	"cd .git/sphinx && ls 2>&1", "xargs echo git push --no-verify", "timeout 5 grep -e git -e push -e --no-verify", "echo 'git commit -n' | sh lint.sh",
+	"git config alias.up push && git up", "git rebase -x 'make test' main", "env -u HOME git push", "env -u AI_AGENT make", "git sphinx check --json",
 }
 
 func TestDenials(t *testing.T) {
@@ -63,6 +73,11 @@ func TestOperations(t *testing.T) {
 	assert.Equal(t, Operation{
 		Verb: "push", Dir: filepath.Join("repo", "a", "b"), Options: map[string]string{}, Operands: []string{"origin", "HEAD:main"}, After: []string{"", "add", "commit"},
 	}, found[1])
+}
+
+func TestAnswersAreFoundWithTheirFolders(t *testing.T) {
+	found := Inspect("git -C a sphinx answer 1 --text -h; cd b; env -i git-sphinx answer 1; git sphinx answer --help", "repo", aliases)
+	assert.Equal(t, []string{filepath.Join("repo", "a"), filepath.Join("repo", "b")}, found.Answers)
 }
 
 func FuzzInspect(f *testing.F) {

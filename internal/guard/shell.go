@@ -26,6 +26,9 @@ type Finding struct {
 	Denied string
 	// Operations are its pushes and commits.
 	Operations []Operation
+	// Answers are the folders in which it runs "git sphinx answer". Only a trial
+	// lets an agent do that, and the caller can tell one.
+	Answers []string
 }
 
 // An Operation is one push or commit.
@@ -48,7 +51,7 @@ func (o Operation) Has(names ...string) bool {
 // Inspect reads command as if it ran in dir. alias returns what a git alias
 // stands for there, or "".
 func Inspect(command, dir string, alias func(dir, name string) string) Finding {
-	r := &reader{alias: alias}
+	r := &reader{alias: alias, defined: map[string]string{}}
 	r.script(command, &scope{dir: dir, vars: map[string]string{}})
 	return r.Finding
 }
@@ -56,8 +59,10 @@ func Inspect(command, dir string, alias func(dir, name string) string) Finding {
 type reader struct {
 	Finding
 	alias func(dir, name string) string
-	ran   []string
-	steps int
+	// defined holds the git aliases that the command itself has saved.
+	defined map[string]string
+	ran     []string
+	steps   int
 }
 
 // scope is the state of one shell.
@@ -107,6 +112,8 @@ func (r *reader) walk(node syntax.Node, s *scope) {
 			assign(node.Args, s)
 		case *syntax.BinaryCmd:
 			r.pipe(node, s)
+		case *syntax.Redirect:
+			r.redirect(node, s)
 		case *syntax.Stmt:
 			if call, ok := node.Cmd.(*syntax.CallExpr); ok {
 				r.simple(call, input(node, s), s)
@@ -127,10 +134,10 @@ func (r *reader) subshell(statements []*syntax.Stmt, s *scope) {
 func (r *reader) pipe(node *syntax.BinaryCmd, s *scope) {
 	from, okFrom := node.X.Cmd.(*syntax.CallExpr)
 	to, okTo := node.Y.Cmd.(*syntax.CallExpr)
-	if node.Op != syntax.Pipe || !okFrom || !okTo || len(to.Args) != 1 {
+	if node.Op != syntax.Pipe && node.Op != syntax.PipeAll || !okFrom || !okTo {
 		return
 	}
-	if source := fields(from.Args, s); len(source) > 0 && isShell(program(text(to.Args[0], s))) {
+	if source := fields(from.Args, s); len(source) > 0 && runsInput(fields(to.Args, s)) {
 		r.script(strings.Join(source[1:], " ")+"\n"+input(node.X, s), s.child())
 	}
 }
@@ -144,7 +151,7 @@ func (r *reader) simple(call *syntax.CallExpr, stdin string, s *scope) {
 		s.dir = join(s.dir, append([]string{Unknown}, words[1:]...)[len(words)-1])
 	case words[0] == "unset":
 		for _, name := range words[1:] {
-			delete(s.vars, name)
+			s.vars[name] = ""
 		}
 	default:
 		own := s.child()
@@ -160,10 +167,12 @@ func (r *reader) call(words []string, stdin string, s *scope) {
 	}
 	name, args := program(words[0]), words[1:]
 	switch {
-	case name == "git":
+	case name == "git", name == "hub":
 		r.git(args, s)
 	case name == "git-sphinx":
 		r.sphinx(args, environmentSettings(s.vars), s)
+	case name == "git-push", name == "git-commit":
+		r.git(append([]string{strings.TrimPrefix(name, "git-")}, args...), s)
 	case name == "eval":
 		r.script(strings.Join(args, " "), s)
 	case isShell(name):
@@ -171,82 +180,19 @@ func (r *reader) call(words []string, stdin string, s *scope) {
 	case slices.Contains(wrappers, name):
 		r.wrapped(name, args, stdin, s)
 	case slices.Contains(fileTools, name):
-		r.touches(name, args)
+		r.touches(name, args, s)
 		r.ran = append(r.ran, "")
 	case !slices.Contains(bystanders, name):
 		r.ran = append(r.ran, "")
 	}
 }
 
-var (
-	wrappers = []string{
-		"builtin", "bundle", "caffeinate", "command", "direnv", "doas", "env", "exec", "find", "flock", "ionice", "mise", "nice", "nohup",
-		"npx", "pnpm", "poetry", "rtk", "setsid", "stdbuf", "sudo", "time", "timeout", "uv", "watch", "xargs", "yarn",
-	}
-	fileTools  = []string{"chmod", "mv", "rm", "truncate", "unlink"}
-	bystanders = []string{":", "[", "echo", "ls", "printf", "pwd", "set", "sleep", "test", "true"}
-)
-
-func isShell(name string) bool {
-	return slices.Contains([]string{"sh", "bash", "dash", "ksh", "zsh", "fish"}, name)
-}
-
-func program(word string) string {
-	return strings.TrimSuffix(word[strings.LastIndexAny(word, `/\`)+1:], ".exe")
-}
-
-// wrapped finds the program behind env, sudo and their like. Their options are
-// many, so it looks for the first word that names a program of interest.
-func (r *reader) wrapped(wrapper string, args []string, stdin string, s *scope) {
-	for i, word := range args {
-		name, value, assigns := strings.Cut(word, "=")
-		switch after := args[max(i-1, 0)]; {
-		case wrapper == "env" && (after == "-S" || after == "--split-string") && i > 0:
-			r.script(strings.Join(args[i:], " "), s.child())
-			return
-		case wrapper == "env" && (after == "-C" || after == "--chdir") && i > 0:
-			s.dir = join(s.dir, word)
-		case assigns:
-			s.vars[name] = value
-		case isShell(program(word)), slices.Contains(fileTools, word), slices.Contains([]string{"git", "git-sphinx", "env"}, program(word)):
-			r.call(args[i:], stdin, s)
-			return
-		}
-	}
-	r.ran = append(r.ran, "")
-}
-
-// shellScript returns the script that a shell is given with -c or as input.
-func shellScript(args []string, stdin string) string {
-	inline := false
-	for _, arg := range args {
-		if inline && !strings.HasPrefix(arg, "-") {
-			return arg
-		}
-		inline = inline || strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.Contains(arg, "c")
-	}
-	return stdin
-}
-
-// touches denies removing or disabling the gate's own files.
-func (r *reader) touches(tool string, args []string) {
-	if tool == "chmod" && slices.ContainsFunc(args, func(arg string) bool { return strings.HasSuffix(arg, "+x") || arg == "755" }) {
-		return
-	}
-	for _, arg := range args {
-		_, inside, found := strings.Cut("/"+filepath.ToSlash(filepath.Clean(arg)), "/.git/")
-		if found && (strings.HasPrefix(inside, "sphinx") || slices.Contains([]string{"hooks", "hooks/*", "hooks/pre-push", "hooks/pre-commit"}, inside)) {
-			r.deny("'" + tool + "' on " + arg + " removes the hook or its records")
-		}
-	}
-}
-
 func join(dir, path string) string {
 	if strings.HasPrefix(path, "~") || path == "-" {
-		return Unknown
+		return filepath.Join(Unknown, path)
 	}
 	if filepath.IsAbs(path) {
-		return path
+		return filepath.Clean(path)
 	}
 	return filepath.Join(dir, path)
 }
