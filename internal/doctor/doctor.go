@@ -67,7 +67,7 @@ func Examine(ctx context.Context, repo *gitx.Repo, s *settings.Settings) Report 
 	} else {
 		e.rules(ctx, rules)
 	}
-	e.examiner()
+	e.examiner(ctx)
 	e.ownSettings()
 	e.state(ctx)
 	e.agents()

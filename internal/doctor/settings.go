@@ -2,6 +2,9 @@ package doctor
 
 import (
 	"cmp"
+	"context"
+	"errors"
+	"os/exec"
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/hint"
@@ -29,15 +32,30 @@ func Examiner(s *settings.Settings) (string, error) {
 	return d.Provider + ", model " + cmp.Or(d.Model, "of its choosing") + ", key: " + d.KeySource + ". " + d.Sends, err
 }
 
-func (e *examination) examiner() {
+func (e *examination) examiner(ctx context.Context) {
 	if text, err := Examiner(e.settings); err != nil {
 		e.fail("examiner", err, "check 'git config --get-regexp ^sphinx'")
+	} else if e.settings.Provider() == "command" && lacksProgram(ctx, e.repo.Root, e.settings.Get("command")) {
+		e.add("examiner", Fault, "the command in "+e.settings.Source("command")+" starts with a program that is not found", "correct it, or install that program")
 	} else {
 		e.add("examiner", OK, text, "")
 	}
 	if e.policy.RequireModel && e.settings.Provider() == "builtin" {
 		e.add("examiner", Fault, "the policy has requireModel, so a pass with the built-in examiner does not count", "choose a model with 'git sphinx init'")
 	}
+}
+
+// lacksProgram reports whether a shell would surely not find a command's first
+// word. It runs no part of the command, and so judges only a plain word.
+func lacksProgram(ctx context.Context, dir, command string) bool {
+	first, _, _ := strings.Cut(strings.TrimSpace(command), " ")
+	if strings.ContainsAny(first, "\t\n\"'`$\\=~*?[#(){}<>|&;") {
+		return false
+	}
+	look := exec.CommandContext(ctx, "sh", "-c", `command -v -- "$1"`, "sh", first)
+	look.Dir = dir
+	_, notFound := errors.AsType[*exec.ExitError](look.Run())
+	return notFound
 }
 
 // ownSettings reads the settings that would otherwise fail in the middle of a push.
