@@ -10,6 +10,7 @@ import (
 	"github.com/git-sphinx/git-sphinx/gate"
 	"github.com/git-sphinx/git-sphinx/internal/hint"
 	"github.com/git-sphinx/git-sphinx/internal/say"
+	"github.com/git-sphinx/git-sphinx/internal/settings"
 	"github.com/git-sphinx/git-sphinx/internal/ui"
 	"github.com/git-sphinx/git-sphinx/quiz"
 	"github.com/git-sphinx/git-sphinx/receipts"
@@ -99,6 +100,13 @@ func (a *app) check(ctx context.Context, cmd *cli.Command, g *gate.Gate) error {
 	case c == nil:
 		a.say("nothing needs a check; 'git sphinx status' says why")
 		return nil
+	}
+	// This is the command that verify names for a skip, so it has to ask.
+	if cmd.IsSet("base") && c.Status == receipts.StatusSkipped && settings.Agent() == "" {
+		if c, err = g.Reopen(ctx, c.Snapshot); err != nil {
+			return err
+		}
+		a.say("this change was skipped; its check is open again")
 	}
 	if cmd.Bool("release") {
 		if err := release(ctx, g, c); err != nil {
