@@ -306,10 +306,15 @@ func (m *machine) outcome(v value, handled bool) (inner value, good bool) {
 }
 
 func (m *machine) propagate(n *ir.Node) value {
-	inner, good := m.outcome(m.eval(n.Kid(0)), true)
+	v := m.settle(m.eval(n.Kid(0)), asVariant)
+	inner, good := m.outcome(v, true)
 	if !good {
+		event := Escapes
+		if m.peek(v).str == "None" {
+			event = "return None"
+		}
 		m.explain(n, "?", "returns early")
-		panic(&exit{kind: ir.Return, event: Escapes, failure: true})
+		panic(&exit{kind: ir.Return, event: event, failure: true})
 	}
 	return inner
 }

@@ -367,7 +367,7 @@ func (m *machine) applyOption(n *ir.Node, op string, args []value) (value, bool)
 			m.crash(n, "a value that cannot be unwrapped")
 		}
 		if inner.kind == unread && inner.has(anonymous) && len(n.Text) <= longLabel {
-			inner.in.label, inner.in.flags = n.Source(), inner.in.flags&^anonymous
+			inner.in.label, inner.in.flags = n.Source(), inner.in.flags&^(anonymous|nameless)
 		}
 		return inner, true
 	case "unwrapOr":

@@ -85,6 +85,7 @@ type flags uint16
 
 const (
 	anonymous flags = 1 << iota // takes the name of the first variable that holds it
+	nameless                    // anonymous, and has no name in the language until then
 	constant                    // written like a constant
 	foreign                     // a constant of another module: no number is invented for it
 	made                        // just constructed, so not null

@@ -119,6 +119,9 @@ func (m *machine) item(v value, i int) value {
 		return item
 	}
 	piece := m.part(v, "["+strconv.Itoa(i)+"]")
+	if v.kind == variant {
+		piece.in.flags |= nameless
+	}
 	if v.kind == list || v.str == "Some" {
 		piece.in.dom = v.from.items()
 	}
@@ -135,9 +138,9 @@ func (m *machine) bind(name string, v value, declare bool) {
 	}
 	if v.kind == unread && (v.has(anonymous) || len(v.in.label) > longLabel && !v.has(constant)) {
 		named := *v.in
-		named.label, named.flags = name, named.flags&^anonymous
+		named.label, named.flags = name, named.flags&^(anonymous|nameless)
 		if m.scene.bound[name] > 1 || m.side.Bound[name] > 1 && (!declare || strings.Contains(v.in.label, "#")) {
-			named.label += " from " + Shorten(strings.TrimRight(v.in.label, "#0123456789"), longLabel)
+			named.label += " from " + Shorten(sourceOf(v), longLabel)
 		}
 		if v.in.dom != nil && !v.has(anonymous) {
 			named.dom = nil
@@ -157,6 +160,18 @@ func (m *machine) bind(name string, v value, declare bool) {
 	} else {
 		set(&m.outer, name, v)
 	}
+}
+
+// sourceOf returns the label of what an anonymous input is a piece of.
+func sourceOf(v value) string {
+	mark := "#"
+	if v.has(nameless) {
+		mark = "["
+	}
+	if i := strings.LastIndex(v.in.label, mark); i > 0 && v.has(anonymous) {
+		return v.in.label[:i]
+	}
+	return v.in.label
 }
 
 // convert gives a value the type that its variable is declared with.

@@ -177,7 +177,7 @@ func (m *machine) stated(in *input) int {
 
 // fact returns the value of an input, which is drawn if the world is open.
 func (m *machine) fact(in *input) value {
-	if in.flags&(beyond|spelt|broken) != 0 || in.flags&made != 0 && m.domain(in).uses&asNull != 0 {
+	if in.flags&(beyond|spelt|broken|nameless) != 0 || in.flags&made != 0 && m.domain(in).uses&asNull != 0 {
 		m.doubt()
 	}
 	i := m.stated(in)

@@ -52,7 +52,7 @@ func askCases(s *study) *draft {
 	for i, pivot := range pivots {
 		inputs, hot := s.inputsAround(pivot)
 		hot = max(1, min(hot, maxColumns-1))
-		for _, n := range []int{hot, hot + 1, hot - 1, hot + 2} {
+		for _, n := range []int{hot, hot + 1, hot - 1, hot + 2, hot - 2} {
 			if n < 1 || n > min(len(inputs), maxColumns) || i > 0 && n != hot && n != hot+1 {
 				continue
 			}
@@ -229,7 +229,8 @@ func (s *study) everyColumnCounts(t *table, g target, yes, no []*row) bool {
 		yes, no = no, yes
 	}
 	for _, column := range t.columns {
-		counts := false
+		// Whatever an edited comparison reads belongs to it, as in a version triple.
+		counts := s.after.IsCondition && s.differs && column.Heat() == 2 && column.Varies()
 		for try := 0; try < 12 && !counts; try++ {
 			pool := [][]*row{yes, yes, no}[try%3]
 			counts = alters(column, pool[s.rng.IntN(len(pool))])

@@ -14,7 +14,7 @@ var (
 	claim        = regexp.MustCompile(`^(.+?) (=|is|has) (.+)$`)
 	lengthOf     = regexp.MustCompile(`^len\((\w+)\)$|^(\w+)\.(?:len\(\)|length(?:\(\))?)$`)
 	namedLimit   = regexp.MustCompile(`(= |Some\(|\[|, )(?:LIMIT|Limit)`)
-	aliases      = strings.NewReplacer("cfg.", "", ".unwrap()", "", "()", "", "*", "", "n from load", "load")
+	aliases      = strings.NewReplacer("cfg.", "", ".unwrap()", "", "()", "", "*", "", "n from load", "load", "v from p", "v")
 )
 
 // inputs turns the premises of a question into a line of the harness's input.
