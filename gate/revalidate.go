@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
-	"sync"
 
 	"github.com/git-sphinx/git-sphinx/gitx"
 	"github.com/git-sphinx/git-sphinx/receipts"
@@ -87,12 +86,10 @@ func (g *Gate) revalidateSource(ctx context.Context, s *Snapshot) error {
 // revalidateIndex runs its two git processes side by side, since every commit
 // waits for them.
 func (g *Gate) revalidateIndex(ctx context.Context, s *Snapshot) error {
-	var headErr, stagedErr error
-	var both sync.WaitGroup
-	both.Go(func() { headErr = g.revalidateHead(ctx, s) })
-	stagedErr = g.revalidateStaged(ctx, s)
-	both.Wait()
-	return cmp.Or(headErr, stagedErr)
+	if err := g.revalidateHead(ctx, s); err != nil {
+		return err
+	}
+	return g.revalidateStaged(ctx, s)
 }
 
 func (g *Gate) revalidateHead(ctx context.Context, s *Snapshot) error {

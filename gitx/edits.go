@@ -90,17 +90,6 @@ func (r *Repo) Edits(ctx context.Context, from, to string) ([]Edit, error) {
 	return parseRawDiff(string(out))
 }
 
-// StagedEdits returns the edits that a commit of the index would make to the
-// commit from, which is "" on an unborn branch. It writes nothing.
-func (r *Repo) StagedEdits(ctx context.Context, from string) ([]Edit, error) {
-	args := append([]string{"diff-index", "--cached", "--ita-invisible-in-index"}, rawDiff...)
-	out, err := r.Do(ctx, Call{Args: append(args, "--end-of-options", cmp.Or(from, r.EmptyTree()), "--")})
-	if err != nil {
-		return nil, err
-	}
-	return parseRawDiff(string(out))
-}
-
 // ErrUnmerged means that the index holds a conflict.
 var ErrUnmerged = errors.New("the index has unmerged files")
 

@@ -53,6 +53,7 @@ func TestEveryLayoutShowsTheSameEdits(t *testing.T) {
 	for name, layout := range map[string]func(*testing.T) *gittest.Repo{
 		"plain":        after("status"),
 		"sha256":       func(t *testing.T) *gittest.Repo { return seeded(t, "--object-format=sha256") },
+		"no checksum":  after("config", "index.skipHash", "true"),
 		"split index":  after("update-index", "--split-index"),
 		"sparse index": after("sparse-checkout", "set", "--cone", "--sparse-index", "near"),
 		"shallow":      cloned("--depth=1"),
@@ -89,6 +90,16 @@ func TestEveryLayoutShowsTheSameEdits(t *testing.T) {
 
 			staged, err := repo.StagedEdits(ctx, base)
 			require.Equal(t, []string{"a.txt", "near/c.txt"}, paths(t)(staged, err))
+			r.Stage(files{"a.txt": "4\n"})
+			again, err := repo.StagedEdits(ctx, base)
+			require.NoError(t, err)
+			require.NotEqual(t, staged, again, "an earlier reading of the index was used")
+			r.Stage(files{"a.txt": "3\n"})
+			r.Git("switch", "-qc", "other")
+			branch, err = repo.Branch(ctx)
+			require.NoError(t, err)
+			require.Equal(t, "refs/heads/other", branch)
+
 			head := r.Commit(nil)
 			committed, err := repo.Edits(ctx, base, head)
 			require.NoError(t, err)

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/git-sphinx/git-sphinx/internal/hint"
 )
@@ -34,6 +35,7 @@ type Repo struct {
 	sha256   bool
 	openedOn string
 	env      []string
+	staged   atomic.Pointer[stagedReading]
 
 	mu      sync.Mutex
 	objects *objectReader
@@ -185,6 +187,10 @@ func (r *Repo) EmptyTree() string {
 // Branch returns the full name of the current branch, which may be unborn, or
 // "" if HEAD is detached.
 func (r *Repo) Branch(ctx context.Context) (string, error) {
+	// Git need not be asked to repeat itself. Under reftable this file names no branch.
+	if head, _ := os.ReadFile(filepath.Join(r.GitDir, "HEAD")); r.openedOn != "" && string(head) == "ref: "+r.openedOn+"\n" {
+		return r.openedOn, nil
+	}
 	ref, err := r.Run(ctx, "symbolic-ref", "-q", "HEAD")
 	if ExitCode(err) == 1 {
 		return "", nil
