@@ -224,8 +224,10 @@ func (m *machine) order(a, b value, op string) int {
 	if rank(a) > rank(b) {
 		return -m.order(b, a, strings.NewReplacer("<", ">", ">", "<").Replace(op))
 	}
-	if a.kind == tuple && b.kind == tuple && m.dialect.floors {
-		return m.orderTuples(a.items(), b.items())
+	if m.dialect.floors {
+		if a, b = m.asVersions(a, b); a.kind == tuple && b.kind == tuple {
+			return m.orderTuples(a.items(), b.items())
+		}
 	}
 	b = m.readAs(b, asNumber)
 	// A test for being below zero shows that the type has a sign.

@@ -20,10 +20,11 @@ const (
 	asSize
 	asEmptiness
 	asItems
-	asPeer   // compared or combined with another input
-	asPadded // trimmed
-	asCased  // folded to one case
-	asOrder  // an assumed comparison: less, equal or greater
+	asPeer    // compared or combined with another input
+	asPadded  // trimmed
+	asCased   // folded to one case
+	asOrder   // an assumed comparison: less, equal or greater
+	asVersion // ordered against a tuple of numbers
 
 	asScalar = asNumber | asChar | asText | asBool
 )
@@ -64,7 +65,7 @@ type domain struct {
 	heat int
 	// options caches the values to draw from, for as long as learnt is the same.
 	options []value
-	learnt  [3]int
+	learnt  [4]int
 }
 
 func (d *domain) declare(typ string) {
@@ -85,7 +86,8 @@ func (d *domain) items() *domain {
 
 func (d *domain) add(sample value) {
 	known := slices.ContainsFunc(d.samples, func(s value) bool {
-		return s.kind == sample.kind && s.num == sample.num && s.str == sample.str
+		return s.kind == sample.kind && s.num == sample.num && s.str == sample.str &&
+			(s.kind != tuple || slices.EqualFunc(s.items(), sample.items(), func(a, b value) bool { return a.num == b.num }))
 	})
 	if !known && len(d.samples) < maxSamples {
 		d.samples = append(d.samples, value{kind: sample.kind, num: sample.num, str: sample.str, seq: sample.seq})
@@ -110,7 +112,7 @@ func (d *domain) samplesOf(k kind) []value {
 
 // draw picks one of a domain's values.
 func (s *Scene) draw(d *domain, rng *rand.Rand) value {
-	if learnt := [3]int{int(d.uses) + 1, len(d.samples) + len(d.sizes), int(d.typ.kind)}; learnt != d.learnt || d.uses&asItems != 0 {
+	if learnt := [4]int{int(d.uses) + 1, len(d.samples) + len(d.sizes), int(d.typ.kind), d.heat}; learnt != d.learnt || d.uses&asItems != 0 {
 		d.options, d.learnt = s.options(d, rng), learnt
 	}
 	options := d.options
@@ -148,6 +150,8 @@ func (s *Scene) options(d *domain, rng *rand.Rand) []value {
 	switch {
 	case d.uses&asOrder != 0:
 		return []value{integer(-1), integer(0), integer(1)}
+	case d.uses&asVersion != 0 && len(d.samplesOf(tuple)) > 0:
+		return d.samplesOf(tuple)
 	case scalar&asBool != 0:
 		return []value{truth(false), truth(true)}
 	case d.uses&asVariant != 0 && d.uses&asScalar == 0:
@@ -160,6 +164,8 @@ func (s *Scene) options(d *domain, rng *rand.Rand) []value {
 		return s.numbers(d)
 	case d.uses&(asItems|asSize|asEmptiness) != 0:
 		return s.collections(d, rng)
+	case d.uses == asNull|asTruth && d.heat == 2 && d.typ == (declared{}) && s.takesAnyType(d):
+		return []value{integer(0), textOf(""), integer(s.offset + 1), textOf("0"), integer(-1)}
 	case d.uses&asTruth == 0:
 		return []value{{kind: present}}
 	case d.uses&asNull == 0:
@@ -228,6 +234,10 @@ func (s *Scene) texts(d *domain) []value {
 	}
 	if d.uses&(asTruth|asEmptiness|asSize) != 0 {
 		add("")
+	}
+	if d.uses&(asTruth|asNull) == asTruth|asNull {
+		add("0")
+		add(" ")
 	}
 	if d.uses&asPadded != 0 {
 		add(" ")

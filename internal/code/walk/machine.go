@@ -43,6 +43,7 @@ type Scene struct {
 	// Failures lists the calls whose failure some run could have handled.
 	Failures []Failure
 
+	lang     code.Language
 	dialect  *dialect
 	old, now *Side
 	changed  map[*ir.Node]bool
@@ -64,7 +65,7 @@ type Scene struct {
 func NewScene(lang code.Language, old, now *Side, changed map[*ir.Node]bool, rng *rand.Rand) *Scene {
 	words := [][2]string{{"ab", "cd"}, {"go", "up"}, {"cat", "dog"}, {"red", "fox"}, {"one", "two"}, {"sun", "day"}}
 	s := &Scene{
-		dialect: dialects()[lang], old: old, now: now, changed: changed,
+		lang: lang, dialect: dialects()[lang], old: old, now: now, changed: changed,
 		domains: map[string]*domain{}, bound: map[string]int{},
 		offset: 1 + rng.IntN(4), words: words[rng.IntN(len(words))],
 	}

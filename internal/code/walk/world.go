@@ -46,7 +46,7 @@ func (f Fact) RulesOut(part Fact) bool {
 // Varies reports whether the input is a number, a text or a choice among names,
 // and so has more to it than yes or no.
 func (f Fact) Varies() bool {
-	return f.dom.uses&(asVariant|asSize|asItems|asOrder) != 0 || f.dom.scalarUses()&^asBool != 0
+	return f.dom.uses&(asVariant|asSize|asItems|asOrder|asVersion) != 0 || f.dom.scalarUses()&^asBool != 0
 }
 
 // Settles reports whether f gives the value that part speaks of, as "p = Some(3)"
@@ -187,7 +187,7 @@ func (m *machine) fact(in *input) value {
 		}
 		f := Fact{Label: in.label, origin: in.origin, dom: m.domain(in), Guessed: in.flags&guessed != 0}
 		f = m.scene.Redraw(f, m.world.Rand)
-		f.Constant = in.flags&constant != 0 && f.value.kind != boolean
+		f.Constant = in.flags&constant != 0 && f.value.kind != boolean && f.value.kind != tuple
 		i, m.world.Facts = len(m.world.Facts), append(m.world.Facts, f)
 	}
 	f := m.world.Facts[i]

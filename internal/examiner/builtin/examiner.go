@@ -64,6 +64,10 @@ func (e *Examiner) Write(ctx context.Context, req quiz.Request) ([]quiz.Question
 	if b.addOne(e.plan.all(), maxVariants) {
 		return b.questions, nil
 	}
+	b.mayRepeat, b.barren = true, map[string]bool{}
+	if b.addOne(e.plan.all(), maxVariants) {
+		return b.questions, nil
+	}
 	return nil, quiz.ErrExhausted
 }
 
@@ -83,6 +87,8 @@ type batch struct {
 	inRound, ever map[string]int
 	// barren holds the topics that gave no new question.
 	barren map[string]bool
+	// mayRepeat is set once no topic has a question that was never asked.
+	mayRepeat bool
 }
 
 func newBatch(req quiz.Request) *batch {
@@ -127,8 +133,8 @@ func (b *batch) addOne(topics []topic, limit int) bool {
 	return false
 }
 
-// add writes a question on the topic, unless it can only repeat itself. In a
-// later round, a question whose values cannot change may come back as it was.
+// add writes a question on the topic, unless it can only repeat itself. As a
+// last resort, a question of an earlier round may come back as it was.
 func (b *batch) add(t topic) bool {
 	if b.barren[t.id] {
 		return false
@@ -146,7 +152,9 @@ func (b *batch) add(t topic) bool {
 		switch {
 		case slices.ContainsFunc(b.Asked, sameRound), slices.ContainsFunc(b.questions, func(old quiz.Question) bool { return isRepeat(old, q) }):
 		case slices.ContainsFunc(b.Asked, func(old quiz.Question) bool { return isRepeat(old, q) }):
-			repeat = &q
+			if b.mayRepeat {
+				repeat = &q
+			}
 		default:
 			return b.keep(q)
 		}
@@ -163,12 +171,11 @@ func (b *batch) keep(q quiz.Question) bool {
 
 // isRepeat reports whether one who has seen a's key could answer b from memory.
 func isRepeat(a, b quiz.Question) bool {
-	if len(b.Choices) == 0 {
-		return a.Prompt == b.Prompt
+	if !slices.Contains([]string{kindSettings, kindReading, kindNature}, KindOf(b)) {
+		return a.Basis == b.Basis && behaviour.Repeats(a, b)
 	}
-	// Questions on settings and lines differ in wording alone; others hold their
-	// values in the prompt.
-	sameSetting := a.Prompt == b.Prompt || a.Topic == b.Topic && slices.Contains([]string{kindSettings, kindReading, kindNature}, KindOf(b))
+	// Questions on settings and lines differ in wording alone.
+	sameSetting := a.Prompt == b.Prompt || a.Topic == b.Topic
 	return sameSetting && slices.Equal(slices.Sorted(slices.Values(a.Choices)), slices.Sorted(slices.Values(b.Choices)))
 }
 

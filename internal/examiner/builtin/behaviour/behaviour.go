@@ -75,10 +75,13 @@ const (
 	minWorth = 20
 	// enoughGood changes with a question of goodWorth end the search.
 	goodWorth, enoughGood = 56, 2
+	// dullness is taken from the rest, which are mostly about a refactoring or a
+	// lone input, so that a risky function seldom lifts one above a good question.
+	dullness = 16
 	// fineWorth is what no other question about a change is likely to beat.
 	fineWorth = 76
 	// maxPostponed further changes are offered unseen, at postponedWorth.
-	maxPostponed, postponedWorth = 6, 44
+	maxPostponed, postponedWorth = 6, 34
 )
 
 // Candidates returns what can be asked about an edit, best first.
@@ -189,6 +192,9 @@ func distinct(found []finding) []Candidate {
 			continue
 		}
 		c := f.candidate()
+		if f.worth < goodWorth {
+			c.Worth = max(1, c.Worth-dullness)
+		}
 		if i := slices.IndexFunc(kept, overlaps); i >= 0 {
 			c.Worth, c.Line = max(1, c.Worth-25), out[i].Line
 		}

@@ -101,7 +101,9 @@ func setInput(in map[string]string, subject, value string) bool {
 	case "falsy", "falsy but not None", "falsy but not null or undefined":
 		in[name] = map[string]string{"flag": "false", "strict": "false", "ready": "false", "p": "0"}[name]
 	default:
-		if text, err := strconv.Unquote(value); err == nil {
+		if text, err := strconv.Unquote(value); err == nil && name == "p" {
+			in[name] = "text:" + text
+		} else if err == nil {
 			in[name] = text
 		} else {
 			in[name] = strings.NewReplacer("Some(", "", ")", "", "[", "", "]", "", ",", "", "True", "true", "False", "false").Replace(value)

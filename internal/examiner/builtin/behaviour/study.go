@@ -110,10 +110,10 @@ func (s *study) run(w *walk.World, probe walk.Probe) (run, bool) {
 	return one, w.Failure.Call == "" || one.now.Failed || one.old != nil && one.old.Failed
 }
 
-// reachable reports whether the code could be reached in a world, as far as the
-// conditions around it show.
+// reachable reports whether the code could be reached in a world, as far as its
+// facts and the conditions around the code show.
 func (s *study) reachable(w *walk.World) bool {
-	return !slices.ContainsFunc(s.guards, func(g guard) bool { return s.scene.Contradicts(s.after, w, g.condition, g.holds) })
+	return !w.AtOdds() && !slices.ContainsFunc(s.guards, func(g guard) bool { return s.scene.Contradicts(s.after, w, g.condition, g.holds) })
 }
 
 // mutant runs the new side with one of the changed tests or sums that a trace
@@ -147,7 +147,7 @@ func (s *study) swapsInputs() bool {
 	private := func(trace func(run) *walk.Trace, other *walk.Side) bool {
 		var text strings.Builder
 		for _, n := range other.Code {
-			text.WriteString(strings.ReplaceAll(n.Source(), "?.", ".") + "\n")
+			text.WriteString(strings.ReplaceAll(strings.ReplaceAll(n.Source(), "?.", "."), " not in ", " in ") + "\n")
 		}
 		return slices.ContainsFunc(s.runs, func(one run) bool {
 			t := trace(one)

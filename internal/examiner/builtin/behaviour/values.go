@@ -21,7 +21,7 @@ func askValue(s *study) *draft {
 	var best *draft
 	for _, probe := range s.valueProbes() {
 		barren := 0
-		for try := 0; try < 20 && barren < 5; try++ {
+		for try := 0; try < s.valueTries(best) && barren < 5; try++ {
 			one, ok := s.run(&walk.World{Rand: s.rng}, probe)
 			if barren++; !ok || !typeable(one.now.Value) {
 				continue
@@ -33,6 +33,15 @@ func askValue(s *study) *draft {
 		}
 	}
 	return best
+}
+
+// valueTries is how many worlds to search for a value. An edited test may show
+// on one input alone, so a small region that has shown nothing yet gets more.
+func (s *study) valueTries(best *draft) int {
+	if s.comparable && len(s.added) > 0 && len(s.dropped) > 0 && s.lines() <= shortRegion && (best == nil || best.worth < goodWorth) {
+		return 80
+	}
+	return 20
 }
 
 func (r *region) changesSum() bool {

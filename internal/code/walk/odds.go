@@ -1,0 +1,40 @@
+package walk
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// AtOdds reports whether two of a world's facts, though drawn for separate
+// inputs, could not hold together in a real program.
+func (w *World) AtOdds() bool {
+	return slices.ContainsFunc(w.Facts, func(f Fact) bool { return slices.ContainsFunc(w.Facts, f.denies) })
+}
+
+// denies reports whether f rules out that other is true.
+func (f Fact) denies(other Fact) bool {
+	if !other.affirms() {
+		return false
+	}
+	isObject := func(subject string) bool {
+		return other.Label == "Array.isArray("+subject+")" || strings.HasPrefix(other.Label, subject+" instanceof ")
+	}
+	if subject, ok := strings.CutPrefix(f.Label, "typeof "); ok && f.value.kind == text {
+		return f.value.str != "object" && f.value.str != "function" && isObject(subject)
+	}
+	if f.value.kind == null {
+		return isObject(f.Label) || strings.HasPrefix(other.Label, "hasattr("+f.Label+",") || strings.HasPrefix(other.Label, "callable("+f.Label+")")
+	}
+	if f.value.kind != boolean || f.value.num != 0 {
+		return false
+	}
+	key, object, ok := strings.Cut(f.Label, " in ")
+	name, _ := strconv.Unquote(strings.ReplaceAll(key, "'", `"`))
+	return ok && (other.Label == object+"["+key+"]" || other.Label == object+"."+name)
+}
+
+// affirms reports whether a fact says that its input is true or truthy.
+func (f Fact) affirms() bool {
+	return f.value.kind == truthy || f.value.kind == boolean && f.value.num != 0
+}
