@@ -48,3 +48,14 @@ func TestNoCaseContradictsItself(t *testing.T) {
 		}
 	}
 }
+
+func TestMovingATestIntoAHelperIsNotCalledAChange(t *testing.T) {
+	const patch = " def f(n):\n-    if n < 1 or n > 9:\n+    if outside(n):\n         return\n     use(n)\n"
+	for _, c := range Candidates(editOf(t, "a.py", patch)) {
+		for seed := range uint64(10) {
+			q, _ := c.Make(seed)
+			assert.NotContains(t, q.Prompt, "the edit changes")
+			assert.NotContains(t, q.Key.Explanation, "before,")
+		}
+	}
+}

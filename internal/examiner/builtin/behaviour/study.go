@@ -52,7 +52,7 @@ func newStudy(r *region, seed uint64) *study {
 	s.probe.Result = r.returnsTest()
 	s.comparable, s.turn = r.before != nil, s.rng.IntN(64)
 	s.survey()
-	if s.comparable && s.swapsInputs() {
+	if s.comparable && (s.swapsInputs() || s.wrapsInput()) {
 		s.comparable, s.runs = false, nil
 		s.survey()
 	}
