@@ -48,8 +48,14 @@ export class Repo {
     };
     /** @type {import("node:child_process").ChildProcess[]} */
     this.started = [];
-    t.after(() => {
-      this.started.forEach((child) => child.kill());
+    t.after(async () => {
+      // A hook outlives its git for a moment, and may still write. It holds git's stderr until it ends.
+      const ended = this.started.map((child) => {
+        child.kill();
+        const pipe = child.stderr?.resume();
+        return pipe && !pipe.closed ? new Promise((resolve) => pipe.once("close", resolve)) : undefined;
+      });
+      await Promise.all(ended);
       rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
     });
     mkdirSync(this.dir);
