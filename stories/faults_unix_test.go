@@ -129,14 +129,18 @@ func TestTheHookEndsWhenItsGitIsKilled(t *testing.T) {
 }
 
 func TestASignalEndsTheExaminerToo(t *testing.T) {
-	t.Run("interrupt", func(t *testing.T) { signalWhileExamining(t, os.Interrupt, 130) })
-	t.Run("kill", func(t *testing.T) { signalWhileExamining(t, os.Kill, -1) })
+	for _, provider := range []string{"command", "claude"} {
+		t.Run(provider+"/interrupt", func(t *testing.T) { signalWhileExamining(t, provider, os.Interrupt, 130) })
+		t.Run(provider+"/kill", func(t *testing.T) { signalWhileExamining(t, provider, os.Kill, -1) })
+	}
 }
 
-func signalWhileExamining(t *testing.T, signal os.Signal, exitCode int) {
+func signalWhileExamining(t *testing.T, provider string, signal os.Signal, exitCode int) {
 	g := newGated(t)
-	pidFile := filepath.Join(g.Dir, "..", "pid")
-	g.env = append(g.env, "SPHINX_COMMAND=sleep 600 & echo $! > '"+pidFile+"'; wait")
+	dir := t.TempDir()
+	pidFile, program := filepath.Join(dir, "pid"), filepath.Join(dir, "stand-in")
+	require.NoError(t, os.WriteFile(program, []byte("#!/bin/sh\nsleep 100 & echo $! > '"+pidFile+"'; wait\n"), 0o755))
+	g.env = append(g.env, "SPHINX_PROVIDER="+provider, "SPHINX_COMMAND='"+program+"'", "SPHINX_PROGRAM="+program, "TMPDIR="+dir)
 	sphinx := exec.Command("git-sphinx", "check", "--json")
 	sphinx.Dir, sphinx.Env = g.Dir, g.env
 	require.NoError(t, sphinx.Start())

@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/proc"
 )
 
 // Start runs this program with more variables and other arguments, and does not
@@ -26,7 +28,7 @@ func Start(dir string, env []string, args ...string) error {
 		return slices.Contains(passing, name)
 	})
 	cmd.Env = append(cmd.Env, env...)
-	detach(cmd)
+	proc.Detach(cmd)
 	if err := cmd.Start(); err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/git-sphinx/git-sphinx/internal/hint"
+	"github.com/git-sphinx/git-sphinx/internal/proc"
 )
 
 // A program is a signed-in coding client, used as a bare model: with no tools,
@@ -93,11 +94,14 @@ func (c *Client) runIsolated(ctx context.Context, path string, p plan) (Message,
 	}
 
 	var stdout, stderr cappedBuffer
-	cmd := exec.CommandContext(ctx, path, call.Arguments...)
+	cmd, end, err := proc.Tethered(ctx, path, call.Arguments...)
+	if err != nil {
+		return Message{}, Usage{}, err
+	}
+	defer end()
 	cmd.Dir, cmd.Env = empty, programEnvironment(os.Environ(), empty)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(call.Input), &stdout, &stderr
 	cmd.WaitDelay = time.Second
-	endWithChildren(cmd)
 	failure := cmd.Run()
 	if stdout.full {
 		return Message{}, Usage{}, errTooLong

@@ -1,5 +1,5 @@
-// Package proc notices when the git that started a hook has died. Git sends its
-// hooks no signal when it is killed.
+// Package proc ties the lives of processes together, or keeps them apart. A
+// process that is killed sends its children no signal, and git is no exception.
 package proc
 
 import (

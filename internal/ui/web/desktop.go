@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/git-sphinx/git-sphinx/gitx"
+	"github.com/git-sphinx/git-sphinx/internal/proc"
 )
 
 // A system is an operating system and the variables of a process on it.
@@ -94,7 +95,8 @@ func Launch(url string) bool {
 // the browser into whatever it starts.
 func start(words []string) bool {
 	cmd := exec.Command(words[0], words[1:]...)
-	cmd.Env, cmd.SysProcAttr = gitx.EnvironWithoutGit(), detached()
+	cmd.Env = gitx.EnvironWithoutGit()
+	proc.Detach(cmd)
 	if cmd.Start() != nil {
 		return false
 	}
