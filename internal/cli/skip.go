@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"github.com/urfave/cli/v3"
@@ -26,8 +25,6 @@ func (a *app) skipCommand() *cli.Command {
 func (a *app) skip(ctx context.Context, cmd *cli.Command, g *gate.Gate) error {
 	if err := refuseAgent("do this"); err != nil {
 		return err
-	} else if strings.TrimSpace(cmd.String("reason")) == "" {
-		return hint.New("a skip needs a reason", `say why, as in: git sphinx skip --reason "production is down"`)
 	}
 	c, err := chosenCheck(ctx, cmd, g, currentSnapshot)
 	if err != nil {
