@@ -242,3 +242,16 @@ func BenchmarkFirstScreen(b *testing.B) {
 		})
 	}
 }
+
+func TestNamesInErrorsKeepTheirSpelling(t *testing.T) {
+	for message, want := range map[string]string{
+		"openai-compatible: no reply": "openai-compatible: no reply",
+		"ollama: no reply":            "ollama: no reply",
+		"sphinx.model is not set":     "sphinx.model is not set",
+		"git cat-file: bad object":    "git cat-file: bad object",
+		"the examiner command failed": "The examiner command failed",
+		"left out: 1 ignored":         "Left out: 1 ignored",
+	} {
+		assert.Equal(t, want, describe(errors.New(message)))
+	}
+}

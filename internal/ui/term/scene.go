@@ -227,8 +227,11 @@ func describe(err error) string {
 	return strings.TrimSpace(capitalised(err.Error()) + "\n" + capitalised(hint.Of(err)))
 }
 
+// capitalised leaves alone a text that starts with a name: a command, a setting,
+// a file, or a provider before its colon.
 func capitalised(text string) string {
-	if text == "" || text[0] < 'a' || text[0] > 'z' {
+	word, _, _ := strings.Cut(text, " ")
+	if word == "" || word == "git" || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") != "" {
 		return text
 	}
 	return strings.ToUpper(text[:1]) + text[1:]

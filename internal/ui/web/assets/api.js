@@ -51,4 +51,4 @@ export const rows = (check, file, window) =>
 
 /** @param {unknown} error */
 export const problemOf = (error) =>
-  error instanceof Refusal ? error.problem : { message: "git sphinx is no longer serving this page", advice: "" };
+  error instanceof Refusal ? error.problem : { message: "this page is no longer being served", advice: "" };

@@ -62,8 +62,12 @@ export const button = (label, onclick, properties = {}) => el("button", { type: 
  */
 export const count = (n, one, many = `${one}s`) => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
 
-/** @param {string} text */
-export const capitalise = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/**
+ * Leaves alone a text that starts with a name: a command, a setting, a file, or a
+ * provider before its colon.
+ * @param {string} text
+ */
+export const capitalise = (text) => text.replace(/^(?!git )[a-z](?=[a-z]*( |$))/, (first) => first.toUpperCase());
 
 /**
  * Sets `code` apart. A line whose backticks do not clearly pair up, as when the

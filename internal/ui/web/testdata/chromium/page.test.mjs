@@ -1,6 +1,8 @@
 // Drives "git push" through the page, as a person would.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { after, test } from "node:test";
 import { answer, launch, Repo, sees, shoot } from "./harness.mjs";
 import * as sample from "./sample.mjs";
@@ -164,6 +166,16 @@ test("an examiner's failure keeps the answer, and offers the built-in one", asyn
   await sees(page, ".ending", "Paused");
   assert.notEqual(await exit, 0);
   assert.ok(!repo.isPushed());
+});
+
+test("a provider's name keeps its spelling", async (t) => {
+  const gateway = createServer((_, reply) => reply.writeHead(400).end()).listen(0, "127.0.0.1");
+  t.after(() => gateway.close());
+  await once(gateway, "listening");
+  const { port } = /** @type {import("node:net").AddressInfo} */ (gateway.address());
+  const repo = smallChange(t, { SPHINX_PROVIDER: "openai-compatible", SPHINX_MODEL: "m", SPHINX_BASE_URL: `http://127.0.0.1:${port}/v1` });
+  const { page } = await repo.open(browser);
+  await sees(page, "#notice .detail", /^openai-compatible: /);
 });
 
 test("choices and files work from the keyboard, in every layout", async (t) => {
