@@ -119,8 +119,10 @@ func (g *Gate) captureIndex(ctx context.Context, requested bool) (*Snapshot, err
 		return nil, err
 	}
 	s.Ref, s.Head = cmp.Or(s.Ref, "HEAD"), s.Base
-	if !requested && !s.coveredBy(rules.Policy) && !s.coveredBy(g.policyAt(ctx, s.Base)) {
-		return nil, nil
+	if !requested && !s.coveredBy(rules.Policy) {
+		if before, unknown := g.policyAt(ctx, s.Base); unknown == nil && !s.coveredBy(before) {
+			return nil, nil
+		}
 	}
 	staged, err := g.Repo.StagedEdits(ctx, s.Base)
 	if err != nil || len(staged) == 0 {

@@ -1,7 +1,9 @@
 package gate
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/git-sphinx/git-sphinx/gitx"
@@ -30,39 +32,44 @@ func (g *Gate) effectiveRules(ctx context.Context, current *Rules, s *Snapshot) 
 }
 
 // firmerPolicyBefore returns the policy before a change, if that holds firmer
-// and the change edits the rule files. As a rule it starts no git process but
-// the object reader.
+// and the change edits the rule files. A policy that a partial clone lacks might,
+// so then it fails. As a rule it starts no git process but the object reader.
 func (g *Gate) firmerPolicyBefore(ctx context.Context, s *Snapshot, holdsFirmer func(Policy) bool) (*Policy, error) {
-	if s.Event == PreCommit {
-		policy := g.policyAt(ctx, s.Base)
-		if holdsFirmer(policy) && slices.ContainsFunc(s.Staged, func(e gitx.Edit) bool { return isRuleFile(e.Path) }) {
-			return &policy, nil
-		}
-		return nil, nil
-	}
 	before, isBase, err := g.commitBefore(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	policy := g.policyAt(ctx, before)
-	if !holdsFirmer(policy) {
+	policy, unknown := g.policyAt(ctx, before)
+	if unknown == nil && !holdsFirmer(policy) {
 		return nil, nil
 	}
-	edited, err := g.ruleFilesDiffer(ctx, before, s.Head)
-	if edited && before != "" && !isBase { // the difference may be the trunk's own doing
-		if before, err = g.Repo.MergeBase(ctx, s.Head, before); err == nil {
-			edited, err = g.ruleFilesDiffer(ctx, before, s.Head)
-		}
-	}
-	if err != nil || !edited {
+	if edited, err := g.editsRuleFiles(ctx, s, before, isBase); err != nil || !edited {
 		return nil, err
 	}
-	return &policy, nil
+	return &policy, unknown
 }
 
-// commitBefore returns the base of a push or, if that is empty or unknown here,
+func (g *Gate) editsRuleFiles(ctx context.Context, s *Snapshot, before string, isBase bool) (bool, error) {
+	if s.Event == PreCommit {
+		return slices.ContainsFunc(s.Staged, func(e gitx.Edit) bool { return isRuleFile(e.Path) }), nil
+	}
+	edited, err := g.ruleFilesDiffer(ctx, before, s.Head)
+	if !edited && err == nil || before == "" || isBase {
+		return edited, err
+	}
+	// The difference may be the trunk's own doing.
+	if before, err = g.Repo.MergeBase(ctx, s.Head, before); err != nil {
+		return false, err
+	}
+	return g.ruleFilesDiffer(ctx, before, s.Head)
+}
+
+// commitBefore returns the base or, if that of a push is empty or unknown here,
 // the tip of the remote's trunk, if it has one.
 func (g *Gate) commitBefore(ctx context.Context, s *Snapshot) (id string, isBase bool, err error) {
+	if s.Event == PreCommit {
+		return s.Base, true, nil
+	}
 	found, err := g.Repo.Stat(ctx, append([]string{s.Base}, trunkCandidates(s.Remote)...)...)
 	i := slices.IndexFunc(found, func(o gitx.Object) bool { return o.Type == "commit" })
 	if i < 0 {
@@ -71,27 +78,23 @@ func (g *Gate) commitBefore(ctx context.Context, s *Snapshot) (id string, isBase
 	return found[i].ID, i == 0, err
 }
 
-// policyAt returns the policy in a commit. With none that can be read, the
-// default applies, so that the change which mends it is checked.
-func (g *Gate) policyAt(ctx context.Context, commit string) Policy {
+// policyAt returns the policy in a commit. In place of a faulty one the default
+// applies, so that the change which mends it is checked. It fails only if the
+// clone lacks the policy.
+func (g *Gate) policyAt(ctx context.Context, commit string) (Policy, error) {
 	if commit != "" {
-		if policy, _, err := readPolicy(committedFiles(ctx, g.Repo, commit)); err == nil {
-			return policy
+		if policy, _, err := readPolicy(committedFiles(ctx, g.Repo, commit)); err == nil || errors.Is(err, gitx.ErrMissing) {
+			return policy, err
 		}
 	}
-	return DefaultPolicy()
+	return DefaultPolicy(), nil
 }
 
 func (g *Gate) ruleFilesDiffer(ctx context.Context, base, head string) (bool, error) {
-	if base == "" {
-		base = g.Repo.EmptyTree()
+	before, err := g.Repo.RootFiles(ctx, cmp.Or(base, g.Repo.EmptyTree()), ruleFiles...)
+	if err != nil {
+		return false, err
 	}
-	var names []string
-	for _, commit := range []string{base, head} {
-		for _, file := range ruleFiles {
-			names = append(names, commit+":"+file)
-		}
-	}
-	found, err := g.Repo.Stat(ctx, names...)
-	return !slices.Equal(found[:len(ruleFiles)], found[len(ruleFiles):]), err
+	after, err := g.Repo.RootFiles(ctx, head, ruleFiles...)
+	return !slices.Equal(before, after), err
 }

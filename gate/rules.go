@@ -63,17 +63,17 @@ type fileReader func(name string) ([]byte, error)
 
 func committedFiles(ctx context.Context, repo *gitx.Repo, commit string) fileReader {
 	return func(name string) ([]byte, error) {
-		found, err := repo.Stat(ctx, commit+":"+name)
+		file, size, err := repo.RootFile(ctx, commit, name)
 		switch {
 		case err != nil:
 			return nil, err
-		case found[0].ID == "":
+		case !file.Exists():
 			return nil, fs.ErrNotExist
 		}
-		if err := checkRuleFile(name, found[0].Type == "blob", found[0].Size); err != nil {
+		if err := checkRuleFile(name, file.IsRegular(), size); err != nil {
 			return nil, err
 		}
-		return repo.Read(ctx, found[0].ID)
+		return repo.Read(ctx, file.Blob)
 	}
 }
 

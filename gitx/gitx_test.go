@@ -87,6 +87,11 @@ func TestEveryLayoutShowsTheSameEdits(t *testing.T) {
 			branch, err := repo.BranchAtOpen(ctx)
 			require.NoError(t, err)
 			require.Equal(t, "refs/heads/main", branch)
+			top, err := repo.RootFiles(ctx, base, "far", "b.txt", "a.txt")
+			require.NoError(t, err)
+			require.Equal(t, []gitx.Side{
+				{Mode: "040000", Blob: r.Git("rev-parse", "HEAD:far")}, {}, {Mode: "100644", Blob: r.Git("rev-parse", "HEAD:a.txt")},
+			}, top)
 
 			staged, err := repo.StagedEdits(ctx, base)
 			require.Equal(t, []string{"a.txt", "near/c.txt"}, paths(t)(staged, err))

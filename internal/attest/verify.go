@@ -106,8 +106,12 @@ func trustAt(ctx context.Context, g *gate.Gate, commit string) (t *trust, err er
 }
 
 func signersAt(ctx context.Context, repo *gitx.Repo, commit string) (*sshsig.Signers, error) {
+	file, _, err := repo.RootFile(ctx, commit, gate.SignersFile)
+	if err != nil {
+		return nil, err
+	}
 	var content []byte
-	err := readBlobs(ctx, repo, []string{commit + ":" + gate.SignersFile}, func(_ int, data []byte) { content = data })
+	err = readBlobs(ctx, repo, []string{file.Blob}, func(_ int, data []byte) { content = data })
 	return sshsig.ParseSigners(content), err
 }
 
