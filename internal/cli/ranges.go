@@ -35,6 +35,10 @@ func compare(ctx context.Context, g *gate.Gate, text string) (*gate.Check, error
 	if err != nil {
 		return nil, err
 	}
+	return compareUnder(ctx, g, rules, base, head)
+}
+
+func compareUnder(ctx context.Context, g *gate.Gate, rules *gate.Rules, base, head string) (*gate.Check, error) {
 	snapshot := g.Compare(rules, base, head)
 	scope, err := g.Scope(ctx, snapshot)
 	return &gate.Check{Snapshot: snapshot, Scope: scope}, err

@@ -1,13 +1,16 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/git-sphinx/git-sphinx/gate"
+	"github.com/git-sphinx/git-sphinx/gitx"
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/evidence"
 	"github.com/git-sphinx/git-sphinx/internal/hint"
@@ -41,12 +44,16 @@ func (a *app) risk(ctx context.Context, cmd *cli.Command, g *gate.Gate) error {
 	if err != nil {
 		return err
 	}
-	c, err := compare(ctx, g, text)
+	checking, read := cmd.Bool("check"), compare
+	if checking {
+		read = compareForCeilings
+	}
+	c, err := read(ctx, g, text)
 	if err != nil {
 		return err
 	}
 	change := evidence.New(g.Repo, c.Snapshot, c.Scope).Local()
-	ceilings, checking := change.Policy().Ceilings, cmd.Bool("check")
+	ceilings := change.Policy().Ceilings
 	if checking && ceilings != (gate.Ceilings{}) && !code.HasGrammars {
 		return hint.Wrap(errors.New("this build has no grammars, so it cannot measure functions"), "install a C compiler, and build git sphinx again")
 	}
@@ -68,6 +75,35 @@ func (a *app) risk(ctx context.Context, cmd *cli.Command, g *gate.Gate) error {
 			"return early, or move the deepest part into a function of its own; then commit, and run this again")
 	}
 	return err
+}
+
+// compareForCeilings is like [compare], but a change cannot weaken its own check.
+// If the range's base sets ceilings, its rules hold, and the working tree can only
+// lower them.
+func compareForCeilings(ctx context.Context, g *gate.Gate, text string) (*gate.Check, error) {
+	rules, err := g.Rules()
+	if err != nil {
+		return nil, err
+	}
+	base, head, err := resolveRange(ctx, g, text)
+	if err != nil {
+		return nil, err
+	}
+	trusted := base
+	if from, _, isRange := strings.Cut(text, ".."); isRange { // its tip, as for verify
+		if trusted, err = g.Repo.Commit(ctx, cmp.Or(from, "HEAD")); err != nil {
+			return nil, err
+		}
+	}
+	// Faulty rules are passed over, so that the change which mends them can pass.
+	before, err := gate.RulesAt(ctx, g.Repo, cmp.Or(trusted, g.Repo.EmptyTree()))
+	if errors.Is(err, gitx.ErrMissing) {
+		return nil, err
+	} else if err == nil && before.Policy.Ceilings != (gate.Ceilings{}) {
+		before.Policy.Ceilings = risk.Lower(before.Policy.Ceilings, rules.Policy.Ceilings)
+		rules = before
+	}
+	return compareUnder(ctx, g, rules, base, head)
 }
 
 func (a *app) printBreaches(ceilings gate.Ceilings, ranking risk.Ranking, breaches []risk.Breach) {

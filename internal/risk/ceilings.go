@@ -1,6 +1,7 @@
 package risk
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -22,6 +23,15 @@ type Breach struct {
 	Before int         `json:"before"`
 	After  int         `json:"after"`
 	Trail  []code.Step `json:"trail"`
+}
+
+// Lower returns the stricter of two ceilings for each measure.
+func Lower(a, b gate.Ceilings) gate.Ceilings {
+	lower := func(x, y int) int { return cmp.Or(min(x, y), x, y) } // 0 is no limit
+	return gate.Ceilings{
+		CognitiveComplexity: lower(a.CognitiveComplexity, b.CognitiveComplexity),
+		NestingDepth:        lower(a.NestingDepth, b.NestingDepth),
+	}
 }
 
 // Breaches holds a ranking from [RankAll] to the ceilings. Old debt passes, and
