@@ -180,6 +180,27 @@ func TestEveryRouteAtOnceRunsOnce(t *testing.T) {
 	})
 }
 
+// Lefthook would draw over the quiz, and keep what a waiting hook says to itself.
+func TestLefthookLeavesTheTerminalToTheGate(t *testing.T) {
+	onEachGit(t, func(t *testing.T, fresh func(*testing.T) *sandbox) {
+		s := fresh(t)
+		s.must(`printf 'source_dir_local: .mine\npre-push:\n  parallel: true\n  commands:\n    tests:\n      run: "true"\n' >lefthook.yml
+			git add .; git commit -qm Hooks; git push -q; lefthook install; git sphinx install --files
+			echo 'limit = 2' >app.py; git commit -qnam Change; git sphinx doctor`)
+		assert.Empty(t, s.must("git status --short"))
+		assert.NotContains(t, s.must("lefthook dump"), "parallel: true")
+		s.must(`SPHINX_WAIT=1m git push >../said 2>&1 &
+			until grep -qE 'git waits|failed to push' ../said; do sleep 0.1; done
+			` + skip + `; wait $!`)
+
+		if s.oldGit {
+			out, _ := s.sh("sed -i 's/^sphinx=.*/echo sphinx: broken; exit 1/' .mine/pre-push/git-sphinx.sh; git sphinx doctor")
+			assert.Contains(t, out, "did not reach the program: sphinx: broken")
+		}
+		assert.Empty(t, s.must("git sphinx uninstall >/dev/null 2>&1; git status --short"))
+	})
+}
+
 func TestMissingProgramRefusesAndItsAdviceWorks(t *testing.T) {
 	onEachGit(t, func(t *testing.T, fresh func(*testing.T) *sandbox) {
 		s := fresh(t)

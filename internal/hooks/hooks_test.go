@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/git-sphinx/git-sphinx/gitx"
 	"github.com/git-sphinx/git-sphinx/internal/gittest"
@@ -444,6 +445,12 @@ func TestLefthookJobKeepsTheRestOfTheFile(t *testing.T) {
 		added, err = addJob(added, PreCommit, ".yml")
 		require.NoError(t, err, text)
 		assert.Subset(t, jobNames(added, PrePush), append(jobNames(text, PrePush), lefthookJob))
+		var config struct {
+			Push struct{ Follow, Parallel *bool } `yaml:"pre-push"`
+		}
+		require.NoError(t, yaml.Unmarshal([]byte(added), &config))
+		assert.Equal(t, new(true), config.Push.Follow, added)
+		assert.Equal(t, new(strings.Contains(text, "parallel: true")), config.Push.Parallel, "the person's own setting stays")
 		removed, err := marked.Remove(added)
 		require.NoError(t, err)
 		assert.Equal(t, text, removed)

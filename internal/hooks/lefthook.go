@@ -48,8 +48,19 @@ func (l *layout) lefthookLocal() string {
 	return append(l.lefthookConfigs("-local"), filepath.Join(l.root, "lefthook-local.yml"))[0]
 }
 
+// lefthookScripts returns the folder of local scripts, relative to the root.
+func (l *layout) lefthookScripts() string {
+	config := struct {
+		Dir string `yaml:"source_dir_local"`
+	}{".lefthook-local"}
+	for _, path := range append(l.lefthookConfigs(""), l.lefthookLocal()) {
+		_ = yaml.Unmarshal([]byte(head(path)), &config) // TOML is left at the default
+	}
+	return filepath.Clean(config.Dir)
+}
+
 func (l *layout) lefthookScript(event string) string {
-	return filepath.Join(l.root, ".lefthook-local", event, lefthookJob)
+	return filepath.Join(l.root, l.lefthookScripts(), event, lefthookJob)
 }
 
 func (l *layout) liveLefthook(event string) bool {
@@ -64,7 +75,7 @@ func (e *editor) putLefthook(event string) error {
 	})
 	if err != nil {
 		return hint.Wrap(err, fmt.Sprintf("add this to lefthook's configuration yourself, with %s holding 'exec git sphinx hook %s \"$@\"':\n%s",
-			".lefthook/"+event+"/"+lefthookJob, event, jobLines(event, 0, 0)))
+			".lefthook/"+event+"/"+lefthookJob, event, jobLines(event, 0, 0, nil)))
 	}
 	written, err := userfile.Edit(e.root, e.lefthookScript(event), func(text string) (string, error) {
 		return marked.Put(text, marked.Hash(body))
@@ -73,8 +84,12 @@ func (e *editor) putLefthook(event string) error {
 		return err
 	}
 	e.Changed = e.Changed || configured || written
+	if configured && event == PrePush {
+		e.note("Lefthook now runs your pre-push jobs one at a time, with no spinner, so that it does not draw over the quiz.")
+		e.note("Lefthook reads %s in this worktree only. Run 'git sphinx install' in each other one.", e.shown(e.lefthookLocal()))
+	}
 	_, err = userfile.Edit(e.common, e.excludeFile(), func(text string) (string, error) {
-		return marked.Put(text, marked.Hash("/lefthook-local.yml\n/.lefthook-local/*/"+lefthookJob+"\n"))
+		return marked.Put(text, marked.Hash("/lefthook-local.yml\n/"+filepath.ToSlash(e.lefthookScripts())+"/*/"+lefthookJob+"\n"))
 	})
 	return err
 }
@@ -110,21 +125,42 @@ func (e *editor) removeLefthook(event string) error {
 	return e.removeBlocks(e.root, e.lefthookScript(event))
 }
 
+// hookSettings returns the lines that keep lefthook off the terminal during a push,
+// less those that the person has set. It stops its spinner and shows a job's output
+// at once only for an interactive job, which ours cannot be there.
+func hookSettings(event string, hook *yaml.Node) []string {
+	if event != PrePush {
+		return nil
+	}
+	return slices.DeleteFunc([]string{"follow: true", "parallel: false"}, func(line string) bool {
+		name, _, _ := strings.Cut(line, ":")
+		key, _ := child(hook, name)
+		return key != nil
+	})
+}
+
 // jobLines returns our job, leaving out the first skip keys of the path to it.
-func jobLines(event string, skip, indent int) string {
+// Hook is what the configuration has for the event, or nil.
+func jobLines(event string, skip, indent int, hook *yaml.Node) string {
 	// Without use_stdin the ref lines are lost. With interactive they are
 	// replaced by the terminal, so that is only for an event that has none.
 	input := "use_stdin: true"
 	if event == PreCommit {
 		input = "interactive: true"
 	}
+	levels := [][]string{{event + ":"}, append(hookSettings(event, hook), "scripts:"), {lefthookJob + ":"}, {"runner: sh", input}}
 	var text string
-	for _, key := range []string{event, "scripts", lefthookJob}[skip:] {
-		text += strings.Repeat(" ", indent) + key + ":\n"
-		indent += 2
+	for depth, lines := range levels[skip:] {
+		text += indented(lines, indent+2*depth)
 	}
-	margin := strings.Repeat(" ", indent)
-	return text + margin + "runner: sh\n" + margin + input + "\n"
+	return text
+}
+
+func indented(lines []string, indent int) (text string) {
+	for _, line := range lines {
+		text += strings.Repeat(" ", indent) + line + "\n"
+	}
+	return text
 }
 
 // addJob inserts our job as text, so that the file's comments and layout stay.
@@ -136,25 +172,37 @@ func addJob(text, event, extension string) (string, error) {
 	if err := yaml.Unmarshal([]byte(text), &document); err != nil || !strings.HasPrefix(extension, ".y") {
 		return "", errors.New("it is not YAML that install can add to")
 	}
-	offset, skip, indent := len(text), 0, 0
+	var hookKey, hook *yaml.Node
 	if len(document.Content) > 0 {
-		node := document.Content[0]
-		for _, name := range []string{event, "scripts"} {
-			key, value := child(node, name)
-			if key == nil {
-				break
-			}
-			offset, skip, indent, node = lineStart(text, key.Line+1), skip+1, key.Column+1, value
-			if len(value.Content) > 0 {
-				indent = value.Content[0].Column - 1
-			}
-		}
+		hookKey, hook = child(document.Content[0], event)
 	}
-	text = marked.Insert(text, offset, marked.Hash(jobLines(event, skip, indent)))
+	switch scriptsKey, scripts := child(hook, "scripts"); {
+	case hookKey == nil:
+		text = marked.Insert(text, len(text), marked.Hash(jobLines(event, 0, 0, nil)))
+	case scriptsKey == nil:
+		text = insertUnder(text, hookKey, jobLines(event, 1, indentUnder(hookKey, hook), hook))
+	default: // the later place first, so that the earlier keeps its line number
+		text = insertUnder(text, scriptsKey, jobLines(event, 2, indentUnder(scriptsKey, scripts), hook))
+		text = insertUnder(text, hookKey, indented(hookSettings(event, hook), indentUnder(hookKey, hook)))
+	}
 	if !hasJob(text, event) {
 		return "", errors.New("its layout is not one that install can add to")
 	}
 	return text, nil
+}
+
+func indentUnder(key, value *yaml.Node) int {
+	if len(value.Content) > 0 {
+		return value.Content[0].Column - 1
+	}
+	return key.Column + 1
+}
+
+func insertUnder(text string, key *yaml.Node, lines string) string {
+	if lines == "" {
+		return text
+	}
+	return marked.Insert(text, lineStart(text, key.Line+1), marked.Hash(lines))
 }
 
 func hasJob(text, event string) bool {
@@ -185,7 +233,7 @@ func jobNames(text, event string) []string {
 }
 
 func child(mapping *yaml.Node, name string) (key, value *yaml.Node) {
-	for i := 0; mapping.Kind == yaml.MappingNode && i+1 < len(mapping.Content); i += 2 {
+	for i := 0; mapping != nil && mapping.Kind == yaml.MappingNode && i+1 < len(mapping.Content); i += 2 {
 		if mapping.Content[i].Value == name {
 			return mapping.Content[i], mapping.Content[i+1]
 		}

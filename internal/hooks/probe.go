@@ -78,8 +78,7 @@ func (l *layout) fire(ctx context.Context, hook Hook, dir string) error {
 	}
 	switch fields := strings.Fields(record); {
 	case len(fields) == 0:
-		first, _, _ := strings.Cut(strings.TrimSpace(said.String()), "\n")
-		return hint.Errorf(remedy, "the %s hook in %s did not reach the program: %s", hook.Event, hook.Where, cmp.Or(first, "it said nothing"))
+		return hint.Errorf(remedy, "the %s hook in %s did not reach the program: %s", hook.Event, hook.Where, cmp.Or(telling(said.String()), "it said nothing"))
 	case len(fields) > 2:
 		return hint.Errorf(remedy, "the %s hook runs %d times for one operation", hook.Event, len(fields)/2)
 	case !slices.Equal(fields, []string{hook.Event, strconv.Itoa(wantLines)}):
@@ -88,6 +87,14 @@ func (l *layout) fire(ctx context.Context, hook Hook, dir string) error {
 		return hint.Errorf(remedy, "the %s hook in %s runs, but git goes on when it refuses", hook.Event, hook.Where)
 	}
 	return nil
+}
+
+// telling picks the line of a hook's output that says most. A manager's first
+// line may be only the frame of its banner.
+func telling(output string) string {
+	lines := strings.Split(strings.TrimSpace(output), "\n")
+	named := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "sphinx") && strings.Contains(line, ": ") })
+	return strings.Trim(lines[max(named, 0)], " │")
 }
 
 // isolate returns the options and variables with which git fires hook alone.
