@@ -1,0 +1,106 @@
+package pattern
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// An op says what a node is.
+type op uint8
+
+const (
+	literal  op = iota // one character, as written
+	class              // one of a set of characters
+	anchor             // ^, $, \b or \B
+	sequence           // its kids in turn
+	choice             // one of its kids
+	repeat             // its kid, from least to most times
+	ahead              // (?=kid)
+	notAhead           // (?!kid)
+)
+
+// unbounded is the most of a repeat such as * or +.
+const unbounded = -1
+
+// A node is part of a parsed pattern.
+type node struct {
+	op   op
+	kids []*node
+	// chars is what a literal or a class matches.
+	chars charset
+	// text is a literal's character, or an anchor as Go spells it.
+	text        string
+	least, most int
+	// from and to are the node's place in the source.
+	from, to int
+}
+
+func (n *node) walk(visit func(*node)) {
+	visit(n)
+	for _, k := range n.kids {
+		k.walk(visit)
+	}
+}
+
+// holds reports whether other is the node or lies within it.
+func (n *node) holds(other *node) bool {
+	return other != nil && n.from <= other.from && other.to <= n.to
+}
+
+func (n *node) count(ops ...op) (count int) {
+	n.walk(func(d *node) {
+		if slices.Contains(ops, d.op) {
+			count++
+		}
+	})
+	return count
+}
+
+func (n *node) canBeEmpty() bool {
+	switch n.op {
+	case literal, class:
+		return false
+	case sequence:
+		return !slices.ContainsFunc(n.kids, func(k *node) bool { return !k.canBeEmpty() })
+	case choice:
+		return slices.ContainsFunc(n.kids, (*node).canBeEmpty)
+	case repeat:
+		return n.least == 0 || n.kids[0].canBeEmpty()
+	}
+	return true
+}
+
+// String spells the node in Go's syntax, without its lookaheads.
+func (n *node) String() string {
+	var b strings.Builder
+	n.spell(&b)
+	return b.String()
+}
+
+func (n *node) spell(b *strings.Builder) {
+	switch n.op {
+	case literal, class:
+		n.chars.spell(b)
+	case anchor:
+		b.WriteString(n.text)
+	case sequence:
+		for _, k := range n.kids {
+			k.spell(b)
+		}
+	case choice, repeat:
+		b.WriteString("(?:")
+		for i, k := range n.kids {
+			if i > 0 {
+				b.WriteByte('|')
+			}
+			k.spell(b)
+		}
+		b.WriteByte(')')
+	}
+	if n.op == repeat && n.most == unbounded {
+		fmt.Fprintf(b, "{%d,}", n.least)
+	} else if n.op == repeat {
+		fmt.Fprintf(b, "{%d,%d}", n.least, n.most)
+	}
+}

@@ -1,0 +1,239 @@
+package pattern
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+)
+
+// A writer makes up one text by following a pattern.
+type writer struct {
+	rng *rand.Rand
+	// shown is the node to take to its edge, and spoilt the one to take past it.
+	// Either may be nil, and each is dealt with once.
+	shown, spoilt *node
+	// hints are characters to prefer at those nodes.
+	hints charset
+	out   []byte
+	// steps counts the nodes followed, since nested repeats multiply.
+	steps  int
+	failed bool
+}
+
+const (
+	maxSteps = 1000
+	// everyday is the punctuation to try where nearly any would do.
+	everyday = "-_. /:@+"
+)
+
+// fillers are what a run of one class is filled with, by preference.
+var fillers = [][]string{
+	{"a", "b", "x", "ab", "go", "io", "abc", "dev", "app", "web", "cafe", "main", "docs", "alpha"},
+	{"1", "2", "3", "7", "12", "42", "25", "123", "314", "2024", "1234", "12345"},
+	{"A", "B", "X", "AB", "GO", "ABC", "DEV", "CAFE", "MAIN", "ALPHA"},
+}
+
+func (w *writer) text(root *node) (string, bool) {
+	surround := w.shown == root || w.spoilt == root
+	w.follow(root)
+	text := string(w.out)
+	if surround && root.op != anchor {
+		text = pick(w.rng, []string{"x" + text, text + "x", "1" + text, text + "1", "a " + text, text + " a"})
+	}
+	return text, !w.failed && len(text) <= maxSample
+}
+
+// claim reports whether a node is the one to show or the one to spoil.
+func (w *writer) claim(n *node) (show, spoil bool) {
+	if spoil = w.spoilt == n; spoil {
+		w.spoilt = nil
+	}
+	if show = w.shown == n; show {
+		w.shown = nil
+	}
+	return show && !spoil, spoil
+}
+
+func (w *writer) leadsOn(n *node) bool { return n.holds(w.shown) || n.holds(w.spoilt) }
+
+func (w *writer) follow(n *node) {
+	if w.steps++; w.failed || w.steps > maxSteps || len(w.out) > maxSample {
+		w.failed = true
+		return
+	}
+	switch n.op {
+	case literal:
+		w.literal(n)
+	case class:
+		w.run(n, 1)
+	case anchor:
+		if _, spoil := w.claim(n); spoil {
+			w.out = append(w.out, pick(w.rng, []string{"x", "1", " ", "-"})...)
+		}
+	case sequence:
+		w.sequence(n)
+	case choice:
+		w.claim(n)
+		if i := slices.IndexFunc(n.kids, w.leadsOn); i >= 0 {
+			w.follow(n.kids[i])
+		} else {
+			w.follow(pick(w.rng, n.kids))
+		}
+	case repeat:
+		w.repeat(n)
+	}
+}
+
+// sequence follows a node's kids. What a lookahead asks for, or forbids, is
+// then laid over the start of the text.
+func (w *writer) sequence(n *node) {
+	w.claim(n)
+	for _, k := range n.kids {
+		w.follow(k)
+	}
+	for _, k := range n.kids {
+		if k.op != ahead && k.op != notAhead || !w.leadsOn(k) && (k.op == notAhead || k.endsOpen() == 0) {
+			continue
+		}
+		main := w.out
+		w.claim(k)
+		w.out = nil
+		w.follow(k.kids[0])
+		if at := w.rng.IntN(len(main) + 1); k.endsOpen() > 0 {
+			w.out = slices.Concat(main[:at], w.out[max(0, len(w.out)-k.endsOpen()):], main[at:])
+		} else if k.count(anchor) == 0 {
+			w.out = append(w.out, main...)
+		}
+	}
+}
+
+// endsOpen returns how many parts of a lookahead follow its leading .*, or 0.
+func (n *node) endsOpen() int {
+	body := n.kids[0]
+	if body.op != sequence || len(body.kids) == 0 {
+		return 0
+	}
+	if first := body.kids[0]; first.op != repeat || first.most != unbounded || first.kids[0].chars != printable {
+		return 0
+	}
+	return len(body.kids) - 1
+}
+
+func (w *writer) literal(n *node) {
+	show, spoil := w.claim(n)
+	switch c := n.text[0]; {
+	case n.chars.size() == 0:
+		w.failed = true
+	case n.isLetter() && (spoil || show && n.chars.size() > 1):
+		w.out = append(w.out, c^('a'-'A'))
+	case !spoil:
+		w.out = append(w.out, c)
+	case w.rng.IntN(2) == 0: // or else it is left out
+		w.out = append(w.out, w.edgeOf(n.chars.not().and(setOf("x-_.")), n.chars))
+	}
+}
+
+func (w *writer) repeat(n *node) {
+	show, spoil := w.claim(n)
+	body := n.kids[0]
+	least, most := n.least, n.most
+	if most == unbounded {
+		most = max(least, 2) + 1
+	}
+	var count int
+	switch {
+	case spoil && least > 0 && (n.most == unbounded || n.most >= maxSample || w.rng.IntN(2) == 0):
+		count = least - 1
+	case spoil && n.most != unbounded:
+		count = most + 1
+	case show, spoil:
+		count = pick(w.rng, []int{least, most})
+	case body.op == class && most > 1:
+		count = min(most, max(least, 2+w.rng.IntN(2)))
+	default:
+		count = min(most, least+w.rng.IntN(2))
+	}
+	if body.op == class && body.chars.and(alnums).size() == 0 && !show && !spoil {
+		count = min(count, max(least, 1))
+	}
+	if count == 0 && w.leadsOn(body) {
+		count = 1
+	}
+	if body.op == class {
+		w.run(body, count)
+		return
+	}
+	for i := 0; i < count && !w.failed; i++ {
+		w.follow(body)
+	}
+}
+
+// run writes several characters of one class.
+func (w *writer) run(n *node, count int) {
+	if count == 0 {
+		return
+	}
+	if n.chars.size() == 0 || count > maxSample {
+		w.failed = true
+		return
+	}
+	start := len(w.out)
+	w.out = append(w.out, w.filler(n.chars, count)...)
+	at := start + pick(w.rng, []int{0, count / 2, count / 2, count - 1})
+	switch show, spoil := w.claim(n); {
+	case spoil && n.chars != printable:
+		w.out[at] = w.edgeOf(n.chars.not(), n.chars)
+	case show, spoil:
+		w.out[at] = w.edgeOf(n.chars, n.chars.not())
+	}
+}
+
+// filler returns a word that fits, or else characters in order, which are easy to count.
+func (w *writer) filler(s charset, count int) string {
+	for _, words := range fillers {
+		start := w.rng.IntN(len(words))
+		for i := range words {
+			if word := words[(start+i)%len(words)]; len(word) == count && setOf(word).and(s.not()).size() == 0 {
+				return word
+			}
+		}
+	}
+	for _, kind := range []charset{between('1', '9'), lowers, uppers, digits, setOf("-_."), setOf(everyday), printable} {
+		if list := s.and(kind).members(); list != "" {
+			if count == 1 {
+				return string(pick(w.rng, []byte(list)))
+			}
+			if kind.has('1') && s.and(digits) == digits {
+				list += "0"
+			}
+			return strings.Repeat(list, count/len(list)+1)[:count]
+		}
+	}
+	return ""
+}
+
+// edgeOf returns a member of a set that tells it from the other: a hinted one,
+// the end of a range, or else one of a kind.
+func (w *writer) edgeOf(s, other charset) byte {
+	if hinted := s.and(w.hints); hinted.size() > 0 && w.rng.IntN(2) == 0 {
+		return pick(w.rng, []byte(hinted.members()))
+	}
+	var kinds []string
+	for _, kind := range []charset{digits, lowers, uppers} {
+		part := []byte(s.and(kind).members())
+		ends := slices.DeleteFunc(slices.Clone(part), func(c byte) bool { return !other.and(kind).has(c-1) && !other.and(kind).has(c+1) })
+		if len(ends) > 0 {
+			kinds = append(kinds, string(ends), string(ends), string(ends))
+		} else if len(part) > 0 {
+			kinds = append(kinds, string(part[min(1, len(part)-1)]))
+		}
+	}
+	marks := s.and(alnums.not())
+	if usual := marks.and(setOf(everyday)); marks.size() > 12 && usual.size() > 0 {
+		marks = usual
+	}
+	if marks.size() > 0 {
+		kinds = append(kinds, marks.members(), marks.members())
+	}
+	return pick(w.rng, []byte(pick(w.rng, kinds)))
+}
