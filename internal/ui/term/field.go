@@ -17,6 +17,8 @@ type field struct {
 	input         *huh.Text
 	text          string
 	width, height int
+	// tallest is the height that it may grow to.
+	tallest int
 }
 
 func newField(placeholder, draft string) *field {
@@ -34,7 +36,14 @@ func newField(placeholder, draft string) *field {
 
 // update drops the field's commands, so its cursor does not blink and it starts
 // no clipboard program.
-func (f *field) update(msg tea.Msg) { f.input.Update(msg) }
+func (f *field) update(msg tea.Msg) {
+	if f.height < f.tallest { // or it would scroll, and stay so once it has grown
+		f.height = f.tallest
+		f.input.WithHeight(f.height)
+		f.input.View()
+	}
+	f.input.Update(msg)
+}
 
 func (f *field) insert(text string) {
 	f.update(tea.PasteMsg{Content: safe.Text(withLineFeeds(text))})
@@ -45,11 +54,11 @@ func (f *field) value() string { return strings.TrimSpace(f.text) }
 // view returns the field's lines. It grows with its text, up to a height.
 func (f *field) view(width, tallest int) []string {
 	height := min(max(len(prose(f.text+" ·", plainInk, width-3)), 2), tallest)
-	if width != f.width || height != f.height {
+	if f.tallest = tallest; width != f.width || height != f.height {
 		f.width, f.height = width, height
 		f.input.WithWidth(width).WithHeight(height)
 		f.input.View() // the text area scrolls by what it last drew
-		f.update(nil)
+		f.input.Update(nil)
 	}
 	return strings.Split(f.input.View(), "\n")
 }

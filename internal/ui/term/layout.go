@@ -146,6 +146,9 @@ func (m *model) footer(scrolls bool) string {
 	line := ""
 	for _, pair := range m.keys(scrolls) {
 		key, does, _ := strings.Cut(pair, ": ")
+		if strings.HasSuffix(does, "…") && ansi.StringWidth(line+pair)+1 > m.width {
+			does = "more" // the way out must not be the hint that is dropped
+		}
 		if longer := line + strongInk.on(key) + faintInk.on(" "+does) + "  "; ansi.StringWidth(longer) <= m.width {
 			line = longer
 		}

@@ -156,6 +156,19 @@ func TestALongAnswerShowsItsEnd(t *testing.T) {
 	assert.Contains(t, (<-d.actions).text, numbered(150)+"last")
 }
 
+func TestAnAnswerThatFitsIsShownWhole(t *testing.T) {
+	question := ask(subjectOf(t, nil, gittest.Files{"a.py": "x\n"}), quiz.Shown{ID: "q", Kind: quiz.Text, Prompt: "Why?"})
+	assert.Contains(t, drive(question).send(tea.PasteMsg{Content: numbered(3) + "last"}), "step_1()")
+	assert.Contains(t, drive(question).send(tea.PasteMsg{Content: numbered(20) + "last"}), "step_17()")
+	newLine := tea.KeyPressMsg{Code: 'j', Mod: tea.ModCtrl}
+	assert.Contains(t, drive(question).send(append(typed("first"), newLine, newLine, newLine)...), "first")
+}
+
+func TestANarrowScreenNamesTheWayOut(t *testing.T) {
+	d := drive(ask(subjectOf(t, nil, gittest.Files{"a.py": numbered(50)}), quiz.Shown{ID: "q", Kind: quiz.Choices, Choices: choices(4, "")}))
+	assert.Contains(t, d.send(tea.WindowSizeMsg{Width: 44, Height: 14}), "esc more")
+}
+
 func TestAnAnswerMayStartBeforeItsQuestionComes(t *testing.T) {
 	about := subjectOf(t, nil, gittest.Files{"a.py": "x\n"})
 	next := ask(about, quiz.Shown{ID: "q", Kind: quiz.Text, Prompt: "Why?"})
