@@ -100,13 +100,17 @@ function drawGap(subject, gap) {
 
   /** @param {boolean} up */
   async function open(up) {
-    element.inert = true;
+    if (element.ariaBusy) return;
+    element.ariaBusy = "true";
     try {
       const rows = await api.rows(subject.check, subject.index, { from: gap.from, to: gap.to, up, cites: subject.cites });
       const fromEnd = pane.scrollHeight - pane.scrollTop;
-      element.replaceWith(...drawRows(subject, rows));
+      const drawn = drawRows(subject, rows);
+      element.replaceWith(...drawn);
       if (up) pane.scrollTop = pane.scrollHeight - fromEnd;
-      pane.focus({ preventScroll: true });
+      // Away from a button, the next Enter would send the answer.
+      const rest = drawn.flatMap((row) => [...row.querySelectorAll("button")]);
+      (rest.at(up ? -1 : 0) ?? pane).focus({ preventScroll: true });
     } catch (error) {
       fill(element, api.problemOf(error).message);
     }

@@ -84,8 +84,8 @@ export function inline(text) {
 }
 
 /**
- * Lays out an examiner's text. An indented line is code, unless it is numbered or
- * quotes code itself, as the steps of a trace do.
+ * Lays out an examiner's text. An indented line is code, unless it is numbered,
+ * starts with "path:line" or quotes code itself, as the steps of a trace do.
  * @param {string} text
  */
 export function prose(text) {
@@ -99,7 +99,7 @@ export function prose(text) {
     }
     const parts = inline(line.trim());
     const isIndented = /^(\t| {2})/.test(line);
-    const tag = isIndented && parts.length === 1 && !/^\s+\d+\. /.test(line) ? "pre" : "p";
+    const tag = isIndented && parts.length === 1 && !/^\s+(\d+\.|\S+:\d+) /.test(line) ? "pre" : "p";
     if (block?.localName !== tag) block = blocks.appendChild(el(tag));
     block.append(tag === "pre" ? `${line}\n` : el("span", isIndented ? "step" : "", ...parts));
   }

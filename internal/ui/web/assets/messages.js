@@ -21,7 +21,7 @@ export function drawOutcome({ kind, feedback }, practice) {
     incorrect: ["bad", "Not quite", owed],
     explained: ["plain", "Explanation", owed],
     ambiguous: ["warn", "Say a little more", "This cost nothing, and the question is still open."],
-    upheld: ["good", "Dispute upheld", "The question is replaced at no cost."],
+    upheld: ["good", "Dispute upheld", "The question is withdrawn, and has cost nothing."],
     rejected: ["warn", "Dispute not upheld", ""],
   })[kind];
   return banner(tone, title, prose(feedback), sequel && el("p", "sequel", sequel));

@@ -204,9 +204,10 @@ function notices(state) {
   if (state.ending) return [];
   const isReview = state.last && isUnread(state, state.last);
   const title = state.question ? "Not graded. Your answer is kept" : "The examiner wrote no question";
+  const wayOut = state.checks[state.current].practice ? "" : " If it cannot wait, choose Skip above.";
   return [
     state.failure && !isReview && drawProblem(state.failure, title),
-    secondsToCool(state) > 0 && banner("warn", "Time to read", el("p", {}, "Answers are taken again after a cool-down. Go through the change meanwhile.")),
+    secondsToCool(state) > 0 && banner("warn", "Time to read", el("p", {}, `Answers are taken again after a cool-down. Go through the change meanwhile.${wayOut}`)),
     orphan(state) && banner("plain", "That question is no longer open. You had typed:", el("p", "detail", orphan(state))),
     sending.problem && drawProblem(sending.problem),
   ];
@@ -221,6 +222,8 @@ function drawControls(controls) {
   const classOf = (/** @type {number} */ i) => (i === 0 ? "primary" : ["builtin", "hold"].includes(ids[i]) ? "" : "quiet");
   draw(byId("actions"), ids, () => ids.map((id, i) => button("", () => {}, { id, className: classOf(i) })));
   for (const { id, label, run, off } of controls) {
-    Object.assign(byId(id), { textContent: label, ariaDisabled: String(!!off), onclick: off ? null : run });
+    // The second half of a double click lands on the button that the first has put there.
+    const onclick = (/** @type {MouseEvent} */ event) => void (event.detail < 2 && run());
+    Object.assign(byId(id), { textContent: label, ariaDisabled: String(!!off), onclick: off ? null : onclick });
   }
 }

@@ -120,6 +120,17 @@ test("a miss is explained and disputed, and the pass waits for the person's word
   assert.ok(repo.isPushed());
 });
 
+test("a double click does not run past the feedback, whose steps are not code", async (t) => {
+  const repo = smallChange(t);
+  repo.script({ feedback: "It is lost:\n  src/worker.py:29 this handler catches it\n\n  retry(job)" });
+  const { page } = await repo.open(browser);
+  await answer(page, wrong);
+  await sees(page, "#outcome .step", "this handler catches it");
+  await sees(page, "#outcome pre", "retry(job)");
+  await page.locator("#next").dispatchEvent("click", { detail: 2 });
+  await sees(page, "#card", "The question was");
+});
+
 test("a third miss counts down, and a skip needs a reason", async (t) => {
   const repo = smallChange(t);
   const { page, exit } = await repo.open(browser);
@@ -128,6 +139,7 @@ test("a third miss counts down, and a skip needs a reason", async (t) => {
     await page.click("#next");
   }
   await sees(page, "#send[aria-disabled=true]", /Answer in 0:\d\d/);
+  await sees(page, "#notice", "If it cannot wait, choose Skip");
   const first = await page.innerText("#send");
   await page.locator("#send").filter({ hasNotText: first }).waitFor();
   await shoot(page, "cool-down");
@@ -223,6 +235,11 @@ test("the diff opens at the cited lines, and unfolds", async (t) => {
   const box = await page.locator(".cited.first").first().boundingBox();
   assert.ok(box && box.y > 0 && box.y < 860, "the cited line is out of sight");
   assert.equal(await page.getByText("NAME_0", { exact: true }).count(), 0);
+  await page.keyboard.press("1");
+  const opener = await page.getByText("Show the last").first().elementHandle();
+  await opener?.press("Enter");
+  await opener?.waitForElementState("hidden");
+  assert.ok(await page.locator(".gap button:focus").count(), "another Enter would send the answer, and not unfold more");
   while (await page.locator(".gap").count()) {
     const gap = await page.locator(".gap").first().elementHandle();
     await page.locator(".gap button").first().click();
