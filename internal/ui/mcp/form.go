@@ -63,6 +63,7 @@ func (s *sitting) form(ctx context.Context) *sdk.ElicitParams {
 	switch {
 	case !v.CoolUntil.IsZero():
 		m.add("git sphinx: time to read. Answers are taken again %s.", say.When(v.CoolUntil, time.Now()))
+		m.add("If it cannot wait, run 'git sphinx skip' in a terminal, with your reason.")
 	case v.Question == nil:
 		m.add("git sphinx: accept this form to try again.")
 	default:

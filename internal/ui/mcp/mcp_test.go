@@ -198,6 +198,7 @@ func TestACoolDownEndsTheCall(t *testing.T) {
 		assert.NotEmpty(t, got.CoolDownUntil)
 		require.Len(t, a.forms, 4)
 		assert.Contains(t, a.forms[3], `PRIVATE feedback\n\ngit sphinx: time to read`)
+		assert.Contains(t, a.forms[3], "git sphinx skip", "the person is told, and the agent is not")
 		assert.EqualValues(t, 3, a.Examiner.Grades.Load())
 	})
 }
