@@ -27,18 +27,19 @@ func rangeArgument(cmd *cli.Command) (string, error) {
 // compare returns the change in a range, under the working tree's rules. It is
 // for reading: nothing is stored, and its scope may be empty.
 func compare(ctx context.Context, g *gate.Gate, text string) (*gate.Check, error) {
-	rules, err := g.Rules()
-	if err != nil {
-		return nil, err
-	}
+	return compareUnder(ctx, g, text, func(string) (*gate.Rules, error) { return g.Rules() })
+}
+
+// compareUnder is like [compare], under rules that may depend on the range's base.
+func compareUnder(ctx context.Context, g *gate.Gate, text string, rulesFor func(base string) (*gate.Rules, error)) (*gate.Check, error) {
 	base, head, err := resolveRange(ctx, g, text)
 	if err != nil {
 		return nil, err
 	}
-	return compareUnder(ctx, g, rules, base, head)
-}
-
-func compareUnder(ctx context.Context, g *gate.Gate, rules *gate.Rules, base, head string) (*gate.Check, error) {
+	rules, err := rulesFor(base)
+	if err != nil {
+		return nil, err
+	}
 	snapshot := g.Compare(rules, base, head)
 	scope, err := g.Scope(ctx, snapshot)
 	return &gate.Check{Snapshot: snapshot, Scope: scope}, err

@@ -44,11 +44,13 @@ func (a *app) risk(ctx context.Context, cmd *cli.Command, g *gate.Gate) error {
 	if err != nil {
 		return err
 	}
-	checking, read := cmd.Bool("check"), compare
-	if checking {
-		read = compareForCeilings
-	}
-	c, err := read(ctx, g, text)
+	checking := cmd.Bool("check")
+	c, err := compareUnder(ctx, g, text, func(base string) (*gate.Rules, error) {
+		if checking {
+			return ceilingRules(ctx, g, text, base)
+		}
+		return g.Rules()
+	})
 	if err != nil {
 		return err
 	}
@@ -77,33 +79,27 @@ func (a *app) risk(ctx context.Context, cmd *cli.Command, g *gate.Gate) error {
 	return err
 }
 
-// compareForCeilings is like [compare], but a change cannot weaken its own check.
-// If the range's base sets ceilings, its rules hold, and the working tree can only
-// lower them.
-func compareForCeilings(ctx context.Context, g *gate.Gate, text string) (*gate.Check, error) {
+// ceilingRules keeps a change from weakening its own check. If the range's base
+// sets ceilings, its rules hold, and the working tree can only lower them.
+func ceilingRules(ctx context.Context, g *gate.Gate, text, base string) (*gate.Rules, error) {
 	rules, err := g.Rules()
 	if err != nil {
 		return nil, err
 	}
-	base, head, err := resolveRange(ctx, g, text)
-	if err != nil {
-		return nil, err
-	}
-	trusted := base
 	if from, _, isRange := strings.Cut(text, ".."); isRange { // its tip, as for verify
-		if trusted, err = g.Repo.Commit(ctx, cmp.Or(from, "HEAD")); err != nil {
+		if base, err = g.Repo.Commit(ctx, cmp.Or(from, "HEAD")); err != nil {
 			return nil, err
 		}
 	}
 	// Faulty rules are passed over, so that the change which mends them can pass.
-	before, err := gate.RulesAt(ctx, g.Repo, cmp.Or(trusted, g.Repo.EmptyTree()))
+	before, err := gate.RulesAt(ctx, g.Repo, cmp.Or(base, g.Repo.EmptyTree()))
 	if errors.Is(err, gitx.ErrMissing) {
 		return nil, err
 	} else if err == nil && before.Policy.Ceilings != (gate.Ceilings{}) {
 		before.Policy.Ceilings = risk.Lower(before.Policy.Ceilings, rules.Policy.Ceilings)
 		rules = before
 	}
-	return compareUnder(ctx, g, rules, base, head)
+	return rules, nil
 }
 
 func (a *app) printBreaches(ceilings gate.Ceilings, ranking risk.Ranking, breaches []risk.Breach) {
