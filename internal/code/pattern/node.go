@@ -43,6 +43,10 @@ func (n *node) walk(visit func(*node)) {
 	}
 }
 
+func (n *node) isAnchor(text string) bool { return n.op == anchor && n.text == text }
+
+func (n *node) isLetter() bool { return n.op == literal && letters.has(n.text[0]) }
+
 // holds reports whether other is the node or lies within it.
 func (n *node) holds(other *node) bool {
 	return other != nil && n.from <= other.from && other.to <= n.to

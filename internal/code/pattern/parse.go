@@ -42,7 +42,7 @@ func parse(d dialect, source, flags string) *Pattern {
 
 // leadingLookaheads returns those that can only be tried at the start of a text.
 func leadingLookaheads(root *node) []*node {
-	if root.op != sequence || len(root.kids) == 0 || root.kids[0].op != anchor || root.kids[0].text != "^" {
+	if root.op != sequence || len(root.kids) == 0 || !root.kids[0].isAnchor("^") {
 		return nil
 	}
 	end := 1

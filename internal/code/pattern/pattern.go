@@ -111,16 +111,26 @@ func (p *Pattern) Canonical() string {
 	return text
 }
 
-// Edges counts the classes, repeats, choices and lookaheads, as a measure of
-// how much there is to understand.
+// Edges counts the classes, repeats, written counts, choices and lookaheads, as a
+// measure of how much there is to understand.
 func (p *Pattern) Edges() int {
 	count := 0
 	p.root.walk(func(n *node) {
 		if n.op != sequence && n.op != anchor && n.op != literal {
 			count++
 		}
+		if n.least > 1 || n.most > 1 {
+			count++
+		}
 	})
 	return count
+}
+
+// IsAnchored reports whether the pattern runs from a ^ to a $, so that every
+// [Anchoring] gives the same result.
+func (p *Pattern) IsAnchored() bool {
+	parts := p.root.kids
+	return p.root.op == sequence && len(parts) > 1 && parts[0].isAnchor("^") && parts[len(parts)-1].isAnchor("$")
 }
 
 func isPrintable(text string) bool {

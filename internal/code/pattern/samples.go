@@ -3,6 +3,7 @@ package pattern
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 )
 
 // maxSample is the length of the longest text that is offered.
@@ -25,12 +26,13 @@ func (p *Pattern) Samples(rng *rand.Rand, n int) []string {
 // SamplesAgainst is like [Pattern.Samples], but its texts try the part of the
 // pattern that differs from another. Some of them go wrong elsewhere.
 func (p *Pattern) SamplesAgainst(other *Pattern, rng *rand.Rand, n int) []string {
-	edges, edited := p.edges(), p.edited(other)
+	novel := p.lacking(other)
+	edges, edited := p.edges(), slices.Concat(p.edited(other), novel, novel, novel)
 	if len(edited) == 0 {
 		return p.Samples(rng, n)
 	}
-	here, there := Difference(p, other)
-	hints := setOf(here + there)
+	here, there := charsOf(novel), charsOf(other.lacking(p))
+	hints := here.or(there).and(here.and(there).not())
 	return p.collect(n, func() *writer {
 		w := &writer{rng: rng, hints: hints, shown: pick(rng, edited)}
 		switch rng.IntN(5) {
@@ -79,62 +81,33 @@ func (p *Pattern) edges() []*node {
 	return edges
 }
 
-func (n *node) isLetter() bool { return n.op == literal && letters.has(n.text[0]) }
-
-// Difference returns what is left of two patterns' sources without the start
-// and the end that they share.
-func Difference(a, b *Pattern) (inA, inB string) {
-	head, tail := shared(a.Source, b.Source)
-	return a.Source[head : len(a.Source)-tail], b.Source[head : len(b.Source)-tail]
-}
-
-func shared(a, b string) (head, tail int) {
-	shorter := min(len(a), len(b))
-	for head < shorter && a[head] == b[head] {
-		head++
-	}
-	for head+tail < shorter && a[len(a)-1-tail] == b[len(b)-1-tail] {
-		tail++
-	}
-	return head, tail
-}
-
-// edited lists the edges in or beside what differs from another pattern.
-func (p *Pattern) edited(other *Pattern) []*node {
-	if p.Source == other.Source {
-		return nil
-	}
-	from, tail := shared(p.Source, other.Source)
-	to := len(p.Source) - tail
-	if from == to {
-		from, to = from-1, to+1
-	}
-	touched := func(n *node) bool { return n.from < to && from < n.to }
-	edited := slices.DeleteFunc(p.edges(), func(n *node) bool { return !touched(n) })
-	p.root.walk(func(n *node) {
-		if n.isLetter() && touched(n) && (n.from <= from || to <= n.to) {
-			edited = append(edited, n)
-		}
-	})
-	return edited
-}
-
-// Rewords reports whether two patterns differ in nothing but the words that they
-// spell out.
-func Rewords(a, b *Pattern) bool {
-	head, tail := shared(a.Source, b.Source)
-	for _, p := range []*Pattern{a, b} {
-		spelt := 0
-		p.root.walk(func(n *node) {
-			if n.op == literal && alnums.has(n.text[0]) && head <= n.from && n.to <= len(p.Source)-tail {
-				spelt += n.to - n.from
-			}
-		})
-		if spelt != len(p.Source)-head-tail {
-			return false
+// Near returns texts that are one slip away from a given one: a run of letters or
+// digits, or a mark, is dropped, doubled, moved or cut short.
+func Near(text string, rng *rand.Rand, n int) (texts []string) {
+	var parts []string
+	for i := range len(text) {
+		if i > 0 && alnums.has(text[i]) && alnums.has(text[i-1]) {
+			parts[len(parts)-1] += text[i : i+1]
+		} else {
+			parts = append(parts, text[i:i+1])
 		}
 	}
-	return a.Source != b.Source
+	for try := 0; try < n && text != ""; try++ {
+		at := rng.IntN(len(parts))
+		part, others := parts[at], slices.Delete(slices.Clone(parts), at, at+1)
+		switch rng.IntN(3) {
+		case 0:
+			part = part[:pick(rng, []int{0, len(part) - 1})]
+		case 1:
+			part += part[len(part)-1:]
+		default:
+			at = rng.IntN(len(parts))
+		}
+		if near := strings.Join(slices.Insert(others, at, part), ""); near != text && near != "" && len(near) <= maxSample {
+			texts = append(texts, near)
+		}
+	}
+	return texts
 }
 
 func pick[T any](rng *rand.Rand, items []T) T { return items[rng.IntN(len(items))] }

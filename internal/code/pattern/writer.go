@@ -16,8 +16,12 @@ type writer struct {
 	hints charset
 	out   []byte
 	// steps counts the nodes followed, since nested repeats multiply.
-	steps  int
-	failed bool
+	steps int
+	// turn counts the turns of a long repeat, which are kept alike to be countable.
+	turn int
+	// wordEnd is where the last made-up word ended.
+	wordEnd int
+	failed  bool
 }
 
 const (
@@ -124,6 +128,7 @@ func (w *writer) literal(n *node) {
 	switch c := n.text[0]; {
 	case n.chars.size() == 0:
 		w.failed = true
+	case spoil && n.isLetter() && len(w.out) > 0 && letters.has(w.out[len(w.out)-1]): // it is left out
 	case n.isLetter() && (spoil || show && n.chars.size() > 1):
 		w.out = append(w.out, c^('a'-'A'))
 	case !spoil:
@@ -134,28 +139,7 @@ func (w *writer) literal(n *node) {
 }
 
 func (w *writer) repeat(n *node) {
-	show, spoil := w.claim(n)
-	body := n.kids[0]
-	least, most := n.least, n.most
-	if most == unbounded {
-		most = max(least, 2) + 1
-	}
-	var count int
-	switch {
-	case spoil && least > 0 && (n.most == unbounded || n.most >= maxSample || w.rng.IntN(2) == 0):
-		count = least - 1
-	case spoil && n.most != unbounded:
-		count = most + 1
-	case show, spoil:
-		count = pick(w.rng, []int{least, most})
-	case body.op == class && most > 1:
-		count = min(most, max(least, 2+w.rng.IntN(2)))
-	default:
-		count = min(most, least+w.rng.IntN(2))
-	}
-	if body.op == class && body.chars.and(alnums).size() == 0 && !show && !spoil {
-		count = min(count, max(least, 1))
-	}
+	body, count := n.kids[0], w.turns(n)
 	if count == 0 && w.leadsOn(body) {
 		count = 1
 	}
@@ -163,9 +147,37 @@ func (w *writer) repeat(n *node) {
 		w.run(body, count)
 		return
 	}
+	outer := w.turn
 	for i := 0; i < count && !w.failed; i++ {
+		if count > 4 {
+			w.turn = i + 1
+		}
 		w.follow(body)
 	}
+	w.turn = outer
+}
+
+// turns decides how often to repeat.
+func (w *writer) turns(n *node) int {
+	body, most := n.kids[0], n.most
+	if most == unbounded {
+		most = max(n.least, 2) + 1
+	}
+	switch show, spoil := w.claim(n); {
+	case spoil && n.least > 0 && (n.most == unbounded || n.most >= maxSample || w.rng.IntN(2) == 0):
+		return n.least - 1
+	case spoil && n.most != unbounded:
+		return most + 1
+	case show, spoil:
+		return pick(w.rng, []int{n.least, most})
+	case w.turn > 0:
+		return n.least
+	case body.op == class && most > 1 && body.chars.and(alnums).size() > 0:
+		return min(most, max(n.least, 2+w.rng.IntN(2)))
+	case body.op == class && n.least > 0:
+		return n.least
+	}
+	return min(most, n.least+w.rng.IntN(2))
 }
 
 // run writes several characters of one class.
@@ -179,6 +191,7 @@ func (w *writer) run(n *node, count int) {
 	}
 	start := len(w.out)
 	w.out = append(w.out, w.filler(n.chars, count)...)
+	w.wordEnd = len(w.out)
 	at := start + pick(w.rng, []int{0, count / 2, count / 2, count - 1})
 	switch show, spoil := w.claim(n); {
 	case spoil && n.chars != printable:
@@ -190,33 +203,51 @@ func (w *writer) run(n *node, count int) {
 
 // filler returns a word that fits, or else characters in order, which are easy to count.
 func (w *writer) filler(s charset, count int) string {
+	if at := len(w.out); at > 0 && at == w.wordEnd && lowers.has(w.out[at-1]) && s.and(lowers) == lowers && count < 6 {
+		return w.syllables(w.out[at-1], count)
+	}
 	for _, words := range fillers {
-		start := w.rng.IntN(len(words))
-		for i := range words {
-			if word := words[(start+i)%len(words)]; len(word) == count && setOf(word).and(s.not()).size() == 0 {
-				return word
-			}
+		fitting := slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+			return len(word) != count || setOf(word).and(s.not()).size() > 0
+		})
+		if len(fitting) > 0 && w.turn == 0 {
+			return pick(w.rng, fitting)
 		}
 	}
 	for _, kind := range []charset{between('1', '9'), lowers, uppers, digits, setOf("-_."), setOf(everyday), printable} {
 		if list := s.and(kind).members(); list != "" {
-			if count == 1 {
+			if count == 1 && w.turn == 0 {
 				return string(pick(w.rng, []byte(list)))
 			}
 			if kind.has('1') && s.and(digits) == digits {
 				list += "0"
 			}
-			return strings.Repeat(list, count/len(list)+1)[:count]
+			return strings.Repeat(list, count/len(list)+2)[max(0, w.turn-1)%len(list):][:count]
 		}
 	}
 	return ""
 }
 
+// syllables go on from a letter so that the word can be pronounced.
+func (w *writer) syllables(last byte, count int) string {
+	const vowels, consonants = "aeio", "dlmnrst"
+	word := make([]byte, count)
+	for i := range word {
+		if strings.IndexByte(vowels, last) < 0 {
+			last = pick(w.rng, []byte(vowels))
+		} else {
+			last = pick(w.rng, []byte(consonants))
+		}
+		word[i] = last
+	}
+	return string(word)
+}
+
 // edgeOf returns a member of a set that tells it from the other: a hinted one,
 // the end of a range, or else one of a kind.
 func (w *writer) edgeOf(s, other charset) byte {
-	if hinted := s.and(w.hints); hinted.size() > 0 && w.rng.IntN(2) == 0 {
-		return pick(w.rng, []byte(hinted.members()))
+	if hinted := s.and(w.hints); hinted.size() > 0 && w.rng.IntN(3) > 0 {
+		s, other = hinted, hinted.not()
 	}
 	var kinds []string
 	for _, kind := range []charset{digits, lowers, uppers} {
