@@ -91,7 +91,7 @@ func Candidates(in Input) []Candidate {
 		return nil
 	}
 	found, unread := findings(c)
-	all := slices.Concat(distinct(found), postponed(unread, found), c.reach())
+	all := slices.Concat(distinct(found), postponed(unread, found), c.reach(), c.patterns())
 	slices.SortStableFunc(all, func(a, b Candidate) int { return cmp.Compare(b.Worth, a.Worth) })
 	return all
 }

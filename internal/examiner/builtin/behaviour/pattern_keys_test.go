@@ -1,0 +1,226 @@
+package behaviour
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/pattern"
+	"github.com/git-sphinx/git-sphinx/quiz"
+)
+
+// TestPatternKeysAgreeWithTheRealToolchains edits random regular expressions,
+// and has each language's own engine answer the questions from their wording. It
+// also compares Match, on every pattern that is not refused.
+//
+// SPHINX_KEYS sets the number of questions for each language. Without it there
+// is a small sample of Go. SPHINX_KEYS_SEED picks other patterns.
+func TestPatternKeysAgreeWithTheRealToolchains(t *testing.T) {
+	count, _ := strconv.Atoi(os.Getenv("SPHINX_KEYS"))
+	seed, _ := strconv.ParseUint(os.Getenv("SPHINX_KEYS_SEED"), 10, 32)
+	for ext, tool := range map[string]string{"go": "go", "py": "python3", "js": "node", "rs": "cargo", "java": "javac"} {
+		t.Run(ext, func(t *testing.T) {
+			needGrammars(t)
+			if count == 0 && ext != "go" {
+				t.Skip("set SPHINX_KEYS to run other engines than Go's")
+			}
+			e, rng := newRealEngine(t, ext, tool), rand.New(rand.NewPCG(seed, uint64(ext[0])+uint64(len(ext))))
+			questions := 0
+			for questions < cmp.Or(count, 40) {
+				before := newRandomPattern(rng, ext)
+				after := before.edited(rng)
+				if e.compareMatch(rng, after) && e.compareKey(rng, before, after) {
+					questions++
+				}
+			}
+			e.run()
+			wrong := 0
+			for _, check := range e.checks {
+				if wrong < 8 && !check() {
+					wrong++
+				}
+			}
+			t.Logf("%d questions, %d patterns, %d texts, %d wrong", questions, len(e.entries), len(e.cases), wrong)
+		})
+	}
+}
+
+// A realEngine gathers patterns and texts, to run them all in one program.
+type realEngine struct {
+	t                       *testing.T
+	dir                     string
+	files                   map[string]string
+	ids                     map[string]int
+	entries, cases, results []string
+	checks                  []func() bool
+}
+
+func newRealEngine(t *testing.T, ext, tool string) *realEngine {
+	for _, program := range []string{"sh", tool} {
+		if _, err := exec.LookPath(program); err != nil {
+			t.Skip(program, "is not installed")
+		}
+	}
+	archive, err := txtar.ParseFile(filepath.Join("testdata", "engines.txtar"))
+	require.NoError(t, err)
+	e := &realEngine{t: t, dir: t.TempDir(), files: map[string]string{}, ids: map[string]int{}}
+	for _, f := range archive.Files {
+		if name, ok := strings.CutPrefix(f.Name, ext+"/"); ok {
+			e.files[name] = string(f.Data)
+		}
+	}
+	if _, err := e.shell("prepare"); err != nil {
+		t.Skip("the engine cannot be installed:", err)
+	}
+	return e
+}
+
+// shell writes the files, and runs one of them on the cases.
+func (e *realEngine) shell(script string) (string, error) {
+	for name, text := range e.files {
+		text = strings.Replace(text, "{PATTERNS}\n", strings.Join(e.entries, ""), 1)
+		require.NoError(e.t, os.WriteFile(filepath.Join(e.dir, name), []byte(text), 0o600))
+	}
+	var complaints strings.Builder
+	cmd := exec.CommandContext(e.t.Context(), "sh", "-c", e.files[script])
+	cmd.Dir, cmd.Stdin, cmd.Stderr = e.dir, strings.NewReader(strings.Join(e.cases, "")), &complaints
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%w: %.2000s", err, &complaints)
+	}
+	return string(out), nil
+}
+
+func (e *realEngine) run() {
+	out, err := e.shell("run")
+	require.NoError(e.t, err)
+	e.results = strings.Fields(out)
+	require.Equal(e.t, len(e.cases), len(e.results))
+}
+
+// plan returns what the engine will print for a pattern and a text.
+func (e *realEngine) plan(p randomPattern, text string) func() string {
+	id, known := e.ids[p.compiled()]
+	if !known {
+		id = len(e.entries)
+		fill := strings.NewReplacer("{ID}", strconv.Itoa(id), "{LITERAL}", p.literal(), "{COMPILED}", p.compiled())
+		e.ids[p.compiled()], e.entries = id, append(e.entries, fill.Replace(e.files["entry"]))
+	}
+	at := len(e.cases)
+	e.cases = append(e.cases, fmt.Sprint(id, "\t", text, "\n"))
+	return func() string { return e.results[at] }
+}
+
+// read returns what the product makes of a pattern, or nil.
+func (p randomPattern) read() (found *pattern.Pattern) {
+	p.unused = true
+	lang := code.LanguageOf("a." + p.ext)
+	tree, _ := code.Parse(lang, p.file())
+	ir.Lower(lang, tree).Walk(func(n *ir.Node) bool {
+		if n.Is(ir.Assign) && n.Kid(0).Text == "p" && n.Kid(1).Text == p.compiled() {
+			found = pattern.Of(lang, n.Kid(1))
+		}
+		return true
+	})
+	return found
+}
+
+// compareMatch reports false if the pattern is refused.
+func (e *realEngine) compareMatch(rng *rand.Rand, p randomPattern) bool {
+	read := p.read()
+	if read == nil {
+		return false
+	}
+	texts := append(read.Samples(rng, 12), "")
+	for _, sample := range texts {
+		noisy, c := []byte(cmp.Or(sample, "a")), oneOf(rng, byte(' '+rng.IntN(95)), oneOf(rng, []byte(`-&[]^\kKsS`)...))
+		noisy[rng.IntN(len(noisy))] = c
+		texts = append(texts, string(noisy))
+	}
+	for _, text := range texts {
+		ours, sure := "", true
+		for how := range pattern.Whole + 1 {
+			matches, sureOfThis := read.Fresh().Match(text, how)
+			ours, sure = ours+map[bool]string{false: "0", true: "1"}[matches], sure && sureOfThis
+		}
+		if sure {
+			theirs := e.plan(p, text)
+			e.checks = append(e.checks, func() bool { return assert.Equal(e.t, theirs(), ours, "%s on %q", p.compiled(), text) })
+		}
+	}
+	return true
+}
+
+// compareKey reports false if nothing is asked. A third of the patterns are new.
+func (e *realEngine) compareKey(rng *rand.Rand, before, after randomPattern) bool {
+	old := before.file()
+	if rng.IntN(3) == 0 {
+		old = ""
+	}
+	found := readChange(inputOf(e.t, "a."+after.ext, old, after.file())).patterns()
+	if len(found) == 0 {
+		return false
+	}
+	q, ok := found[0].Make(rng.Uint64())
+	require.True(e.t, ok)
+	if len(q.Cites) == 1 {
+		before = after
+	}
+	var was, is []func() string
+	for _, choice := range q.Choices {
+		text := choice[1 : len(choice)-1]
+		was, is = append(was, e.plan(before, text)), append(is, e.plan(after, text))
+	}
+	for _, how := range e.anchoringsOf(q, before, after) {
+		e.checks = append(e.checks, func() bool {
+			var key []int
+			for i := range q.Choices {
+				if isSelected(e.t, q, was[i]()[how[0]] == '1', is[i]()[how[1]] == '1') {
+					key = append(key, i)
+				}
+			}
+			return assert.Equal(e.t, key, q.Key.Choices, "%s%s%s", old, after.file(), render(q))
+		})
+	}
+	return true
+}
+
+// anchoringsOf returns the ways, old and new, in which a question may be read.
+func (e *realEngine) anchoringsOf(q quiz.Question, before, after randomPattern) [][2]pattern.Anchoring {
+	if strings.Contains(q.Prompt, "as each side applies it") {
+		return [][2]pattern.Anchoring{{before.how, after.how}}
+	}
+	var all [][2]pattern.Anchoring
+	for i, words := range []string{"anywhere in a text", "at the start of a text", "on a whole text"} {
+		how := pattern.Anchoring(i)
+		if all = append(all, [2]pattern.Anchoring{how, how}); strings.Contains(q.Prompt, words) {
+			assert.True(e.t, how == after.how && !after.unused, "%s%s", after.file(), q.Prompt)
+			return all[i:]
+		}
+	}
+	return all
+}
+
+func isSelected(t *testing.T, q quiz.Question, was, is bool) bool {
+	_, ask, _ := strings.Cut(q.Prompt, "\nSelect every case ")
+	ask, _, _ = strings.Cut(ask, ".")
+	selected, known := map[string]bool{
+		"that it matches": is, "that it now matches": is, "that it does NOT match": !is, "that it does NOT match now": !is,
+		"that it now matches and did not before": is && !was, "that it used to match and no longer does": was && !is,
+		"on which the edit changes the result": was != is, "on which the result is the SAME as before": was == is,
+	}[ask]
+	require.True(t, known, q.Prompt)
+	return selected
+}
