@@ -61,6 +61,15 @@ func (n *node) count(ops ...op) (count int) {
 	return count
 }
 
+// size is how many nodes there are once the repeats are written out, up to a limit.
+func (n *node) size(limit int) int {
+	size := 1
+	for _, k := range n.kids {
+		size += k.size(limit) * max(1, n.least, n.most)
+	}
+	return min(size, limit)
+}
+
 func (n *node) canBeEmpty() bool {
 	switch n.op {
 	case literal, class:

@@ -60,8 +60,12 @@ func read(d dialect, source, flags string) *Pattern {
 	return p
 }
 
-// compile returns nil if the pattern is too large for Go's engine.
+// compile returns nil if the pattern is too large to compile at once.
 func (p *Pattern) compile(how Anchoring) *engine {
+	const tooLarge = 3000
+	if p.root.size(tooLarge) == tooLarge {
+		return nil
+	}
 	ends := [...][2]string{Anywhere: {"", ""}, AtStart: {"^", ""}, Whole: {"^", "$"}}[how]
 	e := &engine{}
 	e.main, _ = regexp.Compile(ends[0] + p.root.String() + ends[1])

@@ -77,7 +77,7 @@ func TestWhatEnginesReadDifferentlyIsRefused(t *testing.T) {
 	for lang, expressions := range map[code.Language][]string{
 		code.JavaScript: {
 			`/a/y`, `/[a]/v`, `/(a)\1/`, `/\Aa/`, `/a{,2}/`, `/\p{L}/`, `/\-/u`, `/(?<=a)b/`, `/a(?=b)/`, `/^(?!a)b|c/`,
-			`/[\u017f]/iu`, `/😀?/`, "new RegExp(`a${b}`)", `new RegExp("a", flags)`, `new RegExp()`, `{a: 1}`,
+			`/[\u017f]/iu`, `/😀?/`, "new RegExp(`a${b}`)", `new RegExp("a", flags)`, `new RegExp()`, `new RegExp(("a", "b"))`, `{a: 1}`,
 		},
 		code.Python: {
 			`re.compile(f"a{b}")`, `re.compile("a", flags)`, `re.compile("a", *rest)`, `re.compile(r"a\z")`, `re.compile("a++")`,

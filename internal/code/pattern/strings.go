@@ -23,7 +23,8 @@ func textOf(lang code.Language, n *ir.Node) (string, bool) {
 		}
 		return joined, true
 	}
-	if !n.Is(ir.String, ir.Template, ir.Other) || n.Has(ir.Break) {
+	isRaw := lang == code.Rust && n.Is(ir.Other) && !n.Has(ir.Break)
+	if !n.Is(ir.String, ir.Template) && !isRaw {
 		return "", false
 	}
 	switch source := strings.ReplaceAll(n.Text, "\r\n", "\n"); lang {
