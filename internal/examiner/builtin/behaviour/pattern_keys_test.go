@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -137,6 +138,12 @@ func (p randomPattern) read() (found *pattern.Pattern) {
 	return found
 }
 
+// couldStall reports whether an engine that backtracks might take minutes.
+func (p randomPattern) couldStall(text string) bool {
+	source := strings.ReplaceAll(strings.Join(p.pieces, ""), " ", "")
+	return len(text) > 12 && (strings.Contains(source, ")*") || strings.Contains(source, ")+") || strings.Contains(source, "){"))
+}
+
 // compareMatch reports false if the pattern is refused.
 func (e *realEngine) compareMatch(rng *rand.Rand, p randomPattern) bool {
 	read := p.read()
@@ -155,7 +162,7 @@ func (e *realEngine) compareMatch(rng *rand.Rand, p randomPattern) bool {
 			matches, sureOfThis := read.Fresh().Match(text, how)
 			ours, sure = ours+map[bool]string{false: "0", true: "1"}[matches], sure && sureOfThis
 		}
-		if sure {
+		if sure && !p.couldStall(text) {
 			theirs := e.plan(p, text)
 			e.checks = append(e.checks, func() bool { return assert.Equal(e.t, theirs(), ours, "%s on %q", p.compiled(), text) })
 		}
@@ -177,6 +184,9 @@ func (e *realEngine) compareKey(rng *rand.Rand, before, after randomPattern) boo
 	require.True(e.t, ok)
 	if len(q.Cites) == 1 {
 		before = after
+	}
+	if slices.ContainsFunc(q.Choices, before.couldStall) || slices.ContainsFunc(q.Choices, after.couldStall) {
+		return false
 	}
 	var was, is []func() string
 	for _, choice := range q.Choices {
