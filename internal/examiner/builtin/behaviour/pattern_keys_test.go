@@ -141,7 +141,7 @@ func (p randomPattern) read() (found *pattern.Pattern) {
 // couldStall reports whether an engine that backtracks might take minutes.
 func (p randomPattern) couldStall(text string) bool {
 	source := strings.ReplaceAll(strings.Join(p.pieces, ""), " ", "")
-	return len(text) > 12 && (strings.Contains(source, ")*") || strings.Contains(source, ")+") || strings.Contains(source, "){"))
+	return len(text) > 8 && (strings.Contains(source, ")*") || strings.Contains(source, ")+") || strings.Contains(source, "){"))
 }
 
 // compareMatch reports false if the pattern is refused.
