@@ -11,7 +11,7 @@ var goRules = sync.OnceValue(table{
 	"identifier blank_identifier":  {kind: Name, name: "."},
 	"int_literal float_literal":    {kind: Number, name: "."},
 	"interpreted_string_literal":   {kind: String, fix: quoted},
-	"raw_string_literal":           {kind: Template, name: "."},
+	"raw_string_literal":           {kind: String, fix: raw},
 	"rune_literal":                 {kind: Char, fix: quoted},
 	"true false":                   {kind: Bool, name: "."},
 	"nil":                          {kind: Null, name: "."},
@@ -22,7 +22,7 @@ var goRules = sync.OnceValue(table{
 	"selector_expression":          {kind: Member, name: "field", slots: "operand"},
 	"index_expression":             {kind: Index, slots: "operand index"},
 	"slice_expression":             {kind: Slice, slots: "operand start end"},
-	"call_expression":              {kind: Call, slots: "function arguments/*"},
+	"call_expression":              {kind: Call, slots: "function arguments/*", fix: goCall},
 	"composite_literal":            {kind: Record, name: "type", slots: "body/*", fix: goComposite},
 	"unary_expression":             {kind: Unary, name: "operator", slots: "operand", fix: goUnary},
 	"binary_expression":            {kind: Binary, name: "operator", slots: "left right"},
@@ -129,5 +129,12 @@ func goCase(l *lowerer, src *code.Node, n *Node) *Node {
 	}
 	patterns := append(named(src.Child("value")), inRole(src, "type")...)
 	n.Kids = []*Node{at(src, List, "", l.all(patterns)...), nil, l.block(src, body)}
+	return n
+}
+
+func goCall(_ *lowerer, _ *code.Node, n *Node) *Node {
+	if n.Kid(0).Text == "slices.ContainsFunc" && len(n.Kids) == 3 {
+		return quantifier(n, "any", n.Kid(1), n.Kid(2))
+	}
 	return n
 }

@@ -74,8 +74,10 @@ func javaCall(l *lowerer, src *code.Node, n *Node) *Node {
 		callee := at(src, Member, name.Text, l.lower(object))
 		callee.Text = src.Text[:name.Start+len(name.Text)-src.Start]
 		n.Kids[0] = callee
+	} else if n.Kid(0).Name == "assertTrue" && len(n.Kids) == 2 {
+		return at(src, Assert, "", n.Kid(1))
 	}
-	return n
+	return asQuantifier(n, map[string]string{"anyMatch": "any", "allMatch": "all"}, "stream")
 }
 
 func javaLambda(l *lowerer, src *code.Node, n *Node) *Node {

@@ -324,6 +324,17 @@ func quoted(_ *lowerer, src *code.Node, n *Node) *Node {
 	return at(src, Template, s)
 }
 
+// raw decodes a string without escapes, such as r"a" or `a`, if it is printable ASCII.
+func raw(_ *lowerer, src *code.Node, n *Node) *Node {
+	s := strings.Trim(strings.TrimPrefix(src.Text, "r"), "#")
+	if len(s) < 2 || !strings.ContainsRune("\"'`", rune(s[0])) || strings.HasPrefix(s, s[:1]+s[:1]+s[:1]) ||
+		strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return at(src, Template, src.Text)
+	}
+	n.Name = s[1 : len(s)-1]
+	return n
+}
+
 func unescape(s string) (string, bool) {
 	var b strings.Builder
 	for i := 0; i < len(s); i++ {
@@ -347,7 +358,7 @@ func part(src *code.Node) *Node {
 	if decoded, ok := unescape(src.Text); ok && !strings.ContainsAny(decoded, "{}") {
 		return at(src, String, decoded)
 	}
-	return at(src, Other, src.Text)
+	return at(src, Template, src.Text)
 }
 
 // returnsValue makes a function whose body is one expression return it.

@@ -13,51 +13,52 @@ type Kind uint8
 
 // The kinds of node. Brackets list the slots; an absent part is nil.
 const (
-	Other     Kind = iota // not understood; [its parts...]
-	Nop                   // does nothing when it runs
-	Number                // Name is the literal
-	String                // Name is the decoded text, which is ASCII
-	Char                  // Name is the decoded character
-	Bool                  // Name is the literal
-	Null                  // Name is the literal
-	Name                  // a variable, a constant or a path
-	Member                // [object]; Name is the field
-	Index                 // [object, index]
-	Slice                 // [object, from, to]
-	Call                  // [callee, arguments...]
-	Keyword               // [value]; Name is the parameter
-	New                   // [arguments...]; Name is the type
-	Record                // [fields...]; a literal struct, map or object
-	List                  // [items...]
-	Tuple                 // [items...]
-	Template              // [parts...]; an interpolated string
-	Range                 // [from, to]; Name is .. or ..=
-	Unary                 // [operand]; Name is the operator
-	Binary                // [left, right]; Name is the operator, spelt as in C
-	Borrow                // [operand]; lends it for writing
-	Propagate             // [operand]; returns early if it is an error
-	Is                    // [operand]; Name is the type that it is tested for
-	Match                 // [pattern or Case, value]
-	Func                  // [List of Param, Block]
-	Param                 // [default]
-	Block                 // [statements...]; its value is that of the last
-	Group                 // [statements...] that share the enclosing scope
-	Assign                // [target, value, else]; Name is the operator
-	If                    // [init, condition, then, else]
-	Loop                  // [init, condition, post, body, else]; Name may be "do"
-	Each                  // [target, collection, body, else]; Name is the keyword
-	Switch                // [init, subject, Case...]
-	Case                  // [List of patterns, guard, body]; no pattern is the default
-	Return                // [value]
-	Throw                 // [value]
-	Break                 // [label]
-	Continue              // [label]
-	Assert                // [condition]
-	Defer                 // [call]
-	Try                   // [body, else, finally, Catch...]
-	Catch                 // [body, types...]; Name is the variable
-	With                  // [List of resources, body]
-	Effect                // [parts...]; a statement that acts elsewhere and goes on
+	Other      Kind = iota // not understood; [its parts...]
+	Nop                    // does nothing when it runs
+	Number                 // Name is the literal
+	String                 // Name is the decoded text, which is ASCII
+	Char                   // Name is the decoded character
+	Bool                   // Name is the literal
+	Null                   // Name is the literal
+	Name                   // a variable, a constant or a path
+	Member                 // [object]; Name is the field
+	Index                  // [object, index]
+	Slice                  // [object, from, to]
+	Call                   // [callee, arguments...]
+	Keyword                // [value]; Name is the parameter
+	New                    // [arguments...]; Name is the type
+	Record                 // [fields...]; a literal struct, map or object
+	List                   // [items...]
+	Tuple                  // [items...]
+	Template               // [parts...]; an interpolated string
+	Range                  // [from, to]; Name is .. or ..=
+	Unary                  // [operand]; Name is the operator
+	Binary                 // [left, right]; Name is the operator, spelt as in C
+	Borrow                 // [operand]; lends it for writing
+	Propagate              // [operand]; returns early if it is an error
+	Is                     // [operand]; Name is the type that it is tested for
+	Quantifier             // [variable, collection, test]; Name is any or all
+	Match                  // [pattern or Case, value]
+	Func                   // [List of Param, Block]
+	Param                  // [default]
+	Block                  // [statements...]; its value is that of the last
+	Group                  // [statements...] that share the enclosing scope
+	Assign                 // [target, value, else]; Name is the operator
+	If                     // [init, condition, then, else]
+	Loop                   // [init, condition, post, body, else]; Name may be "do"
+	Each                   // [target, collection, body, else]; Name is the keyword
+	Switch                 // [init, subject, Case...]
+	Case                   // [List of patterns, guard, body]; no pattern is the default
+	Return                 // [value]
+	Throw                  // [value]
+	Break                  // [label]
+	Continue               // [label]
+	Assert                 // [condition]
+	Defer                  // [call]
+	Try                    // [body, else, finally, Catch...]
+	Catch                  // [body, types...]; Name is the variable
+	With                   // [List of resources, body]
+	Effect                 // [parts...]; a statement that acts elsewhere and goes on
 )
 
 // Operators of an [Assign] that bring a variable into being.
@@ -177,7 +178,7 @@ func (n *Node) Declares() bool {
 
 // IsTest reports whether n compares values or combines tests.
 func (n *Node) IsTest() bool {
-	if n.Is(Is, Match) {
+	if n.Is(Is, Match, Quantifier) {
 		return true
 	}
 	if n.Is(Unary, Binary) {

@@ -79,7 +79,9 @@ func parameters(_ *lowerer, _ *code.Node, n *Node) *Node {
 }
 
 func pythonString(l *lowerer, src *code.Node, n *Node) *Node {
-	if start := text(src, "@string_start"); start != `f"` && start != "f'" {
+	if start := text(src, "@string_start"); start == `r"` || start == "r'" {
+		return raw(l, src, n)
+	} else if start != `f"` && start != "f'" {
 		return quoted(l, src, n)
 	}
 	n.Kind = Template
@@ -140,11 +142,12 @@ func (l *lowerer) bounds(src *code.Node, operator string) []*Node {
 }
 
 func pythonCall(l *lowerer, src *code.Node, n *Node) *Node {
-	if args := src.Child("arguments"); args.Type != "argument_list" {
+	args := src.Child("arguments")
+	if args.Type != "argument_list" {
 		n.Kids = append(n.Kids, l.lower(args))
-	} else {
-		n.Kids = append(n.Kids, l.all(named(args))...)
+		return pythonQuantifier(l, n, args)
 	}
+	n.Kids = append(n.Kids, l.all(named(args))...)
 	if len(n.Kids) == 3 && n.Kids[0].Text == "isinstance" {
 		return at(src, Is, n.Kids[2].Source(), n.Kids[1])
 	}
@@ -243,4 +246,18 @@ func pythonExcept(l *lowerer, src *code.Node, n *Node) *Node {
 		n.Kids = append(n.Kids, l.lower(types))
 	}
 	return n
+}
+
+// pythonQuantifier reads any(test for x in xs), and likewise all.
+func pythonQuantifier(l *lowerer, call *Node, generator *code.Node) *Node {
+	name, parts := call.Kid(0).Text, named(generator)
+	if name != "any" && name != "all" || len(parts) != 2 || parts[1].Child("left").Type != "identifier" || len(parts[1].Children) != 4 {
+		return call
+	}
+	test := l.lower(parts[0])
+	if test.Has(Assign, Effect) {
+		return call
+	}
+	call.Kind, call.Name, call.Kids = Quantifier, name, []*Node{l.lower(parts[1].Child("left")), l.lower(parts[1].Child("right")), test}
+	return call
 }

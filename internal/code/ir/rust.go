@@ -14,6 +14,7 @@ var rustRules = sync.OnceValue(table{
 	"integer_literal float_literal":         {kind: Number, name: "."},
 	"negative_literal":                      {kind: Unary, name: "=-", slots: "#0"},
 	"string_literal":                        {kind: String, fix: quoted},
+	"raw_string_literal":                    {kind: String, fix: raw},
 	"char_literal":                          {kind: Char, fix: rustChar},
 	"boolean_literal":                       {kind: Bool, name: "."},
 	"parenthesized_expression unsafe_block": {slots: "#0", fix: unwrap},
@@ -32,7 +33,7 @@ var rustRules = sync.OnceValue(table{
 	"range_expression range_pattern":        {kind: Range, fix: rustRange},
 	"field_expression":                      {kind: Member, name: "field", slots: "value"},
 	"index_expression":                      {kind: Index, slots: "#0 #1"},
-	"call_expression":                       {kind: Call, slots: "function arguments/*"},
+	"call_expression":                       {kind: Call, slots: "function arguments/*", fix: rustCall},
 	"macro_invocation":                      {fix: rustMacro},
 	"try_expression":                        {kind: Propagate, slots: "#0"},
 	"unary_expression":                      {kind: Unary, slots: "#0", fix: rustUnary},
@@ -211,4 +212,8 @@ func (l *lowerer) reparse(src *code.Node, expression string) *Node {
 		return true
 	})
 	return n
+}
+
+func rustCall(_ *lowerer, _ *code.Node, n *Node) *Node {
+	return asQuantifier(n, map[string]string{"any": "any", "all": "all"}, "iter", "into_iter")
 }

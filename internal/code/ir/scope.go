@@ -22,7 +22,7 @@ func (n *Node) bindings(bind func(name string)) {
 		for name := range strings.FieldsFuncSeq(n.Name, func(r rune) bool { return strings.ContainsRune("{}[](),:=&*. \n", r) }) {
 			bind(name)
 		}
-	case Assign, Each, Match:
+	case Assign, Each, Match, Quantifier:
 		target = n.Kid(0)
 	case Case:
 		if n.Name == Binds {
@@ -86,6 +86,18 @@ func Constants(file *Node, bindings map[string]int) map[string]*Node {
 		}
 	}
 	return constants
+}
+
+// Globals returns the assignments, outside any function, to the names that the file
+// binds just once, to the result of a call or a literal that is no scalar.
+func Globals(file *Node, bindings map[string]int) map[string]*Node {
+	globals := map[string]*Node{}
+	for n := range Own(file) {
+		if n.Is(Assign) && n.Kid(0).Is(Name) && bindings[n.Kid(0).Name] == 1 && n.Kid(1).Is(Call, New, Record) {
+			globals[n.Kid(0).Name] = n
+		}
+	}
+	return globals
 }
 
 func isLiteral(n *Node) bool {

@@ -27,7 +27,7 @@ var scriptRules = sync.OnceValue(table{
 	"object regex":                          {kind: Record, slots: "*"},
 	"member_expression":                     {kind: Member, name: "property", slots: "object", fix: scriptChain},
 	"subscript_expression":                  {kind: Index, slots: "object index", fix: scriptChain},
-	"call_expression":                       {kind: Call, slots: "function arguments/*", fix: scriptChain},
+	"call_expression":                       {kind: Call, slots: "function arguments/*", fix: scriptCall},
 	"new_expression":                        {kind: New, name: "constructor", slots: "arguments/*"},
 	"unary_expression":                      {kind: Unary, name: "operator", slots: "argument", fix: scriptUnary},
 	"binary_expression":                     {kind: Binary, name: "operator", slots: "left right", fix: scriptBinary},
@@ -175,4 +175,12 @@ func scriptCase(l *lowerer, src *code.Node, n *Node) *Node {
 func catches(l *lowerer, src *code.Node, n *Node) *Node {
 	n.Kids = append(n.Kids, l.all(ofType(src, "catch_clause"))...)
 	return n
+}
+
+func scriptCall(l *lowerer, src *code.Node, n *Node) *Node {
+	n = scriptChain(l, src, n)
+	if callee := n.Kid(0).Text; (callee == "assert" || callee == "assert.ok") && len(n.Kids) > 1 && src.Parent.Type == "expression_statement" {
+		return at(src, Assert, "", n.Kid(1))
+	}
+	return asQuantifier(n, map[string]string{"some": "any", "every": "all"})
 }

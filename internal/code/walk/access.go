@@ -9,11 +9,14 @@ import (
 
 // deref prepares to look inside a value, which fails if it is null.
 func (m *machine) deref(v value, n *ir.Node) value {
-	if v.yields == null {
+	if v.yields == null || v.yields == tuple {
 		v = m.settle(v, 0)
 	}
 	if v = m.peek(v); v.kind == unread && !v.has(made|beyond|spelt) && m.domain(v.in).uses&asNull != 0 {
 		v = m.read(v, 0)
+	}
+	if v.kind == falsy && v.in != nil {
+		m.domain(v.in).uses |= asNull // what is both tested and looked into may be absent
 	}
 	switch {
 	case v.has(broken), v.kind == falsy, v.kind == hollow && !m.dialect.script:
@@ -22,7 +25,7 @@ func (m *machine) deref(v value, n *ir.Node) value {
 	case m.dialect.errors == byErrorValue && !n.Is(ir.Member), strings.HasPrefix(n.Name, "__"):
 		m.refuse()
 	default:
-		m.crash(n, "a "+v.str+" value")
+		m.crash(n, v.absence())
 	}
 	return v
 }
@@ -88,7 +91,7 @@ func (m *machine) inside(n *ir.Node, object value, suffix string) value {
 		}
 		return f.value
 	}
-	v := inputValue(origin, Shorten(strings.ReplaceAll(n.Source(), "?.", "."), 2*longLabel), object.in.flags&(beyond|spelt|guessed))
+	v := inputValue(origin, Shorten(plain(n.Source()), 2*longLabel), object.in.flags&(beyond|spelt|guessed))
 	if object.scalar() || object.kind == list || n.Is(ir.Index) && m.epoch[object.in.origin] > 0 {
 		v.in.flags |= beyond
 	}
@@ -103,10 +106,27 @@ func (m *machine) index(n *ir.Node) value {
 	if r := n.Kid(1); r.Is(ir.Range) && r.Name == ".." {
 		return m.slice(n, object, r.Kid(0), r.Kid(1))
 	}
+	return m.subscript(n, object)
+}
+
+// isWalked reports whether a loop's counter picks an item of a list that has a length.
+func (m *machine) isWalked(object value, key *ir.Node) bool {
+	if m.loops == 0 || !key.Is(ir.Name) || object.kind != sized && object.kind != list || object.in == nil {
+		return false
+	}
+	counter := m.settle(m.variable(key.Name), asNumber)
+	return counter.kind == number && counter.in == nil
+}
+
+func (m *machine) subscript(n *ir.Node, object value) value {
 	key := m.peek(m.eval(n.Kid(1)))
+	if m.isWalked(object, n.Kid(1)) {
+		key = m.settle(key, asNumber)
+	}
 	if object.kind == pending && key.kind == number {
 		object = m.mildly(func() value { return m.settle(object, 0) })
 	}
+	walked := m.isWalked(object, n.Kid(1))
 	switch {
 	case object.kind == list || object.kind == text || object.kind == tuple:
 		return m.element(n, m.read(object, asItems), m.whole(key))
@@ -123,7 +143,17 @@ func (m *machine) index(n *ir.Node) value {
 			key = integer(i + int(object.num))
 		}
 	}
-	v := m.inside(n, object, "["+key.origin()+"]")
+	suffix := "[" + key.origin() + "]"
+	if walked && object.num > 1 {
+		m.walksThrough(object)
+		suffix = itemMark(int(key.num))
+	}
+	v := m.inside(n, object, suffix)
+	if walked && v.kind == unread {
+		// A loop goes through it, so later worlds give it items.
+		object.from.uses |= asItems
+		v.in.dom = object.from.items()
+	}
 	if key.in != nil && key.scalar() && v.kind == unread {
 		v = v.with(guessed)
 	}
@@ -161,23 +191,49 @@ func (m *machine) outOfRange(n *ir.Node) value {
 func (m *machine) slice(n *ir.Node, object value, from, to *ir.Node) value {
 	object = m.deref(object, n)
 	ends := m.evalAll([]*ir.Node{from, to})
-	if !object.known() || object.kind == present || object.kind == truthy || object.kind == filled {
+	switch {
+	case m.isText(object):
+	case !object.known() || object.kind == present || object.kind == truthy || object.kind == filled:
 		return m.inside(n, object, "["+ends[0].origin()+":"+ends[1].origin()+"]")
-	}
-	if object.kind != text {
+	default:
 		m.refuse()
 	}
-	bounds := [2]int{0, len(object.str)}
-	for i, end := range []*ir.Node{from, to} {
-		if end != nil {
-			bounds[i] = m.whole(ends[i])
-		}
-		if m.dialect.floors && bounds[i] < 0 {
-			bounds[i] += len(object.str)
+	if from == nil {
+		ends[0] = integer(0)
+	}
+	if to == nil {
+		ends = ends[:1]
+	}
+	return m.mildly(func() value { return m.substring(object, ends, m.dialect.floors) })
+}
+
+// substring takes part of a string, from one bound or between two. If lenient, a
+// bound may count from the end or lie outside.
+func (m *machine) substring(object value, ends []value, lenient bool) value {
+	if object = m.read(object, asText); object.kind != text {
+		m.refuse()
+	}
+	length := len(object.str)
+	bounds := [2]int{0, length}
+	for i, end := range ends {
+		if bounds[i] = m.whole(end); lenient && bounds[i] < 0 {
+			bounds[i] += length
 		}
 	}
-	if bounds[0] < 0 || bounds[0] > bounds[1] || bounds[1] > len(object.str) {
+	if lenient {
+		bounds[0] = min(max(bounds[0], 0), length)
+		bounds[1] = min(max(bounds[1], bounds[0]), length)
+	}
+	if bounds[0] < 0 || bounds[0] > bounds[1] || bounds[1] > length {
 		m.refuse()
 	}
 	return value{kind: text, str: object.str[bounds[0]:bounds[1]], from: object.from, derived: true}
+}
+
+// charAt differs from an index only in JavaScript, and past the end.
+func (m *machine) charAt(n *ir.Node, object value, i int) value {
+	if object.kind != text || m.dialect.script && (i < 0 || i >= len(object.str)) {
+		m.refuse()
+	}
+	return m.element(n, object, i)
 }

@@ -1,7 +1,9 @@
 package walk
 
 import (
+	"cmp"
 	"math"
+	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
@@ -90,7 +92,23 @@ func (m *machine) binary(n *ir.Node) value {
 	if a.has(foreign) || b.has(foreign) {
 		return m.unsupported(n, a, b)
 	}
-	return m.mutated(n, m.lazily(n, func(u use) value { return m.operate(n.Name, a, b, u) }, a, b))
+	if m.scene.old != nil && strings.Contains("// %", n.Name) && m.isEdited(n) {
+		m.suggestNegative(a)
+	}
+	v := m.lazily(n, func(u use) value { return m.operate(n.Name, a, b, u) }, a, b)
+	if v.kind == pending && n.Name == "+" && (a.kind == text || b.kind == text) {
+		v.yields = text
+	}
+	return m.mutated(n, v)
+}
+
+func (m *machine) isEdited(n *ir.Node) bool { return m.scene.changed[n] || m.heat == 2 }
+
+// suggestNegative teaches a dividend the sign on which kinds of division disagree.
+func (m *machine) suggestNegative(v value) {
+	if d := m.source(v); d != nil && v.in != nil && (m.dialect.dynamic || d.typ.num.whole) && natureOf(d.label) != list && !Mentions("i count size len length index", d.label) {
+		d.add(value{kind: number, num: float64(-3 - 2*m.scene.offset)})
+	}
 }
 
 // mutated records a changed sum, and raises it by one if it is the mutant.
@@ -121,7 +139,11 @@ func (m *machine) operate(op string, a, b value, u use) value {
 		if a.kind != text && b.kind != text {
 			m.doubt()
 		}
-		return value{kind: text, str: m.format(a) + m.format(b), derived: true}
+		joined := value{kind: text, str: m.format(a) + m.format(b), derived: true}
+		if a.kind == b.kind {
+			joined.from = cmp.Or(a.from, b.from)
+		}
+		return joined
 	}
 	if op == "+" && (a.kind == list || b.kind == list) {
 		m.doubt()

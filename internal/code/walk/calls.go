@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +10,9 @@ import (
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
 
+// longCall is the length past which a call is named without its arguments.
+const longCall = 36
+
 // nameCalls gives every call the label by which a question names it. Arguments
 // are left out if they are long or changed, and the callee alone says enough.
 func (s *Scene) nameCalls() {
@@ -16,7 +20,7 @@ func (s *Scene) nameCalls() {
 	spellings := map[string][]string{}
 	for _, side := range s.sides() {
 		sites := map[string]int{}
-		for n := range ir.Own(side.Code...) {
+		for n := range s.evaluated(side) {
 			if n.Is(ir.Call, ir.New) {
 				callee := calleeOf(n)
 				sites[callee]++
@@ -29,11 +33,23 @@ func (s *Scene) nameCalls() {
 		}
 	}
 	for n, label := range s.labels {
-		if callee := calleeOf(n); s.sites[callee] == 1 && !strings.HasSuffix(label, "()") && (len(label) > longLabel || len(spellings[callee]) > 1) {
+		if callee := calleeOf(n); s.sites[callee] == 1 && !strings.HasSuffix(label, "()") && (len(label) > longCall || len(spellings[callee]) > 1) {
 			label = callee + "(…)"
 		}
-		s.labels[n] = Shorten(strings.ReplaceAll(label, "?.", "."), 2*longLabel)
+		s.labels[n] = Shorten(plain(label), 2*longLabel)
 	}
+}
+
+// evaluated yields the nodes that a run of a side may come to. In Rust that takes
+// in closures, which the methods of Option call.
+func (s *Scene) evaluated(side *Side) iter.Seq[*ir.Node] {
+	code := side.Code
+	for n := range ir.Own(side.Code...) {
+		if closure := n.Kid(max(len(n.Kids), 1) - 1); s.dialect.errors == byResult && n.Is(ir.Call) && closure.Is(ir.Func) && takesClosure(n.Kid(0).Name) {
+			code = append(slices.Clip(code), closure.Kid(1))
+		}
+	}
+	return ir.Own(code...)
 }
 
 func calleeOf(n *ir.Node) string {
@@ -59,7 +75,7 @@ func (m *machine) instanceLabel(call *ir.Node) (string, bool) {
 
 // instanceOf returns the label of the call that a statement is, in this round.
 func (m *machine) instanceOf(n *ir.Node) string {
-	if call := MainCall(n); call != nil && !n.Is(ir.Assign) {
+	if call := MainCall(n); call != nil && (!n.Is(ir.Assign) || m.dialect.errors == byErrorValue) {
 		if label, ok := m.instanceLabel(call); ok {
 			return label
 		}
@@ -75,6 +91,9 @@ func (m *machine) call(n *ir.Node) value {
 	}
 	if mayNotReturn(name) {
 		m.refuse()
+	}
+	if s := m.searchOf(n); s != nil {
+		return m.search(n, s)
 	}
 	if op := m.dialect.functions[name]; op != "" && !m.shadowed(name) {
 		args := m.evalAll(n.Kids[1:])
@@ -100,6 +119,12 @@ func (m *machine) call(n *ir.Node) value {
 	}
 	if n.Optional {
 		m.skip(n)
+	}
+	if v, ok := m.applyClosure(n, receiver); ok {
+		return v
+	}
+	if m.dialect.identity && callee.Name == "get" && len(n.Kids) == 2 && m.isWalked(receiver, n.Kid(1)) {
+		return m.subscript(n, receiver)
 	}
 	args := m.evalAll(n.Kids[1:])
 	if op := m.dialect.methods[n.Kid(0).Name]; op != "" && (!receiver.has(constant) || receiver.in.literal != nil || op == "equals") {
@@ -144,7 +169,8 @@ func (m *machine) shadowed(path string) bool {
 // opaque makes a call that is not computed. Its result is an input.
 func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 	label, origin := m.scene.labels[n], "‹"+calleeOf(n)
-	if instance, ok := m.instanceLabel(n); ok {
+	instance, byValue := m.instanceLabel(n)
+	if byValue {
 		label = instance
 	}
 	if receiver.in != nil {
@@ -161,7 +187,11 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 		v.in.flags |= beyond
 	}
 	for _, arg := range args {
-		origin += "(" + arg.origin() + ")"
+		if byValue {
+			origin += instance
+		} else {
+			origin += "(" + arg.origin() + ")"
+		}
 		v.in.flags |= m.taint(arg)
 		m.lend(arg)
 	}
@@ -180,10 +210,22 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 	}
 	if makesError(n.Kid(0).Name) {
 		v.in.call = ""
-	} else if !n.Kid(0).Is(ir.Member) || m.dialect.methods[n.Kid(0).Name] == "" {
+	} else if (!n.Kid(0).Is(ir.Member) || m.dialect.methods[n.Kid(0).Name] == "") && !m.isDependable(n) {
 		m.attempt(n, label)
 	}
 	return v
+}
+
+// isDependable reports whether nobody would expect a call to fail. That takes in a
+// getter whose result is only used within an expression.
+func (m *machine) isDependable(call *ir.Node) bool {
+	callee := call.Kid(0)
+	if m.dialect.errors != byException {
+		return false
+	}
+	isGetter := len(call.Kids) == 1 && callee.Is(ir.Member) && m.arguments > 0
+	return isGetter && m.world.Failure.Call != m.scene.labels[call] || slices.Contains(m.dialect.dependable, callee.Name) ||
+		callee.Is(ir.Member) && slices.Contains(m.dialect.dependable, callee.Kid(0).Text+".")
 }
 
 // makesError reports whether a callee is named as one that builds an error, so
@@ -213,9 +255,11 @@ func (m *machine) taint(arg value) flags {
 	if arg.kind == unread && m.stated(arg.in) >= 0 {
 		if f := m.world.Facts[m.stated(arg.in)]; f.value.scalar() {
 			return guessed
+		} else if f.value.kind == null {
+			return beyond
 		}
 	}
-	if m.failed(arg) {
+	if m.failed(arg) || arg.in != nil && arg.kind == null {
 		return beyond
 	}
 	if arg.scalar() && (arg.in != nil || arg.derived) {

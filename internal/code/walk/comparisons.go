@@ -39,7 +39,7 @@ func (m *machine) agreed(label string, result bool) bool {
 }
 
 func (m *machine) isIn(n *ir.Node, a, b value) bool {
-	if b = m.deref(b, n); !m.dialect.script && m.searchable(b) {
+	if b = m.deref(b, n); !m.dialect.script && m.searchable(b, a) {
 		return m.contains(n, b, a)
 	}
 	return m.assume(n.Kid(0).Source()+" in "+n.Kid(1).Source(), a.origin()+" in "+b.origin(), b)
@@ -81,6 +81,8 @@ func (m *machine) equal(n *ir.Node, a, b value, op string) bool {
 	switch {
 	case b.kind == null:
 		return m.isNull(a, b, m.dialect.script && op == "==")
+	case a.isObject() && b.scalar() && op != "==":
+		return false
 	case a.has(typeOf) && b.kind == text && b.str == "undefined":
 		return m.isNull(a.in.about[0], value{kind: null, str: b.str}, false)
 	case b.kind == variant && b.seq == nil && b.in == nil:
@@ -96,12 +98,15 @@ func (m *machine) equal(n *ir.Node, a, b value, op string) bool {
 		}
 		return m.assumeEqual(n, a, b, op)
 	}
+	if d := m.source(a); m.dialect.script && op == "==" && a.in != nil && m.scene.isStrictElsewhere(n) && m.scene.takesAnyType(d) {
+		d.uses |= asType | asLoose
+	}
 	b = m.read(b, 0)
 	if b.kind == null {
 		return m.equal(n, a, b, op)
 	}
 	m.teach(a, b, false)
-	if a = m.read(a, useOf(b.kind)); a.kind == null {
+	if a = m.read(a, useOf(b.kind)); a.kind == null || a.isObject() && b.scalar() && op != "==" {
 		return false
 	}
 	return m.same(n, a, b, op)
@@ -168,6 +173,8 @@ func (m *machine) same(n *ir.Node, a, b value, op string) bool {
 		return a.num == b.num
 	case a.kind == text && b.kind == text && !byAddress:
 		return a.str == b.str
+	case a.kind != b.kind && m.dialect.dynamic && (a.scalar() || a.kind == list) && b.scalar():
+		return m.sameAcrossTypes(a, b, op)
 	case a.kind == variant && b.kind == variant:
 		if !m.sameName(a.str, b.str) {
 			return false
@@ -216,7 +223,9 @@ func (m *machine) ordered(n *ir.Node, a, b value, op string) bool {
 	} else {
 		order = m.order(a, b, op)
 	}
-	m.trace.Edge = m.trace.Edge || m.heat == 2 && order == 0
+	if order == 0 {
+		m.margin, m.trace.Edge = Equal, m.trace.Edge || m.heat == 2
+	}
 	return order == 0 && len(op) == 2 || order < 0 && op[0] == '<' || order > 0 && op[0] == '>'
 }
 
@@ -232,7 +241,7 @@ func (m *machine) order(a, b value, op string) int {
 	b = m.readAs(b, asNumber)
 	// A test for being below zero shows that the type has a sign.
 	signed := op == "<" || op == ">=" || op == "<=" && (!m.dialect.unsigned || m.source(a) != nil && m.source(a).typ.num.whole)
-	m.teach(a, b, signed)
+	m.teach(a, b, signed && (!m.dialect.unsigned || !a.derived))
 	if d := m.source(a); b.kind == char && d != nil && b.from == nil && !a.isSize {
 		d.add(value{kind: char, num: min(b.num+1, '~')})
 		d.add(value{kind: char, num: max(b.num-1, ' ')})
@@ -244,7 +253,9 @@ func (m *machine) order(a, b value, op string) int {
 		}
 		m.refuse()
 	}
-	m.noteEdge(a, b)
+	if m.noteEdge(a, b); a.num-b.num == 1 || b.num-a.num == 1 {
+		m.margin = ByOne
+	}
 	return cmp.Compare(a.num, b.num)
 }
 
@@ -275,61 +286,4 @@ func (m *machine) assumeOrder(n *ir.Node, a, b value) int {
 		m.doubt()
 	}
 	return int(m.read(inputValue(origin, label, 0), asOrder).num)
-}
-
-// isInstance evaluates instanceof and isinstance.
-func (m *machine) isInstance(n *ir.Node, v value) bool {
-	label := n.Kid(0).Source() + " instanceof " + n.Name
-	if m.dialect.floors {
-		label = n.Source()
-	}
-	return m.agreed(label, m.hasType(n, label, v))
-}
-
-func (m *machine) hasType(n *ir.Node, label string, v value) bool {
-	if v = m.peek(m.settle(v, 0)); v.kind == unread && !v.has(made) && m.domain(v.in).uses&(asNull|asScalar) != 0 {
-		v = m.read(v, 0)
-	}
-	switch {
-	case v.kind == null && !strings.Contains(n.Name, "None") && !Mentions(n.Name, "object"):
-		return false
-	case m.dialect.floors && v.kind == text && Mentions(n.Name, "str"), m.dialect.floors && v.kind == number && v.typ.whole && Mentions(n.Name, "int"):
-		return true
-	case m.dialect.floors && (v.kind == text || v.kind == number) && (n.Name == "bytes" || n.Name == "list" || n.Name == "dict" || n.Name == "tuple"):
-		return false
-	case v.has(made) && !strings.HasPrefix(v.in.origin, "‹the exception"):
-		m.doubt()
-	}
-	is := m.assume(label, "is "+n.Name, v)
-	if earlier := m.instance[v.origin()]; is && earlier != "" && earlier != n.Name {
-		m.refuse()
-	} else if is {
-		set(&m.instance, v.origin(), n.Name)
-	}
-	return is
-}
-
-// typeOf evaluates JavaScript's typeof.
-func (m *machine) typeOf(n *ir.Node, v value) value {
-	if v = m.peek(m.settle(v, 0)); v.kind == unread && !v.has(made) && m.domain(v.in).uses&(asNull|asScalar|asTruth) != 0 {
-		v = m.read(v, 0)
-	}
-	switch {
-	case v.kind == number:
-		return textOf("number")
-	case v.kind == text:
-		return textOf("string")
-	case v.kind == boolean:
-		return textOf("boolean")
-	case v.kind == null && v.str == "undefined":
-		return textOf("undefined")
-	case v.kind == null, v.kind == list:
-		return textOf("object")
-	case v.in == nil || v.has(made|beyond) || v.kind != unread && v.kind != present && v.kind != truthy:
-		m.doubt()
-	}
-	result := inputValue("typeof "+v.in.origin, "typeof "+n.Kid(0).Source(), typeOf)
-	result.in.about = []value{v}
-	m.domain(result.in).closed = true
-	return result
 }

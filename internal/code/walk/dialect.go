@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -39,12 +40,19 @@ type dialect struct {
 	// functions and methods map a name to an operation of the library.
 	// properties are the fields that hold a length.
 	functions, methods, properties map[string]string
+	// searches lists the methods that ask whether a regular expression matches.
+	searches string
 	// throws and halts list the calls that never return.
 	throws, halts []string
+	// dependable lists the calls, and with a dot the modules, that nobody would
+	// expect to fail.
+	dependable []string
 	// parents maps the standard exceptions to their base class.
 	parents map[string]string
 	// everyday lists those of them that any call might raise.
 	everyday []string
+	// unlikely is one that a handler of every ordinary exception lets through.
+	unlikely string
 }
 
 // pairs reads a list of name=meaning.
@@ -68,11 +76,15 @@ var dialects = sync.OnceValue(func() map[code.Language]*dialect {
 func goDialect() *dialect {
 	return &dialect{
 		booleans: [2]string{"false", "true"}, null: "nil", errors: byErrorValue, fails: "returns an error",
-		unsigned: true, breaksSwitch: true,
+		unsigned: true, breaksSwitch: true, searches: "MatchString",
 		functions: pairs(`len=len min=min max=max append=append
 			strings.TrimSpace=trim strings.ToLower=lower strings.ToUpper=upper strings.EqualFold=equalFold
 			strings.HasPrefix=hasPrefix strings.HasSuffix=hasSuffix strings.Contains=hasText strings.Index=indexText
 			strings.TrimPrefix=trimPrefix strings.TrimSuffix=trimSuffix strings.Split=split
+			strings.Trim=trimChars strings.TrimLeft=trimStartChars strings.TrimRight=trimEndChars
+			strings.Cut=cut strings.CutPrefix=cutPrefix strings.CutSuffix=cutSuffix
+			strings.ContainsAny=hasAny strings.LastIndex=lastIndexText strings.Count=countText
+			unicode.IsDigit=isDigit unicode.IsLetter=isLetter unicode.IsSpace=isSpace unicode.IsUpper=isUpper unicode.IsLower=isLower
 			strings.ReplaceAll=replaceAll slices.Contains=contains
 			errors.New=newError fmt.Errorf=newError errors.Is=isError errors.As=isError
 			os.IsNotExist=isError os.IsExist=isError os.IsPermission=isError`),
@@ -84,12 +96,14 @@ func goDialect() *dialect {
 func pythonDialect() *dialect {
 	return &dialect{
 		booleans: [2]string{"False", "True"}, null: "None", fails: "raises", dynamic: true, floors: true,
-		functions: pairs(`len=len min=min max=max abs=abs bool=truth range=range`),
+		searches:  "search match fullmatch",
+		functions: pairs(`len=len min=min max=max abs=abs bool=truth int=int range=range cast=second t.cast=second typing.cast=second`),
 		methods: pairs(`strip=trim lstrip=trimStart rstrip=trimEnd lower=lower upper=upper
 			startswith=hasPrefix endswith=hasSuffix removeprefix=trimPrefix removesuffix=trimSuffix
-			split=split replace=replaceAll find=index append=push`),
-		halts:    strings.Fields("sys.exit exit quit os._exit"),
-		everyday: strings.Fields("TypeError KeyError RuntimeError AttributeError"),
+			split=split replace=replaceAll find=index rfind=lastIndex append=push`),
+		dependable: strings.Fields("str repr type hasattr callable print format _ logger. log. warnings."),
+		halts:      strings.Fields("sys.exit exit quit os._exit"),
+		everyday:   strings.Fields("TypeError KeyError RuntimeError AttributeError"), unlikely: "KeyboardInterrupt",
 		parents: pairs(`Exception=BaseException KeyboardInterrupt=BaseException SystemExit=BaseException
 			GeneratorExit=BaseException ValueError=Exception TypeError=Exception LookupError=Exception
 			KeyError=LookupError IndexError=LookupError AttributeError=Exception OSError=Exception
@@ -104,11 +118,12 @@ func pythonDialect() *dialect {
 func scriptDialect() *dialect {
 	return &dialect{
 		booleans: [2]string{"false", "true"}, null: "undefined", fails: "throws",
-		dynamic: true, script: true, breaksSwitch: true,
-		functions: pairs(`Math.min=min Math.max=max Math.abs=abs Boolean=truth`),
+		dynamic: true, script: true, breaksSwitch: true, searches: "test",
+		functions: pairs(`Math.min=min Math.max=max Math.abs=abs Boolean=truth Array.isArray=isArray`),
 		methods: pairs(`trim=trim trimStart=trimStart trimEnd=trimEnd toLowerCase=lower toUpperCase=upper
 			startsWith=hasPrefix endsWith=hasSuffix includes=contains indexOf=index split=split
-			replaceAll=replaceAll push=push`),
+			lastIndexOf=lastIndex slice=substring substring=substring charAt=charAt replaceAll=replaceAll push=push`),
+		dependable: strings.Fields("String toString console. Object. Math."),
 		properties: pairs("length=len"),
 		halts:      []string{"process.exit"},
 	}
@@ -123,6 +138,9 @@ func rustDialect() *dialect {
 			starts_with=hasPrefix ends_with=hasSuffix contains=contains eq_ignore_ascii_case=equalFold
 			replace=replaceAll strip_prefix=stripPrefix min=min max=max abs=abs push=push
 			checked_sub=checkedSub checked_add=checkedAdd saturating_sub=saturatingSub
+			is_ascii_digit=isDigit is_ascii_alphabetic=isLetter is_alphabetic=isLetter is_ascii_whitespace=isSpace is_whitespace=isSpace
+			is_ascii_uppercase=isUpper is_uppercase=isUpper is_ascii_lowercase=isLower is_lowercase=isLower
+			is_ascii_alphanumeric=isAlphanumeric is_alphanumeric=isAlphanumeric
 			is_some=isSome is_none=isNone is_ok=isOk is_err=isErr ok=ok
 			unwrap=unwrap expect=unwrap unwrap_or=unwrapOr ok_or=okOr ok_or_else=okOr
 			map_err=mapErr context=okOr with_context=okOr
@@ -135,15 +153,20 @@ func rustDialect() *dialect {
 func javaDialect() *dialect {
 	return &dialect{
 		booleans: [2]string{"false", "true"}, null: "null", fails: "throws", identity: true, breaksSwitch: true,
-		functions: pairs(`Math.min=min Math.max=max Math.abs=abs`),
+		searches: "find matches lookingAt",
+		functions: pairs(`Math.min=min Math.max=max Math.abs=abs Character.isDigit=isDigit Character.isLetter=isLetter
+			Character.isWhitespace=isSpace Character.isUpperCase=isUpper Character.isLowerCase=isLower Character.isLetterOrDigit=isAlphanumeric`),
 		methods: pairs(`length=len size=len isEmpty=isEmpty trim=trim strip=trim toLowerCase=lower toUpperCase=upper
 			startsWith=hasPrefix endsWith=hasSuffix contains=contains indexOf=index
+			lastIndexOf=lastIndex substring=substring charAt=charAt isBlank=isBlank
 			equals=equals equalsIgnoreCase=equalFold replace=replaceAll`),
+		dependable: strings.Fields("toString toExternalForm getMessage getClass hashCode"),
 		properties: pairs("length=len"),
 		halts:      []string{"System.exit"},
-		everyday:   strings.Fields("NullPointerException IllegalStateException IllegalArgumentException"),
+		everyday:   strings.Fields("NullPointerException IllegalStateException IllegalArgumentException"), unlikely: "OutOfMemoryError",
 		parents: pairs(`Exception=Throwable Error=Throwable AssertionError=Error RuntimeException=Exception
 			IOException=Exception FileNotFoundException=IOException EOFException=IOException
+			VirtualMachineError=Error OutOfMemoryError=VirtualMachineError StackOverflowError=VirtualMachineError
 			InterruptedException=Exception UncheckedIOException=RuntimeException
 			IllegalArgumentException=RuntimeException NumberFormatException=IllegalArgumentException
 			IllegalStateException=RuntimeException NullPointerException=RuntimeException
@@ -162,6 +185,14 @@ func Stops(lang code.Language, callee string) bool {
 func Evaluates(lang code.Language, callee string) bool {
 	d := dialects()[lang]
 	return d.functions[callee] != "" || callee != lastName(callee) && d.methods[lastName(callee)] != ""
+}
+
+// WorksOut reports whether a call of this name is computed, and takes more thought
+// than reading a value off.
+func WorksOut(lang code.Language, callee string) bool {
+	d := dialects()[lang]
+	op := cmp.Or(d.functions[callee], d.methods[lastName(callee)])
+	return Evaluates(lang, callee) && !Mentions("len isEmpty truth equals same second isArray isSome isNone isOk isErr ok unwrap isError newError charAt", op)
 }
 
 // A numberType is what is known of a number's type. Its zero value is nothing.

@@ -7,7 +7,7 @@ import (
 )
 
 // A use is a way in which code has looked at an input.
-type use uint16
+type use uint32
 
 const (
 	asNumber use = 1 << iota
@@ -25,6 +25,9 @@ const (
 	asCased   // folded to one case
 	asOrder   // an assumed comparison: less, equal or greater
 	asVersion // ordered against a tuple of numbers
+	asType    // asked for its type
+	asLoose   // compared by == on one side, and by === on the other
+	asPart    // searched for within another text
 
 	asScalar = asNumber | asChar | asText | asBool
 )
@@ -51,6 +54,9 @@ const maxSamples = 12
 // A domain is the set of values worth trying for an input. It grows as runs
 // see how the input is used, and what it is compared with.
 type domain struct {
+	// label is the input's, and words are texts that it might well hold.
+	label   string
+	words   []string
 	uses    use
 	typ     declared
 	samples []value
@@ -61,6 +67,8 @@ type domain struct {
 	item *domain
 	// closed is set if only the samples are possible.
 	closed bool
+	// wide is set if it is to have values of its own where "truthy" would do.
+	wide bool
 	// heat is 2 if a changed test reads the input, and 1 if one beside it does.
 	heat int
 	// options caches the values to draw from, for as long as learnt is the same.
@@ -79,7 +87,7 @@ func (d *domain) scalarUses() use { return (d.uses | useOf(d.typ.kind)) & asScal
 
 func (d *domain) items() *domain {
 	if d.item == nil {
-		d.item = &domain{typ: parseType(d.typ.item)}
+		d.item = &domain{label: strings.TrimSuffix(d.label, "s"), typ: parseType(d.typ.item)}
 	}
 	return d.item
 }
@@ -117,12 +125,7 @@ func (s *Scene) draw(d *domain, rng *rand.Rand) value {
 	}
 	options := d.options
 	if d.uses&asNull != 0 && rng.IntN(min(len(options), 3)+1) == 0 {
-		nulls := append(d.samplesOf(null), value{kind: null, str: s.dialect.null})
-		if d.typ.null != "" {
-			nulls[len(nulls)-1].str = d.typ.null
-		} else if len(nulls) > 1 {
-			nulls = nulls[:len(nulls)-1]
-		}
+		nulls := s.nullsOf(d)
 		return nulls[rng.IntN(len(nulls))]
 	}
 	v := options[rng.IntN(len(options))]
@@ -132,6 +135,20 @@ func (s *Scene) draw(d *domain, rng *rand.Rand) value {
 		}
 	}
 	return v
+}
+
+// nullsOf lists the nulls that an input may be.
+func (s *Scene) nullsOf(d *domain) []value {
+	nulls := d.samplesOf(null)
+	switch {
+	case d.typ.null != "":
+		return append(nulls, value{kind: null, str: d.typ.null})
+	case s.dialect.script && (d.wide || d.uses&asType != 0):
+		return []value{{kind: null, str: "null"}, {kind: null, str: "undefined"}}
+	case len(nulls) == 0:
+		return []value{{kind: null, str: s.dialect.null}}
+	}
+	return nulls
 }
 
 // drawItem picks what a list or a Some holds, if the code looks at that.
@@ -146,16 +163,19 @@ func (s *Scene) drawItem(d *domain, rng *rand.Rand) (value, bool) {
 
 // options lists a domain's values other than null.
 func (s *Scene) options(d *domain, rng *rand.Rand) []value {
+	if mixed := s.mixed(d); mixed != nil {
+		return mixed
+	}
 	scalar := d.scalarUses()
 	switch {
 	case d.uses&asOrder != 0:
 		return []value{integer(-1), integer(0), integer(1)}
 	case d.uses&asVersion != 0 && len(d.samplesOf(tuple)) > 0:
 		return d.samplesOf(tuple)
-	case scalar&asBool != 0:
+	case scalar&asBool != 0, d.uses == asTruth && natureOf(d.label) == boolean:
 		return []value{truth(false), truth(true)}
 	case d.uses&asVariant != 0 && d.uses&asScalar == 0:
-		return variants(d)
+		return s.variants(d)
 	case scalar&asChar != 0:
 		return append(d.samplesOf(char), value{kind: char, num: float64(s.words[0][0])}, value{kind: char, num: '7'})
 	case scalar&asText != 0:
@@ -164,8 +184,6 @@ func (s *Scene) options(d *domain, rng *rand.Rand) []value {
 		return s.numbers(d)
 	case d.uses&(asItems|asSize|asEmptiness) != 0:
 		return s.collections(d, rng)
-	case d.uses == asNull|asTruth && d.heat == 2 && d.typ == (declared{}) && s.takesAnyType(d):
-		return []value{integer(0), textOf(""), integer(s.offset + 1), textOf("0"), integer(-1)}
 	case d.uses&asTruth == 0:
 		return []value{{kind: present}}
 	case d.uses&asNull == 0:
@@ -176,9 +194,9 @@ func (s *Scene) options(d *domain, rng *rand.Rand) []value {
 	return []value{{kind: truthy}}
 }
 
-func variants(d *domain) []value {
+func (s *Scene) variants(d *domain) []value {
 	named := d.samplesOf(variant)
-	if len(named) > 0 {
+	if len(named) > 0 && s.dialect.errors == byResult {
 		switch named[0].str {
 		case "Some", "None":
 			return []value{compound(variant, "Some", value{}), {kind: variant, str: "None"}}
@@ -205,51 +223,6 @@ func (s *Scene) numbers(d *domain) []value {
 	return out
 }
 
-func (s *Scene) texts(d *domain) []value {
-	out := d.samplesOf(text)
-	add := func(t string) {
-		if !slices.ContainsFunc(out, func(v value) bool { return v.str == t }) {
-			out = append(out, textOf(t))
-		}
-	}
-	if d.closed {
-		add("object")
-		add("number")
-		return out
-	}
-	add(s.words[0])
-	for _, v := range out[:min(2, len(out))] {
-		if d.uses&asPadded != 0 {
-			add(" " + v.str)
-			add(v.str + " ")
-		}
-		if d.uses&asCased != 0 {
-			add(strings.ToUpper(v.str))
-			add(strings.ToLower(v.str))
-		}
-	}
-	if d.uses&asPeer != 0 {
-		add(s.words[1])
-		add(s.words[0] + s.words[1])
-	}
-	if d.uses&(asTruth|asEmptiness|asSize) != 0 {
-		add("")
-	}
-	if d.uses&(asTruth|asNull) == asTruth|asNull {
-		add("0")
-		add(" ")
-	}
-	if d.uses&asPadded != 0 {
-		add(" ")
-	}
-	for _, n := range d.sizes {
-		if letters := "abcdefghijkl"; n <= len(letters) {
-			add(letters[:n])
-		}
-	}
-	return out
-}
-
 func (s *Scene) collections(d *domain, rng *rand.Rand) []value {
 	if d.uses&asItems != 0 {
 		if l, ok := s.drawList(d, rng); ok {
@@ -261,7 +234,7 @@ func (s *Scene) collections(d *domain, rng *rand.Rand) []value {
 	}
 	sizes := append([]int{0, 1}, d.sizes...)
 	if d.uses&asItems != 0 {
-		sizes = append(sizes, 1, 1)
+		sizes = append(sizes, 1, 2, maxItems, maxItems)
 	} else if len(d.sizes) < 4 || d.uses&asPeer != 0 {
 		sizes = append(sizes, s.offset+1, s.offset+2, s.offset+3)
 	}
@@ -275,7 +248,7 @@ func (s *Scene) collections(d *domain, rng *rand.Rand) []value {
 // drawList picks distinct items, so that the list could as well be a set.
 func (s *Scene) drawList(d *domain, rng *rand.Rand) (value, bool) {
 	var items []value
-	for range []int{0, 1, 2, 3, 3, 4, 4, 5}[rng.IntN(8)] + 1 {
+	for range []int{0, 1, 1, 2, 2, 3, 3, 4}[rng.IntN(8)] + 1 {
 		item, ok := s.drawItem(d, rng)
 		if !ok {
 			return value{}, false

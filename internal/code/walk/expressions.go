@@ -53,6 +53,8 @@ func (m *machine) eval(n *ir.Node) value {
 	case ir.Is:
 		operand := m.eval(n.Kid(0))
 		return m.lazily(n, func(use) value { return truth(m.isInstance(n, operand)) }, operand)
+	case ir.Quantifier:
+		return m.quantify(n)
 	case ir.Match:
 		return truth(m.test(n))
 	case ir.Other:
@@ -62,6 +64,8 @@ func (m *machine) eval(n *ir.Node) value {
 }
 
 func (m *machine) evalAll(nodes []*ir.Node) []value {
+	m.arguments++
+	defer func() { m.arguments-- }()
 	values := make([]value, len(nodes))
 	for i, n := range nodes {
 		values[i] = m.eval(n)
@@ -145,6 +149,9 @@ func (m *machine) unknown(n *ir.Node) value {
 	m.skip(n)
 	m.capture(n)
 	v := inputValue("‹"+n.Source()+"›", Shorten(n.Source(), 2*longLabel), 0)
+	if len(n.Kids) == 0 && strings.ContainsAny(n.Text[:min(len(n.Text), 3)], `"'0123456789`) {
+		v.in.flags |= spelt | constant // a literal of a kind that is not decoded
+	}
 	for d := range ir.Own(n) {
 		if d.Is(ir.Name) {
 			operand := m.peek(m.variable(d.Name))
@@ -210,6 +217,9 @@ func (m *machine) template(n *ir.Node) value {
 	return m.lazily(n, func(use) value {
 		joined := value{kind: text, derived: true}
 		for _, p := range parts {
+			if p.kind == unread && natureOf(p.in.label) == number {
+				p = m.readAs(p, asNumber)
+			}
 			p = m.readAs(p, asText)
 			joined.str += m.format(p)
 		}

@@ -18,7 +18,9 @@ func (s *Scene) mayFail(f Failure) {
 // Relatives returns failures of the same call with standard exceptions: the
 // classes just above and below those that handlers name, and a few others.
 func (s *Scene) Relatives(f Failure) (related []Failure) {
-	if f.Raises == "" {
+	if f.Raises == "" && f.Call != "" && s.dialect.unlikely != "" {
+		return []Failure{{f.Call, s.dialect.everyday[0]}, {f.Call, s.dialect.unlikely}}
+	} else if f.Raises == "" {
 		return nil
 	}
 	named := func(class string) bool { return slices.Contains(s.Failures, Failure{f.Call, class}) }
@@ -317,4 +319,19 @@ func (m *machine) propagate(n *ir.Node) value {
 		panic(&exit{kind: ir.Return, event: event, failure: true})
 	}
 	return inner
+}
+
+// noteReturned records whether a Go function returns the world's failure. It is
+// sure only of a plain variable or nil, with nothing deferred that could alter it.
+func (m *machine) noteReturned(v value) {
+	if items := v.items(); v.kind == tuple && len(items) > 0 {
+		v = items[len(items)-1]
+	}
+	closes := slices.ContainsFunc(m.deferred, func(d postponed) bool { return d.node.DeferredBody() != nil })
+	switch {
+	case !closes && v.has(made) && strings.HasSuffix(v.in.origin, "›!"):
+		m.trace.Ran = append(m.trace.Ran, Returned)
+	case closes || v.kind != null:
+		m.trace.Unsure = append(m.trace.Unsure, Returned)
+	}
 }

@@ -1,80 +1,12 @@
 package walk
 
 import (
+	"math"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
-
-// A textOperation is a pure function of strings.
-type textOperation struct {
-	arity int
-	use   use
-	// separates is set if the second operand marks where the first is cut.
-	separates bool
-	// samples suggests values for the first operand, from the second.
-	samples func(arg, word string) []string
-	compute func(s []string) value
-}
-
-var textOperations = sync.OnceValue(func() map[string]textOperation {
-	around := func(arg, word string) []string {
-		letter := word[len(word)-1:]
-		return []string{arg + letter, letter + arg, arg, letter + arg + letter}
-	}
-	unary := func(u use, f func(string) string) textOperation {
-		return textOperation{arity: 1, use: u, compute: func(s []string) value { return textOf(f(s[0])) }}
-	}
-	binary := func(f func(a, b string) value) textOperation {
-		return textOperation{arity: 2, samples: around, compute: func(s []string) value { return f(s[0], s[1]) }}
-	}
-	const space = " \t\r\n"
-	return map[string]textOperation{
-		"trim":       unary(asPadded, strings.TrimSpace),
-		"trimStart":  unary(asPadded, func(s string) string { return strings.TrimLeft(s, space) }),
-		"trimEnd":    unary(asPadded, func(s string) string { return strings.TrimRight(s, space) }),
-		"lower":      unary(asCased, strings.ToLower),
-		"upper":      unary(asCased, strings.ToUpper),
-		"hasPrefix":  binary(func(a, b string) value { return truth(strings.HasPrefix(a, b)) }),
-		"hasSuffix":  binary(func(a, b string) value { return truth(strings.HasSuffix(a, b)) }),
-		"hasText":    binary(func(a, b string) value { return truth(strings.Contains(a, b)) }),
-		"indexText":  binary(func(a, b string) value { return index(strings.Index(a, b)) }),
-		"trimPrefix": binary(func(a, b string) value { return textOf(strings.TrimPrefix(a, b)) }),
-		"trimSuffix": binary(func(a, b string) value { return textOf(strings.TrimSuffix(a, b)) }),
-		"stripPrefix": binary(func(a, b string) value {
-			rest, found := strings.CutPrefix(a, b)
-			return option(textOf(rest), found)
-		}),
-		"equalFold": {
-			arity: 2, use: asCased, samples: func(arg, _ string) []string { return []string{arg} },
-			compute: func(s []string) value { return truth(strings.EqualFold(s[0], s[1])) },
-		},
-		"split": {arity: 2, separates: true, samples: separated, compute: split},
-		"replaceAll": {arity: 3, separates: true, samples: separated, compute: func(s []string) value {
-			if s[1] == "" || strings.Contains(s[2], "$") {
-				return value{}
-			}
-			return textOf(strings.ReplaceAll(s[0], s[1], s[2]))
-		}},
-	}
-})
-
-func separated(sep, _ string) []string {
-	return []string{"a" + sep + "b", "a" + sep + "b" + sep + "c", "a" + sep, sep + "b"}
-}
-
-func split(s []string) value {
-	if s[1] == "" {
-		return value{}
-	}
-	var parts []value
-	for part := range strings.SplitSeq(s[0], s[1]) {
-		parts = append(parts, derived(textOf(part)))
-	}
-	return compound(list, "", parts...)
-}
 
 func index(i int) value {
 	v := integer(i)
@@ -96,6 +28,9 @@ func (m *machine) apply(n *ir.Node, op string, args []value) (value, bool) {
 		return k.Is(ir.Keyword) || k.Is(ir.Other) && strings.ContainsAny(k.Text[:1]+k.Text[len(k.Text)-1:], "*.")
 	}) {
 		return value{}, false
+	}
+	if m.dialect.floors && len(args) == 2 && textOperations()[op+"Chars"].arity == 2 {
+		op += "Chars"
 	}
 	if t, ok := textOperations()[op]; ok {
 		return m.applyText(n, t, args)
@@ -126,6 +61,16 @@ func (m *machine) operation(n *ir.Node, op string, args []value) func() value {
 		return func() value { return truth(m.isEmpty(first)) }
 	case len(args) == 1 && op == "truth":
 		return func() value { return truth(m.truthOf(first)) }
+	case len(args) == 1 && op == "isArray":
+		return func() value { return truth(m.isArray(n, first)) }
+	case len(args) == 1 && characterTests[op] != nil:
+		return func() value { return truth(m.classify(characterTests[op], first)) }
+	case len(args) == 1 && op == "int" && n.Kid(1).Is(ir.Binary) && n.Kid(1).Name == "/":
+		return func() value {
+			v := m.numeric(first)
+			v.num, v.typ = math.Trunc(v.num)+0, numberType{whole: true}
+			return v
+		}
 	case len(args) == 1 && op == "abs":
 		return func() value {
 			v := m.numeric(first)
@@ -137,7 +82,7 @@ func (m *machine) operation(n *ir.Node, op string, args []value) func() value {
 		return func() value { return m.extreme(op, first, args[1]) }
 	case op == "equals":
 		return func() value { return truth(m.equal(n, first, args[1], op)) }
-	case op == "contains" && m.searchable(first):
+	case op == "contains" && m.searchable(first, args[1]):
 		return func() value { return truth(m.contains(n, first, args[1])) }
 	case strings.HasPrefix(op, "checked") || op == "saturatingSub":
 		return func() value { return m.checked(op, m.numeric(first), m.numeric(args[1])) }
@@ -150,8 +95,14 @@ func (m *machine) applyNow(n *ir.Node, op string, args []value) (value, bool) {
 	first := args[0]
 	own := first.kind == list && first.in == nil && !first.seq.lost
 	switch {
-	case op == "index" && m.isText(first):
-		return m.applyText(n, textOperations()["indexText"], args)
+	case (op == "index" || op == "lastIndex") && len(args) == 2 && m.holdsText(first, args[1]):
+		return m.applyText(n, textOperations()[op+"Text"], args)
+	case op == "substring" && m.isText(m.peek(first)) && len(args) > 1 && len(args) <= 3:
+		return m.mildly(func() value { return m.substring(first, args[1:], n.Kid(0).Name == "slice") }), true
+	case op == "charAt" && m.isText(m.peek(first)) && len(args) == 2:
+		return m.mildly(func() value { return m.charAt(n, m.read(first, asText), m.whole(args[1])) }), true
+	case op == "second" && len(args) == 2:
+		return args[1], true
 	case op == "newError":
 		return m.fresh(m.scene.labels[n], made), true
 	case op == "isError" && m.peek(first).kind == null:
@@ -177,67 +128,6 @@ func (m *machine) applyNow(n *ir.Node, op string, args []value) (value, bool) {
 		return m.count(m.whole(first), m.whole(args[1])), true
 	}
 	return value{}, false
-}
-
-func (m *machine) isText(v value) bool {
-	if v.kind == unread {
-		return m.domain(v.in).scalarUses() == asText || v.in.literal != nil && v.in.literal.kind == text
-	}
-	return v.kind == text || v.yields == text
-}
-
-func (m *machine) applyText(n *ir.Node, t textOperation, args []value) (value, bool) {
-	if len(args) != t.arity {
-		return value{}, false
-	}
-	// Modules and patterns have a split or a replace too, but are not given text.
-	if t.separates && n.Kid(0).Is(ir.Member) && m.dialect.errors != byErrorValue && !m.isText(args[0]) && !n.Kid(1).Is(ir.String, ir.Char) {
-		return value{}, false
-	}
-	for i, arg := range args {
-		switch {
-		case arg.kind == char && i > 0:
-			args[i] = textOf(string(rune(arg.num)))
-		case arg.kind == unread && (arg.has(spelt|made|beyond|foreign) || m.domain(arg.in).typ.alien && n.Kid(0).Is(ir.Member) && m.dialect.errors != byErrorValue),
-			arg.known() && arg.kind != text && arg.kind != null && arg.in == nil, arg.kind == spoilt:
-			return value{}, false
-		}
-	}
-	v := m.lazily(n, func(use) value { return m.computeText(t, args) }, args...)
-	if v.kind == pending && t.arity == 1 {
-		v.yields = text
-	}
-	return v, true
-}
-
-func (m *machine) computeText(t textOperation, args []value) value {
-	subject := m.settle(args[0], asText)
-	texts := make([]string, len(args))
-	for i := len(args) - 1; i >= 0; i-- {
-		v := args[i]
-		if i == 0 {
-			v = subject
-		}
-		if v = m.read(v, asText|t.use); v.kind == null {
-			m.refuse()
-		} else if v.kind != text {
-			m.doubt()
-		}
-		texts[i] = v.str
-		if d := m.source(subject); i == 1 && d != nil {
-			if m.teach(subject, v, false); v.from == nil {
-				for _, s := range t.samples(v.str, m.scene.words[0]) {
-					d.add(textOf(s))
-				}
-			}
-		}
-	}
-	result := derived(t.compute(texts))
-	if d := m.source(subject); d != nil && result.kind == text {
-		d.uses |= t.use
-		result.from = d
-	}
-	return result
 }
 
 func (m *machine) length(v value, form string) value {
@@ -276,13 +166,13 @@ func (m *machine) isEmpty(v value) bool {
 }
 
 // searchable reports whether a value is known to be a string or a list.
-func (m *machine) searchable(v value) bool {
+func (m *machine) searchable(v, needle value) bool {
 	v = m.peek(v)
-	return m.isText(v) || v.kind == list || v.kind == tuple || v.kind == unread && v.in.literal != nil
+	return m.holdsText(v, needle) || v.kind == list || v.kind == tuple || v.kind == unread && v.in.literal != nil
 }
 
 func (m *machine) contains(n *ir.Node, haystack, needle value) bool {
-	if m.isText(haystack) || m.peek(haystack).kind == text {
+	if m.holdsText(haystack, needle) || m.peek(haystack).kind == text {
 		if needle.kind == char {
 			needle = textOf(string(rune(needle.num)))
 		}
@@ -330,63 +220,4 @@ func (m *machine) checked(op string, a, b value) value {
 		return m.calculate("-", a, a)
 	}
 	return option(value{}, false)
-}
-
-// applyOption evaluates the methods of Rust's Option and Result.
-func (m *machine) applyOption(n *ir.Node, op string, args []value) (value, bool) {
-	v := args[0]
-	isSome := func() (value, bool) { return m.isVariant(v, compound(variant, "Some", value{})) }
-	lazy := func(f func() value) (value, bool) { return m.lazily(n, func(use) value { return f() }, v), true }
-	switch op {
-	case "same":
-		return v, v.kind != list
-	case "mapErr":
-		return v, v.kind != variant
-	case "isSome", "isNone":
-		return lazy(func() value {
-			_, some := isSome()
-			return truth(some == (op == "isSome"))
-		})
-	case "isOk", "isErr":
-		_, good := m.outcome(v, true)
-		return truth(good == (op == "isOk")), v.in == nil || v.in.call != "" || m.peek(v).known()
-	case "ok":
-		inner, good := m.outcome(v, true)
-		return option(inner, good), true
-	case "okOr":
-		if v = m.peek(m.settle(v, asVariant)); v.kind == unread {
-			return v, true
-		}
-		if inner, good := m.outcome(v, false); good {
-			return compound(variant, "Ok", inner), true
-		}
-		return compound(variant, "Err", value{}), true
-	case "unwrap":
-		inner, good := m.outcome(v, false)
-		if !good {
-			m.crash(n, "a value that cannot be unwrapped")
-		}
-		if inner.kind == unread && inner.has(anonymous) && len(n.Text) <= longLabel {
-			inner.in.label, inner.in.flags = n.Source(), inner.in.flags&^(anonymous|nameless)
-		}
-		return inner, true
-	case "unwrapOr":
-		if v.in != nil && v.in.call != "" || len(args) != 2 {
-			break
-		}
-		return lazy(func() value {
-			if d := m.source(m.settle(v, asVariant)); d != nil {
-				d.items().uses |= useOf(args[1].kind)
-			}
-			held, some := isSome()
-			if held.str == "Ok" {
-				m.doubt()
-			}
-			if some {
-				return derived(m.item(held, 0))
-			}
-			return derived(args[1])
-		})
-	}
-	return value{}, false
 }

@@ -31,15 +31,17 @@ func (m *machine) test(n *ir.Node) bool {
 // heated evaluates a test. If the edit changed it, the inputs that it reads are
 // marked as worth varying.
 func (m *machine) heated(n *ir.Node, test func() bool) bool {
-	outer := m.heat
-	if m.scene.changed[n] {
+	outer, decided := m.heat, len(m.trace.Decisions)
+	if m.margin, m.searched = Wide, false; m.scene.changed[n] {
 		m.heat = 2
 		m.tested(n)
 	} else {
 		m.heat = min(m.heat, 1)
 	}
 	result := test()
-	m.heat = outer
+	if m.heat = outer; len(m.trace.Decisions) == decided {
+		m.trace.Decisions = append(m.trace.Decisions, Decision{n, result, m.margin, m.searched})
+	}
 	return result != (n == m.probe.Mutant)
 }
 

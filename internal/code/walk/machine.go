@@ -19,7 +19,7 @@ import (
 
 // A Side is the old or the new version of a piece of code.
 type Side struct {
-	// Code is a run of statements, or one condition.
+	// Code is a run of statements. If IsCondition is set, the last is a condition.
 	Code        []*ir.Node
 	IsCondition bool
 	// EndsFunction is set if nothing of the function comes after the code.
@@ -30,11 +30,27 @@ type Side struct {
 	// function's named results.
 	Locals  map[string]string
 	Results []string
+	// Parameters are the names that the function's caller gives values to.
+	Parameters []string
+	// Above is the source of the few statements before the code.
+	Above string
 	// Bound counts the bindings of each variable in the function.
 	Bound map[string]int
 	// Constants and Bindings are the file's.
 	Constants map[string]*ir.Node
 	Bindings  map[string]int
+	// Globals are its declarations, outside functions, of names that it binds once.
+	Globals map[string]*ir.Node
+	// Alternatives, if set, returns the texts that the file compares a name with.
+	Alternatives func(name string) []string
+}
+
+// Condition returns the condition that a side ends in, or nil.
+func (s *Side) Condition() *ir.Node {
+	if !s.IsCondition {
+		return nil
+	}
+	return s.Code[len(s.Code)-1]
 }
 
 // A Scene is the two sides of a piece of code, and what runs have learnt about
@@ -58,12 +74,16 @@ type Scene struct {
 	// offset and words vary the values that no literal suggests.
 	offset int
 	words  [2]string
+	// anyType caches [Scene.takesAnyType].
+	anyType map[string]bool
+	// searches caches [machine.searchOf].
+	searches map[*ir.Node]*search
 }
 
 // NewScene prepares to run two sides, of which one may be nil. changed holds
 // the nodes that only one side has.
 func NewScene(lang code.Language, old, now *Side, changed map[*ir.Node]bool, rng *rand.Rand) *Scene {
-	words := [][2]string{{"ab", "cd"}, {"go", "up"}, {"cat", "dog"}, {"red", "fox"}, {"one", "two"}, {"sun", "day"}}
+	words := [][2]string{{"foo", "bar"}, {"abc", "xyz"}, {"bar", "baz"}, {"one", "two"}}
 	s := &Scene{
 		lang: lang, dialect: dialects()[lang], old: old, now: now, changed: changed,
 		domains: map[string]*domain{}, bound: map[string]int{},
@@ -103,6 +123,12 @@ type Probe struct {
 // Escapes is the event of a failure that the code does not handle.
 const Escapes = "that error itself propagates out of this code"
 
+// Returned is the event of Go code returning the very error that a call gave it.
+const Returned = "that error itself is returned"
+
+// Crashes starts the event of a null or an index that ends a run.
+const Crashes = "it fails on "
+
 // A Trace is what happened in a run.
 type Trace struct {
 	// Ran lists the [Event] of each statement that completed, in order. Unsure
@@ -126,6 +152,8 @@ type Trace struct {
 	Edge bool
 	// Tests are the changed tests and sums that were evaluated.
 	Tests []*ir.Node
+	// Decisions are all the tests that were evaluated, taken apart at && and ||.
+	Decisions []Decision
 	// Facts and Notes are the assumptions that the run used.
 	Facts []Fact
 	Notes []string
@@ -134,6 +162,26 @@ type Trace struct {
 	// edges are the values that would have made a changed comparison equal.
 	edges []edge
 }
+
+// A Decision is the outcome of a test that holds no other.
+type Decision struct {
+	Test  *ir.Node
+	Holds bool
+	// Margin is how near an ordering came to going the other way.
+	Margin Margin
+	// Searched is set if it applied a regular expression.
+	Searched bool
+}
+
+// A Margin says how far apart the operands of an ordering are.
+type Margin uint8
+
+// The margins.
+const (
+	Wide Margin = iota
+	ByOne
+	Equal
+)
 
 // A Step is one line of a trace's explanation.
 type Step struct {
@@ -187,13 +235,18 @@ type machine struct {
 	deferred  []postponed
 	handlers  []*ir.Node // the enclosing Try nodes
 	caught    *exit
+	series    string   // the origin of the list whose items are told apart
 	looping   []string // the variables of the innermost loop over a list
 	failures  int      // how often the failing call was made
 	testing   int      // how many conditions are being evaluated
+	arguments int      // how many lists of arguments or items are being evaluated
+	loops     int      // how many loops have been entered
 	block     int      // where the innermost block's variables start
 	steps     int
 	serial    int
 	heat      int
+	searched  bool
+	margin    Margin // of the latest ordering
 }
 
 // An exit leaves the statements being run. Like a doubt, it travels as a panic,
@@ -285,7 +338,8 @@ func (s *Scene) machine(side *Side, w *World, probe Probe) *machine {
 func (m *machine) run() {
 	taken := m.catch(func() {
 		if m.side.IsCondition {
-			m.trace.Value = m.dialect.booleans[int(truth(m.decide(m.side.Code[0])).num)]
+			m.statements(m.side.Code[:len(m.side.Code)-1])
+			m.trace.Value = m.dialect.booleans[int(truth(m.decide(m.side.Condition())).num)]
 			return
 		}
 		m.statements(m.side.Code)
@@ -303,6 +357,9 @@ func (m *machine) leave(e *exit) {
 	m.trace.Exit, m.trace.Crashed = e.event, e.crash
 	if e.failure || e.crash {
 		m.trace.Ran = append(m.trace.Ran, e.event)
+	}
+	if e.kind == ir.Return && m.dialect.errors == byErrorValue && m.trace.Failed {
+		m.noteReturned(e.value)
 	}
 	if e.kind == ir.Return && m.probe.Result && m.catch(func() { m.report(e.value) }) != nil {
 		m.refuse()
@@ -355,7 +412,7 @@ func (m *machine) crash(n *ir.Node, on string) {
 		m.refuse()
 	}
 	m.explain(n, n.Source(), "fails on "+on)
-	panic(&exit{kind: ir.Throw, crash: true, event: "it fails on " + on})
+	panic(&exit{kind: ir.Throw, crash: true, event: Crashes + on})
 }
 
 func set[K comparable, V any](m *map[K]V, key K, v V) {

@@ -14,6 +14,13 @@ func (w *World) AtOdds() bool {
 
 // denies reports whether f rules out that other is true.
 func (f Fact) denies(other Fact) bool {
+	// Items that are held against two other values say something about those.
+	if f.Item > 0 && other.Item > 0 && f.dom != other.dom && strings.Contains(f.Label, " ==") && strings.Contains(other.Label, " ==") {
+		return true
+	}
+	if f.value.kind == sized && other.Label == f.Label+".size" {
+		return other.value.num != f.value.num
+	}
 	if !other.affirms() {
 		return false
 	}
@@ -28,6 +35,10 @@ func (f Fact) denies(other Fact) bool {
 	}
 	if f.value.kind != boolean || f.value.num != 0 {
 		return false
+	}
+	if call, types, ok := strings.Cut(f.Label, ", "); ok && strings.HasPrefix(call, "isinstance(") {
+		within, same := strings.CutPrefix(other.Label, call+", ")
+		return same && !slices.ContainsFunc(typeNames(within), func(t string) bool { return !Mentions(types, t) && (t != "bool" || !Mentions(types, "int")) })
 	}
 	key, object, ok := strings.Cut(f.Label, " in ")
 	name, _ := strconv.Unquote(strings.ReplaceAll(key, "'", `"`))

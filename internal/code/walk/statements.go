@@ -147,7 +147,12 @@ func (m *machine) control(n *ir.Node) (v value) {
 }
 
 func (m *machine) branch(n *ir.Node) value {
-	m.eval(n.Kid(0))
+	instance, failures := m.instanceOf(n.Kid(0)), m.failures
+	if m.eval(n.Kid(0)); instance != "" && m.failures == failures {
+		m.trace.Instances = append(m.trace.Instances, instance)
+	} else if instance != "" {
+		m.trace.Unsure = append(m.trace.Unsure, instance)
+	}
 	if !n.Kid(2).Is(ir.Block) {
 		return m.conditional(n)
 	}
@@ -193,6 +198,7 @@ const maxRounds = 6
 
 func (m *machine) loop(n *ir.Node) {
 	m.eval(n.Kid(0))
+	m.loops++
 	for round := 0; ; round++ {
 		if condition := n.Kid(1); condition != nil && !condition.Is(ir.Nop) && (round > 0 || n.Name != "do") && !m.decide(condition) {
 			m.eval(n.Kid(4))
@@ -249,23 +255,30 @@ func (m *machine) itemsOf(n *ir.Node, collection value) []value {
 	v := m.read(collection, asItems)
 	// Go's range gives keys first, which are indexes only if it is over a slice.
 	keyed := n.Name == "range"
-	plain := n.Name == "of" || keyed && (v.in == nil || v.from.typ.kind == list || n.Kid(0).Kid(0).Is(ir.Name) && n.Kid(0).Kid(0).Name == "_")
+	direct := n.Name == "of" || keyed && (v.in == nil || v.from.typ.kind == list || n.Kid(0).Kid(0).Is(ir.Name) && n.Kid(0).Kid(0).Name == "_")
 	var items []value
 	switch {
-	case v.kind == null && keyed, v.kind == sized && v.num == 0:
+	case v.kind == null && m.dialect.errors == byErrorValue, v.kind == sized && v.num == 0:
 	case v.kind == null && n.Name == "of":
-		m.crash(n.Kid(1), "a "+v.str+" value")
-	case plain && (v.kind == list || v.kind == tuple && m.dialect.floors) && len(v.items()) <= maxRounds:
+		m.crash(n.Kid(1), v.absence())
+	case direct && (v.kind == list || v.kind == tuple && m.dialect.floors) && len(v.items()) <= maxRounds:
 		for i := range v.items() {
 			items = append(items, m.item(v, i))
 		}
 	case v.kind == sized && v.num == 1:
 		only := m.part(v, "[0]")
-		if !plain {
+		if !direct {
 			return []value{only}
 		}
 		only.in.dom = v.from.items()
 		items = []value{only}
+	case v.kind == sized && direct:
+		m.walksThrough(v)
+		for i := range int(v.num) {
+			item := m.part(v, "#item")
+			item.in.origin, item.in.dom = v.in.origin+itemMark(i), v.from.items()
+			items = append(items, item)
+		}
 	default:
 		m.doubt()
 	}

@@ -52,8 +52,8 @@ type value struct {
 	isSize, derived bool
 	// cut marks the result of an optional chain that stopped early.
 	cut bool
-	// yields is the kind of a pending value, as far as it is known: text, or
-	// null if it may be that.
+	// yields is the kind of a pending value, as far as it is known: text, a
+	// tuple, or null if it may be that.
 	yields kind
 	later  func(use) value
 }
@@ -109,6 +109,19 @@ func (v value) with(f flags) value {
 func (v value) known() bool { return v.kind >= number }
 
 func (v value) scalar() bool { return v.kind >= number && v.kind <= boolean }
+
+// anObject is a JavaScript object that is no array, function or boxed value.
+var anObject = value{kind: truthy, str: "object"}
+
+func (v value) isObject() bool { return v.kind == truthy && v.str == anObject.str }
+
+// absence names a null as what a run fails on.
+func (v value) absence() string {
+	if v.str == "undefined" {
+		return "an undefined value"
+	}
+	return "a " + v.str + " value"
+}
 
 func (v value) items() []value {
 	if v.seq == nil {
@@ -172,18 +185,13 @@ func (d *dialect) spellAll(values []value) (string, bool) {
 	return strings.Join(parts, ", "), all
 }
 
+// plain writes a path without its ?. marks, which make no other input of it.
+func plain(source string) string {
+	if !strings.Contains(source, "?.") {
+		return source
+	}
+	return strings.NewReplacer("?.[", "[", "?.(", "(", "?.", ".").Replace(source)
+}
+
 // lastName returns the end of a path such as a.b or a::b.
 func lastName(path string) string { return path[strings.LastIndexAny(path, ".:")+1:] }
-
-// Shorten cuts the middle out of source that is longer than width.
-func Shorten(source string, width int) string {
-	if len(source) <= width {
-		return source
-	}
-	r := []rune(source)
-	if len(r) <= width {
-		return source
-	}
-	tail := width / 4
-	return string(r[:width-tail-1]) + "…" + string(r[len(r)-tail:])
-}

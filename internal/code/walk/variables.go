@@ -140,7 +140,7 @@ func (m *machine) bind(name string, v value, declare bool) {
 		named := *v.in
 		named.label, named.flags = name, named.flags&^(anonymous|nameless)
 		if m.scene.bound[name] > 1 || m.side.Bound[name] > 1 && (!declare || strings.Contains(v.in.label, "#")) {
-			named.label += " from " + Shorten(sourceOf(v), longLabel)
+			named.label += " from " + Shorten(strings.TrimPrefix(sourceOf(v), name+" from "), longLabel)
 		}
 		if v.in.dom != nil && !v.has(anonymous) {
 			named.dom = nil

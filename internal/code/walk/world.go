@@ -18,6 +18,8 @@ type Fact struct {
 	Constant bool
 	// Guessed is set for the result of an opaque call on values that are known.
 	Guessed bool
+	// Item is the number, from 1, of the item of a list that the input is read from.
+	Item int
 
 	origin string
 	value  value
@@ -46,8 +48,36 @@ func (f Fact) RulesOut(part Fact) bool {
 // Varies reports whether the input is a number, a text or a choice among names,
 // and so has more to it than yes or no.
 func (f Fact) Varies() bool {
-	return f.dom.uses&(asVariant|asSize|asItems|asOrder|asVersion) != 0 || f.dom.scalarUses()&^asBool != 0
+	return f.dom.uses&(asVariant|asSize|asItems|asOrder|asVersion|asType) != 0 || f.dom.scalarUses()&^asBool != 0 || f.dom.wide
 }
+
+// Class is the same for values of an input that are alike to the code but for
+// how tests come out on them, as two plain words or two large numbers are.
+func (f Fact) Class() string {
+	switch v := f.value; {
+	case v.kind == number && v.num > 0, v.kind == sized, v.kind == text && slices.Contains(f.dom.words, v.str):
+		return ""
+	case v.kind == char && !slices.ContainsFunc(f.dom.samples, func(s value) bool { return s.num == v.num }):
+		return ""
+	}
+	return f.Claim
+}
+
+// IsBlank reports whether the input has a value that is falsy in some language,
+// and is no null and no boolean.
+func (f Fact) IsBlank() bool {
+	v := f.value
+	return v.kind == number && v.num == 0 || v.kind == text && v.str == "" || v.kind == list && len(v.items()) == 0
+}
+
+// MayBeNull reports whether the input is null, or of another type, in some worlds.
+func (f Fact) MayBeNull() bool { return f.dom.uses&(asNull|asType) != 0 }
+
+// IsRoundCount reports whether the fact only says how often a loop goes round.
+func (f Fact) IsRoundCount() bool { return f.value.kind == sized && f.dom.uses&asItems != 0 }
+
+// IsScalar reports whether the input is given a number, a character or a text.
+func (f Fact) IsScalar() bool { return f.value.scalar() && f.value.kind != boolean }
 
 // Settles reports whether f gives the value that part speaks of, as "p = Some(3)"
 // does for the variable that a pattern binds to the 3.
@@ -58,7 +88,8 @@ func (f Fact) Settles(part Fact) bool {
 // GoesWithoutSaying reports whether f follows from a fact about a part of its
 // input, as "p is not nil" does from "p.size = 3".
 func (f Fact) GoesWithoutSaying(part Fact) bool {
-	return f.value.kind == present && strings.HasPrefix(part.Label, f.Label+".") && !strings.Contains(part.Label, " ")
+	return f.value.kind == present && (strings.HasPrefix(part.Label, f.Label+".") && !strings.Contains(part.Label, " ") ||
+		strings.HasPrefix(part.Label, "errors.") && strings.Contains(part.Label, "("+f.Label+","))
 }
 
 // A Failure is the assumption that a call fails, wherever it is made.
@@ -103,6 +134,7 @@ func (s *Scene) Says(f Failure) string {
 
 func (s *Scene) phrase(f Fact) (subject, claim string) {
 	d, v := s.dialect, f.value
+	f.Label, _, _ = strings.Cut(f.Label, "⟨")
 	if f.dom.uses&asOrder != 0 {
 		return strings.Replace(f.Label, orderMark, [...]string{"<", "==", ">"}[int(v.num)+1], 1), ""
 	}
@@ -111,6 +143,9 @@ func (s *Scene) phrase(f Fact) (subject, claim string) {
 	case present:
 		return f.Label, "is not " + s.nulls()
 	case truthy:
+		if v.isObject() {
+			return f.Label, "is a plain object"
+		}
 		return f.Label, "is truthy"
 	case falsy:
 		return f.Label, "is falsy"
@@ -160,7 +195,7 @@ func noneOf(named []value) string {
 func (m *machine) domain(in *input) *domain {
 	if in.dom == nil {
 		if in.dom = m.scene.domains[in.label]; in.dom == nil {
-			in.dom = &domain{}
+			in.dom = &domain{label: in.label}
 			m.scene.domains[in.label] = in.dom
 		}
 	}
@@ -172,7 +207,7 @@ func (m *machine) stated(in *input) int {
 	if i := slices.IndexFunc(m.world.Facts, func(f Fact) bool { return f.origin == in.origin }); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(m.world.Facts, func(f Fact) bool { return f.Label == in.label })
+	return slices.IndexFunc(m.world.Facts, func(f Fact) bool { return f.Label == labelOf(in, m.itemOf(in)) })
 }
 
 // fact returns the value of an input, which is drawn if the world is open.
@@ -180,12 +215,12 @@ func (m *machine) fact(in *input) value {
 	if in.flags&(beyond|spelt|broken|nameless) != 0 || in.flags&made != 0 && m.domain(in).uses&asNull != 0 {
 		m.doubt()
 	}
-	i := m.stated(in)
+	i, item := m.stated(in), m.itemOf(in)
 	if i < 0 {
 		if m.world.Rand == nil {
 			m.doubt()
 		}
-		f := Fact{Label: in.label, origin: in.origin, dom: m.domain(in), Guessed: in.flags&guessed != 0}
+		f := Fact{Label: labelOf(in, item), Item: item, origin: in.origin, dom: m.domain(in), Guessed: in.flags&guessed != 0}
 		f = m.scene.Redraw(f, m.world.Rand)
 		f.Constant = in.flags&constant != 0 && f.value.kind != boolean && f.value.kind != tuple
 		i, m.world.Facts = len(m.world.Facts), append(m.world.Facts, f)
@@ -195,7 +230,7 @@ func (m *machine) fact(in *input) value {
 	if free := "‹" + in.label + "›"; f.Label == in.label && (f.origin == free) != (in.origin == free) && !strings.ContainsAny(in.label, "( ") {
 		m.refuse()
 	}
-	for _, label := range []string{f.Label, in.label} {
+	for _, label := range []string{f.Label, labelOf(in, item)} {
 		if origin, seen := m.meant[label]; seen && origin != in.origin {
 			m.refuse()
 		}
@@ -285,6 +320,9 @@ func (m *machine) teach(v, other value, below bool) {
 	case other.from != nil:
 		d.uses |= asPeer
 		other.from.uses |= asPeer
+		if other.kind == text {
+			d.words = m.scene.wordsOf(other.from)
+		}
 	case other.kind == number:
 		edge := other.num + v.base - v.num
 		for _, n := range []float64{edge, edge + 1, edge - 1} {
@@ -298,6 +336,9 @@ func (m *machine) teach(v, other value, below bool) {
 		d.add(other)
 	}
 }
+
+// IsDynamic reports whether the language tests any value for truth.
+func (s *Scene) IsDynamic() bool { return s.dialect.dynamic }
 
 // Raises reports whether any call can fail, by an exception.
 func (s *Scene) Raises() bool { return s.dialect.errors == byException }

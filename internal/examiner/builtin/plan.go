@@ -64,6 +64,8 @@ const (
 	// are each worth goodWorth.
 	fewFiles  = 4
 	goodWorth = 60
+	// fineWorth is what a question about a test needs.
+	fineWorth = 76
 	// filesAbreast are studied side by side. It is fixed, so that the questions
 	// do not depend on the number of processors.
 	filesAbreast = 2
@@ -193,7 +195,10 @@ func (p *plan) admit(e *edit) {
 	}
 	for _, c := range e.candidates {
 		fn, _ := e.functionAt(c.Line)
-		p.add(e, []topic{p.behaviourTopic(e.path, c)}, cmp.Or(fn.Role, e.rank.Role), productBehaviour, testBehaviour, fn.Risk/3)
+		// A test is asked about only if the question is a good one, or the test got weaker.
+		if role := cmp.Or(fn.Role, e.rank.Role); role == risk.Product || c.Worth >= fineWorth || c.Kind == behaviour.Removed {
+			p.add(e, []topic{p.behaviourTopic(e.path, c)}, role, productBehaviour, testBehaviour, fn.Risk/5)
+		}
 	}
 	p.add(e, settingsTopics(e), e.rank.Role, productSettings, testReading, e.rank.Risk/3)
 }

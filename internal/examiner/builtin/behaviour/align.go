@@ -134,6 +134,9 @@ type place struct {
 	guards []guard
 	// ends is set if nothing of the function comes after the block.
 	ends bool
+	// listed is set within a loop over a written list, whose items a question
+	// about the block alone would have to make up.
+	listed bool
 	// role says what the block is to its statement, and header tells it from
 	// others in that role.
 	role, header string
@@ -156,6 +159,15 @@ func (p place) function() string {
 		}
 	}
 	return ""
+}
+
+// closureAt returns the innermost function, if it has no name and starts on the
+// line of a node. A line number would not tell that node from what is around it.
+func (p place) closureAt(n *ir.Node) *ir.Node {
+	if last := len(p.funcs) - 1; last >= 0 && p.funcs[last].Name == "" && p.funcs[last].Line == n.Line {
+		return p.funcs[last]
+	}
+	return nil
 }
 
 // guardsAt returns the guards of one of the block's statements: those of the
@@ -181,9 +193,21 @@ func (p place) guardsAt(statement *ir.Node) []guard {
 	return guards
 }
 
+// definitionsAt returns the source of what the few statements above one of the
+// block's give to variables.
+func (p place) definitionsAt(statement *ir.Node) map[string]string {
+	i, definitions := slices.Index(p.block.Kids, statement), map[string]string{}
+	for _, s := range p.block.Kids[max(0, i-8):i] {
+		if s.Is(ir.Assign) && s.Kid(0).Is(ir.Name) && s.Kid(1) != nil {
+			definitions[s.Kid(0).Name] = s.Kid(1).Text
+		}
+	}
+	return definitions
+}
+
 // below returns the blocks that lie directly within one of p's statements.
 func (p place) below(statement *ir.Node, cell int) []place {
-	inner := place{funcs: p.funcs, cell: cell, ends: p.ends && statement == p.block.Kids[len(p.block.Kids)-1]}
+	inner := place{funcs: p.funcs, cell: cell, listed: p.listed, ends: p.ends && statement == p.block.Kids[len(p.block.Kids)-1]}
 	if len(p.funcs) > 0 {
 		inner.guards = p.guardsAt(statement)
 	}
@@ -207,6 +231,8 @@ func (p place) collect(found []place, n *ir.Node) []place {
 			inner.role, inner.header = "func "+n.Name, p.header+firstLine(n.Text)
 		case ir.If:
 			inner.guards, inner.header = append(slices.Clip(p.guards), guard{n.Kid(1), i == 2}), n.Kid(1).Text
+		case ir.Each:
+			inner.listed = p.listed || n.Kid(1).Is(ir.List, ir.Tuple)
 		case ir.Case, ir.Catch, ir.Other, ir.Call:
 			inner.header += firstLine(n.Text)
 		}

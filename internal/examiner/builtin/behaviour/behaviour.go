@@ -64,7 +64,7 @@ type form struct {
 	write func(*study) *draft
 }
 
-var forms = []form{{"cases", askCases}, {"failures", askFailures}, {"events", askEvents}, {"value", askValue}, {"order", askOrder}}
+var forms = []form{{"cases", askCases}, {"failures", askFailures}, {"events", askEvents}, {"value", askValue}, {"order", askOrder}, {"contrast", askContrast}}
 
 const (
 	// maxRegions bounds the work for one edit, however large.
@@ -72,7 +72,7 @@ const (
 	// spareRegions more are tried while there is nothing to ask.
 	spareRegions = 40
 	// minWorth is what a question needs to be better than one about reading.
-	minWorth = 20
+	minWorth = 10
 	// enoughGood changes with a question of goodWorth end the search.
 	goodWorth, enoughGood = 56, 2
 	// dullness is taken from the rest, which are mostly about a refactoring or a
@@ -112,7 +112,7 @@ func findings(c *change) (found []finding, unread []*region) {
 		s := newStudy(r, 0)
 		for _, f := range forms {
 			d := s.write(f, 0)
-			if d == nil || d.worth < minWorth {
+			if d == nil || d.worth < minWorth || d.worth < goodWorth && !r.touchesLogic() {
 				continue
 			}
 			if found = append(found, finding{r, f, d}); d.worth >= goodWorth && !slices.ContainsFunc(good, r.overlaps) {

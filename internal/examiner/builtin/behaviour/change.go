@@ -27,9 +27,15 @@ type file struct {
 	root      *ir.Node
 	constants map[string]*ir.Node
 	bindings  map[string]int
+	globals   map[string]*ir.Node
 	// types caches the variables of functions, and under nil those of classes.
 	types map[*ir.Node]map[string]string
 	bound map[*ir.Node]map[string]int
+	// assigned holds the variables that a deleted statement gave a value to.
+	assigned map[string]bool
+	// skeletons and compared cache [file.written] and [file.alternatives].
+	skeletons map[uint64][]*ir.Node
+	compared  map[string][]string
 }
 
 func readChange(in Input) *change {
@@ -69,6 +75,7 @@ func readChange(in Input) *change {
 			c.changed[n] = true
 		}
 	}
+	c.old.assigned = assignedIn(slices.DeleteFunc(before, func(n *ir.Node) bool { return !c.changed[n] }))
 	return c
 }
 
@@ -83,7 +90,7 @@ func readFile(lang code.Language, tree *code.Node) *file {
 	}
 	bindings := ir.Bindings(root)
 	return &file{
-		root: root, constants: ir.Constants(root, bindings), bindings: bindings,
+		root: root, constants: ir.Constants(root, bindings), bindings: bindings, globals: ir.Globals(root, bindings),
 		types: map[*ir.Node]map[string]string{}, bound: map[*ir.Node]map[string]int{},
 	}
 }
@@ -113,7 +120,7 @@ func touched(root *ir.Node, lines []int, constants map[string]uint64) []*ir.Node
 
 // side wraps code that lies within the given functions, outermost first.
 func (f *file) side(statements, funcs []*ir.Node) *walk.Side {
-	s := &walk.Side{Code: statements, Constants: f.constants, Bindings: f.bindings, Locals: map[string]string{}}
+	s := &walk.Side{Code: statements, Constants: f.constants, Bindings: f.bindings, Globals: f.globals, Alternatives: f.alternatives, Locals: map[string]string{}}
 	for _, fn := range funcs {
 		maps.Copy(s.Locals, f.typesOf(fn))
 	}
@@ -128,10 +135,38 @@ func (f *file) side(statements, funcs []*ir.Node) *walk.Side {
 		for _, p := range params(fn) {
 			if p.Optional {
 				s.Results = append(s.Results, p.Name)
+			} else if p.Name != "self" {
+				s.Parameters = append(s.Parameters, p.Name)
 			}
 		}
 	}
 	return s
+}
+
+// alternatives returns the short texts that the file compares a name or a field with.
+func (f *file) alternatives(name string) []string {
+	if f.compared == nil {
+		f.compared = map[string][]string{}
+		note := func(subject, literal *ir.Node) {
+			if subject.Is(ir.Call) {
+				subject = subject.Kid(0)
+			}
+			if subject.Is(ir.Name, ir.Member) && literal.Is(ir.String) && len(literal.Name) > 0 && len(literal.Name) <= 14 && !slices.Contains(f.compared[subject.Name], literal.Name) {
+				f.compared[subject.Name] = append(f.compared[subject.Name], literal.Name)
+			}
+		}
+		f.root.Walk(func(n *ir.Node) bool {
+			if n.Is(ir.Binary) && n.IsTest() && strings.HasSuffix(n.Name, "=") {
+				note(n.Kid(0), n.Kid(1))
+				note(n.Kid(1), n.Kid(0))
+			}
+			for i := 2; n.Is(ir.Switch) && i < len(n.Kids); i++ {
+				note(n.Kid(1), n.Kid(i).Kid(0).Kid(0))
+			}
+			return true
+		})
+	}
+	return f.compared[name]
 }
 
 func params(fn *ir.Node) []*ir.Node {
@@ -219,10 +254,20 @@ func TouchesLogic(in Input) bool {
 		if n.Kind == ir.Propagate && c.changed[n] {
 			propagations++
 		}
-		found = found || c.isChangedLogic(n)
+		found = found || c.isChangedLogic(n) && !c.isReworded(n)
 		return !found
 	})
 	return found || propagations > 0
+}
+
+// isReworded reports whether an exit differs from a deleted one only in its message.
+func (c *change) isReworded(exit *ir.Node) bool {
+	found := false
+	c.old.root.Walk(func(n *ir.Node) bool {
+		found = found || exit.Is(ir.Return, ir.Throw, ir.Call) && c.changed[n] && rewords(n, exit)
+		return !found && (c.changed[n] || n == c.old.root)
+	})
+	return found
 }
 
 func (c *change) isChangedLogic(n *ir.Node) bool {

@@ -27,7 +27,7 @@ type hand[T any] struct {
 // there would be too few possible keys.
 func deal[T any](rng *rand.Rand, yes, no []T, invertible bool) (hand[T], bool) {
 	size, masks := keysFor(len(yes), len(no), false)
-	if len(masks) < 20 && invertible {
+	if len(masks) < 10 && invertible {
 		size, masks = keysFor(len(yes), len(no), true)
 	}
 	if len(masks) < minAnswers {

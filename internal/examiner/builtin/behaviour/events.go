@@ -32,6 +32,9 @@ func (s *study) eventfulness(one run) int {
 	if len(s.moved(one)) > 0 {
 		score += 14
 	}
+	if slices.ContainsFunc(s.newEvents, func(e event) bool { return s.isInserted(e) && slices.Contains(one.now.Ran, e.key) }) {
+		score += 4
+	}
 	if one.now.Failed && s.handles(one.now) {
 		score += 6
 	} else if one.now.Failed && len(s.moved(one)) == 0 {
@@ -64,6 +67,16 @@ func (s *study) interest(e event) int {
 		interest--
 	}
 	return interest
+}
+
+// isFiller reports whether an event makes a poor option: it only names a value, or
+// happens whatever the inputs are.
+func (s *study) isFiller(e event) bool {
+	skipped := func(one run) bool {
+		did, _ := happened(one.now, e.key)
+		return !did || s.compares(one) && disagree(one.old, one.now, e.key) && has(s.oldEvents, e.key)
+	}
+	return e.node.Declares() && walk.MainCall(e.node) == nil || !slices.ContainsFunc(s.runs, skipped)
 }
 
 // isInserted reports whether the edit wrote an exit, or a statement that does
@@ -118,7 +131,7 @@ func (s *study) pivots(one run, events []event) ([]string, strength) {
 
 func (r *region) changesHandling() bool {
 	for n := range ir.Own(r.after.Code...) {
-		if n.Is(ir.Catch, ir.Defer) && r.changed[n] || n.Is(ir.Try) && r.changed[n.Kid(2)] {
+		if n.Is(ir.Catch) && r.changed[n] && r.isNewHandler(n) || n.Is(ir.Defer) && r.changed[n] || n.Is(ir.Try) && r.changed[n.Kid(2)] {
 			return true
 		}
 	}
@@ -127,41 +140,80 @@ func (r *region) changesHandling() bool {
 	})
 }
 
+// isNewHandler reports whether a changed handler catches other things than any that
+// the edit took away, or leaves in other ways.
+func (c *change) isNewHandler(handler *ir.Node) bool {
+	shape := func(n *ir.Node) (shape []uint64) {
+		for _, caught := range n.Kids[1:] {
+			shape = append(shape, caught.Sum)
+		}
+		for d := range ir.Own(n.Kid(0)) {
+			if d.Is(ir.Return, ir.Throw, ir.Break, ir.Continue) || d.Is(ir.If) && d.Kid(2).Is(ir.Block) {
+				shape = append(shape, uint64(d.Kind), skeleton(d.Condition()))
+			}
+		}
+		return shape
+	}
+	known := false
+	c.old.root.Walk(func(n *ir.Node) bool {
+		known = known || n.Is(ir.Catch) && c.changed[n] && slices.Equal(shape(n), shape(handler))
+		return !known && (c.changed[n] || n == c.old.root)
+	})
+	return !known
+}
+
 func (s *study) askWhatHappens(one run) *draft {
 	events := s.eventsIn(one)
 	pivots, how := s.pivots(one, events)
-	if len(pivots) == 0 {
+	if len(pivots) == 0 || one.world.Failure.Call != "" && !one.now.Failed {
 		return nil
 	}
 	p := &premises{failure: one.world.Failure}
 	p.add(nil, one.now)
+	both := *p
 	if how == moved {
-		p.add(nil, one.old)
+		both.add(nil, one.old)
 	}
-	replay, ok := s.run(p.world(), s.probe)
+	replay, ok := s.run(both.world(), s.probe)
 	if !ok || how == moved && len(s.moved(replay)) == 0 {
 		return nil
 	}
-	d := &draft{kind: Trace, worth: s.worth(how) - 10 - p.burden()}
 	removal := how == moved && len(s.added) == 0 && s.deletes()
+	if how != moved && s.differs && !s.changesHandling() {
+		return nil // another world shows what the edit does
+	} else if how != moved {
+		replay.old = nil
+	} else if removal || !s.suffice(p, replay.now) || slices.ContainsFunc(both.facts[len(p.facts):], isHot) {
+		p = &both
+	}
+	d := &draft{kind: Trace, worth: s.worth(how) - 14 - p.burden() - 8*s.tangles(p.facts) + depthWorth(s.depthOfRun(replay))}
+	if how == moved && s.depthOfRun(replay) < 2 {
+		d.worth += 10
+	}
+	if !slices.ContainsFunc(events, func(e event) bool { return slices.Contains(pivots, e.key) && !e.node.Declares() }) {
+		d.worth -= 20
+	}
 	switch {
 	case removal:
 		d.kind, d.worth = Removed, d.worth+10
-	case p.failure.Call != "" && !s.handles(replay.now) && len(replay.now.Ran) < 3:
+	case p.failure.Call != "" && !s.handles(replay.now) && len(replay.now.Ran) < 3 && how != moved:
 		d.kind, d.worth = Failure, d.worth-24 // it fails at once, and the error is passed on
 	case p.failure.Call != "":
-		d.kind, d.worth = Failure, d.worth+14
-	case p.count() == 1 && how != moved:
-		d.worth -= 6
-	}
-	if how != moved {
-		replay.old = nil
+		d.kind, d.worth = Failure, d.worth+16
 	}
 	if removal && s.listEvents(d, p, replay, s.lostEvents(replay), pivots, true) || s.listEvents(d, p, replay, s.eventsIn(replay), pivots, false) {
 		return d
 	}
 	return nil
 }
+
+// suffice reports whether premises by themselves lead to a trace of the new side.
+func (s *study) suffice(p *premises, want *walk.Trace) bool {
+	got := s.scene.Run(s.after, p.world(), s.probe)
+	return got != nil && got.Exit == want.Exit && slices.Equal(got.Ran, want.Ran) && slices.Equal(got.Unsure, want.Unsure) && slices.Equal(got.Instances, want.Instances)
+}
+
+func isHot(f walk.Fact) bool { return f.Heat() == 2 }
 
 // deletes reports whether the edit takes a test or a statement away.
 func (s *study) deletes() bool {
@@ -185,7 +237,9 @@ func (s *study) lostEvents(one run) []event {
 func (s *study) listEvents(d *draft, p *premises, one run, events []event, pivots []string, lost bool) bool {
 	rank := map[string]int{}
 	for _, e := range events {
-		rank[e.key] = 2*s.interest(e) + s.rng.IntN(5)
+		if rank[e.key] = 2*s.interest(e) + s.rng.IntN(5); !s.isFiller(e) {
+			rank[e.key] += 12
+		}
 	}
 	rank[pivots[s.rng.IntN(len(pivots))]] += 100
 	slices.SortStableFunc(events, func(a, b event) int { return rank[b.key] - rank[a.key] })
@@ -196,7 +250,9 @@ func (s *study) listEvents(d *draft, p *premises, one run, events []event, pivot
 			before, sureBefore := happened(one.old, e.key)
 			did, sure = before && !did, sure && sureBefore
 		}
-		if sure && did {
+		if s.isFiller(e) && len(yes)+len(no) >= 5 && len(yes) > 0 && len(no) > 0 && !slices.Contains(pivots, e.key) {
+			continue
+		} else if sure && did {
 			yes = append(yes, e.key)
 		} else if sure {
 			no = append(no, e.key)
@@ -213,7 +269,11 @@ func (s *study) listEvents(d *draft, p *premises, one run, events []event, pivot
 	for _, e := range s.newEvents {
 		shortened = append(shortened, walk.Shorten(e.key, optionWidth))
 	}
-	d.worth += h.answers / 4
+	for _, e := range events {
+		if slices.Contains(h.options, e.key) && s.isFiller(e) {
+			d.worth -= 4
+		}
+	}
 	d.question = s.pose(quiz.Choices, p, lost, s.wordEvents(lost, h.inverted))
 	d.question.Choices, d.question.Key = choices, quiz.Key{Choices: h.key, Explanation: s.story(one.old, one.now)}
 	return allDifferent(choices) && allDifferent(shortened)

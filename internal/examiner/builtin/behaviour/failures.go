@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 )
 
@@ -34,10 +35,35 @@ func askFailures(s *study) *draft {
 	return nil
 }
 
+// failUnguarded adds the runs in which a call fails on an item that a deleted guard
+// used to keep from it.
+func (s *study) failUnguarded() {
+	for _, one := range slices.Clone(s.runs) {
+		for _, key := range s.moved(one) {
+			if f := (walk.Failure{Call: key}); slices.Contains(one.now.Instances, key) && !slices.Contains(s.scene.Failures, f) {
+				s.scene.Failures = append(s.scene.Failures, f)
+				if failed, ok := s.run(&walk.World{Facts: slices.Clone(one.world.Facts), Failure: f, Rand: s.rng}, s.probe); ok {
+					s.runs = append(s.runs, failed)
+				}
+			}
+		}
+	}
+}
+
 // tabulateFailures makes a case of each way in which a world could fail.
 func (s *study) tabulateFailures(base *walk.World) *table {
 	t := &table{ofFailures: true}
 	failures := slices.Concat([]walk.Failure{base.Failure, {}}, shuffled(s.rng, s.scene.Failures), shuffled(s.rng, s.scene.Relatives(base.Failure)))
+	if base.Failure.Raises == "" && len(s.scene.Relatives(base.Failure)) > 0 {
+		// Beside named classes, "an exception" would be too vague.
+		vague := base.Failure
+		failures = slices.DeleteFunc(failures, func(f walk.Failure) bool { return f == vague })
+	}
+	for _, st := range s.stepsOf(s.after) {
+		if label := s.scene.Label(st.call); s.scene.Raises() && !slices.ContainsFunc(failures, func(f walk.Failure) bool { return f.Call == label }) {
+			failures = append(failures, walk.Failure{Call: label})
+		}
+	}
 	for _, f := range failures {
 		r := &row{text: nothingFails}
 		if f.Call != "" {
@@ -51,6 +77,28 @@ func (s *study) tabulateFailures(base *walk.World) *table {
 	}
 	t.rows = slices.DeleteFunc(t.rows, func(r *row) bool { return r.text != nothingFails && !r.now.Failed })
 	return t
+}
+
+// failuresWorth rates cases that differ in what fails. That a handler catches the
+// one class that it names, and no other, goes without saying.
+func (s *study) failuresWorth(g target, rows []*row) int {
+	calls, caught := map[string]bool{}, 0
+	for _, r := range rows {
+		if r.now.Failed {
+			calls[r.world.Failure.Call] = true
+		}
+		if r.now.Failed && r.now.Exit != walk.Escapes {
+			caught++
+		}
+	}
+	if len(calls) > 1 || caught > 1 || g.changed && s.editsHandler() {
+		return 12
+	}
+	return -18
+}
+
+func (r *region) editsHandler() bool {
+	return r.before != nil && slices.ContainsFunc(r.before.Code, func(n *ir.Node) bool { return n.Has(ir.Try) })
 }
 
 // failureCounts reports whether a run's failure bears on the edit. Otherwise it

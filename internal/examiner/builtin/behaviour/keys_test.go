@@ -46,9 +46,12 @@ func TestKeysAgreeWithTheRealToolchains(t *testing.T) {
 			for s := seed << 20; len(b.checks) < cmp.Or(count, 40); s++ {
 				before, after := randomEdit(b.grammar, s)
 				found, _ := findings(readChange(inputOf(t, "f."+lang[0], before.source(), after.source())))
+				found = slices.DeleteFunc(found, func(f finding) bool { return f.region.closure != nil }) // no line of its own to run
 				for _, f := range shuffled(b.rng, found)[:min(len(found), 2)] {
-					kinds[f.kind]++
-					b.add(f.remake(s), f.region, before, after)
+					if q := f.remake(s); !assumesQuantifier.MatchString(q.Prompt + strings.Join(q.Choices, "\n")) {
+						kinds[f.kind]++
+						b.add(q, f.region, before, after)
+					}
 				}
 			}
 			b.run()
@@ -62,6 +65,10 @@ func TestKeysAgreeWithTheRealToolchains(t *testing.T) {
 		})
 	}
 }
+
+// assumesQuantifier finds a premise about all the items of a list at once, for which
+// the harness cannot work out items.
+var assumesQuantifier = regexp.MustCompile(`\b(any|all|some|every|ContainsFunc)\([^\n]*\)\x60? (is|=) `)
 
 // A bench gathers pieces of code and inputs, to run them all in one program.
 type bench struct {
@@ -109,7 +116,7 @@ func (b *bench) add(q quiz.Question, r *region, before, after *program) {
 	}
 	newID := b.piece(after, r.after, q.Cites[0])
 	oldID := newID
-	if regexp.MustCompile(`before|used to|edit changes`).MatchString(ask) {
+	if regexp.MustCompile(`before|used to|the edit|statement`).MatchString(ask) {
 		oldID = b.piece(before, r.before, q.Cites[1])
 	}
 	observe := func(facts []string) observer {
@@ -149,9 +156,14 @@ func excerpt(p *program, q quiz.Question, old bool) string {
 }
 
 func (b *bench) piece(p *program, side *walk.Side, cite quiz.Cite) int {
-	code := []string{fmt.Sprintf(b.grammar["condition"], side.Code[0].Text)}
-	if !side.IsCondition {
+	var code []string
+	if condition := side.Condition(); condition == nil {
 		code = p.instrumented(cite.Start, cite.End)
+	} else {
+		if condition.Line > cite.Start {
+			code = p.instrumented(cite.Start, condition.Line-1)
+		}
+		code = append(code, fmt.Sprintf(b.grammar["condition"], condition.Text))
 	}
 	key, _ := p.piece(0, code)
 	if _, ok := b.ids[key]; !ok {
@@ -161,15 +173,21 @@ func (b *bench) piece(p *program, side *walk.Side, cite quiz.Cite) int {
 	return b.ids[key]
 }
 
+var crashes = regexp.MustCompile(`\bit (now |used to )?(does NOT )?fail(s|ed)? on `)
+
 // ran reports whether a log shows what an option or a prompt names.
 func ran(log []string, what string) bool {
 	switch head, tail, cut := strings.Cut(what, "…"); {
-	case what == walk.Escapes:
+	case strings.HasSuffix(what, " returned") && strings.Contains(what, "that error itself"):
+		return slices.Contains(log, "=failed")
+	case strings.Contains(what, "that error itself"):
 		return slices.Contains(log, "escapes")
-	case strings.HasPrefix(what, "it fails on"):
+	case crashes.MatchString(what):
 		return slices.Contains(log, "crash")
 	case cut:
-		return slices.ContainsFunc(log, func(e string) bool { return strings.HasPrefix(e, head) && strings.HasSuffix(e, tail) })
+		return slices.ContainsFunc(log, func(e string) bool {
+			return strings.HasPrefix(e, head) && (strings.HasSuffix(e, tail) || strings.Trim(tail, `)]}"'`) == "")
+		})
 	}
 	return slices.Contains(log, what) || slices.Contains(log, "call "+what)
 }
@@ -183,30 +201,39 @@ func valueIn(log []string, name string) string {
 	return "absent"
 }
 
+// holds reports whether a log shows what a question about cases asks for.
+func holds(log []string, ask string) bool {
+	switch quoted := strings.Split(ask, "`"); {
+	case strings.Contains(ask, " up true"), strings.Contains(ask, " up false"):
+		return strings.EqualFold(valueIn(log, quoted[1]), "true")
+	case len(quoted) > 1 && !strings.Contains(quoted[2], "chosen"):
+		return ran(log, quoted[1])
+	case strings.Contains(ask, "that error itself"), crashes.MatchString(ask):
+		return ran(log, ask)
+	}
+	return strings.EqualFold(valueIn(log, ""), "true")
+}
+
 func selection(ask string, choices []string, observers []observer) (key []int) {
 	for i, choice := range choices {
 		old, now := observers[min(i, len(observers)-1)]()
-		holds := func(log []string) bool {
-			switch quoted := strings.Split(ask, "`"); {
-			case len(observers) == 1:
-				return ran(log, choice)
-			case len(quoted) > 1:
-				return ran(log, quoted[1])
-			case strings.Contains(ask, "propagates"):
-				return ran(log, walk.Escapes)
-			}
-			return strings.EqualFold(valueIn(log, ""), "true")
+		did, does := holds(old, ask), holds(now, ask)
+		if len(observers) == 1 {
+			what := regexp.MustCompile(`^(Before|Now), (this \w+: )?`).ReplaceAllString(choice, "")
+			did, does = ran(old, what), ran(now, what)
 		}
-		selected := holds(now)
+		selected := does
 		switch {
 		case strings.Contains(ask, "no longer"):
-			selected = holds(old) && !holds(now)
-		case strings.Contains(ask, "edit changes"):
-			selected = holds(old) != holds(now)
-		case strings.Contains(ask, "used to"), strings.HasSuffix(ask, "before."):
-			selected = holds(old)
+			selected = did && !does
+		case strings.HasSuffix(ask, " not before."):
+			selected = does && !did
+		case strings.Contains(ask, "the edit"):
+			selected = did != does
+		case strings.Contains(ask, "used to"), strings.HasSuffix(ask, "before."), strings.HasPrefix(choice, "Before, "):
+			selected = did
 		}
-		if selected != (strings.Contains(ask, " NO") || strings.HasSuffix(ask, "false.")) {
+		if selected != (strings.Contains(ask, " NOT ") || strings.HasSuffix(ask, "false.") || strings.Contains(ask, "FALSE")) {
 			key = append(key, i)
 		}
 	}

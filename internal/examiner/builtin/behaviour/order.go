@@ -100,7 +100,8 @@ func (s *study) askSequence(one run, steps []step) *draft {
 	}
 	steps = slices.DeleteFunc(slices.Clone(steps), func(st step) bool {
 		_, sure := happened(replay.now, walk.Event(st.statement))
-		return !sure || s.scene.Label(st.call) == p.failure.Call
+		_, sureBefore := happened(one.old, walk.Event(st.statement))
+		return !sure || !sureBefore || s.scene.Label(st.call) == p.failure.Call
 	})
 	steps = shuffled(s.rng, steps)[:min(len(steps), 5)]
 	completed := func(t *walk.Trace) (names []string) {
@@ -119,7 +120,7 @@ func (s *study) askSequence(one run, steps []step) *draft {
 	for _, st := range steps {
 		names = append(names, quote(st.name))
 	}
-	d := &draft{kind: Order, worth: s.worth(moved) - 22 - p.burden()}
+	d := &draft{kind: Order, worth: s.worth(moved) - 24 - p.burden()}
 	if len(before) != len(after) {
 		d.worth += 26 // not the order alone, which can be read off
 	}

@@ -1,6 +1,8 @@
 package behaviour
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"regexp"
@@ -11,19 +13,21 @@ import (
 
 var (
 	failureClaim = regexp.MustCompile(`^(\w+)(\(-?\d+\))?(?:\(.*\))? (?:fails|returns an error|(?:raises|throws) (?:an exception|(\w+)))$`)
+	seriesClaim  = regexp.MustCompile(`^(.+?) (?:per item =|=|is) (.+?)(?: for the first item)?$`)
 	claim        = regexp.MustCompile(`^(.+?) (=|is|has) (.+)$`)
 	lengthOf     = regexp.MustCompile(`^len\((\w+)\)$|^(\w+)\.(?:len\(\)|length(?:\(\))?)$`)
 	namedLimit   = regexp.MustCompile(`(= |Some\(|\[|, )(?:LIMIT|Limit)`)
-	aliases      = strings.NewReplacer("cfg.", "", ".unwrap()", "", "()", "", "*", "", "n from load", "load", "v from p", "v")
+	aliases      = strings.NewReplacer("cfg.", "", ".unwrap()", "", "()", "", "*", "", "n from load", "load", "v from p", "v", "x from xs[0]", "x", "x from xs", "x")
 )
 
 // inputs turns the premises of a question into a line of the harness's input.
 // The rest are random, but such that nothing fails on them.
 func (b *bench) inputs(limit string, premises []string) string {
-	in := map[string]string{"fails": "", "raises": "", "xs": "4 9 2"}
+	in := map[string]string{"c": "q", "fails": "", "raises": "", "xs": "4 9 2"}
 	for _, name := range strings.Fields("a b n k p x i v err limit size load half") {
 		in[name] = fmt.Sprint(3 + b.rng.IntN(6))
 	}
+	in["i"] = fmt.Sprint(b.rng.IntN(3))
 	for _, name := range strings.Fields("flag strict ready") {
 		in[name] = fmt.Sprint(b.rng.IntN(2) == 0)
 	}
@@ -37,7 +41,10 @@ func (b *bench) inputs(limit string, premises []string) string {
 			premise = subject + " = 9"
 		}
 		premise = namedLimit.ReplaceAllString(premise, "${1}"+limit)
-		if m := failureClaim.FindStringSubmatch(premise); m != nil {
+		if m := seriesClaim.FindStringSubmatch(premise); m != nil && (strings.Contains(premise, " per item") || strings.HasSuffix(premise, "first item")) {
+			values := strings.NewReplacer("not LIMIT", "9", "not Limit", "9", "LIMIT", limit, "Limit", limit).Replace(m[2])
+			setSeries(in, m[1], strings.Split(values, ", "))
+		} else if m := failureClaim.FindStringSubmatch(premise); m != nil {
 			in["fails"], in["raises"] = m[1]+m[2], m[3]
 		} else if m := claim.FindStringSubmatch(premise); premise != nothingFails && (m == nil || !setInput(in, m[1], m[3])) {
 			b.t.Errorf("cannot set up %q in %q", premise, premises)
@@ -50,9 +57,47 @@ func (b *bench) inputs(limit string, premises []string) string {
 	return line.String()
 }
 
+// setSeries gives the items of xs, or their weights, the values that are listed.
+func setSeries(in map[string]string, subject string, values []string) {
+	for i, value := range values {
+		if _, other, isEquality := strings.Cut(strings.Replace(subject, "===", "==", 1), " == "); isEquality {
+			n, _ := strconv.Atoi(in[aliases.Replace(other)])
+			value = map[bool]string{true: fmt.Sprint(n), false: fmt.Sprint(n + 10 + i)}[strings.EqualFold(value, "true")]
+		}
+		if items := strings.Fields(in["xs"]); !strings.HasPrefix(subject, "weight") {
+			setItem(in, fmt.Sprint(i), value)
+		} else if i < len(items) {
+			in["weight("+items[i]+")"] = value
+		}
+	}
+}
+
+// setType gives p a value of which a test of its type comes out as claimed.
+func setType(in map[string]string, test, outcome string) bool {
+	for typ, example := range map[string]string{`"string"|\(p, str`: `"q"`, `"number"|\(p, int`: "4", `"boolean"|\(p, bool`: "true", `"object"`: "{}", `isArray|\(list`: "[1]"} {
+		if regexp.MustCompile(typ).MatchString(test+outcome) && !strings.EqualFold(outcome, "false") {
+			in["exact p"] = example
+		}
+	}
+	in["exact p"] = cmp.Or(in["exact p"], "2.5")
+	return true
+}
+
+// setExactly hands a dynamic language's harness a value of any type, as JSON.
+func setExactly(in map[string]string, name, value string) {
+	value = strings.NewReplacer("True", "true", "False", "false", "None", "null", "a plain object", "{}").Replace(value)
+	if json.Valid([]byte(value)) || value == "undefined" {
+		in["exact "+name] = value
+	}
+}
+
 func isPart(premise string) int {
-	if strings.Contains(premise, " ==") {
+	if strings.HasPrefix(premise, "weight") {
+		return 10
+	} else if strings.Contains(premise, " ==") {
 		return 9
+	} else if strings.HasPrefix(premise, "p = ") {
+		return 1
 	}
 	return len(regexp.MustCompile(`^(\*p|xs\[|x |v )`).FindString(premise))
 }
@@ -70,6 +115,18 @@ func setInput(in map[string]string, subject, value string) bool {
 		return true
 	case strings.EqualFold(name, "limit") && name != "limit", strings.HasPrefix(value, "an Exception"):
 		return true // the harness has the file's constant and the real classes
+	case subject == "typeof p", subject == "Array.isArray(p)", strings.HasPrefix(subject, "isinstance(p, "):
+		return setType(in, subject, value)
+	case subject == "PATTERN":
+		return true // the harness has it too
+	case slices.Contains([]string{"weight(x)", "weight(xs[i])", "weight(…)"}, name):
+		for _, item := range append(strings.Fields(in["xs"]), in["x"]) {
+			in["weight("+item+")"] = value
+		}
+		return true
+	case strings.HasPrefix(name, "weight("):
+		in[name] = value
+		return true
 	case strings.HasPrefix(name, "xs["):
 		return setItem(in, strings.Trim(name, "xs[]"), value)
 	case name == "x":
@@ -84,7 +141,13 @@ func setInput(in map[string]string, subject, value string) bool {
 	if _, known := in[name]; !known {
 		return false
 	}
+	if slices.Contains([]string{"p", "flag", "strict", "ready", "s", "xs"}, name) {
+		setExactly(in, name, value)
+	}
 	switch value {
+	case "a plain object":
+	case "2 items", "3 items":
+		return setLength(in, name, int(value[0]-'0'))
 	case "nil", "None", "null":
 		in[name] = "null"
 	case "not nil", "not None", "not null", "not null or undefined", "not empty":
@@ -100,10 +163,9 @@ func setInput(in map[string]string, subject, value string) bool {
 		}
 	case "falsy", "falsy but not None", "falsy but not null or undefined":
 		in[name] = map[string]string{"flag": "false", "strict": "false", "ready": "false", "p": "0"}[name]
+		delete(in, "exact "+name)
 	default:
-		if text, err := strconv.Unquote(value); err == nil && name == "p" {
-			in[name] = "text:" + text
-		} else if err == nil {
+		if text, err := strconv.Unquote(value); err == nil {
 			in[name] = text
 		} else {
 			in[name] = strings.NewReplacer("Some(", "", ")", "", "[", "", "]", "", ",", "", "True", "true", "False", "false").Replace(value)
@@ -114,7 +176,10 @@ func setInput(in map[string]string, subject, value string) bool {
 
 func setLength(in map[string]string, name string, n int) bool {
 	if in[name] = strings.Repeat("q", n); name == "xs" {
-		in[name], in["items"] = strings.Repeat("6 ", n), "unstated"
+		in[name], in["items"] = "", "unstated"
+		for i := range n {
+			in[name] += fmt.Sprint(6+i, " ")
+		}
 	}
 	return name == "xs" || name == "s" || name == "t"
 }
@@ -122,6 +187,9 @@ func setLength(in map[string]string, name string, n int) bool {
 func setItem(in map[string]string, index, value string) bool {
 	items := strings.Fields(in["xs"])
 	i, _ := strconv.Atoi(index)
+	if index == "i" && in["items"] == "" {
+		i, _ = strconv.Atoi(in["i"])
+	}
 	if i < 0 {
 		i += len(items)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 )
@@ -21,14 +20,20 @@ type region struct {
 	// before is nil if the code is new, or its old self is not all in one place.
 	before, after *walk.Side
 	function      string
+	// closure is the nameless function that holds it, if they start on one line.
+	closure *ir.Node
 	// whole is set if the region is its function's body.
 	whole bool
 	// partial is set if it reads a variable that a changed line above defines,
-	// so that a premise would stand in for part of the change.
+	// or a written list gives, so that a premise would stand in for code in view.
 	partial bool
 	// ambiguous is set if it is a condition that shares its line with another.
 	ambiguous bool
-	guards    []guard
+	// arm is the value that is chosen if the region, a new condition, is true.
+	arm    *ir.Node
+	guards []guard
+	// definitions holds the source of what the variables above it were given.
+	definitions map[string]string
 	// line and end span what changed in it.
 	line, end int
 	// added and dropped are the changed tests of the new and the old side.
@@ -66,7 +71,7 @@ func (c *change) regions() []*region {
 			return
 		}
 		cells := align(old.statements(), now.statements())
-		if scripted := c.lang != code.Go && c.lang != code.Rust && c.lang != code.Java; now.block.Name != ir.Class && (len(now.funcs) > 0 || scripted) {
+		if now.block.Name != ir.Class && (len(now.funcs) > 0 || c.isScripted()) {
 			found = append(found, c.regionsOf(old, now, cells)...)
 		}
 		var before, after []place
@@ -145,7 +150,9 @@ func windows(cells []cell, i int, inFunction bool) [][2]int {
 	if !inFunction {
 		return [][2]int{{i, i + 1}}
 	}
-	all := [][2]int{grow(0, 0), grow(1, shortRegion), grow(8, shortRegion+4), grow(4, longRegion-4)}
+	leadIn := grow(8, shortRegion)
+	leadIn[1] = i + 1
+	all := [][2]int{grow(0, 0), grow(1, shortRegion), leadIn, grow(8, shortRegion+4), grow(4, longRegion-4)}
 	if size(0, len(cells)) <= longRegion-4 {
 		all = append(all, [2]int{0, len(cells)})
 	}
@@ -168,7 +175,7 @@ func (c *change) window(old, now place, cells []cell, w [2]int) []*region {
 	r := &region{
 		change: c, function: now.function(), guards: now.guardsAt(both.now[0]), after: c.now.side(both.now, now.funcs),
 		whole: len(both.now) == len(now.block.Kids) && now.role == "func "+now.function() && now.function() != "",
-		added: c.tests(both.now),
+		added: c.tests(both.now), definitions: now.definitionsAt(both.now[0]), closure: now.closureAt(both.now[0]),
 	}
 	r.after.EndsFunction = now.ends && w[1] == len(cells)
 	if len(both.old) > 0 && c.selfContained(cells, w) {
@@ -176,7 +183,7 @@ func (c *change) window(old, now place, cells []cell, w [2]int) []*region {
 		r.before.EndsFunction = old.ends && w[1] == len(cells)
 	}
 	r.locate(cells[w[0]:w[1]])
-	r.partial = c.definedAbove(now, both.now[0], r.added)
+	r.partial = now.listed || c.definedAbove(now, both.now[0], r.added)
 	r.promise = r.estimate()
 	return []*region{r}
 }
@@ -234,6 +241,16 @@ func (r *region) locate(cells []cell) {
 	}
 }
 
+// touchesLogic reports whether the edit changed a test, an exit or a handler here.
+func (r *region) touchesLogic() bool {
+	for n := range ir.Own(r.after.Code...) {
+		if r.isChangedLogic(n) {
+			return true
+		}
+	}
+	return len(r.added)+len(r.dropped) > 0
+}
+
 // estimate guesses how good a question the region holds. It is 0 or less if the
 // region neither decides nor computes anything.
 func (r *region) estimate() int {
@@ -272,76 +289,4 @@ func (r *region) estimate() int {
 func (r *region) computes(n *ir.Node) bool {
 	return n.Is(ir.Binary, ir.Slice, ir.Index) || n.Is(ir.Assign) && len(n.Name) == 2 && !n.Declares() && n.Name != "as" ||
 		n.Is(ir.Call) && walk.Evaluates(r.lang, n.Kid(0).Text)
-}
-
-// conditions makes a region of each changed condition of a cell's statements.
-func (c *change) conditions(old, now place, cell cell) []*region {
-	before, after := c.ownTests(cell.old), c.ownTests(cell.now)
-	var found []*region
-	for i, test := range after {
-		r := &region{
-			change: c, function: now.function(), guards: now.guardsAt(cell.now[0]), line: test.Line, end: test.End,
-			after: c.now.side([]*ir.Node{test}, now.funcs), added: []*ir.Node{test}, promise: 30,
-		}
-		r.after.IsCondition, r.partial, r.ambiguous = true, c.definedAbove(now, cell.now[0], r.added), sharesLine(test, cell.now)
-		if len(before) == len(after) {
-			r.before, r.dropped, r.promise = c.old.side(before[i:i+1], old.funcs), before[i:i+1], 56
-			r.before.IsCondition = true
-		}
-		if test.End-test.Line < shortRegion && (test.IsTest() || test.Is(ir.Call)) {
-			found = append(found, r)
-		}
-	}
-	return found
-}
-
-// definedAbove reports whether one of the few statements before first computes,
-// in a changed way, a variable that one of the tests reads.
-func (c *change) definedAbove(p place, first *ir.Node, tests []*ir.Node) bool {
-	i := slices.Index(p.block.Kids, first)
-	return slices.ContainsFunc(p.block.Kids[max(0, i-3):i], func(s *ir.Node) bool {
-		return s.Is(ir.Assign) && s.Kid(0).Is(ir.Name) && s.Kid(1).Is(ir.Binary, ir.Unary, ir.If, ir.Is) && c.changed[s] &&
-			slices.ContainsFunc(tests, func(test *ir.Node) bool { return walk.Mentions(test.Text, s.Kid(0).Name) })
-	})
-}
-
-// sharesLine reports whether a condition has another on its first line.
-func sharesLine(condition *ir.Node, statements []*ir.Node) bool {
-	own := slices.Collect(ir.Own(condition))
-	found := false
-	for _, s := range statements {
-		s.Walk(func(n *ir.Node) bool {
-			test := testOf(n)
-			found = found || test != nil && test != condition && test.Line <= condition.Line && condition.Line <= test.End &&
-				(!slices.Contains(own, test) || n.Is(ir.If))
-			return !found
-		})
-	}
-	return found
-}
-
-// ownTests returns the changed conditions of statements, but not of their blocks.
-func (c *change) ownTests(statements []*ir.Node) []*ir.Node {
-	var found []*ir.Node
-	var visit func(n *ir.Node) bool
-	visit = func(n *ir.Node) bool {
-		test := n.Condition()
-		if test == nil && n.IsTest() && (n.Name != "||" && n.Name != "&&" || n.Kid(1).IsTest()) {
-			test = n
-		}
-		if test == nil {
-			return !n.Is(ir.Block, ir.Func)
-		}
-		if c.changed[test] && !passesErrorOn(n) {
-			found = append(found, test)
-		}
-		if n.Is(ir.If) {
-			n.Kid(3).Walk(visit)
-		}
-		return false
-	}
-	for _, s := range statements {
-		s.Walk(visit)
-	}
-	return found
 }

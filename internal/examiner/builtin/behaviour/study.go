@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -40,24 +41,55 @@ type event struct {
 	node *ir.Node
 }
 
-// How many worlds teach a scene about its inputs, and how many are then kept.
+// How many worlds teach a scene about its inputs, how many are then kept, and how
+// many more are searched for a difference.
 const (
 	warmUp = 6
 	worlds = 20
+	hunts  = 60
 )
 
 func newStudy(r *region, seed uint64) *study {
 	s := &study{region: r, rng: rand.New(rand.NewPCG(seed, r.sum())), newEvents: eventsOf(r.after), oldEvents: eventsOf(r.before)}
+	r.after.Above = strings.Join(slices.Collect(maps.Values(r.definitions)), "\n")
 	s.scene = walk.NewScene(r.lang, r.before, r.after, r.changed, s.rng)
-	s.probe.Result = r.returnsTest()
+	if s.probe.Result = r.returnsTest(); !s.probe.Result {
+		s.probe.Variable = r.storedTest()
+	}
 	s.comparable, s.turn = r.before != nil, s.rng.IntN(64)
 	s.survey()
-	if s.comparable && (s.swapsInputs() || s.wrapsInput()) {
+	if s.comparable && s.isUnfair() {
 		s.comparable, s.runs = false, nil
 		s.survey()
 	}
-	s.differs = slices.ContainsFunc(s.runs, func(one run) bool { return len(s.moved(one)) > 0 || s.valueMoved(one) })
+	if s.differs = slices.ContainsFunc(s.runs, s.shows); !s.differs && s.comparable && len(s.added)+len(s.dropped) > 0 {
+		s.hunt()
+	}
+	if s.differs && len(s.dropped) > len(s.added) && s.scene.Raises() && len(s.scene.Failures) == 0 {
+		s.failUnguarded()
+	}
 	return s
+}
+
+// shows reports whether the edit shows in a run.
+func (s *study) shows(one run) bool { return len(s.moved(one)) > 0 || s.valueMoved(one) }
+
+// hunt looks for a world in which an edited test shows, by redrawing just the
+// inputs of that test in the runs that reached it.
+func (s *study) hunt() {
+	reached := slices.DeleteFunc(slices.Clone(s.runs), func(one run) bool { return len(one.now.Tests) == 0 && (one.old == nil || len(one.old.Tests) == 0) })
+	for try := 0; try < hunts && len(reached) > 0 && !s.differs; try++ {
+		from := reached[try%len(reached)].world
+		w := &walk.World{Facts: slices.Clone(from.Facts), Failure: from.Failure, Rand: s.rng}
+		for i, f := range w.Facts {
+			if f.Heat() == 2 && !f.Constant {
+				w.Facts[i] = s.scene.Redraw(f, s.rng)
+			}
+		}
+		if one, ok := s.run(w, s.probe); ok && s.shows(one) && s.reachable(w) {
+			s.runs, s.differs = append(s.runs, one), true
+		}
+	}
 }
 
 func (s *study) survey() {
@@ -141,52 +173,48 @@ func (r *region) returnsTest() bool {
 	return false
 }
 
-// swapsInputs reports whether each side reads an input that the other does not
-// mention. They may well be one thing under two names.
-func (s *study) swapsInputs() bool {
-	private := func(trace func(run) *walk.Trace, other *walk.Side) bool {
-		var text strings.Builder
-		for _, n := range other.Code {
-			text.WriteString(strings.ReplaceAll(strings.ReplaceAll(n.Source(), "?.", "."), " not in ", " in ") + "\n")
+// storedTest returns the variable in which the region's last statement puts the
+// outcome of a changed test, or "".
+func (r *region) storedTest() string {
+	last := r.after.Code[len(r.after.Code)-1]
+	if name := last.Kid(0); last.Is(ir.Assign) && name.Is(ir.Name) && slices.Contains(r.added, last.Kid(1)) && last.Kid(1).Name != "??" && !r.fallsBack(last.Kid(1)) &&
+		len(r.after.Code) > 1 && outlives(r.after, name.Name) && (r.before == nil || outlives(r.before, name.Name)) {
+		return name.Name
+	}
+	return ""
+}
+
+// upTo returns the study without the statements after the last that holds an
+// event. They cannot alter whether it happens, and may need premises.
+func (s *study) upTo(event string) *study {
+	trim := func(side *walk.Side) *walk.Side {
+		if side == nil {
+			return nil
 		}
-		return slices.ContainsFunc(s.runs, func(one run) bool {
-			t := trace(one)
-			return t != nil && slices.ContainsFunc(t.Facts, func(f walk.Fact) bool {
-				name, _, _ := strings.Cut(f.Label, "…")
-				name, _, _ = strings.Cut(name, " ⋚")
-				name, _, _ = strings.Cut(name, " ==")
-				name, _, _ = strings.Cut(name, " from ")
-				return !walk.Mentions(text.String(), strings.TrimSuffix(name, "("))
-			})
-		})
+		last := -1
+		for i, statement := range side.Code {
+			for n := range ir.Own(statement) {
+				if n.Is(ir.Defer) {
+					return side
+				} else if walk.Event(n) == event {
+					last = i
+				}
+			}
+		}
+		if last < 0 || last == len(side.Code)-1 {
+			return side
+		}
+		short := *side
+		short.Code, short.EndsFunction = side.Code[:last+1], false
+		return &short
 	}
-	return private(func(one run) *walk.Trace { return one.old }, s.after) && private(func(one run) *walk.Trace { return one.now }, s.before)
-}
-
-// begsTheQuestion reports whether the edit only puts one input in place of
-// another, as by wrapping it in an opaque call. Any assumption about that input
-// would be the answer.
-func (s *study) begsTheQuestion() bool {
-	return s.before != nil && !s.comparable && len(s.added) > 0 &&
-		slices.EqualFunc(s.added, s.dropped, func(a, b *ir.Node) bool { return s.outline(a) == s.outline(b) })
-}
-
-// outline writes a test with every input blanked out.
-func (r *region) outline(n *ir.Node) string {
-	switch {
-	case n == nil:
-		return ""
-	case n.Is(ir.Call) && walk.Evaluates(r.lang, n.Kid(0).Text):
-		callee := n.Kid(0)
-		return callee.Name + r.outline(&ir.Node{Kind: ir.List, Kids: slices.Concat(callee.Kids, n.Kids[1:])})
-	case n.Is(ir.Name, ir.Member, ir.Index, ir.Call, ir.Other):
-		return "_"
+	if event == "" {
+		return s
 	}
-	outline := n.Name + "("
-	for _, k := range n.Kids {
-		outline += r.outline(k) + ","
-	}
-	return outline + ")"
+	r, short := *s.region, *s
+	r.before, r.after = trim(r.before), trim(r.after)
+	r.whole, short.region = r.whole && r.after == s.after, &r
+	return &short
 }
 
 // eventsOf returns the statements of a side that an option can name without
@@ -291,6 +319,10 @@ func (s *study) eventsIn(one run) []event {
 			events = append(events, event{key: t.Exit})
 		}
 	}
+	// Where both sides end in one statement, what it returns may still differ.
+	if len(traces) == 2 && one.old.Exit == one.now.Exit && disagree(one.old, one.now, walk.Returned) {
+		events = append(events, event{key: walk.Returned})
+	}
 	return events
 }
 
@@ -306,9 +338,13 @@ const (
 
 // worth is the starting worth of a question of some strength.
 func (s *study) worth(how strength) int {
-	worth := [...]int{inserted: 36, mutated: 62, moved: 76}[how]
-	if how == mutated && s.before != nil && len(s.dropped) > 0 && !s.differs {
-		worth -= 14 // a rewrite that, as far as can be seen, changes nothing
+	worth := [...]int{inserted: 34, mutated: 56, moved: 70}[how]
+	switch rewritten := s.before != nil && len(s.dropped) > 0; {
+	case how == moved:
+	case rewritten && s.comparable, s.onlyMoved():
+		worth -= 18 // a rewrite, and the question does not show that it changes anything
+	case rewritten:
+		worth -= 6
 	}
 	if s.after.IsCondition {
 		worth -= 5 // what a condition leads to says more than its truth
@@ -317,6 +353,19 @@ func (s *study) worth(how strength) int {
 		worth -= 12
 	}
 	return worth - s.lines()/5 - max(0, s.lines()-shortRegion)/2
+}
+
+// onlyMoved reports whether the region's new tests all stood elsewhere before.
+func (s *study) onlyMoved() bool {
+	moved, fresh := false, false
+	for _, one := range s.runs {
+		for _, d := range one.now.Decisions {
+			if s.changed[d.Test] && len(d.Test.Kids) > 0 {
+				moved, fresh = moved || s.wasElsewhere(d.Test), fresh || !s.wasElsewhere(d.Test)
+			}
+		}
+	}
+	return moved && !fresh
 }
 
 // best returns the runs to which score gives most, in random order among

@@ -15,6 +15,22 @@ type target struct {
 	// old asks about the old side, and changed whether the two sides differ.
 	old, changed bool
 	strength     strength
+	// direction is 1 or -1 if the event only ever starts, or only stops, happening.
+	direction int
+	// dullness is what it loses for being of little consequence.
+	dullness int
+}
+
+// directionOf says which way a target changes in the cases in which it does.
+func directionOf(g target, changed []*row) int {
+	starts := func(r *row) bool { yes, _ := g.outcome(r.now); return yes }
+	switch {
+	case !slices.ContainsFunc(changed, starts):
+		return -1
+	case !slices.ContainsFunc(changed, func(r *row) bool { return !starts(r) }):
+		return 1
+	}
+	return 0
 }
 
 // outcome returns a target's answer for one trace, if it is sure.
@@ -53,16 +69,26 @@ func (s *study) targets(t *table) []target {
 	var goals []target
 	events := shuffled(s.rng, s.newEvents)
 	slices.SortStableFunc(events, func(a, b event) int { return s.interest(b) - s.interest(a) })
-	if s.after.IsCondition || s.probe.Result {
+	if s.after.IsCondition || s.probe != (walk.Probe{}) {
 		events = append([]event{{}}, events...)
 	}
 	if t.ofFailures {
 		events = append(events, event{key: walk.Escapes})
 	}
+	for _, r := range t.rows {
+		for _, trace := range []*walk.Trace{r.now, r.old} {
+			if trace != nil && trace.Crashed && s.compares(r.run) && r.now.Crashed != r.old.Crashed && !has(events, trace.Exit) {
+				events = append(events, event{key: trace.Exit})
+			}
+		}
+	}
 	for _, e := range events {
 		g := target{event: e.key}
-		if g.strength = s.strengthOf(t, g, e); g.strength == moved && (e.node == nil || has(s.oldEvents, e.key)) && s.rng.IntN(2) == 0 {
-			goals = append(goals, target{event: e.key, changed: true, strength: moved})
+		if e.node.Declares() {
+			g.dullness = 10
+		}
+		if g.strength = s.strengthOf(t, g, e); g.strength == moved && (e.node == nil || has(s.oldEvents, e.key)) && s.rng.IntN(6) > 0 {
+			goals = append(goals, target{event: e.key, changed: true, strength: moved, dullness: g.dullness})
 		}
 		if g.strength != unrelated {
 			goals = append(goals, g)
@@ -70,10 +96,10 @@ func (s *study) targets(t *table) []target {
 	}
 	for _, e := range s.oldEvents {
 		if !t.ofFailures && len(s.added) == 0 && len(s.dropped) > 0 && s.changed[e.node] && e.node.Is(ir.Return, ir.Throw, ir.Continue, ir.Break, ir.Assert) && !has(s.newEvents, e.key) {
-			goals = slices.Insert(goals, 0, target{event: e.key, old: true, strength: moved})
+			goals = append(goals, target{event: e.key, old: true, strength: moved, dullness: 2})
 		}
 	}
-	slices.SortStableFunc(goals, func(a, b target) int { return int(b.strength - a.strength) })
+	slices.SortStableFunc(goals, func(a, b target) int { return s.worth(b.strength) - 2*b.dullness - s.worth(a.strength) + 2*a.dullness })
 	return goals[:min(len(goals), 4)]
 }
 
@@ -82,6 +108,8 @@ func (s *study) strengthOf(t *table, g target, e event) strength {
 	switch {
 	case shared && slices.ContainsFunc(t.rows, func(r *row) bool { return s.compares(r.run) && g.splits(r.old, r.now) }):
 		return moved
+	case isCrash(e.key):
+		return unrelated
 	case !slices.ContainsFunc(t.rows, func(r *row) bool { return g.splits(r.mutant, r.now) }):
 		if t.ofFailures && !shared && s.changed[e.node] && s.changesHandling() {
 			return mutated // deleting the statement would change the key
@@ -96,67 +124,4 @@ func (s *study) strengthOf(t *table, g target, e event) strength {
 	return mutated
 }
 
-func (s *study) wordTarget(g target, inverted bool) string {
-	const every = "Select every case in which "
-	pick := func(plain, opposite string) string {
-		if inverted {
-			return opposite
-		}
-		return plain
-	}
-	now := ""
-	if s.before != nil {
-		now = "now "
-	}
-	statement, fails := strings.CutSuffix(g.event, " fails")
-	statement = quote(walk.Shorten(statement, codeWidth))
-	switch {
-	case g.event == "" && g.changed:
-		return every + "the edit changes the result."
-	case g.event == "" && s.after.IsCondition:
-		return every + "it is " + now + pick("true.", "false.")
-	case g.event == "":
-		return every + "it " + now + "returns " + pick("true.", "false.")
-	case g.changed && g.event == walk.Escapes:
-		return every + "the edit changes whether " + g.event + "."
-	case g.event == walk.Escapes:
-		return every + strings.Replace(g.event, "propagates", now+"propagates", 1) + "."
-	case g.changed && fails:
-		return every + "the edit changes whether " + statement + " fails."
-	case g.changed:
-		return every + "the edit changes whether " + statement + " runs."
-	case g.old && fails:
-		return every + statement + pick(" used to fail.", " did NOT fail before.")
-	case g.old:
-		return every + statement + pick(" used to run.", " did NOT run before.")
-	case fails:
-		return every + statement + " " + now + pick("fails.", "does NOT fail.")
-	}
-	return every + statement + " " + now + pick("runs.", "does NOT run.")
-}
-
-// explainCase says why a case has its answer.
-func (s *study) explainCase(g target, text string, one run) string {
-	word := func(t *walk.Trace) string {
-		if yes, _ := g.outcome(t); g.event == "" {
-			return t.Value
-		} else if yes {
-			return "happens"
-		}
-		return "does not happen"
-	}
-	shown, verdict := one.now, ""
-	switch {
-	case g.old:
-		shown, verdict = one.old, "before, it "+word(one.old)
-	case s.compares(one) && g.splits(one.old, one.now) && (g.event == "" || g.event == walk.Escapes || has(s.oldEvents, g.event)):
-		verdict = "now " + word(one.now) + "; before, " + word(one.old)
-	default:
-		verdict = word(one.now)
-	}
-	told := s.tell(shown, 2)
-	if told == "" {
-		told = s.tell(&walk.Trace{Steps: []walk.Step{{Line: s.after.Code[0].Line, Result: "runs straight through"}}}, 1)
-	}
-	return text + ": " + verdict + "\n  " + told
-}
+func isCrash(event string) bool { return strings.HasPrefix(event, walk.Crashes) }

@@ -93,6 +93,7 @@ func typeable(value string) bool {
 }
 
 func isYesOrNo(value string) bool {
+	value = strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(value, "Ok("), "Some("), ")")
 	return strings.EqualFold(value, "true") || strings.EqualFold(value, "false")
 }
 
@@ -110,16 +111,16 @@ func (s *study) askFor(one run, probe walk.Probe) *draft {
 	if !ok || len(p.facts) == 0 || replay.now.Value != one.now.Value || compared && (replay.old == nil || replay.old.Value != one.old.Value) || !s.reachable(replay.world) {
 		return nil
 	}
-	d, points := &draft{kind: Trace, worth: s.worth(mutated) - 4}, []string{one.now.Value}
+	d, points := &draft{kind: Trace, worth: s.worth(mutated) + depthWorth(max(2, s.depthOfRun(run{now: replay.now})))/2}, []string{one.now.Value}
 	if compared {
-		d.worth, points = s.worth(moved)+6, []string{one.old.Value, one.now.Value}
+		d.worth, points = s.worth(moved)+12, []string{one.old.Value, one.now.Value}
 		if !one.old.Derived && !one.now.Derived && len(s.added)+len(s.dropped) == 0 {
 			d.worth -= 40 // one literal in place of another
 		}
-	} else if replay.old = nil; len(one.now.Tests) < 2 && len(s.added) == 0 && !s.usesLibrary() {
-		d.worth -= 24 // one sum
+	} else if replay.old = nil; len(one.now.Tests) < 3 && len(one.now.Decisions) < 2 && !s.usesLibrary() {
+		d.worth -= 36 // one sum
 	}
-	if d.worth -= p.burden(); strings.HasPrefix(one.now.Value, `"`) && len(s.added)+len(s.dropped) == 0 && !s.usesLibrary() {
+	if d.worth -= p.burden() + 16*s.tangles(p.facts); strings.HasPrefix(one.now.Value, `"`) && len(s.added)+len(s.dropped) == 0 && !s.usesLibrary() {
 		d.worth -= 30 // strings that are only joined
 	}
 	d.question = s.pose(quiz.Text, p, compared, s.wordValue(probe, compared))
@@ -141,7 +142,7 @@ func (s *study) isComputed(one run, probe walk.Probe) bool {
 
 func (r *region) usesLibrary() bool {
 	for n := range ir.Own(r.after.Code...) {
-		if r.changed[n] && n.Is(ir.Call, ir.Slice) && r.computes(n) {
+		if r.changed[n] && (n.Is(ir.Slice) || n.Is(ir.Call) && walk.WorksOut(r.lang, n.Kid(0).Text)) {
 			return true
 		}
 	}

@@ -53,19 +53,21 @@ func (p *premises) world(more ...walk.Fact) *walk.World {
 }
 
 func (p *premises) count() int {
+	facts, _ := walk.Merge(p.facts)
 	if p.failure.Call != "" {
-		return len(p.facts) + len(p.notes) + 1
+		return len(facts) + len(p.notes) + 1
 	}
-	return len(p.facts) + len(p.notes)
+	return len(facts) + len(p.notes)
 }
 
 // burden is how much the premises take from a question's worth.
 func (p *premises) burden() int {
-	if p.count() > maxPremises {
+	facts, whole := walk.Merge(p.facts)
+	if p.count() > maxPremises || !whole {
 		return 100
 	}
-	burden := 2*p.count() + 2*max(0, p.count()-2) - 2
-	for _, f := range p.facts {
+	burden := 3*p.count() + 2*max(0, p.count()-2) - 2
+	for _, f := range facts {
 		burden += awkwardness(f)
 	}
 	return burden
@@ -74,13 +76,13 @@ func (p *premises) burden() int {
 func awkwardness(f walk.Fact) int {
 	cost := max(0, len(f.String())-36) / 5
 	if f.Guessed {
-		cost += 6
+		cost += 2
 	}
 	if f.Constant {
 		cost += 5
 	}
 	if strings.Contains(strings.ReplaceAll(f.Subject, "(…)", ""), "…") {
-		cost += 8
+		cost += 14
 	}
 	return cost
 }
@@ -94,8 +96,9 @@ func (s *study) pose(kind quiz.Kind, p *premises, compared bool, ask string) qui
 	} else {
 		b.WriteString(", where:\n")
 	}
-	for _, f := range p.facts {
-		if !slices.ContainsFunc(p.facts, f.GoesWithoutSaying) {
+	facts, _ := walk.Merge(p.facts)
+	for _, f := range facts {
+		if !slices.ContainsFunc(facts, f.GoesWithoutSaying) {
 			b.WriteString(strings.TrimRight("  "+quote(f.Subject)+" "+f.Claim, " ") + "\n")
 		}
 	}
@@ -129,6 +132,12 @@ func (r *region) subject(compared bool) string {
 		where += " of " + name
 	}
 	switch {
+	case r.after.IsCondition && len(r.after.Code) > 1:
+		return "Run " + where + " up to the condition " + quote(walk.Shorten(r.after.Condition().Source(), codeWidth))
+	case r.closure != nil && !r.after.IsCondition:
+		return "Run " + quote(walk.Shorten(r.closure.Source(), codeWidth)) + " on " + where
+	case r.arm != nil:
+		return "Take " + where
 	case r.ambiguous:
 		return "Take the condition " + quote(walk.Shorten(r.after.Code[0].Source(), codeWidth)) + " on " + where
 	case r.after.IsCondition:
@@ -170,7 +179,7 @@ func (r *region) makesCalls() bool {
 			return !n.Is(ir.Throw)
 		})
 	}
-	return calls && !r.after.IsCondition
+	return calls && (!r.after.IsCondition || len(r.after.Code) > 1)
 }
 
 // quote marks source as code. Backticks inside it would end the mark early.

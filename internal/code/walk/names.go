@@ -1,0 +1,110 @@
+package walk
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// An input's name only suggests which values would look natural for it. Whatever
+// is drawn is stated as a premise, so a poor guess cannot make a key wrong.
+
+// vocabulary maps the last word of a name to texts that such an input might hold.
+var vocabulary = sync.OnceValue(func() map[string][]string {
+	texts := map[string][]string{}
+	for names, examples := range map[string]string{
+		"host hostname domain netloc":                    "a.org b.org c.net",
+		"path file filename dir directory root cwd":      "src docs tmp",
+		"url uri href link location referrer referer":    "/home /docs /faq",
+		"owner org login user username author":           "acme octo demo",
+		"branch ref":                                     "main dev fix",
+		"method verb":                                    "PUT POST PATCH",
+		"scheme protocol proto":                          "ftp ssh git",
+		"version":                                        "1.2 2.0 3.1",
+		"encoding charset":                               "utf-8 ascii latin1",
+		"token key id secret password":                   "k1 k2 k3",
+		"name title label text message msg line str tag": "",
+		"string prefix suffix pattern query header help": "",
+	} {
+		for name := range strings.FieldsSeq(names) {
+			texts[name] = strings.Fields(examples)
+		}
+	}
+	return texts
+})
+
+// nameWords returns the lower-case words of the name that says most about an
+// input: its field, its callee, or the key by which it is looked up.
+func nameWords(label string) []string {
+	name, arguments, _ := strings.Cut(label, "(")
+	if quoted := strings.FieldsFunc(arguments, func(r rune) bool { return r == '"' || r == '\'' }); len(quoted) == 2 && strings.EqualFold(lastName(name), "get") {
+		name = quoted[0]
+	} else if i := strings.LastIndex(label, ")."); i >= 0 {
+		return nameWords(label[i+2:])
+	}
+	var spaced strings.Builder
+	last := 'A'
+	for _, r := range lastName(name) {
+		if !unicode.IsLetter(r) {
+			r = ' '
+		} else if unicode.IsUpper(r) && unicode.IsLower(last) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		last = r
+	}
+	return strings.Fields(spaced.String())
+}
+
+// natureOf guesses from its name whether an input is a boolean, a text, a number
+// or a list. It returns spoilt if the name does not say.
+func natureOf(label string) kind {
+	words := nameWords(label)
+	if len(words) == 0 {
+		return spoilt
+	}
+	first, last := words[0], words[len(words)-1]
+	_, isText := vocabulary()[last]
+	switch {
+	case Mentions("is has should can must needs was did allow use skip force hide show enable disable strict verbose "+
+		"hasattr callable any all some every test includes contains exists startswith endswith isdir isfile isatty", first),
+		Mentions("enabled disabled allowed required hidden ok active valid done visible", last):
+		return boolean
+	case isText:
+		return text
+	case Mentions("n i count size limit length len timeout port code max min index idx offset depth width height age retries total", last):
+		return number
+	case len(last) > 3 && strings.HasSuffix(last, "s") && !Mentions("status address class alias options opts kwargs settings headers", last):
+		return list
+	}
+	return spoilt
+}
+
+// wordsOf returns two texts that mean nothing special to the code, and would look
+// natural as an input's value.
+func (s *Scene) wordsOf(d *domain) []string {
+	if d.words == nil {
+		d.words = s.words[:]
+		if name := nameWords(d.label); len(name) > 0 {
+			if texts := vocabulary()[name[len(name)-1]]; len(texts) > 0 {
+				d.words = []string{texts[s.offset%len(texts)], texts[(s.offset+1)%len(texts)]}
+			}
+		}
+	}
+	return d.words
+}
+
+// alternatives returns a few texts that the rest of the file compares an input with.
+func (s *Scene) alternatives(d *domain) []string {
+	if s.now == nil || s.now.Alternatives == nil || d.uses&asPeer != 0 {
+		return nil
+	}
+	all := slices.DeleteFunc(slices.Clone(s.now.Alternatives(lastName(strings.TrimSuffix(d.label, "()")))), func(t string) bool {
+		return slices.ContainsFunc(d.samples, func(v value) bool { return v.str == t })
+	})
+	if len(all) > 2 {
+		return []string{all[s.offset%len(all)], all[(s.offset+1)%len(all)]}
+	}
+	return all
+}

@@ -1,0 +1,111 @@
+package walk
+
+import (
+	"math/rand/v2"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/pattern"
+)
+
+// longPattern is the length past which a pattern is too much to ask a reader to
+// apply on top of the code around it.
+const longPattern = 44
+
+// A search is a call that only asks whether a regular expression matches a text.
+type search struct {
+	*pattern.Pattern
+	how     pattern.Anchoring
+	subject *ir.Node
+	// name is set if the pattern is written elsewhere in the file.
+	name, spelling string
+	samples        []string
+}
+
+// searchOf returns the search that a call is, or nil.
+func (m *machine) searchOf(call *ir.Node) *search {
+	found, known := m.scene.searches[call]
+	if !known {
+		if found = m.findSearch(call); found != nil {
+			found.samples = found.Samples(rand.New(rand.NewPCG(uint64(m.scene.offset), call.Sum)), maxSamples*2/3)
+		}
+		set(&m.scene.searches, call, found)
+	}
+	return found
+}
+
+func (m *machine) findSearch(call *ir.Node) *search {
+	lang, callee := m.scene.lang, call.Kid(0)
+	s, receiver, arguments := &search{}, callee.Kid(0), call.Kids[1:]
+	if !callee.Is(ir.Member) || !Mentions(m.dialect.searches, callee.Name) {
+		return nil
+	} else if !pattern.OnlySearches(lang) {
+		receiver, s.how = pattern.Receiver(lang, call)
+	}
+	if lang == code.Java && receiver != nil {
+		arguments = callee.Kid(0).Kids[1:]
+	}
+	switch {
+	case receiver == nil, lang == code.Java && len(call.Kids) > 1:
+		return nil
+	case lang == code.Python && receiver.Text == "re" && len(arguments) == 2:
+		s.Pattern, arguments = pattern.Literal(lang, arguments[0]), arguments[1:]
+	case receiver.Is(ir.Name):
+		if receiver = m.scene.namedPattern(m.side, receiver.Name); receiver != nil {
+			s.name, s.spelling = receiver.Kid(0).Name, receiver.Kid(1).Source()
+			s.Pattern = pattern.Of(lang, receiver.Kid(1))
+		}
+	default:
+		s.Pattern = pattern.Of(lang, receiver)
+	}
+	if s.Pattern == nil || len(arguments) != 1 || arguments[0].Is(ir.Keyword) || len(s.Source) > longPattern || m.shadowed("re") && lang == code.Python {
+		return nil
+	}
+	s.subject = arguments[0]
+	return s
+}
+
+// namedPattern returns the file's only declaration of a name, if both sides agree on it.
+func (s *Scene) namedPattern(side *Side, name string) *ir.Node {
+	declaration := side.Globals[name]
+	for _, other := range s.sides() {
+		if d := other.Globals[name]; d != nil && declaration != nil && d.Sum != declaration.Sum {
+			return nil
+		}
+	}
+	return declaration
+}
+
+// search applies a pattern. Python's result is a match or None.
+func (m *machine) search(call *ir.Node, s *search) value {
+	subject := m.eval(s.subject)
+	result := m.lazily(call, func(use) value {
+		if d := m.source(m.settle(subject, asText)); d != nil {
+			for _, sample := range s.samples {
+				d.add(textOf(sample))
+			}
+		}
+		v := m.read(subject, asText)
+		if v.kind != text {
+			m.refuse()
+		}
+		matches, sure := s.Match(v.str, s.how)
+		if m.searched = true; !sure {
+			m.doubt()
+		} else if s.name != "" {
+			m.note("`" + s.name + "` = `" + strings.ReplaceAll(s.spelling, "`", "'") + "`")
+		}
+		switch {
+		case !m.dialect.floors:
+			return derived(truth(matches))
+		case matches:
+			return value{kind: truthy}
+		}
+		return value{kind: null, str: m.dialect.null}
+	}, subject)
+	if result.kind == pending && m.dialect.floors {
+		result.yields = null
+	}
+	return result
+}

@@ -1,0 +1,217 @@
+package walk
+
+import (
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+)
+
+// A textOperation is a pure function of strings.
+type textOperation struct {
+	arity int
+	use   use
+	// separates is set if the second operand marks where the first is cut.
+	separates bool
+	// trims is set if the second operand lists characters to take off the first.
+	trims bool
+	// cuts is set if it has several results.
+	cuts bool
+	// samples suggests values for the first operand, from the second.
+	samples func(arg, filler string) []string
+	compute func(s []string) value
+}
+
+var textOperations = sync.OnceValue(func() map[string]textOperation {
+	unary := func(u use, f func(string) string) textOperation {
+		return textOperation{arity: 1, use: u, compute: func(s []string) value { return textOf(f(s[0])) }}
+	}
+	type sampler = func(arg, filler string) []string
+	binary := func(samples sampler, f func(a, b string) value) textOperation {
+		return textOperation{arity: 2, samples: samples, compute: func(s []string) value { return f(s[0], s[1]) }}
+	}
+	test := func(samples sampler, f func(a, b string) bool) textOperation {
+		return binary(samples, func(a, b string) value { return truth(f(a, b)) })
+	}
+	edit := func(samples sampler, f func(a, b string) string) textOperation {
+		return binary(samples, func(a, b string) value { return textOf(f(a, b)) })
+	}
+	trimming := func(f func(a, b string) string) textOperation {
+		t := edit(paddedWith, f)
+		t.trims = true
+		return t
+	}
+	search := func(samples sampler, f func(a, b string) int) textOperation {
+		return binary(samples, func(a, b string) value { return index(f(a, b)) })
+	}
+	cut := func(samples sampler, f func(a, b string) (string, bool)) textOperation {
+		return textOperation{arity: 2, samples: samples, cuts: true, compute: func(s []string) value {
+			rest, found := f(s[0], s[1])
+			return compound(tuple, "", derived(textOf(rest)), truth(found))
+		}}
+	}
+	const space = " \t\r\n"
+	return map[string]textOperation{
+		"trim":           unary(asPadded, strings.TrimSpace),
+		"trimStart":      unary(asPadded, func(s string) string { return strings.TrimLeft(s, space) }),
+		"trimEnd":        unary(asPadded, func(s string) string { return strings.TrimRight(s, space) }),
+		"lower":          unary(asCased, strings.ToLower),
+		"upper":          unary(asCased, strings.ToUpper),
+		"trimChars":      trimming(strings.Trim),
+		"trimStartChars": trimming(strings.TrimLeft),
+		"trimEndChars":   trimming(strings.TrimRight),
+		"trimPrefix":     edit(startingWith, strings.TrimPrefix),
+		"trimSuffix":     edit(endingWith, strings.TrimSuffix),
+		"hasPrefix":      test(startingWith, strings.HasPrefix),
+		"hasSuffix":      test(endingWith, strings.HasSuffix),
+		"hasText":        test(holding, strings.Contains),
+		"hasAny":         test(paddedWith, strings.ContainsAny),
+		"indexText":      search(holding, strings.Index),
+		"lastIndexText":  search(separated, strings.LastIndex),
+		"countText":      search(separated, strings.Count),
+		"cutPrefix":      cut(startingWith, strings.CutPrefix),
+		"cutSuffix":      cut(endingWith, strings.CutSuffix),
+		"cut": {arity: 2, samples: separated, cuts: true, compute: func(s []string) value {
+			before, after, found := strings.Cut(s[0], s[1])
+			return compound(tuple, "", derived(textOf(before)), derived(textOf(after)), truth(found))
+		}},
+		"stripPrefix": binary(startingWith, func(a, b string) value {
+			rest, found := strings.CutPrefix(a, b)
+			return option(textOf(rest), found)
+		}),
+		"isBlank": {arity: 1, use: asPadded | asEmptiness, compute: func(s []string) value { return truth(strings.TrimSpace(s[0]) == "") }},
+		"equalFold": {
+			arity: 2, use: asCased, samples: func(arg, _ string) []string { return []string{arg} },
+			compute: func(s []string) value { return truth(strings.EqualFold(s[0], s[1])) },
+		},
+		"split": {arity: 2, separates: true, samples: separated, compute: split},
+		"replaceAll": {arity: 3, separates: true, samples: separated, compute: func(s []string) value {
+			if s[1] == "" || strings.Contains(s[2], "$") {
+				return value{}
+			}
+			return textOf(strings.ReplaceAll(s[0], s[1], s[2]))
+		}},
+	}
+})
+
+func split(s []string) value {
+	if s[1] == "" {
+		return value{}
+	}
+	var parts []value
+	for part := range strings.SplitSeq(s[0], s[1]) {
+		parts = append(parts, derived(textOf(part)))
+	}
+	return compound(list, "", parts...)
+}
+
+func (m *machine) isText(v value) bool {
+	if v.kind == unread {
+		return m.domain(v.in).scalarUses() == asText || v.in.literal != nil && v.in.literal.kind == text
+	}
+	return v.kind == text || v.yields == text
+}
+
+func (m *machine) applyText(n *ir.Node, t textOperation, args []value) (value, bool) {
+	if len(args) != t.arity {
+		return value{}, false
+	}
+	// Modules and patterns have a split or a replace too, but are not given text.
+	if t.separates && n.Kid(0).Is(ir.Member) && m.dialect.errors != byErrorValue && !m.isText(args[0]) && !n.Kid(1).Is(ir.String, ir.Char) {
+		return value{}, false
+	}
+	for i, arg := range args {
+		switch {
+		case arg.kind == char && i > 0:
+			args[i] = textOf(string(rune(arg.num)))
+		case arg.kind == unread && (arg.has(spelt|made|beyond|foreign) || arg.has(constant) && arg.in.literal == nil || m.domain(arg.in).typ.alien && n.Kid(0).Is(ir.Member) && m.dialect.errors != byErrorValue),
+			arg.known() && arg.kind != text && arg.kind != null && arg.in == nil, arg.kind == spoilt:
+			return value{}, false
+		}
+	}
+	v := m.lazily(n, func(use) value { return m.computeText(t, args) }, args...)
+	if v.kind == pending && t.arity == 1 {
+		v.yields = text
+	} else if v.kind == pending && t.cuts {
+		v.yields = tuple
+	}
+	return v, true
+}
+
+func (m *machine) computeText(t textOperation, args []value) value {
+	subject := m.settle(args[0], asText)
+	texts := make([]string, len(args))
+	for i := len(args) - 1; i >= 0; i-- {
+		v := args[i]
+		if i == 0 {
+			v = subject
+		}
+		if v = m.read(v, asText|t.use); v.kind == null {
+			m.refuse()
+		} else if v.kind != text {
+			m.doubt()
+		}
+		texts[i] = v.str
+		if i == 1 && m.source(subject) != nil {
+			m.suggest(subject, v, t)
+		}
+	}
+	result := derived(t.compute(texts))
+	if d := m.source(subject); d != nil && result.kind == text {
+		d.uses |= t.use
+		result.from = d
+	}
+	return result
+}
+
+// suggest teaches the input behind a text the values on which an operation turns.
+func (m *machine) suggest(subject, arg value, t textOperation) {
+	d := m.source(subject)
+	if arg.from != nil {
+		d.uses, arg.from.uses = d.uses|asPart, arg.from.uses|asPart
+	}
+	if !t.trims {
+		m.teach(subject, arg, false)
+	}
+	if arg.from == nil && !arg.derived || arg.from != nil && strings.TrimFunc(arg.str, unicode.IsPunct) == strings.TrimFunc(m.scene.wordsOf(arg.from)[0], unicode.IsPunct) {
+		filler := "x"
+		if t.trims {
+			filler = m.scene.wordsOf(d)[0]
+		}
+		for _, s := range t.samples(arg.str, filler) {
+			d.add(textOf(s))
+		}
+	}
+}
+
+// holdsText reports whether something that is searched is best taken for a string,
+// though it might be a list: by its type, or else its name or what is looked for.
+func (m *machine) holdsText(haystack, needle value) bool {
+	if m.isText(haystack) {
+		return true
+	}
+	if haystack.kind != unread || haystack.has(spelt|made|beyond|constant) || needle.in != nil || needle.kind != text && needle.kind != char {
+		return false
+	}
+	d, sought := m.domain(haystack.in), needle.str+string(rune(needle.num))
+	return d.typ == (declared{}) && d.uses&^(asNull|asTruth|asSize) == 0 && !strings.ContainsFunc(sought, unicode.IsLetter) && natureOf(d.label) != list
+}
+
+// characterTests are the classes that every language draws alike within ASCII.
+var characterTests = map[string]func(rune) bool{
+	"isDigit": unicode.IsDigit, "isLetter": unicode.IsLetter, "isSpace": unicode.IsSpace, "isUpper": unicode.IsUpper, "isLower": unicode.IsLower,
+	"isAlphanumeric": func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) },
+}
+
+func (m *machine) classify(test func(rune) bool, v value) bool {
+	if d := m.source(m.settle(v, asChar)); d != nil && d.uses&asText == 0 {
+		for _, r := range "G _" {
+			d.add(value{kind: char, num: float64(r)})
+		}
+	}
+	if v = m.read(v, asChar); v.kind != char {
+		m.doubt()
+	}
+	return test(rune(v.num))
+}

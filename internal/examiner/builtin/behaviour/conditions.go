@@ -1,0 +1,154 @@
+package behaviour
+
+import (
+	"slices"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+)
+
+// A choice is a changed condition. If it chooses a value, arm is the one it gives
+// when true.
+type choice struct {
+	test, arm *ir.Node
+	// counts is set for the bound of a loop with a counter.
+	counts bool
+}
+
+// conditions makes a region of each changed condition of a cell's statements.
+func (c *change) conditions(old, now place, cell cell) []*region {
+	before, after := c.choices(cell.old), c.choices(cell.now)
+	var found []*region
+	for i, ch := range after {
+		test := ch.test
+		r := &region{
+			change: c, function: now.function(), guards: now.guardsAt(cell.now[0]), line: test.Line, end: test.End,
+			after: c.conditionSide(c.now, now, cell.now[0], test), added: []*ir.Node{test}, promise: 30,
+			definitions: now.definitionsAt(cell.now[0]), closure: now.closureAt(test),
+		}
+		r.partial, r.ambiguous = now.listed || len(r.after.Code) == 1 && c.definedAbove(now, cell.now[0], r.added), sharesLine(test, cell.now)
+		if len(before) == len(after) && before[i].test.Sum == test.Sum || len(before) != len(after) && ch.counts {
+			continue
+		} else if len(before) == len(after) {
+			r.dropped, r.promise = []*ir.Node{before[i].test}, 56
+			r.before = c.conditionSide(c.old, old, cell.old[0], before[i].test)
+		}
+		if ch.arm != nil && (r.before == nil || before[i].arm != nil && before[i].arm.Sum == ch.arm.Sum) && len(ch.arm.Text) <= codeWidth {
+			r.arm = ch.arm
+		}
+		if test.End-test.Line < shortRegion && (test.IsTest() || test.Is(ir.Call) || c.isScripted()) {
+			found = append(found, r)
+		}
+	}
+	return found
+}
+
+// conditionSide makes a side of a statement's condition, led in by the changed
+// assignments just above that work out what it reads.
+func (c *change) conditionSide(f *file, p place, statement, test *ir.Node) *walk.Side {
+	code, reads := []*ir.Node{test}, test.Text
+	above := p.block.Kids[:slices.Index(p.block.Kids, statement)]
+	for _, s := range slices.Backward(above) {
+		if statement.Condition() != test || !statement.Is(ir.If) || statement.Kid(0) != nil || !c.defines(s, reads) || s.Has(ir.Block) || test.End-s.Line >= shortRegion {
+			break
+		}
+		code, reads = slices.Insert(code, 0, s), reads+" "+s.Text
+	}
+	side := f.side(code, p.funcs)
+	side.IsCondition = true
+	return side
+}
+
+// defines reports whether a statement computes, in a changed way, a variable that
+// some source reads.
+func (c *change) defines(s *ir.Node, source string) bool {
+	return s.Is(ir.Assign) && s.Kid(0).Is(ir.Name) && s.Kid(1).Is(ir.Binary, ir.Unary, ir.If, ir.Is) && c.changed[s] && walk.Mentions(source, s.Kid(0).Name)
+}
+
+func (c *change) isScripted() bool {
+	return c.lang != code.Go && c.lang != code.Rust && c.lang != code.Java
+}
+
+// definedAbove reports whether one of the few statements before first computes,
+// in a changed way, a variable that one of the tests reads.
+func (c *change) definedAbove(p place, first *ir.Node, tests []*ir.Node) bool {
+	i := slices.Index(p.block.Kids, first)
+	return slices.ContainsFunc(p.block.Kids[max(0, i-3):i], func(s *ir.Node) bool {
+		return slices.ContainsFunc(tests, func(test *ir.Node) bool { return c.defines(s, test.Text) })
+	})
+}
+
+// sharesLine reports whether a condition has another on its first line.
+func sharesLine(condition *ir.Node, statements []*ir.Node) bool {
+	own := slices.Collect(ir.Own(condition))
+	found := false
+	for _, s := range statements {
+		s.Walk(func(n *ir.Node) bool {
+			test := testOf(n)
+			found = found || test != nil && test != condition && test.Line <= condition.Line && condition.Line <= test.End &&
+				(!slices.Contains(own, test) || n.Is(ir.If))
+			return !found
+		})
+	}
+	return found
+}
+
+// choices returns the changed conditions of statements, but not of their blocks.
+func (c *change) choices(statements []*ir.Node) []choice {
+	var found []choice
+	var visit func(n *ir.Node) bool
+	visit = func(n *ir.Node) bool {
+		ch := choice{test: n.Condition()}
+		switch {
+		case n.Is(ir.If) && !n.Kid(2).Is(ir.Block):
+			ch.arm = n.Kid(2)
+		case c.fallsBack(n):
+			ch = choice{test: c.lacking(n), arm: n.Kid(1)}
+		case ch.test == nil && n.IsTest() && (n.Name != "||" && n.Name != "&&" || n.Kid(1).IsTest() || !c.isScripted()):
+			ch.test = n
+		case ch.test == nil:
+			return !n.Is(ir.Block, ir.Func)
+		}
+		if ch.counts = n.Is(ir.Loop) && n.Kid(2) != nil; c.changed[ch.test] && !passesErrorOn(n) {
+			found = append(found, ch)
+		}
+		if n.Is(ir.If) {
+			n.Kid(3).Walk(visit)
+		}
+		for d := range ir.Own(ch.test) {
+			if d.Is(ir.Quantifier) && d.Kid(2).IsTest() && c.changed[d.Kid(2)] {
+				found = append(found, choice{test: d.Kid(2)})
+			}
+		}
+		return false
+	}
+	for _, s := range statements {
+		s.Walk(visit)
+	}
+	return found
+}
+
+// fallsBack reports whether a node is a changed a || b, or a ?? b, that is there for its value.
+func (c *change) fallsBack(n *ir.Node) bool {
+	return n.Is(ir.Binary) && (n.Name == "??" || n.Name == "||" && c.isScripted()) && c.changed[n] && !n.Kid(1).IsTest() && (!n.Kid(0).IsTest() || n.Kid(0).Name == "||")
+}
+
+// lacking returns the test under which a || b, or a ?? b, comes to b.
+func (c *change) lacking(n *ir.Node) *ir.Node {
+	left := n.Kid(0)
+	text := left.Text
+	if !left.Is(ir.Name, ir.Member, ir.Call, ir.Index) {
+		text = "(" + text + ")"
+	}
+	test := &ir.Node{Kind: ir.Unary, Name: "!", Kids: []*ir.Node{left}, Text: "!" + text, Line: n.Line, End: n.End}
+	if n.Name == "??" {
+		test.Kind, test.Name, test.Text = ir.Binary, "==", text+" == null"
+		test.Kids = append(test.Kids, &ir.Node{Kind: ir.Null, Name: "null", Text: "null"})
+	} else if c.lang == code.Python {
+		test.Text = "not " + text
+	}
+	test.Salt(nil)
+	c.changed[test] = true
+	return test
+}

@@ -1,0 +1,203 @@
+package behaviour
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+)
+
+// The depth of a question counts the steps at which a hurried reader could go wrong.
+// A plain test is one. So is each edge, text operation or blank value that it meets.
+
+// depthWorth is what depth adds to a question. One plain test is no question.
+func depthWorth(depth int) int { return [...]int{-24, -22, 0, 12, 16, 16, 12}[min(depth, 6)] }
+
+// path is equal for cases that take one way through the code.
+func (r *row) path() string {
+	var b []byte
+	for _, t := range []*walk.Trace{r.now, r.old} {
+		if t != nil {
+			for _, d := range t.Decisions {
+				b = strconv.AppendBool(append(b, byte(d.Test.Sum), byte(d.Test.Sum>>8), byte(d.Margin)), d.Holds)
+			}
+			b = append(b, t.Exit...)
+		}
+	}
+	return string(b)
+}
+
+// signature is equal for cases that have one path, and values of one class.
+func (r *row) signature() string {
+	signature := r.path() + r.world.Failure.Call + r.world.Failure.Raises + ";"
+	for _, f := range r.facts {
+		signature += f.Class() + ";"
+	}
+	return signature
+}
+
+// A turn is what was seen of one test in the cases of a question.
+type turn struct {
+	test             *ir.Node
+	held, failed     bool
+	onEdge, searches bool
+}
+
+// depthOf rates a hand by the tests that come out both ways in it.
+func (s *study) depthOf(rows []*row, compared bool) int {
+	var traces []*walk.Trace
+	for _, r := range rows {
+		if traces = append(traces, r.now); compared && r.old != nil {
+			traces = append(traces, r.old)
+		}
+	}
+	depth := s.depthOfTurns(turnsOf(traces))
+	if s.meetsBlanks(rows) && (depth > 1 || compared) {
+		depth++
+	}
+	if depth > 0 && slices.ContainsFunc(rows[0].facts, func(f walk.Fact) bool { return f.Item > 1 }) ||
+		slices.ContainsFunc(s.added, func(n *ir.Node) bool { return n.Has(ir.Quantifier) }) {
+		depth++
+	}
+	return depth
+}
+
+// depthOfTurns counts the edit's own tests. Those around it only lift a lone one.
+func (s *study) depthOfTurns(turns []turn) int {
+	depth, context := 0, 0
+	var lookedUp []string
+	for _, t := range turns {
+		steps, subject := s.stepsIn(t), lookUpOf(t.test)
+		if !t.held || !t.failed || !s.differs && s.countsRounds(t.test) {
+			continue
+		}
+		// To find a value among a row of cases is one step, however long the row.
+		if subject != "" && slices.Contains(lookedUp, subject) {
+			steps--
+		}
+		switch lookedUp = append(lookedUp, subject); {
+		case s.changed[t.test] || slices.ContainsFunc(slices.Concat(s.added, s.dropped), func(n *ir.Node) bool { return within(t.test, n) }):
+			depth += steps
+		default:
+			context += steps
+		}
+	}
+	if depth < 2 {
+		return depth + min(context, 1)
+	}
+	return depth
+}
+
+// countsRounds reports whether a test is the bound of a loop with a counter.
+func (r *region) countsRounds(test *ir.Node) bool {
+	for n := range ir.Own(r.after.Code...) {
+		if n.Is(ir.Loop) && n.Kid(2) != nil && n.Kid(1) == test {
+			return true
+		}
+	}
+	return false
+}
+
+// depthOfRun rates a question about one world by the tests that it goes through.
+func (s *study) depthOfRun(one run) int {
+	traces := []*walk.Trace{one.now}
+	if one.old != nil {
+		traces = append(traces, one.old)
+	}
+	turns := turnsOf(traces)
+	for i := range turns {
+		turns[i].held, turns[i].failed = true, true
+	}
+	depth := s.depthOfTurns(turns) + min(len(one.now.Instances), 1)
+	if slices.ContainsFunc(one.now.Facts, func(f walk.Fact) bool { return f.Item > 1 || f.IsRoundCount() && one.old != nil }) {
+		depth++
+	}
+	if one.now.Failed && (one.old != nil || s.handles(one.now)) {
+		depth += 2
+	}
+	return depth
+}
+
+// lookUpOf returns what a test holds against a literal or a pattern, or "".
+func lookUpOf(test *ir.Node) string {
+	switch {
+	case test.Is(ir.List):
+		return "case"
+	case !test.Is(ir.Binary) || test.Name != "==" && test.Name != "===":
+	case test.Kid(1).Is(ir.String, ir.Char, ir.Number), test.Kid(1).Is(ir.Name, ir.Member) && !ir.IsVariable(test.Kid(1).Name):
+		return test.Kid(0).Text
+	}
+	return ""
+}
+
+func within(part, whole *ir.Node) bool {
+	found := false
+	whole.Walk(func(n *ir.Node) bool { found = found || n == part; return !found })
+	return found
+}
+
+func turnsOf(traces []*walk.Trace) (turns []turn) {
+	for _, t := range traces {
+		for _, d := range t.Decisions {
+			i := slices.IndexFunc(turns, func(t turn) bool { return t.test.Sum == d.Test.Sum })
+			if i < 0 {
+				i, turns = len(turns), append(turns, turn{test: d.Test})
+			}
+			t := &turns[i]
+			t.held, t.failed, t.onEdge = t.held || d.Holds, t.failed || !d.Holds, t.onEdge || d.Margin == walk.Equal
+			t.searches = t.searches || d.Searched
+		}
+	}
+	return turns
+}
+
+// stepsIn counts a test, and once more if it has an edge or has to be worked out.
+func (s *study) stepsIn(t turn) int {
+	if t.searches {
+		return 3
+	} else if t.onEdge && !asksIfEmpty(t.test) || t.test.Is(ir.List) && len(t.test.Kids) > 1 {
+		return 2
+	}
+	for n := range ir.Own(t.test) {
+		if n.Is(ir.Binary) && !n.IsTest() && n.Name != "??" || n.Is(ir.Slice) || n.Is(ir.Call) && walk.WorksOut(s.lang, n.Kid(0).Text) {
+			return 2
+		}
+	}
+	return 1
+}
+
+// asksIfEmpty recognises len(xs) > 0 and its kin.
+func asksIfEmpty(test *ir.Node) bool {
+	text := strings.ToLower(test.Text)
+	return slices.ContainsFunc(test.Kids, func(k *ir.Node) bool { return k.Is(ir.Number) && k.Name == "0" }) &&
+		(strings.Contains(text, "len") || strings.Contains(text, "size") || strings.Contains(text, "count"))
+}
+
+// meetsBlanks reports whether cases set a null beside a value such as 0 or "", in
+// a language where a test may not tell them apart.
+func (s *study) meetsBlanks(rows []*row) bool {
+	return s.scene.IsDynamic() && slices.ContainsFunc(rows, func(r *row) bool {
+		return slices.ContainsFunc(r.facts, func(f walk.Fact) bool { return f.IsBlank() && f.MayBeNull() })
+	})
+}
+
+// tangles counts the facts about something that follows from the value that another
+// fact gives. The two may well be impossible together.
+func (s *study) tangles(facts []walk.Fact) (n int) {
+	for _, f := range facts {
+		if s.isTangled(f, facts) {
+			n++
+		}
+	}
+	return n
+}
+
+func (s *study) isTangled(f walk.Fact, others []walk.Fact) bool {
+	_, source, _ := strings.Cut(f.Label, "(")
+	source += " " + s.definitions[f.Label]
+	return slices.ContainsFunc(others, func(other walk.Fact) bool {
+		return other.IsScalar() && other.Label != f.Label && (walk.Mentions(source, other.Label) || f.Guessed)
+	})
+}

@@ -1,0 +1,204 @@
+package behaviour
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+)
+
+// A refactoring can make two sides look different that are not: a test moves into
+// a helper, a value gets another name. This file tells when a difference could be
+// made up by the premises, so that no question claims one.
+
+// A footprint is what one side read and tested, in any run.
+type footprint struct {
+	*walk.Side
+	facts map[string]walk.Fact
+	tests map[uint64]*ir.Node
+	text  string
+}
+
+func (s *study) footprint(side *walk.Side, trace func(run) *walk.Trace) footprint {
+	f := footprint{Side: side, facts: map[string]walk.Fact{}, tests: map[uint64]*ir.Node{}}
+	for _, n := range side.Code {
+		f.text += strings.NewReplacer("?.[", "[", "?.", ".", " not in ", " in ").Replace(n.Source()) + "\n"
+	}
+	for _, one := range s.runs {
+		if t := trace(one); t != nil {
+			for _, fact := range t.Facts {
+				f.facts[fact.Label] = fact
+			}
+			for _, d := range t.Decisions {
+				f.tests[d.Test.Sum] = d.Test
+			}
+		}
+	}
+	return f
+}
+
+// isUnfair reports whether the sides could differ without the program doing so.
+func (s *study) isUnfair() bool {
+	old := s.footprint(s.before, func(one run) *walk.Trace { return one.old })
+	now := s.footprint(s.after, func(one run) *walk.Trace { return one.now })
+	lost, gained := testsOnlyIn(old, now), testsOnlyIn(now, old)
+	ownOld, ownNew := old.inputsNotIn(now), now.inputsNotIn(old)
+	if len(lost) == 1 && len(gained) == 1 && s.outline(lost[0]) != s.outline(gained[0]) && !slices.ContainsFunc(slices.Concat(ownOld, ownNew), s.isIndirect) {
+		return false // one test of plain fields in place of quite another
+	}
+	return len(ownOld) > 0 && len(ownNew)+len(gained) > 0 || len(lost) > 0 && slices.ContainsFunc(ownNew, standsIn) ||
+		s.delegates(old, now, len(lost) > len(gained)) || s.delegates(now, old, len(gained) > len(lost)) ||
+		slices.ContainsFunc(ownOld, func(f walk.Fact) bool { return s.old.assigned[f.Label] && !old.binds(f.Label) }) ||
+		slices.ContainsFunc(lost, s.movedAway)
+}
+
+// isIndirect reports whether an input is anything but a field of a parameter.
+func (r *region) isIndirect(f walk.Fact) bool {
+	root, _, isField := strings.Cut(f.Label, ".")
+	return !isField || strings.Contains(f.Label, "(") || !slices.Contains(r.after.Parameters, root)
+}
+
+// standsIn reports whether an input could be another name for a test or a literal.
+func standsIn(f walk.Fact) bool {
+	return f.Constant || strings.HasSuffix(f.Label, ")") && !f.Varies()
+}
+
+func (f footprint) binds(name string) bool {
+	return ir.Bindings(&ir.Node{Kind: ir.Group, Kids: f.Code})[name] > 0
+}
+
+// inputsNotIn returns the inputs that the other side has no word of, or sets itself.
+func (f footprint) inputsNotIn(other footprint) (own []walk.Fact) {
+	for label, fact := range f.facts {
+		name := label
+		for _, mark := range []string{"⟨", "…", " ⋚", " ==", " from "} {
+			name, _, _ = strings.Cut(name, mark)
+		}
+		_, shared := other.facts[label]
+		if !shared && (other.binds(name) || !walk.Mentions(other.text, strings.TrimSuffix(name, "("))) {
+			own = append(own, fact)
+		}
+	}
+	return own
+}
+
+// testsOnlyIn returns the tests that a side has more often than the other.
+func testsOnlyIn(f, other footprint) []*ir.Node {
+	surplus := map[uint64]int{}
+	for n := range ir.Own(f.Code...) {
+		surplus[n.Sum]++
+	}
+	for n := range ir.Own(other.Code...) {
+		surplus[n.Sum]--
+	}
+	return slices.DeleteFunc(slices.Collect(maps.Values(f.tests)), func(test *ir.Node) bool { return surplus[test.Sum] <= 0 })
+}
+
+// delegates reports whether a side has a call of its own that may do what the other
+// spells out: its further tests, or a store to a field.
+func (s *study) delegates(spelt, calling footprint, hasMoreTests bool) bool {
+	stores := false
+	for n := range ir.Own(spelt.Code...) {
+		stores = stores || n.Is(ir.Assign) && n.Kid(0).Is(ir.Member) && s.changed[n] && !strings.Contains(calling.text, n.Kid(0).Source()+" =")
+	}
+	for n := range ir.Own(calling.Code...) {
+		if call := callOf(n); call != nil && (stores || hasMoreTests) && s.changed[call] && !walk.Mentions(spelt.text, call.Kid(0).Name) &&
+			!walk.Evaluates(s.lang, call.Kid(0).Text) && !walk.Stops(s.lang, call.Kid(0).Text) {
+			return true
+		}
+	}
+	return false
+}
+
+// callOf returns the call that a statement makes, stores or returns the result of.
+func callOf(n *ir.Node) *ir.Node {
+	switch {
+	case n.Whole == "":
+		return nil
+	case n.Is(ir.Return) && n.Kid(0) != nil:
+		return walk.MainCall(n.Kid(0))
+	}
+	return walk.MainCall(n)
+}
+
+// movedAway reports whether the edit wrote a test like this one elsewhere in the file.
+func (r *region) movedAway(test *ir.Node) bool {
+	first, last := r.after.Code[0].Line, r.after.Code[len(r.after.Code)-1].End
+	return len(test.Kids) > 0 && slices.ContainsFunc(r.now.written(r.changed)[skeleton(test)], func(n *ir.Node) bool { return n.End < first || n.Line > last })
+}
+
+// wasElsewhere reports whether the edit deleted a test like this one, if not here.
+func (r *region) wasElsewhere(test *ir.Node) bool {
+	return len(test.Kids) > 0 && len(r.old.written(r.changed)[skeleton(test)]) > 0
+}
+
+// written returns the changed expressions of a file by their skeletons.
+func (f *file) written(changed map[*ir.Node]bool) map[uint64][]*ir.Node {
+	if f.skeletons == nil {
+		f.skeletons = map[uint64][]*ir.Node{}
+		f.root.Walk(func(n *ir.Node) bool {
+			if changed[n] && n.Whole == "" && (n.IsTest() || n.Is(ir.Call, ir.Member)) {
+				f.skeletons[skeleton(n)] = append(f.skeletons[skeleton(n)], n)
+			}
+			return true
+		})
+	}
+	return f.skeletons
+}
+
+// skeleton is equal for expressions that differ only in whose fields they read,
+// in the arguments of calls, and in whether an equality is negated.
+func skeleton(n *ir.Node) uint64 {
+	if n == nil {
+		return 0
+	} else if n.Is(ir.Call) && !n.Kid(1).Is(ir.String) {
+		return skeleton(n.Kid(0)) + 1
+	}
+	var sum uint64
+	for _, b := range []byte(strings.Replace(strings.Replace(n.Name, "!=", "==", 1), "is not", "is", 1)) {
+		sum = sum*131 + uint64(b)
+	}
+	for i := 0; i < len(n.Kids) && !n.Is(ir.Member); i++ {
+		sum = sum*1099511628211 + skeleton(n.Kids[i])
+	}
+	return sum
+}
+
+// assignedIn returns the variables that some of the nodes assign.
+func assignedIn(nodes []*ir.Node) map[string]bool {
+	names := map[string]bool{}
+	for _, n := range nodes {
+		if n.Is(ir.Assign) && n.Kid(0).Is(ir.Name) {
+			names[n.Kid(0).Name] = true
+		}
+	}
+	return names
+}
+
+// begsTheQuestion reports whether the edit only puts one input in place of
+// another, as by wrapping it in an opaque call. Any assumption about that input
+// would be the answer.
+func (s *study) begsTheQuestion() bool {
+	return s.before != nil && !s.comparable && len(s.added) > 0 &&
+		slices.EqualFunc(s.added, s.dropped, func(a, b *ir.Node) bool { return s.outline(a) == s.outline(b) })
+}
+
+// outline writes a test with every input blanked out.
+func (r *region) outline(n *ir.Node) string {
+	switch {
+	case n == nil:
+		return ""
+	case n.Is(ir.Call) && walk.Evaluates(r.lang, n.Kid(0).Text):
+		callee := n.Kid(0)
+		return callee.Name + r.outline(&ir.Node{Kind: ir.List, Kids: slices.Concat(callee.Kids, n.Kids[1:])})
+	case n.Is(ir.Name, ir.Member, ir.Index, ir.Call, ir.Other):
+		return "_"
+	}
+	outline := n.Name + "("
+	for _, k := range n.Kids {
+		outline += r.outline(k) + ","
+	}
+	return outline + ")"
+}

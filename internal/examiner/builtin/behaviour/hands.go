@@ -1,0 +1,203 @@
+package behaviour
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+	"github.com/git-sphinx/git-sphinx/quiz"
+)
+
+// askAbout writes the question for one target, if its cases allow.
+func (s *study) askAbout(t *table, g target) *draft {
+	yes, no := s.pools(t, g)
+	h, ok := deal(s.rng, yes, no, g.event != walk.Escapes)
+	if !ok || !s.isClear(g.event) || !s.everyColumnCounts(t, g, yes, no) || !s.failureAlters(t, g, h.options) {
+		return nil
+	}
+	if g.changed {
+		g.direction = directionOf(g, yes)
+	}
+	s = s.upTo(g.event)
+	p, shared := s.premisesOf(t, g, h.options)
+	if slices.ContainsFunc(p.facts, isOfItem) && slices.ContainsFunc(t.columns, func(f walk.Fact) bool { return isOfItem(f) || f.IsRoundCount() }) {
+		return nil
+	}
+	var choices, told []string
+	for i, r := range h.options {
+		if slices.ContainsFunc(r.facts, func(f walk.Fact) bool { return slices.ContainsFunc(slices.Concat(p.facts, r.facts), f.Settles) }) {
+			return nil
+		}
+		w := p.world(r.facts...)
+		w.Failure = r.world.Failure
+		replay, _ := s.run(w, s.probe)
+		if answer, sure := g.answer(replay); !sure || (answer != h.inverted) != slices.Contains(h.key, i) {
+			return nil
+		}
+		text := cmp.Or(say(slices.DeleteFunc(slices.Clone(r.facts), func(f walk.Fact) bool { return indexOf(shared, f) >= 0 })), r.text)
+		choices, told = append(choices, text), append(told, s.explainCase(g, text, replay))
+	}
+	d := &draft{kind: Boundary, worth: s.worth(g.strength) - p.burden() + s.tableWorth(t, g, h, p)}
+	if g.old || len(s.added) == 0 && len(s.dropped) > 0 {
+		d.kind = Removed
+	} else if t.failure.Call != "" {
+		d.kind = Failure
+	}
+	p.facts = append(p.facts, shared...)
+	d.question = s.pose(quiz.Choices, p, g.old || g.changed, s.wordTarget(g, h.inverted))
+	d.question.Choices, d.question.Key = choices, quiz.Key{Choices: h.key, Explanation: strings.Join(told, "\n")}
+	return d
+}
+
+// premisesOf returns what the cases assume beside their columns, and the columns
+// that have one value in all of them, which are better said once.
+func (s *study) premisesOf(t *table, g target, rows []*row) (p *premises, shared []walk.Fact) {
+	p = &premises{failure: t.failure}
+	for _, r := range rows {
+		one, _ := s.run(r.world.Closed(r.world.Facts), s.probe)
+		if !g.old {
+			p.add(t.columns, one.now)
+		}
+		if g.old || g.changed {
+			p.add(t.columns, one.old)
+		}
+	}
+	for _, f := range rows[0].facts {
+		differs := func(r *row) bool {
+			i := indexOf(r.facts, f)
+			return i < 0 || r.facts[i].String() != f.String() || slices.ContainsFunc(r.facts, f.GoesWithoutSaying)
+		}
+		if p.count()+len(shared) < maxPremises && !isOfItem(f) && !slices.ContainsFunc(rows, differs) {
+			shared = append(shared, f)
+		}
+	}
+	return p, shared
+}
+
+// isClear reports whether an event, once shortened, still names one statement.
+func (s *study) isClear(key string) bool {
+	return !slices.ContainsFunc(slices.Concat(s.newEvents, s.oldEvents), func(e event) bool {
+		return e.key != key && len(key) > codeWidth && walk.Shorten(e.key, codeWidth) == walk.Shorten(key, codeWidth)
+	})
+}
+
+// failureAlters reports whether a table's failure, if it has one, bears on an answer.
+func (s *study) failureAlters(t *table, g target, rows []*row) bool {
+	return t.failure.Call == "" || slices.ContainsFunc(rows, func(r *row) bool {
+		calm, _ := s.run(&walk.World{Facts: slices.Clone(r.world.Facts), Rand: s.rng}, s.probe)
+		with, _ := g.answer(r.run)
+		without, sure := g.answer(calm)
+		return sure && with != without
+	})
+}
+
+// pools sorts the cases by their answer. Those on which the edit shows come first,
+// then those on an edge, and each way through the code before any comes twice.
+func (s *study) pools(t *table, g target) (yes, no []*row) {
+	rank := map[*row]int{}
+	for _, r := range t.rows {
+		rank[r] = s.rng.IntN(4) + min(len(r.now.Decisions), 4) - len(r.text)/12
+		if r.now.Edge || slices.ContainsFunc(r.facts, walk.Fact.IsBlank) {
+			rank[r] += 3
+		}
+		if slices.ContainsFunc(t.rows, func(other *row) bool { return r.isBeside(other) && g.splits(r.now, other.now) }) {
+			rank[r] += 4
+		}
+		if s.compares(r.run) && g.splits(r.old, r.now) {
+			rank[r] += 10
+		} else if g.splits(r.mutant, r.now) {
+			rank[r]++
+		}
+	}
+	rows := slices.Clone(t.rows)
+	slices.SortStableFunc(rows, func(a, b *row) int { return rank[b] - rank[a] })
+	seen, repeat, retrod := map[string]int{}, map[*row]int{}, map[*row]int{}
+	for _, r := range rows {
+		path, signature := r.path(), r.signature()
+		repeat[r], retrod[r] = seen[signature], seen[path]
+		seen[signature]++
+		seen[path]++
+	}
+	slices.SortStableFunc(rows, func(a, b *row) int { return cmp.Or(repeat[a]-repeat[b], retrod[a]-retrod[b]) })
+	for _, r := range rows {
+		answer, sure := g.answer(r.run)
+		switch {
+		case !sure, g.changed && !s.compares(r.run):
+		case repeat[r] > 0 && len(yes)+len(no) >= 5 && len(yes) > 0 && len(no) > 0 && (repeat[r] > 1 || min(len(yes), len(no)) > 1):
+			// It would only pad the question.
+		case answer:
+			yes = append(yes, r)
+		default:
+			no = append(no, r)
+		}
+	}
+	return yes, no
+}
+
+// isBeside reports whether two cases differ in just one column.
+func (r *row) isBeside(other *row) bool {
+	differences := 0
+	for i, f := range r.all {
+		if f.Claim != other.all[i].Claim || f.Subject != other.all[i].Subject {
+			differences++
+		}
+	}
+	return differences == 1
+}
+
+// everyColumnCounts reports whether each input of a table can alter an answer.
+// One that cannot only pads the question.
+func (s *study) everyColumnCounts(t *table, g target, yes, no []*row) bool {
+	alters := func(column walk.Fact, r *row) bool {
+		before, _ := g.answer(r.run)
+		other, ok := s.vary(r.world.Closed(r.world.Facts), []walk.Fact{s.scene.Redraw(column, s.rng)})
+		after, sure := g.answer(other)
+		return ok && sure && after != before
+	}
+	// The rarer answer is the one that a change of any input is likely to upset.
+	if len(no) < len(yes) {
+		yes, no = no, yes
+	}
+	for _, column := range t.columns {
+		// Whatever an edited comparison reads belongs to it, as in a version triple.
+		counts := s.after.IsCondition && s.differs && column.Heat() == 2 && column.Varies()
+		for try := 0; try < 12 && !counts; try++ {
+			pool := [][]*row{yes, yes, no}[try%3]
+			counts = alters(column, pool[s.rng.IntN(len(pool))])
+		}
+		if !counts {
+			return false
+		}
+	}
+	return true
+}
+
+// tableWorth rates a hand of cases.
+func (s *study) tableWorth(t *table, g target, h hand[*row], p *premises) int {
+	worth, widest, tangled, ways := 0, 0, 0, map[string]bool{}
+	merged, _ := walk.Merge(t.columns)
+	for _, f := range merged {
+		if worth -= awkwardness(f); f.IsRoundCount() {
+			worth -= 12
+		}
+	}
+	for _, r := range h.options {
+		widest, ways[r.signature()] = max(widest, len(r.text)), true
+		tangled = max(tangled, s.tangles(slices.Concat(r.facts, p.facts))+2*s.tangles(r.facts))
+	}
+	if widest > optionWidth {
+		worth -= 8 + (widest-optionWidth)/4
+	}
+	worth -= 7*tangled + 4*(len(h.options)-len(ways)) + 4*max(0, len(merged)-3) + g.dullness
+	if !slices.ContainsFunc(t.columns, walk.Fact.Varies) && !t.ofFailures {
+		worth -= 4 // a truth table
+		if s.after.IsCondition {
+			worth -= 8
+		}
+	}
+	if t.ofFailures {
+		return worth + s.failuresWorth(g, h.options)
+	}
+	return worth + depthWorth(s.depthOf(h.options, g.strength == moved))
+}

@@ -1,0 +1,119 @@
+package behaviour
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+)
+
+// A wording is the parts of a sentence about a target.
+type wording struct {
+	// subject does something in the third person, and can be said to do it.
+	subject, does, do string
+	// opposite stands for "does NOT do", if there is a plainer way to say that.
+	opposite string
+}
+
+func (s *study) wordingOf(event string) wording {
+	statement, fails := strings.CutSuffix(event, " fails")
+	switch {
+	case event == "" && s.arm != nil:
+		return wording{quote(walk.Shorten(s.arm.Source(), codeWidth)), "is chosen", "be chosen", "is NOT chosen"}
+	case event == "" && s.after.IsCondition:
+		return wording{"the condition", "is true", "be true", "is false"}
+	case event == "" && s.probe.Variable != "":
+		return wording{quote(s.probe.Variable), "ends up true", "end up true", "ends up false"}
+	case event == "":
+		return wording{"it", "returns true", "return true", "returns false"}
+	case event == walk.Escapes:
+		return wording{"that error itself", "propagates out of this code", "propagate out of this code", ""}
+	case isCrash(event):
+		on := strings.TrimPrefix(event, walk.Crashes)
+		return wording{"it", "fails on " + on, "fail on " + on, ""}
+	case fails:
+		return wording{quote(walk.Shorten(statement, codeWidth)), "fails", "fail", ""}
+	}
+	return wording{quote(walk.Shorten(statement, codeWidth)), "runs", "run", ""}
+}
+
+func (s *study) wordTarget(g target, inverted bool) string {
+	w, now, does, did := s.wordingOf(g.event), "", "does", "did"
+	if s.before != nil {
+		now = "now "
+	}
+	if strings.HasPrefix(w.do, "be ") {
+		does, did = "is", "was"
+	}
+	what, isResult := "", g.event == "" && s.arm == nil && s.probe.Variable == ""
+	switch {
+	case g.changed && inverted && isResult:
+		what = "the edit does NOT change the result"
+	case g.changed && inverted:
+		what = "the edit does NOT change whether " + w.subject + " " + w.does
+	case g.changed && isResult && g.direction == 0:
+		what = "the edit changes the result"
+	case g.changed && g.direction == 0:
+		what = "the edit changes whether " + w.subject + " " + w.does
+	case g.changed && g.direction > 0:
+		what = w.subject + " now " + w.does + ", but " + did + " not before"
+	case g.changed:
+		what = w.subject + " used to " + w.do + ", but no longer " + does
+	case g.old && inverted:
+		what = w.subject + " did NOT " + w.do + " before"
+	case g.old:
+		what = w.subject + " used to " + w.do
+	case inverted:
+		what = w.subject + " " + now + cmp.Or(w.opposite, "does NOT "+w.do)
+	default:
+		what = w.subject + " " + now + w.does
+	}
+	return "Select every case in which " + strings.Replace(what, w.subject+" now is ", w.subject+" is now ", 1) + "."
+}
+
+// explainCase says why a case has its answer.
+func (s *study) explainCase(g target, text string, one run) string {
+	w := s.wordingOf(g.event)
+	word := func(t *walk.Trace) string {
+		if yes, _ := g.outcome(t); yes {
+			return w.does
+		}
+		return strings.Replace(cmp.Or(w.opposite, "does NOT "+w.do), "NOT", "not", 1)
+	}
+	shown, verdict := one.now, "it "+word(one.now)
+	switch {
+	case g.old:
+		shown, verdict = one.old, "in the old code it "+word(one.old)
+	case s.compares(one) && g.splits(one.old, one.now) && (g.event == "" || g.event == walk.Escapes || isCrash(g.event) || has(s.oldEvents, g.event)):
+		verdict += ", unlike before"
+	case g.changed:
+		verdict += ", as before"
+	}
+	return text + ": " + verdict + "\n  " + s.reason(shown)
+}
+
+// reason gives the last tests of a trace, or else its last steps.
+func (s *study) reason(t *walk.Trace) string {
+	tests, limit := &walk.Trace{}, 2
+	if slices.ContainsFunc(t.Facts, isOfItem) {
+		limit = 4
+	}
+	for i, d := range t.Decisions {
+		if d.Test.Is(ir.List) || d.Test.Name == "??" || t.Failed || t.Crashed {
+			tests.Steps = nil
+			break
+		}
+		// Of a && b or a || b as a value, it is a that decided whether to go on.
+		if d.Test.Is(ir.Binary) && (d.Test.Name == "&&" || d.Test.Name == "||") {
+			d.Test, d.Holds = d.Test.Kid(0), d.Holds == (d.Test.Name == "&&")
+		}
+		if i == 0 || limit > 2 || t.Decisions[i-1] != t.Decisions[i] {
+			tests.Steps = append(tests.Steps, walk.Step{Line: d.Test.Line, Code: d.Test.Source(), Result: "is " + strconv.FormatBool(d.Holds)})
+		}
+	}
+	straight := &walk.Trace{Steps: []walk.Step{{Line: s.after.Code[0].Line, Result: "runs straight through"}}}
+	return cmp.Or(s.tell(tests, limit), s.tell(t, 2), s.tell(straight, 1))
+}
