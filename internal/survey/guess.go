@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/gate"
+	"github.com/git-sphinx/git-sphinx/internal/examiner/builtin/behaviour"
 	"github.com/git-sphinx/git-sphinx/quiz"
 )
 
@@ -78,7 +79,11 @@ var commonValues = []string{"true", "false", "0", "1", "-1", "null", `""`, "erro
 
 func (g *Guesser) answer(rng *rand.Rand, q *quiz.Shown) string {
 	var parts []string
-	if q.Kind == quiz.Text {
+	if cases, letters := behaviour.Sorted(q.Prompt); cases != nil {
+		for range cases {
+			parts = append(parts, letters[g.choose(rng, &quiz.Shown{Kind: quiz.Choice, Choices: letters})[0]])
+		}
+	} else if q.Kind == quiz.Text {
 		for range 1 + rng.IntN(2) {
 			parts = append(parts, commonValues[rng.IntN(len(commonValues))])
 		}

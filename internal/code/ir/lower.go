@@ -296,7 +296,7 @@ func step(_ *lowerer, src *code.Node, n *Node) *Node {
 	one := at(src, Number, "1")
 	one.Text = "1"
 	n.Kids = append(n.Kids, one)
-	if p := src.Parent.Type; src.Type == "update_expression" && p != "expression_statement" && src.Field != "increment" && src.Field != "update" {
+	if p := src.Parent.Type; src.Type == "update_expression" && src.Children[0].Named && p != "expression_statement" && src.Field != "increment" && src.Field != "update" {
 		return at(src, Other, src.Text, n)
 	}
 	return n

@@ -172,7 +172,9 @@ func pythonComparison(l *lowerer, src *code.Node, n *Node) *Node {
 		from, to := operands[i-1], operands[i]
 		between := src.Text[from.Start+len(from.Text)-src.Start : to.Start-src.Start]
 		link := at(src, Binary, strings.Join(strings.Fields(between), " "), n.Kids[i-1], n.Kids[i])
-		link.Text = from.Text + between + to.Text
+		if link.Text = from.Text + between + to.Text; to.Type == "set" && strings.HasSuffix(link.Name, "in") && !slices.ContainsFunc(n.Kids[i].Kids, isNoLiteral) {
+			n.Kids[i].Kind = Tuple // only what it holds matters
+		}
 		switch {
 		case chain == nil:
 			chain = link
@@ -184,6 +186,8 @@ func pythonComparison(l *lowerer, src *code.Node, n *Node) *Node {
 	}
 	return chain
 }
+
+func isNoLiteral(n *Node) bool { return !n.Is(String, Number, Null) }
 
 func pythonAssign(_ *lowerer, src *code.Node, n *Node) *Node {
 	if n.Kid(1) == nil {

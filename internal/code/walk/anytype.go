@@ -139,11 +139,31 @@ func (s *Scene) markHarmless(n *ir.Node, harmless map[*ir.Node]bool) {
 	case n.IsTest() && slices.Contains([]string{"==", "!=", "===", "!==", "is", "is not"}, n.Name) && n.Kid(1).Is(ir.Null, ir.Bool, ir.Number, ir.String),
 		n.Is(ir.Return), n.Is(ir.Assign) && (n.Name == "=" || n.Declares()):
 		harmless[n.Kid(0)] = true
+		if target := n.Kid(0); n.Is(ir.Assign) && target.Is(ir.Member, ir.Index) && !s.reads(target) {
+			harmless[n.Kid(1)] = true
+		}
+	case n.Is(ir.Keyword):
+		harmless[n.Kid(0)] = harmless[n]
 	case n.Is(ir.Call) && (!Evaluates(s.lang, n.Kid(0).Text) || s.dialect.functions[n.Kid(0).Text] == "isArray"):
 		for _, argument := range n.Kids[1:] {
 			harmless[argument] = true
 		}
 	}
+}
+
+// reads reports whether either side uses a field or an element other than to store in it.
+func (s *Scene) reads(target *ir.Node) bool {
+	uses := 0
+	for _, side := range s.sides() {
+		for n := range ir.Own(side.Code...) {
+			if n.Sum == target.Sum {
+				uses++
+			} else if n.Is(ir.Assign) && n.Name == "=" && n.Kid(0).Sum == target.Sum {
+				uses--
+			}
+		}
+	}
+	return uses > 0
 }
 
 func markTested(test *ir.Node, harmless map[*ir.Node]bool) {

@@ -95,6 +95,7 @@ func (m *machine) call(n *ir.Node) value {
 	if s := m.searchOf(n); s != nil {
 		return m.search(n, s)
 	}
+	m.validate(n)
 	if op := m.dialect.functions[name]; op != "" && !m.shadowed(name) {
 		args := m.evalAll(n.Kids[1:])
 		if v, ok := m.apply(n, op, args); ok {
@@ -133,6 +134,20 @@ func (m *machine) call(n *ir.Node) value {
 		}
 	}
 	return m.opaque(n, receiver, args)
+}
+
+// validate gives a run up in which a call that is named as a check of its argument
+// would not succeed, since a question assumes that it does.
+func (m *machine) validate(call *ir.Node) {
+	name, argument := call.Kid(0).Name, call.Kid(1)
+	if !m.dialect.identity || !argument.Is(ir.Name) || call.Whole == "" {
+		return
+	}
+	v := m.peek(m.variable(argument.Name))
+	if v.kind == null && Mentions("notNull requireNonNull checkNotNull notEmpty notNullParam", name) ||
+		v.kind == boolean && (v.num == 0 && Mentions("isTrue checkArgument checkState", name) || v.num != 0 && name == "isFalse") {
+		m.refuse()
+	}
 }
 
 func (m *machine) plainCall(n *ir.Node) value {

@@ -58,7 +58,7 @@ func (m *machine) assume(label, origin string, about ...value) bool {
 			v.in.origin += m.within(subject)
 		}
 	}
-	return m.read(v, asBool).num != 0
+	return m.read(v, asBool|asTest).num != 0
 }
 
 // pair settles two operands, each with the other's type as its hint.

@@ -80,7 +80,7 @@ func goDialect() *dialect {
 		functions: pairs(`len=len min=min max=max append=append
 			strings.TrimSpace=trim strings.ToLower=lower strings.ToUpper=upper strings.EqualFold=equalFold
 			strings.HasPrefix=hasPrefix strings.HasSuffix=hasSuffix strings.Contains=hasText strings.Index=indexText
-			strings.TrimPrefix=trimPrefix strings.TrimSuffix=trimSuffix strings.Split=split
+			strings.TrimPrefix=trimPrefix strings.TrimSuffix=trimSuffix strings.Split=split strings.SplitN=split
 			strings.Trim=trimChars strings.TrimLeft=trimStartChars strings.TrimRight=trimEndChars
 			strings.Cut=cut strings.CutPrefix=cutPrefix strings.CutSuffix=cutSuffix
 			strings.ContainsAny=hasAny strings.LastIndex=lastIndexText strings.Count=countText
@@ -100,7 +100,9 @@ func pythonDialect() *dialect {
 		functions: pairs(`len=len min=min max=max abs=abs bool=truth int=int range=range cast=second t.cast=second typing.cast=second`),
 		methods: pairs(`strip=trim lstrip=trimStart rstrip=trimEnd lower=lower upper=upper
 			startswith=hasPrefix endswith=hasSuffix removeprefix=trimPrefix removesuffix=trimSuffix
-			split=split replace=replaceAll find=index rfind=lastIndex append=push`),
+			split=split rsplit=rsplit partition=partition rpartition=rpartition casefold=lower
+			isspace=allSpace isdigit=allDigits isalpha=allLetters isalnum=allAlphanumeric
+			replace=replaceAll find=index rfind=lastIndex append=push`),
 		dependable: strings.Fields("str repr type hasattr callable print format _ logger. log. warnings."),
 		halts:      strings.Fields("sys.exit exit quit os._exit"),
 		everyday:   strings.Fields("TypeError KeyError RuntimeError AttributeError"), unlikely: "KeyboardInterrupt",
@@ -136,7 +138,7 @@ func rustDialect() *dialect {
 		methods: pairs(`len=len is_empty=isEmpty trim=trim trim_start=trimStart trim_end=trimEnd
 			to_lowercase=lower to_uppercase=upper to_ascii_lowercase=lower to_ascii_uppercase=upper
 			starts_with=hasPrefix ends_with=hasSuffix contains=contains eq_ignore_ascii_case=equalFold
-			replace=replaceAll strip_prefix=stripPrefix min=min max=max abs=abs push=push
+			replace=replaceAll strip_prefix=stripPrefix strip_suffix=stripSuffix min=min max=max abs=abs push=push
 			checked_sub=checkedSub checked_add=checkedAdd saturating_sub=saturatingSub
 			is_ascii_digit=isDigit is_ascii_alphabetic=isLetter is_alphabetic=isLetter is_ascii_whitespace=isSpace is_whitespace=isSpace
 			is_ascii_uppercase=isUpper is_uppercase=isUpper is_ascii_lowercase=isLower is_lowercase=isLower

@@ -27,6 +27,7 @@ const (
 	asVersion // ordered against a tuple of numbers
 	asType    // asked for its type
 	asLoose   // compared by == on one side, and by === on the other
+	asTest    // an assumed equality or membership
 	asPart    // searched for within another text
 
 	asScalar = asNumber | asChar | asText | asBool

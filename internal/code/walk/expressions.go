@@ -128,8 +128,10 @@ func (m *machine) skip(n *ir.Node) {
 	if n.Is(ir.Func) {
 		return
 	}
-	if n.Has(ir.Assign, ir.Return, ir.Break, ir.Continue, ir.Throw, ir.Propagate, ir.Borrow, ir.Effect) {
+	if n.Has(ir.Assign, ir.Return, ir.Break, ir.Continue, ir.Throw, ir.Propagate, ir.Effect) {
 		m.refuse()
+	} else if n.Has(ir.Borrow) {
+		m.capture(n)
 	}
 	absent := func(v value) bool {
 		return v.kind == null || v.kind == falsy || v.has(broken) || v.kind == variant && v.str == "None" && Mentions(n.Text, "unwrap")

@@ -29,10 +29,10 @@ func (m *machine) apply(n *ir.Node, op string, args []value) (value, bool) {
 	}) {
 		return value{}, false
 	}
-	if m.dialect.floors && len(args) == 2 && textOperations()[op+"Chars"].arity == 2 {
-		op += "Chars"
-	}
-	if t, ok := textOperations()[op]; ok {
+	op, args = m.textVariant(n, op, args)
+	if t, ok := textOperations()[op]; ok && m.dialect.floors && len(args) == 2 && args[1].kind == tuple && (op == "hasPrefix" || op == "hasSuffix") {
+		return m.hasAffix(n, t, args[0], args[1])
+	} else if ok {
 		return m.applyText(n, t, args)
 	}
 	if m.dialect.errors == byResult {
@@ -116,6 +116,8 @@ func (m *machine) applyNow(n *ir.Node, op string, args []value) (value, bool) {
 		}, first), true
 	case op == "append" && own:
 		return derived(compound(list, "", slices.Concat(first.items(), args[1:])...)), len(args) > 1
+	case op == "append" && first.kind == unread && !first.has(beyond|spelt|made|broken) && m.epoch[first.in.origin] == 0:
+		return m.lengthened(first, len(args)-1, m.fresh(m.scene.labels[n], beyond)), true
 	case op == "append":
 		return m.fresh(m.scene.labels[n], beyond), true
 	case op == "push" && own && len(args) == 2:
@@ -128,6 +130,18 @@ func (m *machine) applyNow(n *ir.Node, op string, args []value) (value, bool) {
 		return m.count(m.whole(first), m.whole(args[1])), true
 	}
 	return value{}, false
+}
+
+// lengthened returns a slice with more items than an input, of which only the
+// length can be known.
+func (m *machine) lengthened(v value, by int, unknown value) value {
+	return value{kind: pending, str: unknown.origin(), later: func(u use) value {
+		if u != asSize {
+			return unknown
+		}
+		n := m.length(v, "len(_)")
+		return value{kind: sized, num: n.num + float64(by), from: n.from}
+	}}
 }
 
 func (m *machine) length(v value, form string) value {

@@ -79,6 +79,9 @@ func (m *machine) truthOf(v value) bool {
 		// In JavaScript an empty array is truthy and an empty string is not.
 		if v.num > 0 || !m.dialect.script || v.from.typ.kind == list {
 			return v.num > 0 || m.dialect.script
+		} else if v.in != nil && natureOf(v.in.label) == list {
+			m.note("`" + v.in.label + "` is no string")
+			return true
 		}
 	}
 	m.doubt()

@@ -259,6 +259,8 @@ type exit struct {
 	raises string
 	// failure marks the world's failure, and crash a null or a bad index.
 	failure, crash bool
+	// labelled marks a jump that leaves every loop being run.
+	labelled bool
 }
 
 // A doubt gives a run up. A mild one says only that a value is unknown, so the

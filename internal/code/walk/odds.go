@@ -18,6 +18,10 @@ func (f Fact) denies(other Fact) bool {
 	if f.Item > 0 && other.Item > 0 && f.dom != other.dom && strings.Contains(f.Label, " ==") && strings.Contains(other.Label, " ==") {
 		return true
 	}
+	// What is asked of a text or a number follows from its value.
+	if f.IsScalar() && (strings.HasPrefix(other.Label, f.Label+".") || strings.HasSuffix(other.Label, " in "+f.Label)) {
+		return true
+	}
 	if f.value.kind == sized && other.Label == f.Label+".size" {
 		return other.value.num != f.value.num
 	}

@@ -81,10 +81,12 @@ func (m *machine) simple(n *ir.Node) (value, *exit) {
 	case ir.Return:
 		return value{}, &exit{kind: ir.Return, value: m.eval(n.Kid(0))}
 	case ir.Break, ir.Continue:
-		if n.Kid(0) != nil {
+		// A labelled statement is never run, so the label lies outside this code. Rust
+		// puts its labels on the loop itself.
+		if n.Kid(0) != nil && m.dialect.errors == byResult {
 			m.refuse()
 		}
-		return value{}, &exit{kind: n.Kind}
+		return value{}, &exit{kind: n.Kind, labelled: n.Kid(0) != nil}
 	case ir.Throw:
 		return value{}, m.throw(n.Kid(0))
 	case ir.Call:
@@ -217,7 +219,7 @@ func (m *machine) loop(n *ir.Node) {
 // round runs a loop's body and reports whether the loop goes on.
 func (m *machine) round(body *ir.Node) bool {
 	taken := m.catch(func() { m.eval(body) })
-	if taken != nil && taken.kind != ir.Break && taken.kind != ir.Continue {
+	if taken != nil && (taken.kind != ir.Break && taken.kind != ir.Continue || taken.labelled) {
 		panic(taken)
 	}
 	return taken == nil || taken.kind == ir.Continue
@@ -310,7 +312,7 @@ func (m *machine) choose(n *ir.Node) (v value) {
 			}
 		}
 	})
-	if taken != nil && (taken.kind != ir.Break || !m.dialect.breaksSwitch) {
+	if taken != nil && (taken.kind != ir.Break || taken.labelled || !m.dialect.breaksSwitch) {
 		panic(taken)
 	}
 	return v

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -18,6 +19,8 @@ type textOperation struct {
 	trims bool
 	// cuts is set if it has several results.
 	cuts bool
+	// examples are texts on which a test of one operand turns.
+	examples []string
 	// samples suggests values for the first operand, from the second.
 	samples func(arg, filler string) []string
 	compute func(s []string) value
@@ -51,6 +54,11 @@ var textOperations = sync.OnceValue(func() map[string]textOperation {
 			return compound(tuple, "", derived(textOf(rest)), truth(found))
 		}}
 	}
+	all := func(class string, examples ...string) textOperation {
+		return textOperation{arity: 1, examples: append(examples, ""), compute: func(s []string) value {
+			return truth(s[0] != "" && !strings.ContainsFunc(s[0], func(r rune) bool { return !characterTests[class](r) }))
+		}}
+	}
 	const space = " \t\r\n"
 	return map[string]textOperation{
 		"trim":           unary(asPadded, strings.TrimSpace),
@@ -80,7 +88,19 @@ var textOperations = sync.OnceValue(func() map[string]textOperation {
 			rest, found := strings.CutPrefix(a, b)
 			return option(textOf(rest), found)
 		}),
-		"isBlank": {arity: 1, use: asPadded | asEmptiness, compute: func(s []string) value { return truth(strings.TrimSpace(s[0]) == "") }},
+		"stripSuffix": binary(endingWith, func(a, b string) value {
+			rest, found := strings.CutSuffix(a, b)
+			return option(textOf(rest), found)
+		}),
+		"partition":       parting(strings.Index, tuple, true),
+		"rpartition":      parting(strings.LastIndex, tuple, false),
+		"splitOnce":       parting(strings.Index, list, true),
+		"rsplitOnce":      parting(strings.LastIndex, list, true),
+		"allSpace":        all("isSpace", " ", " a"),
+		"allDigits":       all("isDigit", "7", "-7", "1.5", "42"),
+		"allLetters":      all("isLetter", "ab", "a1", "a b"),
+		"allAlphanumeric": all("isAlphanumeric", "a1", "a_1", "a b"),
+		"isBlank":         {arity: 1, use: asPadded | asEmptiness, compute: func(s []string) value { return truth(strings.TrimSpace(s[0]) == "") }},
 		"equalFold": {
 			arity: 2, use: asCased, samples: func(arg, _ string) []string { return []string{arg} },
 			compute: func(s []string) value { return truth(strings.EqualFold(s[0], s[1])) },
@@ -94,6 +114,56 @@ var textOperations = sync.OnceValue(func() map[string]textOperation {
 		}},
 	}
 })
+
+// parting cuts a text at the separator that find gives. A tuple holds the separator
+// between the parts, and a text without one at its start or else its end.
+func parting(find func(s, separator string) int, into kind, atStart bool) textOperation {
+	return textOperation{arity: 2, separates: true, cuts: into == tuple, samples: separated, compute: func(s []string) value {
+		i, parts := find(s[0], s[1]), []string{s[0], "", ""}
+		switch {
+		case s[1] == "":
+			return value{}
+		case i >= 0 && into == list:
+			parts = []string{s[0][:i], s[0][i+len(s[1]):]}
+		case i >= 0:
+			parts = []string{s[0][:i], s[1], s[0][i+len(s[1]):]}
+		case into == list:
+			parts = parts[:1]
+		case !atStart:
+			slices.Reverse(parts)
+		}
+		var items []value
+		for _, part := range parts {
+			items = append(items, derived(textOf(part)))
+		}
+		return compound(into, "", items...)
+	}}
+}
+
+// textVariant returns the operation and the operands of a call whose further
+// arguments make it another than its name says.
+func (m *machine) textVariant(n *ir.Node, op string, args []value) (string, []value) {
+	limit := map[bool]string{true: "1", false: "2"}[m.dialect.floors]
+	switch {
+	case m.dialect.floors && len(args) == 2 && textOperations()[op+"Chars"].arity == 2:
+		return op + "Chars", args
+	case strings.HasSuffix(op, "split") && !m.dialect.script && len(args) == 3 && n.Kids[len(n.Kids)-1].Text == limit:
+		return op + "Once", args[:2]
+	}
+	return op, args
+}
+
+// hasAffix evaluates Python's startswith or endswith for a tuple of choices.
+func (m *machine) hasAffix(n *ir.Node, t textOperation, subject, choices value) (value, bool) {
+	var tests []value
+	for _, choice := range choices.items() {
+		test, ok := m.applyText(n, t, []value{subject, choice})
+		if tests = append(tests, test); !ok {
+			return value{}, false
+		}
+	}
+	return m.lazily(n, func(use) value { return derived(truth(slices.ContainsFunc(tests, m.truthOf))) }, subject), len(tests) > 0
+}
 
 func split(s []string) value {
 	if s[1] == "" {
@@ -131,7 +201,7 @@ func (m *machine) applyText(n *ir.Node, t textOperation, args []value) (value, b
 		}
 	}
 	v := m.lazily(n, func(use) value { return m.computeText(t, args) }, args...)
-	if v.kind == pending && t.arity == 1 {
+	if v.kind == pending && t.arity == 1 && t.examples == nil {
 		v.yields = text
 	} else if v.kind == pending && t.cuts {
 		v.yields = tuple
@@ -141,6 +211,11 @@ func (m *machine) applyText(n *ir.Node, t textOperation, args []value) (value, b
 
 func (m *machine) computeText(t textOperation, args []value) value {
 	subject := m.settle(args[0], asText)
+	if d := m.source(subject); d != nil {
+		for _, example := range t.examples {
+			d.add(textOf(example))
+		}
+	}
 	texts := make([]string, len(args))
 	for i := len(args) - 1; i >= 0; i-- {
 		v := args[i]

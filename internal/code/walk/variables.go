@@ -315,6 +315,15 @@ func (m *machine) destructure(target *ir.Node, v value, declare bool) {
 }
 
 func (m *machine) unpack(target *ir.Node, v value, declare bool) {
+	if v.kind == pending && m.dialect.dynamic {
+		v = m.mildly(func() value { return m.settle(v, 0) })
+	}
+	// JavaScript takes as many items as there are names.
+	if m.dialect.script && v.kind == list && v.in == nil && !v.seq.lost && strings.Count(target.Text, ",") == len(target.Kids)-1 &&
+		!slices.ContainsFunc(target.Kids, func(t *ir.Node) bool { return !t.Is(ir.Name) }) {
+		padding := slices.Repeat([]value{{kind: null, str: "undefined"}}, len(target.Kids))
+		v = compound(list, "", slices.Concat(v.items(), padding)[:len(target.Kids)]...)
+	}
 	exact := v.kind == tuple || v.kind == list
 	if exact && (len(v.items()) != len(target.Kids) || v.seq.lost) || !exact && v.known() && v.kind != present && v.kind != truthy {
 		m.refuse()

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -60,7 +61,7 @@ func (f Fact) Class() string {
 	case v.kind == char && !slices.ContainsFunc(f.dom.samples, func(s value) bool { return s.num == v.num }):
 		return ""
 	}
-	return f.Claim
+	return cmp.Or(f.Claim, f.Subject)
 }
 
 // IsBlank reports whether the input has a value that is falsy in some language,
@@ -166,7 +167,9 @@ func (s *Scene) phrase(f Fact) (subject, claim string) {
 		}
 		return f.Label, "has " + count + " items"
 	case boolean:
-		if strings.Contains(f.Label, " ") {
+		if test := asHolding(f.Label, v.num != 0, d.floors); test != "" && f.Item == 0 && f.dom.uses&asTest != 0 {
+			return test, ""
+		} else if strings.Contains(f.Label, " ") {
 			return f.Label, "is " + d.booleans[int(v.num)]
 		}
 	}
@@ -174,9 +177,30 @@ func (s *Scene) phrase(f Fact) (subject, claim string) {
 	return f.Label, "= " + spelling
 }
 
+// asHolding writes an assumed test as the comparison that holds, or returns "" if it
+// has no plain opposite. Only Python can say "not in" and "is not".
+func asHolding(test string, holds, python bool) string {
+	opposites := [][2]string{{" == ", " != "}, {" === ", " !== "}}
+	if python {
+		opposites = append(opposites, [2]string{" in ", " not in "}, [2]string{" is ", " is not "})
+	}
+	found := ""
+	for _, o := range opposites {
+		switch n := strings.Count(test, o[0]); {
+		case n > 1 || n == 1 && found != "":
+			return ""
+		case n == 1 && holds:
+			found = test
+		case n == 1:
+			found = strings.Replace(test, o[0], o[1], 1)
+		}
+	}
+	return found
+}
+
 func (s *Scene) nulls() string {
 	if s.dialect.script {
-		return "null or undefined"
+		return "nullish"
 	}
 	return s.dialect.null
 }

@@ -64,7 +64,10 @@ type form struct {
 	write func(*study) *draft
 }
 
-var forms = []form{{"cases", askCases}, {"failures", askFailures}, {"events", askEvents}, {"value", askValue}, {"order", askOrder}, {"contrast", askContrast}}
+var forms = []form{
+	{"cases", askCases}, {"paths", askPaths}, {"failures", askFailures}, {"events", askEvents}, {"value", askValue}, {"order", askOrder},
+	{"contrast", askContrast},
+}
 
 const (
 	// maxRegions bounds the work for one edit, however large.
@@ -118,7 +121,7 @@ func findings(c *change) (found []finding, unread []*region) {
 			if found = append(found, finding{r, f, d}); d.worth >= goodWorth && !slices.ContainsFunc(good, r.overlaps) {
 				good = append(good, r)
 			}
-			if d.worth >= fineWorth {
+			if d.worth >= fineWorth && (f.name != "cases" || len(r.dropped) > 0) {
 				break
 			}
 		}

@@ -116,10 +116,14 @@ func generated(t *testing.T, edits uint64, f func(quiz.Question)) {
 
 func TestQuestionsAreWellFormedAndBlindGuessesSeldomPass(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	asked, passed := 0, map[string]int{}
+	asked, sorted, passed, keys := 0, 0, map[string]int{}, map[string]int{}
 	generated(t, 50, func(q quiz.Question) {
-		assert.LessOrEqual(t, strings.Count(q.Prompt, "\n"), maxPremises+2, q.Prompt)
+		assert.LessOrEqual(t, strings.Count(q.Prompt, "\n")+len(q.Choices), maxPremises+9, q.Prompt)
 		assert.Contains(t, q.Key.Explanation, q.Path+":", "an explanation cites file and line")
+		if cases, _ := Sorted(q.Prompt); cases != nil {
+			assert.True(t, allDifferent(cases), render(q))
+			sorted, keys[q.Key.Text] = sorted+1, keys[q.Key.Text]+1
+		}
 		if q.Kind == quiz.Text {
 			assert.Equal(t, quiz.Correct, Grade(q, q.Key.Text).Verdict, render(q))
 			return
@@ -137,9 +141,28 @@ func TestQuestionsAreWellFormedAndBlindGuessesSeldomPass(t *testing.T) {
 		assert.NotEmpty(t, q.Key.Choices)
 		assert.Less(t, len(q.Key.Choices), len(q.Choices), "selecting everything is never right")
 	})
-	require.Greater(t, asked, 100)
+	require.Greater(t, asked, 80)
+	require.Greater(t, sorted, 30)
+	for key, n := range keys {
+		assert.LessOrEqual(t, n*minAnswers, sorted, "always typing %s", key)
+	}
 	for name, n := range passed {
 		assert.LessOrEqual(t, n*minAnswers, asked, name)
+	}
+}
+
+func TestSortedCasesAreReadHoweverTheyAreTyped(t *testing.T) {
+	q := quiz.Question{
+		Prompt: "Run line 2.\nCases:\n  1. n = 1\n  2. n = 2\n  3. n = 3\n  4. n = 4\n" + inEachCase + "the letters of what runs:\n  A. `a()`\n  B. `b()`\n  C. " + noMark,
+		Key:    quiz.Key{Points: []string{"AB", "C", "A", "B"}},
+	}
+	for answer, want := range map[string]quiz.Verdict{
+		"AB, C, A, B": quiz.Correct, "ba c a b": quiz.Correct, "A and B; none; A; B.": quiz.Correct, "A B, C, A, B": quiz.Correct,
+		"1. A, B\n2. C\n3. A\n4. B": quiz.Correct, "case 1: A+B case 2: none of these case 3: A case 4: B": quiz.Correct,
+		"A, C, A, B": quiz.Incorrect, "ACAB": quiz.Incorrect, "B, A, C, AB": quiz.Incorrect,
+		"AB, C, A": quiz.Ambiguous, "A, B, C, A, B": quiz.Ambiguous, "AB, C, A, D": quiz.Ambiguous, "1, 3": quiz.Ambiguous, "": quiz.Ambiguous,
+	} {
+		assert.Equal(t, want, Grade(q, answer).Verdict, answer)
 	}
 }
 

@@ -33,25 +33,7 @@ type row struct {
 
 // askCases asks for which of several inputs something happens.
 func askCases(s *study) *draft {
-	pivots := s.best(2, func(one run) int {
-		score := 30 - 2*len(one.now.Facts)
-		for _, f := range one.now.Facts {
-			score += 2 * f.Heat()
-		}
-		if s.shows(one) {
-			score += 12
-		}
-		if one.world.Failure.Call != "" {
-			score -= 6
-		}
-		if slices.ContainsFunc(one.now.Facts, isOfItem) {
-			score += 4
-		}
-		if len(one.world.Facts) == 0 {
-			return 0
-		}
-		return score + 3*min(len(one.now.Tests), 2)
-	})
+	pivots := s.best(2, s.promiseAsPivot)
 	var best *draft
 	for i, pivot := range pivots {
 		inputs, hot := s.inputsAround(pivot)
@@ -72,6 +54,27 @@ func askCases(s *study) *draft {
 		return s.askWidely(pivots[0])
 	}
 	return best
+}
+
+// promiseAsPivot rates a run as the one whose inputs are varied.
+func (s *study) promiseAsPivot(one run) int {
+	score := 30 - 2*len(one.now.Facts)
+	for _, f := range one.now.Facts {
+		score += 2 * f.Heat()
+	}
+	if s.shows(one) {
+		score += 12
+	}
+	if one.world.Failure.Call != "" {
+		score -= 6
+	}
+	if slices.ContainsFunc(one.now.Facts, isOfItem) {
+		score += 4
+	}
+	if len(one.world.Facts) == 0 {
+		return 0
+	}
+	return score + 3*min(len(one.now.Tests), 2)
 }
 
 // askWidely gives real values to the one input of a test that has too few cases

@@ -196,6 +196,11 @@ func (s *study) tangles(facts []walk.Fact) (n int) {
 
 func (s *study) isTangled(f walk.Fact, others []walk.Fact) bool {
 	_, source, _ := strings.Cut(f.Label, "(")
+	for n := range ir.Own(s.after.Code...) {
+		if n.Is(ir.Assign) && n.Kid(0).Is(ir.Index) && n.Kid(0).Kid(0).Is(ir.Name) && walk.Mentions(source, n.Kid(0).Kid(0).Name) {
+			return true // it speaks of something that this code fills
+		}
+	}
 	source += " " + s.definitions[f.Label]
 	return slices.ContainsFunc(others, func(other walk.Fact) bool {
 		return other.IsScalar() && other.Label != f.Label && (walk.Mentions(source, other.Label) || f.Guessed)

@@ -96,10 +96,18 @@ func rewords(a, b *ir.Node) bool {
 	if a == nil || b == nil {
 		return a == b
 	}
-	if a.Is(ir.String, ir.Template) && b.Is(ir.String, ir.Template) && strings.Contains(a.Text, " ") {
+	if isMessage(a) && (isMessage(b) || b.Is(ir.String, ir.Template)) {
 		return true
 	}
 	return a.Kind == b.Kind && a.Name == b.Name && slices.EqualFunc(a.Kids, b.Kids, rewords)
+}
+
+// isMessage recognises a sentence, and one that values are formatted into.
+func isMessage(n *ir.Node) bool {
+	if n.Is(ir.Binary) && (n.Name == "%" || n.Name == "+") || n.Is(ir.Call) && n.Kid(0).Name == "format" || n.Is(ir.Member) && n.Name == "format" {
+		return isMessage(n.Kid(0))
+	}
+	return n.Is(ir.String, ir.Template) && strings.Contains(n.Text, " ")
 }
 
 // pivots returns the events of a run that depend on the edit, and how surely.

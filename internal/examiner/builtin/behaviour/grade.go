@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/git-sphinx/git-sphinx/quiz"
 )
@@ -13,6 +14,9 @@ import (
 // answer that it cannot read is ambiguous, by a test that never depends on how
 // near the answer is.
 func Grade(q quiz.Question, answer string) quiz.Grade {
+	if _, letters := Sorted(q.Prompt); len(letters) > 0 {
+		return gradeWays(q, letters[len(letters)-1], answer)
+	}
 	values, same := readValues(answer), sameValue
 	if _, names, isOrder := strings.Cut(q.Prompt, inOrder); isOrder {
 		for i, v := range values {
@@ -40,6 +44,44 @@ func Grade(q quiz.Question, answer string) quiz.Grade {
 		return quiz.Grade{Verdict: quiz.Correct}
 	}
 	return quiz.Grade{Verdict: quiz.Incorrect}
+}
+
+// gradeWays judges the letters that are typed for each of a question's cases.
+func gradeWays(q quiz.Question, last, answer string) quiz.Grade {
+	ways := readWays(answer, last, strings.HasSuffix(q.Prompt, noMark))
+	switch {
+	case len(ways) != sortedCases || strings.ContainsFunc(strings.Join(ways, ""), func(r rune) bool { return r < 'A' || string(r) > last }):
+		return quiz.Grade{Verdict: quiz.Ambiguous, Feedback: "Type four answers from the letters A to " + last + ", with commas between them. Join the letters of one case, as in AB."}
+	case slices.Equal(ways, q.Key.Points):
+		return quiz.Grade{Verdict: quiz.Correct}
+	}
+	return quiz.Grade{Verdict: quiz.Incorrect}
+}
+
+// readWays splits an answer into groups of letters, each sorted. It goes by the cases'
+// numbers or by commas, or else by spaces, or else takes a letter for each case.
+func readWays(answer, last string, lastIsNone bool) []string {
+	answer = strings.NewReplacer("CASE", "", "AND", "", "THEN", "").Replace(strings.ToUpper(answer))
+	if lastIsNone {
+		answer = strings.NewReplacer("NONE OF THESE", last, "NONE", last, "NOTHING", last).Replace(answer)
+	}
+	var ways []string
+	for _, separators := range []string{"1234", ",;\n", ",;\n \t", ""} {
+		parts := strings.FieldsFunc(answer, func(r rune) bool { return strings.ContainsRune(separators, r) })
+		if ways = nil; separators == "" {
+			parts = strings.Split(answer, "")
+		}
+		for _, part := range parts {
+			if letters := slices.DeleteFunc([]rune(part), func(r rune) bool { return !unicode.IsLetter(r) }); len(letters) > 0 {
+				slices.Sort(letters)
+				ways = append(ways, string(letters))
+			}
+		}
+		if len(ways) == sortedCases || separators != "1234" && strings.ContainsAny(answer, ",;") {
+			break
+		}
+	}
+	return ways
 }
 
 // readValues splits an answer into values, keeping quotes and brackets whole.

@@ -2,6 +2,7 @@ package behaviour
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -12,8 +13,18 @@ import (
 // askAbout writes the question for one target, if its cases allow.
 func (s *study) askAbout(t *table, g target) *draft {
 	yes, no := s.pools(t, g)
+	if len(yes) == 0 || len(no) == 0 || len(yes)+len(no) < sortedCases || !s.isClear(g.event) || !s.everyColumnCounts(t, g, yes, no) {
+		return nil
+	}
+	// With few cases on which the edit shows, a selection would have to be asked
+	// back to front half the time.
+	if g.changed && len(yes) < 2 {
+		if d := s.askWhen(t, g); d != nil {
+			return d
+		}
+	}
 	h, ok := deal(s.rng, yes, no, g.event != walk.Escapes)
-	if !ok || !s.isClear(g.event) || !s.everyColumnCounts(t, g, yes, no) || !s.failureAlters(t, g, h.options) {
+	if !ok || !s.failureAlters(t, g, h.options) {
 		return nil
 	}
 	if g.changed {
@@ -21,24 +32,16 @@ func (s *study) askAbout(t *table, g target) *draft {
 	}
 	s = s.upTo(g.event)
 	p, shared := s.premisesOf(t, g, h.options)
-	if slices.ContainsFunc(p.facts, isOfItem) && slices.ContainsFunc(t.columns, func(f walk.Fact) bool { return isOfItem(f) || f.IsRoundCount() }) {
-		return nil
-	}
 	var choices, told []string
 	for i, r := range h.options {
-		if slices.ContainsFunc(r.facts, func(f walk.Fact) bool { return slices.ContainsFunc(slices.Concat(p.facts, r.facts), f.Settles) }) {
+		replay, ok := s.replay(t, p, r)
+		if answer, sure := g.answer(replay); !ok || !sure || (answer != h.inverted) != slices.Contains(h.key, i) {
 			return nil
 		}
-		w := p.world(r.facts...)
-		w.Failure = r.world.Failure
-		replay, _ := s.run(w, s.probe)
-		if answer, sure := g.answer(replay); !sure || (answer != h.inverted) != slices.Contains(h.key, i) {
-			return nil
-		}
-		text := cmp.Or(say(slices.DeleteFunc(slices.Clone(r.facts), func(f walk.Fact) bool { return indexOf(shared, f) >= 0 })), r.text)
+		text := r.textWithout(shared)
 		choices, told = append(choices, text), append(told, s.explainCase(g, text, replay))
 	}
-	d := &draft{kind: Boundary, worth: s.worth(g.strength) - p.burden() + s.tableWorth(t, g, h, p)}
+	d := &draft{kind: Boundary, worth: s.worth(g.strength) - p.burden() + s.tableWorth(t, g, h.options, p)}
 	if g.old || len(s.added) == 0 && len(s.dropped) > 0 {
 		d.kind = Removed
 	} else if t.failure.Call != "" {
@@ -48,6 +51,24 @@ func (s *study) askAbout(t *table, g target) *draft {
 	d.question = s.pose(quiz.Choices, p, g.old || g.changed, s.wordTarget(g, h.inverted))
 	d.question.Choices, d.question.Key = choices, quiz.Key{Choices: h.key, Explanation: strings.Join(told, "\n")}
 	return d
+}
+
+// replay runs a case on just what a question would say of it. It reports false if
+// that would say one thing in two ways.
+func (s *study) replay(t *table, p *premises, r *row) (run, bool) {
+	if slices.ContainsFunc(p.facts, isOfItem) && slices.ContainsFunc(t.columns, func(f walk.Fact) bool { return isOfItem(f) || f.IsRoundCount() }) ||
+		slices.ContainsFunc(r.facts, func(f walk.Fact) bool { return slices.ContainsFunc(slices.Concat(p.facts, r.facts), f.Settles) }) {
+		return run{}, false
+	}
+	w := p.world(r.facts...)
+	w.Failure = r.world.Failure
+	one, _ := s.run(w, s.probe)
+	return one, !w.AtOdds()
+}
+
+// textWithout writes a case without the facts that the premises give.
+func (r *row) textWithout(shared []walk.Fact) string {
+	return cmp.Or(say(slices.DeleteFunc(slices.Clone(r.facts), func(f walk.Fact) bool { return indexOf(shared, f) >= 0 })), r.text)
 }
 
 // premisesOf returns what the cases assume beside their columns, and the columns
@@ -149,32 +170,43 @@ func (r *row) isBeside(other *row) bool {
 // everyColumnCounts reports whether each input of a table can alter an answer.
 // One that cannot only pads the question.
 func (s *study) everyColumnCounts(t *table, g target, yes, no []*row) bool {
-	alters := func(column walk.Fact, r *row) bool {
-		before, _ := g.answer(r.run)
-		other, ok := s.vary(r.world.Closed(r.world.Facts), []walk.Fact{s.scene.Redraw(column, s.rng)})
-		after, sure := g.answer(other)
-		return ok && sure && after != before
-	}
 	// The rarer answer is the one that a change of any input is likely to upset.
 	if len(no) < len(yes) {
 		yes, no = no, yes
 	}
-	for _, column := range t.columns {
+	rows := slices.Concat(slices.Repeat(yes, max(1, 2*len(no)/len(yes))), no)
+	return !slices.ContainsFunc(t.columns, func(column walk.Fact) bool {
 		// Whatever an edited comparison reads belongs to it, as in a version triple.
-		counts := s.after.IsCondition && s.differs && column.Heat() == 2 && column.Varies()
-		for try := 0; try < 12 && !counts; try++ {
-			pool := [][]*row{yes, yes, no}[try%3]
-			counts = alters(column, pool[s.rng.IntN(len(pool))])
-		}
-		if !counts {
+		if s.after.IsCondition && s.differs && column.Heat() == 2 && column.Varies() {
 			return false
 		}
+		for one, other := range s.variations(column, rows) {
+			before, _ := g.answer(one)
+			if after, sure := g.answer(other); sure && after != before {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// variations yields some of the cases, each with a run that differs in one column.
+func (s *study) variations(column walk.Fact, rows []*row) iter.Seq2[run, run] {
+	return func(yield func(run, run) bool) {
+		for range 16 {
+			r := rows[s.rng.IntN(len(rows))]
+			if indexOf(r.facts, column) < 0 {
+				continue
+			}
+			if other, ok := s.vary(r.world.Closed(r.world.Facts), []walk.Fact{s.scene.Redraw(column, s.rng)}); ok && !yield(r.run, other) {
+				return
+			}
+		}
 	}
-	return true
 }
 
 // tableWorth rates a hand of cases.
-func (s *study) tableWorth(t *table, g target, h hand[*row], p *premises) int {
+func (s *study) tableWorth(t *table, g target, rows []*row, p *premises) int {
 	worth, widest, tangled, ways := 0, 0, 0, map[string]bool{}
 	merged, _ := walk.Merge(t.columns)
 	for _, f := range merged {
@@ -182,14 +214,14 @@ func (s *study) tableWorth(t *table, g target, h hand[*row], p *premises) int {
 			worth -= 12
 		}
 	}
-	for _, r := range h.options {
+	for _, r := range rows {
 		widest, ways[r.signature()] = max(widest, len(r.text)), true
 		tangled = max(tangled, s.tangles(slices.Concat(r.facts, p.facts))+2*s.tangles(r.facts))
 	}
 	if widest > optionWidth {
 		worth -= 8 + (widest-optionWidth)/4
 	}
-	worth -= 7*tangled + 4*(len(h.options)-len(ways)) + 4*max(0, len(merged)-3) + g.dullness
+	worth -= 7*tangled + 4*(len(rows)-len(ways)) + 4*max(0, len(merged)-3) + g.dullness
 	if !slices.ContainsFunc(t.columns, walk.Fact.Varies) && !t.ofFailures {
 		worth -= 4 // a truth table
 		if s.after.IsCondition {
@@ -197,7 +229,7 @@ func (s *study) tableWorth(t *table, g target, h hand[*row], p *premises) int {
 		}
 	}
 	if t.ofFailures {
-		return worth + s.failuresWorth(g, h.options)
+		return worth + s.failuresWorth(g, rows)
 	}
-	return worth + depthWorth(s.depthOf(h.options, g.strength == moved))
+	return worth + depthWorth(s.depthOf(rows, g.strength == moved))
 }

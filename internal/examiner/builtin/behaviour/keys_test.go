@@ -108,7 +108,13 @@ type observer func() (old, now []string)
 func (b *bench) add(q quiz.Question, r *region, before, after *program) {
 	lines := strings.Split(q.Prompt, "\n")
 	ask := lines[len(lines)-1]
-	var given []string
+	cases, letters := Sorted(q.Prompt)
+	var given, labels []string
+	if cases != nil {
+		ask, labels, lines = lines[len(lines)-len(letters)-1], lines[len(lines)-len(letters):], lines[:slices.Index(lines, casesHeading)]
+	} else if strings.HasPrefix(ask, "Select every case") {
+		cases = q.Choices
+	}
 	for _, line := range lines {
 		if strings.HasPrefix(line, "  ") {
 			given = append(given, strings.ReplaceAll(line[2:], "`", ""))
@@ -116,7 +122,7 @@ func (b *bench) add(q quiz.Question, r *region, before, after *program) {
 	}
 	newID := b.piece(after, r.after, q.Cites[0])
 	oldID := newID
-	if regexp.MustCompile(`before|used to|the edit|statement`).MatchString(ask) {
+	if regexp.MustCompile(`before|used to|the edit|statement|a letter for when`).MatchString(ask) {
 		oldID = b.piece(before, r.before, q.Cites[1])
 	}
 	observe := func(facts []string) observer {
@@ -125,10 +131,10 @@ func (b *bench) add(q quiz.Question, r *region, before, after *program) {
 		return func() (old, now []string) { return b.logs[at], b.logs[at+1] }
 	}
 	observers := []observer{observe(nil)}
-	if strings.HasPrefix(ask, "Select every case") {
+	if cases != nil {
 		observers = nil
-		for _, choice := range q.Choices {
-			observers = append(observers, observe(strings.Split(choice, "; ")))
+		for _, facts := range cases {
+			observers = append(observers, observe(strings.Split(facts, "; ")))
 		}
 	}
 	b.checks = append(b.checks, func() bool {
@@ -140,6 +146,9 @@ func (b *bench) add(q quiz.Question, r *region, before, after *program) {
 		report := fmt.Sprintf("%s\n%s\n%s\n%s\n%s\n%s", excerpt(before, q, true), excerpt(after, q, false), q.Prompt, strings.Join(q.Choices, "\n"), q.Key.Explanation, seen)
 		if q.Kind == quiz.Text {
 			answer := typedAnswer(ask, observers[0])
+			if labels != nil {
+				answer = sortedAnswer(ask, labels, observers)
+			}
 			return assert.Equal(b.t, quiz.Correct, Grade(q, answer).Verdict, "%q is not %q\n%s", answer, q.Key.Text, report)
 		}
 		return assert.Equal(b.t, selection(ask, q.Choices, observers), q.Key.Choices, report)
@@ -259,4 +268,22 @@ func typedAnswer(ask string, observe observer) string {
 		return valueIn(old, name) + ", " + valueIn(now, name)
 	}
 	return valueIn(now, name)
+}
+
+// sortedAnswer gives for each case the letters of the labels that are true of it.
+func sortedAnswer(ask string, labels []string, observers []observer) string {
+	var ways []string
+	for _, observe := range observers {
+		old, now := observe()
+		did, does, way := holds(old, ask), holds(now, ask), ""
+		for _, line := range labels {
+			label := line[len("  A. "):]
+			fits, isWhen := map[string]bool{"both": did && does, "only before": did && !does, "only now": does && !did, "neither": !did && !does, "none of these": way == ""}[regexp.MustCompile(`^(both|neither|.*)`).FindString(label)]
+			if fits || !isWhen && ran(now, strings.Trim(label, "`")) {
+				way += line[2:3]
+			}
+		}
+		ways = append(ways, way)
+	}
+	return strings.Join(ways, ", ")
 }

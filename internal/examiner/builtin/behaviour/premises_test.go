@@ -14,6 +14,7 @@ import (
 var (
 	failureClaim = regexp.MustCompile(`^(\w+)(\(-?\d+\))?(?:\(.*\))? (?:fails|returns an error|(?:raises|throws) (?:an exception|(\w+)))$`)
 	seriesClaim  = regexp.MustCompile(`^(.+?) (?:per item =|=|is) (.+?)(?: for the first item)?$`)
+	comparison   = regexp.MustCompile(`^(\S+) ([=!])==? (\S+)$`)
 	claim        = regexp.MustCompile(`^(.+?) (=|is|has) (.+)$`)
 	lengthOf     = regexp.MustCompile(`^len\((\w+)\)$|^(\w+)\.(?:len\(\)|length(?:\(\))?)$`)
 	namedLimit   = regexp.MustCompile(`(= |Some\(|\[|, )(?:LIMIT|Limit)`)
@@ -33,6 +34,13 @@ func (b *bench) inputs(limit string, premises []string) string {
 	}
 	for _, name := range strings.Fields("s t") {
 		in[name] = []string{"a", " ab", "A-b", "zz"}[b.rng.IntN(4)]
+	}
+	for i, premise := range premises {
+		if m := comparison.FindStringSubmatch(premise); m != nil {
+			premises[i] = fmt.Sprint(m[1], " == ", m[3], " is ", m[2] == "=")
+		} else if text, ok := map[string]string{`"-" in s`: `"-"`, `"-" not in s`: `"q"`}[premise]; ok {
+			premises[i] = "s = " + text
+		}
 	}
 	// A premise about a part comes after that about the whole.
 	slices.SortStableFunc(premises, func(x, y string) int { return isPart(x) - isPart(y) })
@@ -150,7 +158,7 @@ func setInput(in map[string]string, subject, value string) bool {
 		return setLength(in, name, int(value[0]-'0'))
 	case "nil", "None", "null":
 		in[name] = "null"
-	case "not nil", "not None", "not null", "not null or undefined", "not empty":
+	case "not nil", "not None", "not null", "not nullish", "not empty":
 	case "Some(_)":
 		in["some"] = "yes"
 	case "empty":
@@ -161,7 +169,7 @@ func setInput(in map[string]string, subject, value string) bool {
 		if in[name] == "false" {
 			in[name] = "true"
 		}
-	case "falsy", "falsy but not None", "falsy but not null or undefined":
+	case "falsy", "falsy but not None", "falsy but not nullish":
 		in[name] = map[string]string{"flag": "false", "strict": "false", "ready": "false", "p": "0"}[name]
 		delete(in, "exact "+name)
 	default:

@@ -11,29 +11,32 @@ import (
 // a later one away. It goes by the code and the values, whatever their order and
 // wording, since an earlier question's key is not kept.
 func Repeats(earlier, later quiz.Question) bool {
-	before, askedBefore := settingOf(earlier)
-	after, asked := settingOf(later)
+	before, seen := settingOf(earlier)
+	after, cases := settingOf(later)
 	switch {
 	case earlier.Path != later.Path || !slices.Equal(before, after):
 		return false
-	case !isAboutCases(askedBefore) && !isAboutCases(asked):
+	case len(seen)+len(cases) == 0:
 		return true // both are about one run, and the explanation traced it
 	}
-	unseen := slices.DeleteFunc(slices.Clone(later.Choices), func(c string) bool { return slices.Contains(earlier.Choices, c) })
-	return len(later.Choices) > 0 && len(unseen) < 2
+	unseen := slices.DeleteFunc(slices.Clone(cases), func(c string) bool { return slices.Contains(seen, c) })
+	return len(cases) > 0 && len(unseen) < 2
 }
 
-// settingOf splits a prompt into its last line, which asks, and the rest, sorted.
-func settingOf(q quiz.Question) (setting []string, ask string) {
-	lines := strings.Split(q.Prompt, "\n")
+// settingOf returns the sorted lines of a prompt that set the scene, and the cases
+// of a question that has several.
+func settingOf(q quiz.Question) (setting, cases []string) {
+	scene, _, _ := strings.Cut(q.Prompt, "\n"+casesHeading+"\n")
+	lines := strings.Split(scene, "\n")
 	if head, rest, compared := strings.Cut(lines[0], " (before: "); compared {
 		_, tail, _ := strings.Cut(rest, ")")
 		lines[0] = head + tail
 	}
-	return slices.Sorted(slices.Values(lines[:len(lines)-1])), lines[len(lines)-1]
-}
-
-// isAboutCases reports whether a question's values are in its options.
-func isAboutCases(ask string) bool {
-	return strings.HasPrefix(ask, "Select every case ") || strings.HasPrefix(ask, "Select every call ")
+	if cases, _ = Sorted(q.Prompt); cases == nil {
+		ask := lines[len(lines)-1]
+		if lines = lines[:len(lines)-1]; strings.HasPrefix(ask, "Select every case ") || strings.HasPrefix(ask, "Select every call ") {
+			cases = q.Choices
+		}
+	}
+	return slices.Sorted(slices.Values(lines)), cases
 }
