@@ -93,7 +93,7 @@ func Constants(file *Node, bindings map[string]int) map[string]*Node {
 func Globals(file *Node, bindings map[string]int) map[string]*Node {
 	globals := map[string]*Node{}
 	for n := range Own(file) {
-		if n.Is(Assign) && n.Kid(0).Is(Name) && bindings[n.Kid(0).Name] == 1 && n.Kid(1).Is(Call, New, Record) {
+		if n.Is(Assign) && n.Kid(0).Is(Name) && bindings[n.Kid(0).Name] == 1 && n.Kid(1).Is(Call, New, Record, List) {
 			globals[n.Kid(0).Name] = n
 		}
 	}

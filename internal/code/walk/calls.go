@@ -102,7 +102,7 @@ func (m *machine) call(n *ir.Node) value {
 			return v
 		}
 		v := m.opaque(n, value{}, args)
-		if v.has(guessed) && op != "isError" {
+		if v.has(guessed) && op != "isError" && op != "hasattr" {
 			v.in.flags |= beyond // anyone could work out that an invented result is false
 		}
 		return v

@@ -144,7 +144,10 @@ func (m *machine) assumeEqual(n *ir.Node, a, b value, op string) bool {
 	}
 	for _, v := range []value{a, b} {
 		if v.kind == unread && !v.has(made) && m.domain(v.in).uses&asNull != 0 && m.read(v, 0).kind == null {
-			return m.equal(n, a, b, op)
+			if m.equal(n, a, b, op) {
+				m.refuse() // that both are null is not what the test is for
+			}
+			return false
 		}
 	}
 	label := n.Source()

@@ -86,7 +86,7 @@ func goDialect() *dialect {
 			strings.ContainsAny=hasAny strings.LastIndex=lastIndexText strings.Count=countText
 			unicode.IsDigit=isDigit unicode.IsLetter=isLetter unicode.IsSpace=isSpace unicode.IsUpper=isUpper unicode.IsLower=isLower
 			strings.ReplaceAll=replaceAll slices.Contains=contains
-			errors.New=newError fmt.Errorf=newError errors.Is=isError errors.As=isError
+			fmt.Sprintf=sprintf errors.New=newError fmt.Errorf=newError errors.Is=isError errors.As=isError
 			os.IsNotExist=isError os.IsExist=isError os.IsPermission=isError`),
 		throws: strings.Fields("panic log.Panic log.Panicf log.Panicln t.Fatal t.Fatalf t.FailNow t.Skip t.Skipf"),
 		halts:  strings.Fields("os.Exit log.Fatal log.Fatalf log.Fatalln"),
@@ -97,7 +97,7 @@ func pythonDialect() *dialect {
 	return &dialect{
 		booleans: [2]string{"False", "True"}, null: "None", fails: "raises", dynamic: true, floors: true,
 		searches:  "search match fullmatch",
-		functions: pairs(`len=len min=min max=max abs=abs bool=truth int=int range=range cast=second t.cast=second typing.cast=second`),
+		functions: pairs(`len=len min=min max=max abs=abs bool=truth int=int hasattr=hasattr range=range cast=second t.cast=second typing.cast=second`),
 		methods: pairs(`strip=trim lstrip=trimStart rstrip=trimEnd lower=lower upper=upper
 			startswith=hasPrefix endswith=hasSuffix removeprefix=trimPrefix removesuffix=trimSuffix
 			split=split rsplit=rsplit partition=partition rpartition=rpartition casefold=lower
@@ -194,7 +194,7 @@ func Evaluates(lang code.Language, callee string) bool {
 func WorksOut(lang code.Language, callee string) bool {
 	d := dialects()[lang]
 	op := cmp.Or(d.functions[callee], d.methods[lastName(callee)])
-	return Evaluates(lang, callee) && !Mentions("len isEmpty truth equals same second isArray isSome isNone isOk isErr ok unwrap isError newError charAt", op)
+	return Evaluates(lang, callee) && !Mentions("len isEmpty truth equals same second isArray isSome isNone isOk isErr ok unwrap isError newError charAt hasattr sprintf", op)
 }
 
 // A numberType is what is known of a number's type. Its zero value is nothing.

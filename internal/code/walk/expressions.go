@@ -229,6 +229,27 @@ func (m *machine) template(n *ir.Node) value {
 	}, parts...)
 }
 
+// sprintf fills in a Go format whose only verbs are %s and %d.
+func (m *machine) sprintf(format string, args []value) value {
+	pieces := strings.Split(format, "%")
+	if len(pieces) != len(args)+1 {
+		m.doubt()
+	}
+	joined := value{kind: text, str: pieces[0], derived: true}
+	for i, piece := range pieces[1:] {
+		want := map[string]kind{"s": text, "d": number}[piece[:min(1, len(piece))]]
+		if want == spoilt || m.source(args[i]) != nil && m.source(args[i]).typ.alien {
+			m.doubt()
+		}
+		v := m.readAs(args[i], useOf(want))
+		if v.kind != want {
+			m.doubt()
+		}
+		joined.str += m.format(v) + piece[1:]
+	}
+	return joined
+}
+
 // format writes a value into a string.
 func (m *machine) format(v value) string {
 	switch {

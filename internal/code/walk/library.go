@@ -103,6 +103,10 @@ func (m *machine) applyNow(n *ir.Node, op string, args []value) (value, bool) {
 		return m.mildly(func() value { return m.charAt(n, m.read(first, asText), m.whole(args[1])) }), true
 	case op == "second" && len(args) == 2:
 		return args[1], true
+	case op == "sprintf" && first.kind == text && first.in == nil:
+		return m.lazily(n, func(use) value { return m.sprintf(first.str, args[1:]) }, args[1:]...), true
+	case op == "hasattr" && m.peek(first).kind == null && n.Kid(2).Is(ir.String) && !strings.HasPrefix(n.Kid(2).Name, "__"):
+		return truth(false), true
 	case op == "newError":
 		return m.fresh(m.scene.labels[n], made), true
 	case op == "isError" && m.peek(first).kind == null:

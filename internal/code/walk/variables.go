@@ -73,6 +73,8 @@ func (m *machine) freeVariable(name string) value {
 	} else if !ir.IsVariable(name) || !inScope && m.dialect.errors == byErrorValue {
 		if v.in.flags = constant; name != lastName(name) || name == "NaN" || name == "Infinity" {
 			v.in.flags |= foreign
+		} else if m.side.Globals[name].Kid(1).Is(ir.List) {
+			v.in.flags |= spelt
 		}
 	}
 	return v

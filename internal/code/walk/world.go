@@ -228,10 +228,19 @@ func (m *machine) domain(in *input) *domain {
 
 // stated returns the index of the world's fact about an input, or -1.
 func (m *machine) stated(in *input) int {
-	if i := slices.IndexFunc(m.world.Facts, func(f Fact) bool { return f.origin == in.origin }); i >= 0 {
-		return i
+	facts := m.world.Facts // by index, since a fact is large and this runs most
+	for i := range facts {
+		if facts[i].origin == in.origin {
+			return i
+		}
 	}
-	return slices.IndexFunc(m.world.Facts, func(f Fact) bool { return f.Label == labelOf(in, m.itemOf(in)) })
+	label := labelOf(in, m.itemOf(in))
+	for i := range facts {
+		if facts[i].Label == label {
+			return i
+		}
+	}
+	return -1
 }
 
 // fact returns the value of an input, which is drawn if the world is open.

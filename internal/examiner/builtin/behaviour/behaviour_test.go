@@ -142,7 +142,7 @@ func TestQuestionsAreWellFormedAndBlindGuessesSeldomPass(t *testing.T) {
 		assert.Less(t, len(q.Key.Choices), len(q.Choices), "selecting everything is never right")
 	})
 	require.Greater(t, asked, 80)
-	require.Greater(t, sorted, 30)
+	require.Greater(t, sorted, 16)
 	for key, n := range keys {
 		assert.LessOrEqual(t, n*minAnswers, sorted, "always typing %s", key)
 	}

@@ -72,12 +72,18 @@ func (f footprint) binds(name string) bool {
 // inputsNotIn returns the inputs that the other side has no word of, or sets itself.
 func (f footprint) inputsNotIn(other footprint) (own []walk.Fact) {
 	for label, fact := range f.facts {
-		name := label
-		for _, mark := range []string{"⟨", "…", " ⋚", " ==", " from "} {
-			name, _, _ = strings.Cut(name, mark)
+		isStrange := func(name string) bool {
+			for _, mark := range []string{"⟨", "…", " ⋚", " from "} {
+				name, _, _ = strings.Cut(name, mark)
+			}
+			name = strings.TrimLeft(name, "= ")
+			return other.binds(name) || !walk.Mentions(other.text, strings.TrimSuffix(name, "("))
 		}
-		_, shared := other.facts[label]
-		if !shared && (other.binds(name) || !walk.Mentions(other.text, strings.TrimSuffix(name, "("))) {
+		operands := strings.Split(label, " ==")
+		if len(operands) > 1 && !strings.Contains(operands[1], "(") {
+			operands = operands[:1] // another plain value to compare with is a real change
+		}
+		if _, shared := other.facts[label]; !shared && slices.ContainsFunc(operands, isStrange) {
 			own = append(own, fact)
 		}
 	}

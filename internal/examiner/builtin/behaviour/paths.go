@@ -101,12 +101,10 @@ func (s *study) askAtJunction(pivot run, columns []walk.Fact) *draft {
 	hand := &table{columns: t.columns, failure: t.failure, rows: rows}
 	for _, e := range j.marks {
 		o.goal.strength = max(o.goal.strength, s.strengthOf(hand, target{event: e.key}, e))
-		if o.labels = append(o.labels, quote(walk.Shorten(e.key, codeWidth))); e.node.Declares() {
-			o.goal.dullness += 4
-		}
+		o.labels = append(o.labels, quote(walk.Shorten(e.key, codeWidth)))
 	}
 	if slices.ContainsFunc(t.rows, j.missesAll) {
-		o.labels, o.goal.dullness = append(o.labels, noMark), o.goal.dullness+3
+		o.labels, o.goal.dullness = append(o.labels, noMark), 3
 	}
 	if o.goal.strength < mutated {
 		return nil
@@ -152,7 +150,7 @@ func (s *study) interacting(j junction, columns []walk.Fact) []walk.Fact {
 // junctionOf chooses the marks one by one, each to tell more cases apart.
 func (s *study) junctionOf(t *table) junction {
 	events := slices.DeleteFunc(slices.Clone(s.newEvents), func(e event) bool {
-		return !s.isClear(e.key) || e.node.Declares() && walk.MainCall(e.node) == nil ||
+		return !s.isClear(e.key) || e.node.Declares() ||
 			slices.ContainsFunc(t.rows, func(r *row) bool { _, sure := happened(r.now, e.key); return !sure })
 	})
 	slices.SortStableFunc(events, func(a, b event) int { return s.interest(b) - s.interest(a) })
