@@ -45,28 +45,25 @@ func Find(ctx context.Context, g *gate.Gate, rev string) (Commit, error) {
 
 // Best returns the recent commit that makes the best quiz, if any makes one. That
 // is the one nearest to a small edit of existing code, among those whose first
-// question is about what the code does.
+// question has most merit.
 func Best(ctx context.Context, g *gate.Gate, rules *gate.Rules) (best Commit, found bool, err error) {
 	candidates, err := candidatesOf(ctx, g, rules)
 	if err != nil {
 		return Commit{}, false, err
 	}
-	left := auditions
+	left, top := auditions, noQuestion
 	for _, c := range candidates {
-		basis := firstBasis(ctx, g, g.Compare(rules, c.Base, c.ID))
-		if basis == quiz.Behaviour || basis != "" && !code.HasGrammars {
-			return c.Commit, true, nil
-		} else if basis == "" {
+		merit := meritOf(ctx, g, g.Compare(rules, c.Base, c.ID))
+		if merit == noQuestion {
 			continue
+		} else if merit > top {
+			best, top = c.Commit, merit
 		}
-		if !found {
-			best, found = c.Commit, true
-		}
-		if left--; left == 0 {
+		if left--; left == 0 || top == searching || !code.HasGrammars {
 			break
 		}
 	}
-	return best, found, ctx.Err()
+	return best, top != noQuestion, ctx.Err()
 }
 
 // A candidate is a commit with how far it is from the ideal.
@@ -122,16 +119,31 @@ func distance(files []gate.File) float64 {
 	return math.Abs(math.Log(lines/idealLines)) + math.Log(float64(1+len(files))) + inNewFiles/lines
 }
 
-// firstBasis returns the basis of the first question that the built-in examiner
-// would ask about a snapshot, or "" if there would be none.
-func firstBasis(ctx context.Context, g *gate.Gate, snapshot *gate.Snapshot) quiz.Basis {
+// merit ranks first questions.
+type merit int
+
+const (
+	noQuestion merit = iota
+	anyQuestion
+	aboutBehaviour
+	searching
+)
+
+// meritOf rates the first question that the built-in examiner would ask about a snapshot.
+func meritOf(ctx context.Context, g *gate.Gate, snapshot *gate.Snapshot) merit {
 	scope, err := g.Scope(ctx, snapshot)
 	if err != nil || len(scope.Files) == 0 {
-		return ""
+		return noQuestion
 	}
-	questions, err := builtin.New(evidence.New(g.Repo, snapshot, scope).Local()).Write(ctx, quiz.Request{Count: 1})
-	if err != nil || len(questions) == 0 {
-		return ""
+	examiner := builtin.New(evidence.New(g.Repo, snapshot, scope).Local())
+	questions, err := examiner.Write(ctx, quiz.Request{Count: 1})
+	switch {
+	case err != nil || len(questions) == 0:
+		return noQuestion
+	case examiner.IsSearching(questions[0]):
+		return searching
+	case questions[0].Basis == quiz.Behaviour:
+		return aboutBehaviour
 	}
-	return questions[0].Basis
+	return anyQuestion
 }

@@ -79,6 +79,14 @@ func (e *Examiner) Faults() []error {
 	return slices.Clone(e.plan.faults)
 }
 
+// IsSearching reports whether one of this examiner's questions is among the better
+// ones about behaviour: one that a hurried reader is likely to miss.
+func (e *Examiner) IsSearching(q quiz.Question) bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return slices.ContainsFunc(e.plan.topics, func(t topic) bool { return t.id == q.Topic && t.tier == productBehaviour && t.worth >= fineWorth })
+}
+
 // A batch gathers the answer to one request.
 type batch struct {
 	quiz.Request

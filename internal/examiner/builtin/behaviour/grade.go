@@ -51,7 +51,7 @@ func gradeWays(q quiz.Question, last, answer string) quiz.Grade {
 	ways := readWays(answer, last, strings.HasSuffix(q.Prompt, noMark))
 	switch {
 	case len(ways) != sortedCases || strings.ContainsFunc(strings.Join(ways, ""), func(r rune) bool { return r < 'A' || string(r) > last }):
-		return quiz.Grade{Verdict: quiz.Ambiguous, Feedback: "Type four answers from the letters A to " + last + ", with commas between them. Join the letters of one case, as in AB."}
+		return quiz.Grade{Verdict: quiz.Ambiguous, Feedback: "Type four answers from A to " + last + ", in the form A, B, AB, B."}
 	case slices.Equal(ways, q.Key.Points):
 		return quiz.Grade{Verdict: quiz.Correct}
 	}
