@@ -39,6 +39,12 @@ func ServesTests(name string) bool {
 		inFolder(name, "test", "tests", "__tests__", "__mocks__", "mocks", "spec", "e2e", "benches", "benchmarks")
 }
 
+// IsPeripheral reports whether a path is named as an example, a script or a scratch file.
+func IsPeripheral(name string) bool {
+	stem, _, _ := strings.Cut(path.Base(name), ".")
+	return stem == "play" || stem == "scratch" || inFolder(name, "example", "examples", "samples", "playground", "bench", "docs", "scripts")
+}
+
 func inFolder(name string, folders ...string) bool {
 	for folder := range strings.SplitSeq(path.Dir(name), "/") {
 		if slices.Contains(folders, strings.ToLower(folder)) {

@@ -62,6 +62,8 @@ type domain struct {
 	typ     declared
 	samples []value
 	sizes   []int
+	// prefix and suffix are what the code strips off a text.
+	prefix, suffix string
 	// sizeForm writes the input's length, with _ for the input.
 	sizeForm string
 	// item is the domain of a list's items, or of what is in a Some.
@@ -209,7 +211,7 @@ func (s *Scene) variants(d *domain) []value {
 }
 
 func (s *Scene) numbers(d *domain) []value {
-	out := slices.DeleteFunc(d.samplesOf(number), func(v value) bool { return !d.typ.num.holds(v.num) })
+	out := slices.DeleteFunc(d.samplesOf(number), func(v value) bool { return !d.typ.num.holds(v.num) || v.num < -1 && isPosition(d.label) })
 	add := func(n float64) {
 		if d.typ.num.holds(n) && !slices.ContainsFunc(out, func(v value) bool { return v.num == n }) {
 			out = append(out, value{kind: number, num: n})

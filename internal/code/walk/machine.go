@@ -116,6 +116,10 @@ type Probe struct {
 	// variable ends with. Either may need more facts.
 	Result   bool
 	Variable string
+	// Field is set if that variable is a field.
+	Field *ir.Node
+	// IsFlag has it read as a boolean, if nothing else has read it.
+	IsFlag bool
 	// Mutant is a test to negate, or a sum to raise by one.
 	Mutant *ir.Node
 }
@@ -346,7 +350,7 @@ func (m *machine) run() {
 		}
 		m.statements(m.side.Code)
 		if m.probe.Variable != "" {
-			m.report(m.variable(m.probe.Variable))
+			m.report(m.probed())
 		}
 	})
 	if taken != nil {
@@ -366,6 +370,19 @@ func (m *machine) leave(e *exit) {
 	if e.kind == ir.Return && m.probe.Result && m.catch(func() { m.report(e.value) }) != nil {
 		m.refuse()
 	}
+}
+
+// probed returns what the probe's variable holds.
+func (m *machine) probed() (v value) {
+	if m.probe.Field == nil {
+		v = m.variable(m.probe.Variable)
+	} else if m.catch(func() { v = m.eval(m.probe.Field) }) != nil {
+		m.refuse()
+	}
+	if m.probe.IsFlag {
+		return m.readAs(v, asBool)
+	}
+	return v
 }
 
 // report puts a value in the trace, if it can be known exactly.

@@ -81,6 +81,14 @@ func natureOf(label string) kind {
 	return spoilt
 }
 
+// isPosition reports whether a name suggests an index, which is -1 at the least.
+func isPosition(label string) bool {
+	return slices.ContainsFunc(nameWords(label), func(word string) bool { return Mentions("index idx pos find", word) })
+}
+
+// IsNamedAsFlag reports whether a name suggests a boolean.
+func IsNamedAsFlag(name string) bool { return natureOf(name) == boolean }
+
 // wordsOf returns two texts that mean nothing special to the code, and would look
 // natural as an input's value.
 func (s *Scene) wordsOf(d *domain) []string {

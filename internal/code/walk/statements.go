@@ -180,6 +180,9 @@ func (m *machine) assert(n *ir.Node) {
 }
 
 func (m *machine) effect(n *ir.Node) {
+	if m.dialect.floors && Mentions(n.Text, "import") && len(n.Kids) == 0 {
+		m.attempt(n, Shorten(n.Source(), longCall)) // Python's imports run, and can raise
+	}
 	for _, part := range n.Kids {
 		switch {
 		case n.Name == "delete" && part.Is(ir.Member, ir.Index):

@@ -17,6 +17,8 @@ type textOperation struct {
 	separates bool
 	// trims is set if the second operand lists characters to take off the first.
 	trims bool
+	// strips is -1 or 1 if it takes the second operand off the start or the end.
+	strips int
 	// cuts is set if it has several results.
 	cuts bool
 	// examples are texts on which a test of one operand turns.
@@ -45,6 +47,11 @@ var textOperations = sync.OnceValue(func() map[string]textOperation {
 		t.trims = true
 		return t
 	}
+	stripping := func(end int, samples sampler, f func(a, b string) string) textOperation {
+		t := edit(samples, f)
+		t.strips = end
+		return t
+	}
 	search := func(samples sampler, f func(a, b string) int) textOperation {
 		return binary(samples, func(a, b string) value { return index(f(a, b)) })
 	}
@@ -69,8 +76,8 @@ var textOperations = sync.OnceValue(func() map[string]textOperation {
 		"trimChars":      trimming(strings.Trim),
 		"trimStartChars": trimming(strings.TrimLeft),
 		"trimEndChars":   trimming(strings.TrimRight),
-		"trimPrefix":     edit(startingWith, strings.TrimPrefix),
-		"trimSuffix":     edit(endingWith, strings.TrimSuffix),
+		"trimPrefix":     stripping(-1, startingWith, strings.TrimPrefix),
+		"trimSuffix":     stripping(1, endingWith, strings.TrimSuffix),
 		"hasPrefix":      test(startingWith, strings.HasPrefix),
 		"hasSuffix":      test(endingWith, strings.HasSuffix),
 		"hasText":        test(holding, strings.Contains),
@@ -246,7 +253,12 @@ func (m *machine) suggest(subject, arg value, t textOperation) {
 	if arg.from != nil {
 		d.uses, arg.from.uses = d.uses|asPart, arg.from.uses|asPart
 	}
-	if !t.trims {
+	if t.strips < 0 && arg.from == nil {
+		d.prefix = arg.str
+	} else if t.strips > 0 && arg.from == nil {
+		d.suffix = arg.str
+	}
+	if !t.trims && t.strips == 0 {
 		m.teach(subject, arg, false)
 	}
 	if arg.from == nil && !arg.derived || arg.from != nil && strings.TrimFunc(arg.str, unicode.IsPunct) == strings.TrimFunc(m.scene.wordsOf(arg.from)[0], unicode.IsPunct) {

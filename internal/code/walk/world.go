@@ -366,7 +366,10 @@ func (m *machine) teach(v, other value, below bool) {
 			}
 		}
 	case other.kind != boolean && !v.isSize:
-		d.add(other)
+		if d.add(other); other.kind == text && v.derived && d.prefix+d.suffix != "" {
+			d.add(textOf(d.prefix + other.str + d.suffix))
+			d.add(textOf(d.prefix + d.prefix + other.str + d.suffix + d.suffix))
+		}
 	}
 }
 

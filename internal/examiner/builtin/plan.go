@@ -194,6 +194,9 @@ func (p *plan) admit(e *edit) {
 		}
 	}
 	for _, c := range e.candidates {
+		if code.IsPeripheral(e.path) {
+			c.Worth /= 2
+		}
 		fn, _ := e.functionAt(c.Line)
 		// A test is asked about only if the question is a good one, or the test got weaker.
 		if role := cmp.Or(fn.Role, e.rank.Role); role == risk.Product || c.Worth >= fineWorth || c.Kind == behaviour.Removed {

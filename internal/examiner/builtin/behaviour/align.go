@@ -271,8 +271,19 @@ func pairPlaces(old, now []place, visit func(old, now place)) {
 		}
 	}
 	for j, n := range now {
-		if o := partners[j]; o.block == nil || o.block.Sum != n.block.Sum {
+		if o := partners[j]; o.block != nil && o.isStrangerTo(n) {
+			visit(place{}, n)
+		} else if o.block == nil || o.block.Sum != n.block.Sum {
 			visit(o, n)
 		}
 	}
+}
+
+// isStrangerTo reports whether two branches only stand in the same spot: they are
+// taken on other conditions, and share no statement.
+func (p place) isStrangerTo(other place) bool {
+	return p.header != other.header && len(p.guards) > 0 && !strings.HasPrefix(p.role, "func ") &&
+		!slices.ContainsFunc(p.block.Kids, func(n *ir.Node) bool {
+			return slices.ContainsFunc(other.block.Kids, func(o *ir.Node) bool { return likeness(n) == likeness(o) })
+		})
 }

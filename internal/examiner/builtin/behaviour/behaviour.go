@@ -65,7 +65,7 @@ type form struct {
 }
 
 var forms = []form{
-	{"cases", askCases}, {"paths", askPaths}, {"failures", askFailures}, {"events", askEvents}, {"value", askValue}, {"order", askOrder},
+	{"cases", askCases}, {"flag", askFlag}, {"paths", askPaths}, {"failures", askFailures}, {"events", askEvents}, {"value", askValue}, {"order", askOrder},
 	{"contrast", askContrast},
 }
 
@@ -121,6 +121,7 @@ func findings(c *change) (found []finding, unread []*region) {
 			if found = append(found, finding{r, f, d}); d.worth >= goodWorth && !slices.ContainsFunc(good, r.overlaps) {
 				good = append(good, r)
 			}
+			// New code may well have a better question than its first fine one.
 			if d.worth >= fineWorth && (f.name != "cases" || len(r.dropped) > 0) {
 				break
 			}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 )
 
@@ -108,7 +110,9 @@ func (s *study) inputsAround(pivot run) (inputs []walk.Fact, hot int) {
 	w := pivot.world
 	// Either the items of a list are varied, or how many there are.
 	hasItems := slices.ContainsFunc(w.Facts, isOfItem)
-	isFixed := func(f walk.Fact) bool { return f.Constant || hasItems && f.IsRoundCount() || !hasItems && isOfItem(f) }
+	isFixed := func(f walk.Fact) bool {
+		return f.Constant || hasItems && f.IsRoundCount() || !hasItems && isOfItem(f) || s.isOnlyPassedOn(f)
+	}
 	for i := 0; i < len(w.Facts) && i < 2*maxColumns; i++ {
 		for try := 0; try < 2 && w.Facts[i].Heat() > 0 && !isFixed(w.Facts[i]); try++ {
 			s.vary(w, []walk.Fact{s.scene.Redraw(w.Facts[i], s.rng)})
@@ -126,6 +130,20 @@ func (s *study) inputsAround(pivot run) (inputs []walk.Fact, hot int) {
 		hot += min(heat(f), 1)
 	}
 	return inputs, hot
+}
+
+// isOnlyPassedOn reports whether an input is a Go error with which the region does
+// nothing but return.
+func (r *region) isOnlyPassedOn(f walk.Fact) bool {
+	passed := false
+	for n := range ir.Own(r.after.Code...) {
+		if test := n.Condition(); r.lang == code.Go && walk.IsError(f.Label) && test != nil && walk.Mentions(test.Text, f.Label) {
+			if passed = n.Is(ir.If) && test.Text == f.Label+" != nil" && len(n.Kid(2).Kids) == 1 && n.Kid(2).Kid(0).Is(ir.Return); !passed {
+				return false
+			}
+		}
+	}
+	return passed
 }
 
 func isOfItem(f walk.Fact) bool { return f.Item > 0 }

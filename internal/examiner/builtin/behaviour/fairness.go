@@ -50,7 +50,7 @@ func (s *study) isUnfair() bool {
 	}
 	return len(ownOld) > 0 && len(ownNew)+len(gained) > 0 || len(lost) > 0 && slices.ContainsFunc(ownNew, standsIn) ||
 		s.delegates(old, now, len(lost) > len(gained)) || s.delegates(now, old, len(gained) > len(lost)) ||
-		slices.ContainsFunc(ownOld, func(f walk.Fact) bool { return s.old.assigned[f.Label] && !old.binds(f.Label) }) ||
+		slices.ContainsFunc(ownOld, func(f walk.Fact) bool { return s.old.assigned[f.Label] && !binds(old.Side, f.Label) }) ||
 		slices.ContainsFunc(lost, s.movedAway)
 }
 
@@ -65,10 +65,6 @@ func standsIn(f walk.Fact) bool {
 	return f.Constant || strings.HasSuffix(f.Label, ")") && !f.Varies()
 }
 
-func (f footprint) binds(name string) bool {
-	return ir.Bindings(&ir.Node{Kind: ir.Group, Kids: f.Code})[name] > 0
-}
-
 // inputsNotIn returns the inputs that the other side has no word of, or sets itself.
 func (f footprint) inputsNotIn(other footprint) (own []walk.Fact) {
 	for label, fact := range f.facts {
@@ -77,7 +73,7 @@ func (f footprint) inputsNotIn(other footprint) (own []walk.Fact) {
 				name, _, _ = strings.Cut(name, mark)
 			}
 			name = strings.TrimLeft(name, "= ")
-			return other.binds(name) || !walk.Mentions(other.text, strings.TrimSuffix(name, "("))
+			return binds(other.Side, name) || !walk.Mentions(other.text, strings.TrimSuffix(name, "("))
 		}
 		operands := strings.Split(label, " ==")
 		if len(operands) > 1 && !strings.Contains(operands[1], "(") {

@@ -16,15 +16,11 @@ func (s *study) askAbout(t *table, g target) *draft {
 	if len(yes) == 0 || len(no) == 0 || len(yes)+len(no) < sortedCases || !s.isClear(g.event) || !s.everyColumnCounts(t, g, yes, no) {
 		return nil
 	}
-	// With few cases on which the edit shows, a selection would have to be asked
-	// back to front half the time.
-	if g.changed && len(yes) < 2 {
-		if d := s.askWhen(t, g); d != nil {
-			return d
-		}
-	}
-	h, ok := deal(s.rng, yes, no, g.event != walk.Escapes)
-	if !ok || !s.failureAlters(t, g, h.options) {
+	// "What does not change" is too hard to read, so cases too few to select from are sorted.
+	h, ok := deal(s.rng, yes, no, g.event != walk.Escapes && !g.changed)
+	if !ok && g.changed {
+		return s.askWhen(t, g)
+	} else if !ok || !s.failureAlters(t, g, h.options) {
 		return nil
 	}
 	if g.changed {
@@ -96,10 +92,15 @@ func (s *study) premisesOf(t *table, g target, rows []*row) (p *premises, shared
 	return p, shared
 }
 
-// isClear reports whether an event, once shortened, still names one statement.
+// isClear reports whether an event, once shortened, still names one statement of
+// those in view.
 func (s *study) isClear(key string) bool {
-	return !slices.ContainsFunc(slices.Concat(s.newEvents, s.oldEvents), func(e event) bool {
-		return e.key != key && len(key) > codeWidth && walk.Shorten(e.key, codeWidth) == walk.Shorten(key, codeWidth)
+	if len(key) <= codeWidth {
+		return true
+	}
+	short := walk.Shorten(key, codeWidth)
+	return !slices.ContainsFunc(slices.Concat(s.newEvents, s.oldEvents, s.neighbours), func(e event) bool {
+		return e.key != key && walk.Shorten(e.key, codeWidth) == short
 	})
 }
 

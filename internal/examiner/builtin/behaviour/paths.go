@@ -88,7 +88,7 @@ func (s *study) askAtJunction(pivot run, columns []walk.Fact) *draft {
 		return nil
 	}
 	j := s.junctionOf(t)
-	o := sorting{table: t, ask: "the letters of what runs", wayOf: j.wayOf}
+	o := sorting{table: t, minWays: 3, ask: "the letters of what runs", wayOf: j.wayOf}
 	rows := s.pickWays(o)
 	if rows == nil || t.failure.Call != "" && !slices.ContainsFunc(rows, func(r *row) bool { return r.now.Failed }) {
 		return nil

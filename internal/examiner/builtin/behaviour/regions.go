@@ -32,6 +32,8 @@ type region struct {
 	// arm is the value that is chosen if the region, a new condition, is true.
 	arm    *ir.Node
 	guards []guard
+	// neighbours are the statements just before and after it.
+	neighbours []event
 	// definitions holds the source of what the variables above it were given.
 	definitions map[string]string
 	// line and end span what changed in it.
@@ -176,6 +178,11 @@ func (c *change) window(old, now place, cells []cell, w [2]int) []*region {
 		change: c, function: now.function(), guards: now.guardsAt(both.now[0]), after: c.now.side(both.now, now.funcs),
 		whole: len(both.now) == len(now.block.Kids) && now.role == "func "+now.function() && now.function() != "",
 		added: c.tests(both.now), definitions: now.definitionsAt(both.now[0]), closure: now.closureAt(both.now[0]),
+	}
+	for _, i := range []int{w[0] - 1, w[1]} {
+		if i >= 0 && i < len(cells) && len(cells[i].now) == 1 {
+			r.neighbours = append(r.neighbours, event{key: walk.Event(cells[i].now[0])})
+		}
 	}
 	r.after.EndsFunction = now.ends && w[1] == len(cells)
 	if len(both.old) > 0 && c.selfContained(cells, w) {

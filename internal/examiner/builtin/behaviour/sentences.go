@@ -50,10 +50,6 @@ func (s *study) wordTarget(g target, inverted bool) string {
 	}
 	what, isResult := "", g.event == "" && s.arm == nil && s.probe.Variable == ""
 	switch {
-	case g.changed && inverted && isResult:
-		what = "the edit does NOT change the result"
-	case g.changed && inverted:
-		what = "the edit does NOT change whether " + w.subject + " " + w.does
 	case g.changed && isResult && g.direction == 0:
 		what = "the edit changes the result"
 	case g.changed && g.direction == 0:

@@ -15,11 +15,7 @@ const inEachCase = "For cases 1 to 4 in turn, type "
 
 const casesHeading = "Cases:"
 
-// Four cases that go three ways have 36 keys.
-const (
-	sortedCases = 4
-	minWays     = 3
-)
+const sortedCases = 4
 
 // A sorting asks for each of a table's cases which way it goes. A way is one or
 // more letters.
@@ -29,6 +25,8 @@ type sorting struct {
 	// labels say what each letter stands for.
 	labels []string
 	wayOf  func(run) (way string, sure bool)
+	// minWays is how many ways its cases must go.
+	minWays int
 	// goal says which sides of the edit it speaks of.
 	goal target
 }
@@ -88,7 +86,7 @@ func (s *study) pickWays(o sorting) []*row {
 			}
 		}
 	}
-	if len(picked) < sortedCases || len(taken) < minWays {
+	if len(picked) < sortedCases || len(taken) < o.minWays {
 		return nil
 	}
 	return shuffled(s.rng, picked)
@@ -132,6 +130,9 @@ func (s *study) askToSort(o sorting, rows []*row) *draft {
 		told = append(told, fmt.Sprintf("Case %d is %s: %s\n  %s", i+1, way, o.spell(way), s.reason(replay.now)))
 	}
 	d := &draft{kind: Boundary, worth: s.worth(o.goal.strength) - p.burden() + s.tableWorth(o.table, o.goal, rows, p)}
+	if len(slices.Compact(slices.Sorted(slices.Values(ways)))) < 3 {
+		d.worth -= 6
+	}
 	d.worth -= 2 * max(0, len(strings.Join(ways, ""))-len(ways)-1)
 	if o.failure.Call != "" {
 		d.kind = Failure
@@ -153,7 +154,7 @@ func (s *study) askToSort(o sorting, rows []*row) *draft {
 func (s *study) askWhen(t *table, g target) *draft {
 	w := s.wordingOf(g.event)
 	o := sorting{
-		table: t, goal: g, ask: "a letter for when " + w.subject + " " + w.does,
+		table: t, goal: g, minWays: 2, ask: "a letter for when " + w.subject + " " + w.does,
 		labels: []string{"both before the edit and now", "only before", "only now", "neither before nor now"},
 		wayOf: func(one run) (string, bool) {
 			before, sureBefore := g.outcome(one.old)
@@ -163,7 +164,8 @@ func (s *study) askWhen(t *table, g target) *draft {
 		},
 	}
 	rows := s.pickWays(o)
-	if !slices.ContainsFunc(rows, func(r *row) bool { return g.splits(r.old, r.now) }) || !s.failureAlters(t, g, rows) {
+	if !slices.ContainsFunc(rows, func(r *row) bool { return g.splits(r.old, r.now) }) || !s.failureAlters(t, g, rows) ||
+		!slices.ContainsFunc(rows, (*row).needsWorkingOut) {
 		return nil
 	}
 	d := s.upTo(g.event).askToSort(o, rows)
@@ -171,6 +173,12 @@ func (s *study) askWhen(t *table, g target) *draft {
 		d.kind = Removed
 	}
 	return d
+}
+
+// needsWorkingOut reports whether a case does more than state the outcome of one
+// test on each side.
+func (r *row) needsWorkingOut() bool {
+	return len(r.now.Facts) != 1 || len(r.old.Facts) != 1 || r.now.Facts[0].Label == r.old.Facts[0].Label || r.now.Facts[0].Varies() || r.old.Facts[0].Varies()
 }
 
 // Sorted returns the cases of a question that has them sorted by letters, and

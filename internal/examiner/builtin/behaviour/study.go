@@ -218,7 +218,8 @@ func (s *study) upTo(event string) *study {
 }
 
 // eventsOf returns the statements of a side that an option can name without
-// doubt: nothing that is not followed has the same text.
+// doubt: nothing that is not followed has the same text, and no jump or call is
+// written twice.
 func eventsOf(side *walk.Side) []event {
 	if side == nil || side.IsCondition {
 		return nil
@@ -243,7 +244,7 @@ func eventsOf(side *walk.Side) []event {
 		})
 	}
 	return slices.DeleteFunc(events, func(e event) bool {
-		return written[e.key] > followed[e.key] || followed[e.key] > 1 && e.node.Is(ir.Break, ir.Continue)
+		return written[e.key] > followed[e.key] || followed[e.key] > 1 && e.node.Is(ir.Break, ir.Continue, ir.Call)
 	})
 }
 
@@ -278,7 +279,22 @@ func (s *study) bothCall(label string) bool {
 	calls := func(side *walk.Side) bool {
 		return slices.ContainsFunc(side.Code, func(n *ir.Node) bool { return walk.Mentions(n.Source(), callee) })
 	}
-	return calls(s.before) && calls(s.after)
+	was, is := resultsTaken(s.before, callee), resultsTaken(s.after, callee)
+	return calls(s.before) && calls(s.after) && (s.scene.Raises() || was == is || was*is == 0)
+}
+
+// resultsTaken counts the variables that a side gives a call's results to. If the
+// sides differ in that, the callee has changed too, and may no longer be able to fail.
+func resultsTaken(side *walk.Side, callee string) int {
+	for n := range ir.Own(side.Code...) {
+		if call := walk.MainCall(n); n.Is(ir.Assign) && call != nil && call.Kid(0).Source() == callee {
+			if n.Kid(0).Is(ir.Tuple) {
+				return len(n.Kid(0).Kids)
+			}
+			return 1
+		}
+	}
+	return 0
 }
 
 // moved returns the events that both sides have and only one side does.

@@ -71,7 +71,22 @@ func (s *study) valueProbes() []walk.Probe {
 			add(walk.Probe{Variable: name.Name})
 		}
 	}
+	for n := range ir.Own(s.after.Code...) {
+		if field := n.Kid(0); n.Is(ir.Assign) && s.changed[n] && s.isSteadyField(field) && !slices.ContainsFunc(probes, func(p walk.Probe) bool { return p.Variable == field.Text }) {
+			add(walk.Probe{Variable: field.Text, Field: field})
+		}
+	}
 	return probes
+}
+
+// isSteadyField reports whether a node is a field of a variable that neither side binds.
+func (r *region) isSteadyField(n *ir.Node) bool {
+	root := n.Kid(0)
+	return n.Is(ir.Member) && !n.Optional && root.Is(ir.Name) && len(n.Text) <= codeWidth && !binds(r.after, root.Name) && (r.before == nil || !binds(r.before, root.Name))
+}
+
+func binds(side *walk.Side, name string) bool {
+	return ir.Bindings(&ir.Node{Kind: ir.Group, Kids: side.Code})[name] > 0
 }
 
 // outlives reports whether a name stands for one variable throughout a side,
@@ -98,7 +113,7 @@ func isYesOrNo(value string) bool {
 }
 
 func (s *study) askFor(one run, probe walk.Probe) *draft {
-	compared := s.valueMoved(one) && typeable(one.old.Value) && (probe.Result || outlives(s.before, probe.Variable))
+	compared := s.valueMoved(one) && typeable(one.old.Value) && (probe.Result || probe.Field != nil || outlives(s.before, probe.Variable))
 	if !compared && !s.isComputed(one, probe) || isYesOrNo(one.now.Value) || compared && isYesOrNo(one.old.Value) {
 		return nil
 	}
