@@ -65,7 +65,13 @@ type form struct {
 }
 
 var forms = []form{
-	{"cases", askCases}, {"flag", askFlag}, {"paths", askPaths}, {"failures", askFailures}, {"events", askEvents}, {"value", askValue}, {"order", askOrder},
+	{"cases", askCases},
+	{"flag", askFlag},
+	{"paths", askPaths},
+	{"failures", askFailures},
+	{"events", askEvents},
+	{"value", askValue},
+	{"order", askOrder},
 	{"contrast", askContrast},
 }
 

@@ -42,18 +42,7 @@ func TestKeysAgreeWithTheRealToolchains(t *testing.T) {
 				}
 			}
 			b := &bench{t: t, grammar: loadGrammar(t, lang[0]), rng: rand.New(rand.NewPCG(seed, 2)), ids: map[string]int{}}
-			kinds := map[string]int{}
-			for s := seed << 20; len(b.checks) < cmp.Or(count, 40); s++ {
-				before, after := randomEdit(b.grammar, s)
-				found, _ := findings(readChange(inputOf(t, "f."+lang[0], before.source(), after.source())))
-				found = slices.DeleteFunc(found, func(f finding) bool { return f.region.closure != nil }) // no line of its own to run
-				for _, f := range shuffled(b.rng, found)[:min(len(found), 2)] {
-					if q := f.remake(s); !assumesQuantifier.MatchString(q.Prompt + strings.Join(q.Choices, "\n")) {
-						kinds[f.kind]++
-						b.add(q, f.region, before, after)
-					}
-				}
-			}
+			kinds := b.gather(lang[0], seed<<20, cmp.Or(count, 40))
 			b.run()
 			wrong := 0
 			for _, check := range b.checks {
@@ -80,6 +69,23 @@ type bench struct {
 	cases           []string
 	logs            [][]string
 	checks          []func() bool
+}
+
+// gather adds questions about random edits, and counts them by kind.
+func (b *bench) gather(extension string, seed uint64, count int) map[string]int {
+	kinds := map[string]int{}
+	for s := seed; len(b.checks) < count; s++ {
+		before, after := randomEdit(b.grammar, s)
+		found, _ := findings(readChange(inputOf(b.t, "f."+extension, before.source(), after.source())))
+		found = slices.DeleteFunc(found, func(f finding) bool { return f.region.closure != nil }) // no line of its own to run
+		for _, f := range shuffled(b.rng, found)[:min(len(found), 2)] {
+			if q := f.remake(s); !assumesQuantifier.MatchString(q.Prompt + strings.Join(q.Choices, "\n")) {
+				kinds[f.kind]++
+				b.add(q, f.region, before, after)
+			}
+		}
+	}
+	return kinds
 }
 
 func (b *bench) run() {

@@ -1,0 +1,99 @@
+package behaviour
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+)
+
+// happened reports whether an event happened in a trace, if that is sure.
+func happened(t *walk.Trace, key string) (did, sure bool) {
+	if t == nil {
+		return false, false
+	}
+	did = slices.Contains(t.Ran, key) || slices.Contains(t.Instances, key)
+	return did, !slices.Contains(t.Unsure, key)
+}
+
+// disagree reports whether two traces surely differ on an event.
+func disagree(a, b *walk.Trace, key string) bool {
+	x, sureX := happened(a, key)
+	y, sureY := happened(b, key)
+	return sureX && sureY && x != y
+}
+
+// compares reports whether the two sides of a run can be set side by side. They
+// cannot if only one makes the call that fails.
+func (s *study) compares(one run) bool {
+	return s.comparable && one.old != nil && (one.old.Failed == one.now.Failed || s.bothCall(one.world.Failure.Call))
+}
+
+func (s *study) bothCall(label string) bool {
+	callee, _, _ := strings.Cut(label, "(")
+	calls := func(side *walk.Side) bool {
+		return slices.ContainsFunc(side.Code, func(n *ir.Node) bool { return walk.Mentions(n.Source(), callee) })
+	}
+	was, is := resultsTaken(s.before, callee), resultsTaken(s.after, callee)
+	return calls(s.before) && calls(s.after) && (s.scene.Raises() || was == is || was*is == 0)
+}
+
+// resultsTaken counts the variables that a side gives a call's results to. If the
+// sides differ in that, the callee has changed too, and may no longer be able to fail.
+func resultsTaken(side *walk.Side, callee string) int {
+	for n := range ir.Own(side.Code...) {
+		if call := walk.MainCall(n); n.Is(ir.Assign) && call != nil && call.Kid(0).Source() == callee {
+			if n.Kid(0).Is(ir.Tuple) {
+				return len(n.Kid(0).Kids)
+			}
+			return 1
+		}
+	}
+	return 0
+}
+
+// moved returns the events that both sides have and only one side does.
+func (s *study) moved(one run) []string {
+	if !s.compares(one) {
+		return nil
+	}
+	var keys []string
+	for _, e := range s.eventsIn(one) {
+		if (e.node == nil || has(s.oldEvents, e.key)) && disagree(one.old, one.now, e.key) {
+			keys = append(keys, e.key)
+		}
+	}
+	return keys
+}
+
+func (s *study) valueMoved(one run) bool {
+	return s.compares(one) && one.old.Value != "" && one.now.Value != "" && one.old.Value != one.now.Value
+}
+
+// eventsIn returns the new side's events, with those that only a run shows: an
+// unhandled failure, a crash, and each round of a call in a loop.
+func (s *study) eventsIn(one run) []event {
+	events := slices.Clone(s.newEvents)
+	traces := []*walk.Trace{one.now}
+	if s.compares(one) {
+		traces = append(traces, one.old)
+	}
+	for _, t := range traces {
+		for _, key := range t.Instances {
+			callee, _, _ := strings.Cut(key, "(")
+			events = slices.DeleteFunc(events, func(e event) bool { return e.node != nil && strings.HasPrefix(e.key, callee+"(") })
+			if !has(events, key) && (t == one.now || s.bothCall(key)) {
+				events = append(events, event{key: key})
+			}
+		}
+		if (t.Crashed || t.Exit == walk.Escapes) && !has(events, t.Exit) {
+			events = append(events, event{key: t.Exit})
+		}
+	}
+	// Where both sides end in one statement, what it returns may still differ.
+	if len(traces) == 2 && one.old.Exit == one.now.Exit && disagree(one.old, one.now, walk.Returned) {
+		events = append(events, event{key: walk.Returned})
+	}
+	return events
+}
