@@ -67,6 +67,9 @@ func (m *machine) binary(n *ir.Node) value {
 		return m.shortCircuit(n)
 	}
 	a, b := m.eval(n.Kid(0)), m.eval(n.Kid(1))
+	if m.dialect.floors && (n.Name == "-" || n.Name == "//") && (m.peek(a).kind == text || m.peek(b).kind == text) {
+		m.refuse() // it raises, whether or not its result is needed
+	}
 	if n.IsTest() {
 		return m.lazily(n, func(use) value {
 			return derived(truth(m.heated(n, func() bool { return m.compare(n, a, b) })))
@@ -131,7 +134,7 @@ func (m *machine) operate(op string, a, b value, u use) value {
 	isText := func(v value) bool {
 		return v.kind == text || v.kind == unread && (m.domain(v.in).scalarUses() == asText || v.in.literal != nil && v.in.literal.kind == text)
 	}
-	if op == "+" && (isText(a) || isText(b) || u == asText) {
+	if op == "+" && (isText(a) || isText(b) || u == asText && a.kind != number && b.kind != number) {
 		a, b = m.readAs(a, asText), m.readAs(b, asText)
 		if a.kind != b.kind && m.dialect.floors {
 			m.refuse()

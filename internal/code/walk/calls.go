@@ -131,6 +131,10 @@ func (m *machine) call(n *ir.Node) value {
 	if op := m.dialect.methods[n.Kid(0).Name]; op != "" && (!receiver.has(constant) || receiver.in.literal != nil || op == "equals") {
 		if v, ok := m.apply(n, op, append([]value{receiver}, args...)); ok {
 			return v
+		} else if receiver.kind == spoilt {
+			v = m.opaque(n, receiver, args)
+			v.in.flags |= beyond // its result follows from a value that is not known
+			return v
 		}
 	}
 	return m.opaque(n, receiver, args)

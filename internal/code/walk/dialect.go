@@ -121,7 +121,8 @@ func scriptDialect() *dialect {
 	return &dialect{
 		booleans: [2]string{"false", "true"}, null: "undefined", fails: "throws",
 		dynamic: true, script: true, breaksSwitch: true, searches: "test",
-		functions: pairs(`Math.min=min Math.max=max Math.abs=abs Boolean=truth Array.isArray=isArray`),
+		functions: pairs(`Math.min=min Math.max=max Math.abs=abs Boolean=truth Array.isArray=isArray
+			Number.isFinite=numberTest Number.isInteger=numberTest Number.isSafeInteger=numberTest Number.isNaN=numberTest`),
 		methods: pairs(`trim=trim trimStart=trimStart trimEnd=trimEnd toLowerCase=lower toUpperCase=upper
 			startsWith=hasPrefix endsWith=hasSuffix includes=contains indexOf=index split=split
 			lastIndexOf=lastIndex slice=substring substring=substring charAt=charAt replaceAll=replaceAll push=push`),
@@ -194,7 +195,7 @@ func Evaluates(lang code.Language, callee string) bool {
 func WorksOut(lang code.Language, callee string) bool {
 	d := dialects()[lang]
 	op := cmp.Or(d.functions[callee], d.methods[lastName(callee)])
-	return Evaluates(lang, callee) && !Mentions("len isEmpty truth equals same second isArray isSome isNone isOk isErr ok unwrap isError newError charAt hasattr sprintf", op)
+	return Evaluates(lang, callee) && !Mentions("len isEmpty truth equals same second isArray isSome isNone isOk isErr ok unwrap isError newError charAt hasattr sprintf numberTest", op)
 }
 
 // A numberType is what is known of a number's type. Its zero value is nothing.

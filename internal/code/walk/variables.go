@@ -252,7 +252,9 @@ func (m *machine) assignment(n *ir.Node) value {
 		if old := m.eval(target); old.kind == list || m.dialect.floors && from.Is(ir.List) {
 			m.disturb(old)
 		}
-		v = m.mutated(n, m.eval(update))
+		if v = m.mutated(n, m.eval(update)); v.kind == unread && v.in.label == Shorten(update.Source(), 2*longLabel) {
+			v.in.flags |= beyond // a statement has no value that a premise could give
+		}
 	}
 	if n.Type != "" && target.Is(ir.Name) {
 		v = m.convert(v, n.Type)

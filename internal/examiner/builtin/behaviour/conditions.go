@@ -14,6 +14,8 @@ type choice struct {
 	test, arm *ir.Node
 	// counts is set for the bound of a loop with a counter.
 	counts bool
+	// name is that of the variable in which it is stored, if any.
+	name string
 }
 
 // conditions makes a region of each changed condition of a cell's statements.
@@ -30,7 +32,7 @@ func (c *change) conditions(old, now place, cell cell) []*region {
 		r.partial, r.ambiguous = now.listed || len(r.after.Code) == 1 && c.definedAbove(now, cell.now[0], r.added), sharesLine(test, cell.now)
 		if len(before) == len(after) && before[i].test.Sum == test.Sum || len(before) != len(after) && ch.counts {
 			continue
-		} else if len(before) == len(after) {
+		} else if len(before) == len(after) && (before[i].name == ch.name || before[i].name == "" || ch.name == "") {
 			r.dropped, r.promise = []*ir.Node{before[i].test}, 56
 			r.before = c.conditionSide(c.old, old, cell.old[0], before[i].test)
 		}
@@ -125,6 +127,9 @@ func (c *change) choices(statements []*ir.Node) []choice {
 	}
 	for _, s := range statements {
 		s.Walk(visit)
+		if last := len(found) - 1; last >= 0 && s.Is(ir.Assign) && s.Kid(1) == found[last].test {
+			found[last].name = s.Kid(0).Text
+		}
 	}
 	return found
 }

@@ -26,7 +26,7 @@ func (s *study) askAbout(t *table, g target) *draft {
 	if g.changed {
 		g.direction = directionOf(g, yes)
 	}
-	s = s.upTo(g.event)
+	s = s.shownFor(t, g)
 	p, shared := s.premisesOf(t, g, h.options)
 	var choices, told []string
 	for i, r := range h.options {
@@ -47,6 +47,15 @@ func (s *study) askAbout(t *table, g target) *draft {
 	d.question = s.pose(quiz.Choices, p, g.old || g.changed, s.wordTarget(g, h.inverted))
 	d.question.Choices, d.question.Key = choices, quiz.Key{Choices: h.key, Explanation: strings.Join(told, "\n")}
 	return d
+}
+
+// shownFor returns the study cut down to what a question must show. A case that
+// names a failing call needs that call in view.
+func (s *study) shownFor(t *table, g target) *study {
+	if t.ofFailures {
+		return s
+	}
+	return s.upTo(g.event)
 }
 
 // replay runs a case on just what a question would say of it. It reports false if

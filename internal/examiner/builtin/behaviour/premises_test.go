@@ -21,10 +21,12 @@ var (
 	aliases      = strings.NewReplacer("cfg.", "", ".unwrap()", "", "()", "", "*", "", "n from load", "load", "v from p", "v", "x from xs[0]", "x", "x from xs", "x")
 )
 
+const unstatedItems = "4 9 2"
+
 // inputs turns the premises of a question into a line of the harness's input.
 // The rest are random, but such that nothing fails on them.
 func (b *bench) inputs(limit string, premises []string) string {
-	in := map[string]string{"c": "q", "fails": "", "raises": "", "xs": "4 9 2"}
+	in := map[string]string{"c": "q", "fails": "", "raises": "", "xs": unstatedItems}
 	for _, name := range strings.Fields("a b n k p x i v err limit size load half") {
 		in[name] = fmt.Sprint(3 + b.rng.IntN(6))
 	}
@@ -148,6 +150,9 @@ func setInput(in map[string]string, subject, value string) bool {
 	}
 	if _, known := in[name]; !known {
 		return false
+	}
+	if i, _ := strconv.Atoi(value); name == "i" && in["items"] == "" && in["xs"] == unstatedItems {
+		in["xs"] += strings.Repeat(" 5", max(0, i-2)) // a premise about xs[i] says that there is one
 	}
 	if slices.Contains([]string{"p", "flag", "strict", "ready", "s", "xs"}, name) {
 		setExactly(in, name, value)

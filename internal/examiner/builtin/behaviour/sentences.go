@@ -106,8 +106,9 @@ func (s *study) reason(t *walk.Trace) string {
 		if d.Test.Is(ir.Binary) && (d.Test.Name == "&&" || d.Test.Name == "||") {
 			d.Test, d.Holds = d.Test.Kid(0), d.Holds == (d.Test.Name == "&&")
 		}
-		if i == 0 || limit > 2 || t.Decisions[i-1] != t.Decisions[i] {
-			tests.Steps = append(tests.Steps, walk.Step{Line: d.Test.Line, Code: d.Test.Source(), Result: "is " + strconv.FormatBool(d.Holds)})
+		step := walk.Step{Line: d.Test.Line, Code: d.Test.Source(), Result: "is " + strconv.FormatBool(d.Holds)}
+		if i == 0 || limit > 2 || tests.Steps[len(tests.Steps)-1] != step {
+			tests.Steps = append(tests.Steps, step)
 		}
 	}
 	straight := &walk.Trace{Steps: []walk.Step{{Line: s.after.Code[0].Line, Result: "runs straight through"}}}

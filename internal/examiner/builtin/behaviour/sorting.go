@@ -168,7 +168,7 @@ func (s *study) askWhen(t *table, g target) *draft {
 		!slices.ContainsFunc(rows, (*row).needsWorkingOut) {
 		return nil
 	}
-	d := s.upTo(g.event).askToSort(o, rows)
+	d := s.shownFor(t, g).askToSort(o, rows)
 	if d != nil && len(s.added) == 0 && len(s.dropped) > 0 {
 		d.kind = Removed
 	}
