@@ -42,6 +42,9 @@ func (m *machine) isIn(n *ir.Node, a, b value) bool {
 	if b = m.deref(b, n); !m.dialect.script && m.searchable(b, a) {
 		return m.contains(n, b, a)
 	}
+	if slices.ContainsFunc(n.Kids, bindsLoosely) {
+		m.doubt()
+	}
 	return m.assume(n.Kid(0).Source()+" in "+n.Kid(1).Source(), a.origin()+" in "+b.origin(), b)
 }
 
@@ -152,9 +155,17 @@ func (m *machine) assumeEqual(n *ir.Node, a, b value, op string) bool {
 	}
 	label := n.Source()
 	if n.Is(ir.Binary) {
+		if slices.ContainsFunc(n.Kids, bindsLoosely) {
+			m.doubt()
+		}
 		label = n.Kid(0).Source() + " " + op + " " + n.Kid(1).Source()
 	}
 	return m.assume(label, op+min(a.origin(), b.origin())+max(a.origin(), b.origin()), a, b)
+}
+
+// bindsLoosely reports whether an operand would be misread without its brackets.
+func bindsLoosely(n *ir.Node) bool {
+	return n.Is(ir.If, ir.Assign) || n.Is(ir.Binary) && (n.IsTest() || slices.Contains([]string{"&&", "||", "??"}, n.Name))
 }
 
 // same compares two values that are known.

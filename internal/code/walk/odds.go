@@ -25,6 +25,9 @@ func (f Fact) denies(other Fact) bool {
 	if f.value.kind == sized && other.Label == f.Label+".size" {
 		return other.value.num != f.value.num
 	}
+	if f.rulesOutSearch(other) {
+		return true
+	}
 	if !other.affirms() {
 		return false
 	}
@@ -47,6 +50,20 @@ func (f Fact) denies(other Fact) bool {
 	key, object, ok := strings.Cut(f.Label, " in ")
 	name, _ := strconv.Unquote(strings.ReplaceAll(key, "'", `"`))
 	return ok && (other.Label == object+"["+key+"]" || other.Label == object+"."+name)
+}
+
+// rulesOutSearch reports whether f gives a length that leaves no room for the item,
+// or the position, that other speaks of.
+func (f Fact) rulesOutSearch(other Fact) bool {
+	if f.value.kind != sized && f.value.kind != list {
+		return false
+	}
+	size := max(f.value.num, float64(len(f.value.items())))
+	asks := func(methods ...string) bool {
+		return slices.ContainsFunc(methods, func(name string) bool { return strings.HasPrefix(other.Label, f.Label+"."+name+"(") })
+	}
+	return size == 0 && (strings.Contains(" "+other.Label, " "+f.Label+"[") || asks("includes", "contains") && other.affirms()) ||
+		asks("indexOf", "lastIndexOf") && other.value.kind == number && other.value.num >= size
 }
 
 // affirms reports whether a fact says that its input is true or truthy.

@@ -259,6 +259,9 @@ func (m *machine) fact(in *input) value {
 		i, m.world.Facts = len(m.world.Facts), append(m.world.Facts, f)
 	}
 	f := m.world.Facts[i]
+	if f.value.kind == unlike && (f.dom.uses&asScalar != 0 || len(f.value.items()) == 0) {
+		m.doubt() // it was drawn before the code showed what the input is
+	}
 	// One name for two values would leave the reader to guess which is meant.
 	if free := "‹" + in.label + "›"; f.Label == in.label && (f.origin == free) != (in.origin == free) && !strings.ContainsAny(in.label, "( ") {
 		m.refuse()

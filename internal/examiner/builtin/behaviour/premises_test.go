@@ -18,6 +18,7 @@ var (
 	claim        = regexp.MustCompile(`^(.+?) (=|is|has) (.+)$`)
 	lengthOf     = regexp.MustCompile(`^len\((\w+)\)$|^(\w+)\.(?:len\(\)|length(?:\(\))?)$`)
 	namedLimit   = regexp.MustCompile(`(= |Some\(|\[|, )(?:LIMIT|Limit)`)
+	dashSearch   = regexp.MustCompile(`^s\.(includes|indexOf|lastIndexOf)\("-"\)`)
 	aliases      = strings.NewReplacer("cfg.", "", ".unwrap()", "", "()", "", "*", "", "n from load", "load", "v from p", "v", "x from xs[0]", "x", "x from xs", "x")
 )
 
@@ -85,11 +86,14 @@ func setSeries(in map[string]string, subject string, values []string) {
 // setType gives p a value of which a test of its type comes out as claimed.
 func setType(in map[string]string, test, outcome string) bool {
 	for typ, example := range map[string]string{`"string"|\(p, str`: `"q"`, `"number"|\(p, int`: "4", `"boolean"|\(p, bool`: "true", `"object"`: "{}", `isArray|\(list`: "[1]"} {
+		if in["p"] == "0" {
+			example = map[string]string{`"q"`: `""`, "4": "0", "true": "false", "[1]": "[]"}[example] // a falsy one
+		}
 		if regexp.MustCompile(typ).MatchString(test+outcome) && !strings.EqualFold(outcome, "false") {
 			in["exact p"] = example
 		}
 	}
-	in["exact p"] = cmp.Or(in["exact p"], "2.5")
+	in["exact p"] = cmp.Or(in["exact p"], map[bool]string{true: "0.0", false: "2.5"}[in["p"] == "0"])
 	return true
 }
 
@@ -104,7 +108,7 @@ func setExactly(in map[string]string, name, value string) {
 func isPart(premise string) int {
 	if strings.HasPrefix(premise, "weight") {
 		return 10
-	} else if strings.Contains(premise, " ==") {
+	} else if strings.Contains(premise, " ==") || strings.HasPrefix(premise, "isinstance(") || dashSearch.MatchString(premise) {
 		return 9
 	} else if strings.HasPrefix(premise, "p = ") {
 		return 1
@@ -127,6 +131,8 @@ func setInput(in map[string]string, subject, value string) bool {
 		return true // the harness has the file's constant and the real classes
 	case subject == "typeof p", subject == "Array.isArray(p)", strings.HasPrefix(subject, "isinstance(p, "):
 		return setType(in, subject, value)
+	case dashSearch.MatchString(subject):
+		return setDash(in, value)
 	case subject == "PATTERN":
 		return true // the harness has it too
 	case slices.Contains([]string{"weight(x)", "weight(xs[i])", "weight(…)"}, name):
@@ -185,6 +191,17 @@ func setInput(in map[string]string, subject, value string) bool {
 		}
 	}
 	return true
+}
+
+// setDash puts a dash in s where a search is said to find one, and nowhere else.
+func setDash(in map[string]string, outcome string) bool {
+	at, err := strconv.Atoi(strings.NewReplacer("true", "0", "false", "-1", "truthy", "0", "falsy", "-1").Replace(outcome))
+	s := []byte(strings.ReplaceAll(in["s"], "-", "q"))
+	if at >= 0 && at < len(s) {
+		s[at] = '-'
+	}
+	in["s"] = string(s)
+	return err == nil && at < len(s)
 }
 
 func setLength(in map[string]string, name string, n int) bool {
