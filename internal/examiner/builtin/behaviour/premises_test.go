@@ -72,6 +72,11 @@ func (b *bench) inputs(limit string, premises []string) string {
 func setSeries(in map[string]string, subject string, values []string) {
 	for i, value := range values {
 		if _, other, isEquality := strings.Cut(strings.Replace(subject, "===", "==", 1), " == "); isEquality {
+			// An item that a premise has given stays, and what it is held against moves.
+			if given := cmp.Or(in[fmt.Sprintf("xs[%d]", i)], in[fmt.Sprintf("xs[%d]", i-len(strings.Fields(in["xs"])))]); given != "" {
+				in[aliases.Replace(other)] = given + map[bool]string{false: "1"}[strings.EqualFold(value, "true")]
+				continue
+			}
 			n, _ := strconv.Atoi(in[aliases.Replace(other)])
 			value = map[bool]string{true: fmt.Sprint(n), false: fmt.Sprint(n + 10 + i)}[strings.EqualFold(value, "true")]
 		}
@@ -136,7 +141,7 @@ func setInput(in map[string]string, subject, value string) bool {
 	case subject == "PATTERN":
 		return true // the harness has it too
 	case slices.Contains([]string{"weight(x)", "weight(xs[i])", "weight(…)"}, name):
-		for _, item := range append(strings.Fields(in["xs"]), in["x"]) {
+		for _, item := range append(strings.Fields(in["xs"]), in["x"], "undefined") {
 			in["weight("+item+")"] = value
 		}
 		return true
@@ -144,6 +149,7 @@ func setInput(in map[string]string, subject, value string) bool {
 		in[name] = value
 		return true
 	case strings.HasPrefix(name, "xs["):
+		in[name] = value
 		return setItem(in, strings.Trim(name, "xs[]"), value)
 	case name == "x":
 		in[name] = value
