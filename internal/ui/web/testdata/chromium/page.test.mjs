@@ -222,7 +222,7 @@ test("choices and files work from the keyboard, in every layout", async (t) => {
   assert.equal(backgrounds.size, 2);
   await page.setViewportSize({ width: 1100, height: 860 });
   await page.keyboard.press("Enter");
-  await sees(page, "#outcome", /Correct|Not quite/);
+  await sees(page, "#quiz", /Correct|Not quite|Passed/); // the key is random, and may be this choice
   await shoot(page, "graded");
 });
 
