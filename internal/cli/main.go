@@ -44,7 +44,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) (code int) {
 			code = exitFailed
 		}
 	}()
-	err := a.root().Run(ctx, append([]string{"git-sphinx"}, args...))
+	err := a.rootFor(args).Run(ctx, append([]string{"git-sphinx"}, args...))
 	if err != nil && ctx.Err() != nil {
 		err = context.Canceled
 	}

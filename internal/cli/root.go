@@ -23,6 +23,21 @@ const (
 )
 
 func (a *app) root() *cli.Command {
+	return a.rootOf(slices.Concat(
+		a.installCommands(), a.gateCommands(), a.practiceCommands(), a.riskCommands(),
+		a.modelCommands(), a.teamCommands(), a.mcpCommands(), a.manualCommands(),
+	))
+}
+
+// rootFor spares a hook, which runs on every push, the other commands' set-up.
+func (a *app) rootFor(args []string) *cli.Command {
+	if len(args) > 0 && args[0] == "hook" {
+		return a.rootOf([]*cli.Command{a.hookCommand()})
+	}
+	return a.root()
+}
+
+func (a *app) rootOf(commands []*cli.Command) *cli.Command {
 	root := &cli.Command{
 		Name:        "git-sphinx",
 		Usage:       "hold a push or commit until its author can say what it does",
@@ -36,10 +51,7 @@ func (a *app) root() *cli.Command {
 			return a.print(described().Help())
 		},
 		Reader: a.stdin, Writer: a.stdout, ErrWriter: a.stderr,
-		Commands: slices.Concat(
-			a.installCommands(), a.gateCommands(), a.practiceCommands(), a.riskCommands(),
-			a.modelCommands(), a.teamCommands(), a.mcpCommands(), a.manualCommands(),
-		),
+		Commands:       commands,
 		ExitErrHandler: func(context.Context, *cli.Command, error) {}, // Main exits
 	}
 	guard(root, "git sphinx")
