@@ -117,12 +117,14 @@ func generated(t *testing.T, edits uint64, f func(quiz.Question)) {
 func TestQuestionsAreWellFormedAndBlindGuessesSeldomPass(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	asked, sorted, passed, keys := 0, 0, map[string]int{}, map[string]int{}
-	generated(t, 50, func(q quiz.Question) {
+	generated(t, 60, func(q quiz.Question) {
 		assert.LessOrEqual(t, strings.Count(q.Prompt, "\n")+len(q.Choices), maxPremises+9, q.Prompt)
 		assert.Contains(t, q.Key.Explanation, q.Path+":", "an explanation cites file and line")
 		if cases, _ := Sorted(q.Prompt); cases != nil {
 			assert.True(t, allDifferent(cases), render(q))
 			sorted, keys[q.Key.Text] = sorted+1, keys[q.Key.Text]+1
+		} else {
+			assert.LessOrEqual(t, strings.Count(q.Prompt, "\n"), maxPremises+2, q.Prompt)
 		}
 		if q.Kind == quiz.Text {
 			assert.Equal(t, quiz.Correct, Grade(q, q.Key.Text).Verdict, render(q))
@@ -141,7 +143,7 @@ func TestQuestionsAreWellFormedAndBlindGuessesSeldomPass(t *testing.T) {
 		assert.NotEmpty(t, q.Key.Choices)
 		assert.Less(t, len(q.Key.Choices), len(q.Choices), "selecting everything is never right")
 	})
-	require.Greater(t, asked, 80)
+	require.Greater(t, asked, 100)
 	require.Greater(t, sorted, 16)
 	for key, n := range keys {
 		assert.LessOrEqual(t, n*minAnswers, sorted, "always typing %s", key)
