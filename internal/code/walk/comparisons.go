@@ -42,10 +42,7 @@ func (m *machine) isIn(n *ir.Node, a, b value) bool {
 	if b = m.deref(b, n); !m.dialect.script && m.searchable(b, a) {
 		return m.contains(n, b, a)
 	}
-	if slices.ContainsFunc(n.Kids, bindsLoosely) {
-		m.doubt()
-	}
-	return m.assume(n.Kid(0).Source()+" in "+n.Kid(1).Source(), a.origin()+" in "+b.origin(), b)
+	return m.assume(m.labelOfTest(n, "in"), a.origin()+" in "+b.origin(), b)
 }
 
 // assume makes an input of a test that cannot be computed. That is sound only
@@ -155,12 +152,17 @@ func (m *machine) assumeEqual(n *ir.Node, a, b value, op string) bool {
 	}
 	label := n.Source()
 	if n.Is(ir.Binary) {
-		if slices.ContainsFunc(n.Kids, bindsLoosely) {
-			m.doubt()
-		}
-		label = n.Kid(0).Source() + " " + op + " " + n.Kid(1).Source()
+		label = m.labelOfTest(n, op)
 	}
 	return m.assume(label, op+min(a.origin(), b.origin())+max(a.origin(), b.origin()), a, b)
+}
+
+// labelOfTest writes a comparison's operands around op, as a premise would state it.
+func (m *machine) labelOfTest(n *ir.Node, op string) string {
+	if slices.ContainsFunc(n.Kids, bindsLoosely) {
+		m.doubt()
+	}
+	return n.Kid(0).Source() + " " + op + " " + n.Kid(1).Source()
 }
 
 // bindsLoosely reports whether an operand would be misread without its brackets.

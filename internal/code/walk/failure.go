@@ -45,7 +45,7 @@ func (m *machine) attempt(n *ir.Node, label string) {
 		}
 	}
 	if failing := m.world.Failure.Call; label != failing {
-		if failing != "" && !n.Is(ir.Effect) && label == m.scene.labels[n] && Mentions(failing, lastName(calleeOf(n))) && !m.makes(failing) {
+		if failing != "" && label == m.scene.labels[n] && Mentions(failing, lastName(calleeOf(n))) && !m.makes(failing) {
 			m.refuse() // this may be the failing call, as this side spells it
 		}
 		return

@@ -139,11 +139,7 @@ func parting(find func(s, separator string) int, into kind, atStart bool) textOp
 		case !atStart:
 			slices.Reverse(parts)
 		}
-		var items []value
-		for _, part := range parts {
-			items = append(items, derived(textOf(part)))
-		}
-		return compound(into, "", items...)
+		return pieces(into, parts)
 	}}
 }
 
@@ -176,11 +172,16 @@ func split(s []string) value {
 	if s[1] == "" {
 		return value{}
 	}
-	var parts []value
-	for part := range strings.SplitSeq(s[0], s[1]) {
-		parts = append(parts, derived(textOf(part)))
+	return pieces(list, strings.Split(s[0], s[1]))
+}
+
+// pieces makes a list or a tuple of the parts of a text.
+func pieces(into kind, parts []string) value {
+	var items []value
+	for _, part := range parts {
+		items = append(items, derived(textOf(part)))
 	}
-	return compound(list, "", parts...)
+	return compound(into, "", items...)
 }
 
 func (m *machine) isText(v value) bool {

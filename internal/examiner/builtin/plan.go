@@ -193,8 +193,9 @@ func (p *plan) admit(e *edit) {
 			e.functions = append(e.functions, fn)
 		}
 	}
+	peripheral := code.IsPeripheral(e.path)
 	for _, c := range e.candidates {
-		if code.IsPeripheral(e.path) {
+		if peripheral {
 			c.Worth /= 2
 		}
 		fn, _ := e.functionAt(c.Line)

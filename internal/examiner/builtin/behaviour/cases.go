@@ -135,9 +135,12 @@ func (s *study) inputsAround(pivot run) (inputs []walk.Fact, hot int) {
 // isOnlyPassedOn reports whether an input is a Go error with which the region does
 // nothing but return.
 func (r *region) isOnlyPassedOn(f walk.Fact) bool {
+	if r.lang != code.Go || !walk.IsError(f.Label) {
+		return false
+	}
 	passed := false
 	for n := range ir.Own(r.after.Code...) {
-		if test := n.Condition(); r.lang == code.Go && walk.IsError(f.Label) && test != nil && walk.Mentions(test.Text, f.Label) {
+		if test := n.Condition(); test != nil && walk.Mentions(test.Text, f.Label) {
 			if passed = n.Is(ir.If) && test.Text == f.Label+" != nil" && len(n.Kid(2).Kids) == 1 && n.Kid(2).Kid(0).Is(ir.Return); !passed {
 				return false
 			}

@@ -35,8 +35,11 @@ func (s *study) bothCall(label string) bool {
 	calls := func(side *walk.Side) bool {
 		return slices.ContainsFunc(side.Code, func(n *ir.Node) bool { return walk.Mentions(n.Source(), callee) })
 	}
+	if both := calls(s.before) && calls(s.after); !both || s.scene.Raises() {
+		return both
+	}
 	was, is := resultsTaken(s.before, callee), resultsTaken(s.after, callee)
-	return calls(s.before) && calls(s.after) && (s.scene.Raises() || was == is || was*is == 0)
+	return was == is || was == 0 || is == 0
 }
 
 // resultsTaken counts the variables that a side gives a call's results to. If the

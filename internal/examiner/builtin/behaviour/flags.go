@@ -27,6 +27,9 @@ func askFlag(s *study) *draft {
 // flag returns a boolean variable that the region assigns more than once, and at
 // least once in a way that the edit wrote, or "".
 func (s *study) flag() string {
+	if len(s.added) == 0 || s.after.IsCondition {
+		return ""
+	}
 	writes, edited := map[string]int{}, map[string]bool{}
 	for n := range ir.Own(s.after.Code...) {
 		target, v := n.Kid(0), n.Kid(1)
@@ -35,7 +38,7 @@ func (s *study) flag() string {
 		}
 		writes[target.Name]++
 		edited[target.Name] = edited[target.Name] || s.changed[n]
-		if writes[target.Name] > 1 && edited[target.Name] && len(s.added) > 0 && !s.after.IsCondition && outlives(s.after, target.Name) {
+		if writes[target.Name] > 1 && edited[target.Name] && outlives(s.after, target.Name) {
 			return target.Name
 		}
 	}

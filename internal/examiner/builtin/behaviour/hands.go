@@ -129,7 +129,7 @@ func (s *study) pools(t *table, g target) (yes, no []*row) {
 	rank := map[*row]int{}
 	for _, r := range t.rows {
 		rank[r] = s.rng.IntN(4) + min(len(r.now.Decisions), 4) - len(r.text)/12
-		if r.now.Edge || slices.ContainsFunc(r.facts, walk.Fact.IsBlank) {
+		if r.isOnEdge() {
 			rank[r] += 3
 		}
 		if slices.ContainsFunc(t.rows, func(other *row) bool { return r.isBeside(other) && g.splits(r.now, other.now) }) {
@@ -165,6 +165,9 @@ func (s *study) pools(t *table, g target) (yes, no []*row) {
 	}
 	return yes, no
 }
+
+// isOnEdge reports whether a case meets a bound exactly, or has a blank value.
+func (r *row) isOnEdge() bool { return r.now.Edge || slices.ContainsFunc(r.facts, walk.Fact.IsBlank) }
 
 // isBeside reports whether two cases differ in just one column.
 func (r *row) isBeside(other *row) bool {

@@ -58,7 +58,7 @@ func (s *study) pickWays(o sorting) []*row {
 				beside[ways[other]] = true
 			}
 		}
-		if rank[r] = s.rng.IntN(4) + 3*len(beside) - len(r.text)/12; r.now.Edge || slices.ContainsFunc(r.facts, walk.Fact.IsBlank) {
+		if rank[r] = s.rng.IntN(4) + 3*len(beside) - len(r.text)/12; r.isOnEdge() {
 			rank[r] += 3
 		}
 		if s.shows(r.run) {
