@@ -74,10 +74,21 @@ func javaCall(l *lowerer, src *code.Node, n *Node) *Node {
 		callee := at(src, Member, name.Text, l.lower(object))
 		callee.Text = src.Text[:name.Start+len(name.Text)-src.Start]
 		n.Kids[0] = callee
+		if holds, isCheck := javaChecks[callee.Text]; isCheck && n.Kid(1) != nil && holds {
+			return at(src, Assert, "", n.Kid(1))
+		} else if isCheck && n.Kid(1) != nil {
+			return at(src, Assert, "", at(src, Unary, "!", n.Kid(1)))
+		}
 	} else if n.Kid(0).Name == "assertTrue" && len(n.Kids) == 2 {
 		return at(src, Assert, "", n.Kid(1))
 	}
 	return asQuantifier(n, map[string]string{"anyMatch": "any", "allMatch": "all"}, "stream")
+}
+
+// javaChecks are the well-known calls that throw unless their first argument is as given.
+var javaChecks = map[string]bool{
+	"Validate.isTrue": true, "Validate.isFalse": false, "Assert.isTrue": true, "Assert.state": true,
+	"Preconditions.checkArgument": true, "Preconditions.checkState": true,
 }
 
 func javaLambda(l *lowerer, src *code.Node, n *Node) *Node {

@@ -81,6 +81,10 @@ func parameters(_ *lowerer, _ *code.Node, n *Node) *Node {
 func pythonString(l *lowerer, src *code.Node, n *Node) *Node {
 	if start := text(src, "@string_start"); start == `r"` || start == "r'" {
 		return raw(l, src, n)
+	} else if start == `u"` || start == "u'" {
+		plain := *src
+		plain.Text = src.Text[1:]
+		return quoted(l, &plain, n)
 	} else if start != `f"` && start != "f'" {
 		return quoted(l, src, n)
 	}

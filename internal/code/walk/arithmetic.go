@@ -95,6 +95,9 @@ func (m *machine) binary(n *ir.Node) value {
 	if a.has(foreign) || b.has(foreign) {
 		return m.unsupported(n, a, b)
 	}
+	if d := m.source(a); d != nil && n.Name == "+" && n.Kid(0).Is(ir.Slice) && !m.dialect.dynamic {
+		d.uses |= asText // no other slice can be added to
+	}
 	if m.scene.old != nil && strings.Contains("// %", n.Name) && m.isEdited(n) {
 		m.suggestNegative(a)
 	}

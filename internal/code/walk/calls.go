@@ -148,8 +148,9 @@ func (m *machine) validate(call *ir.Node) {
 		return
 	}
 	v := m.peek(m.variable(argument.Name))
-	if v.kind == null && Mentions("notNull requireNonNull checkNotNull notEmpty notNullParam", name) ||
-		v.kind == boolean && (v.num == 0 && Mentions("isTrue checkArgument checkState", name) || v.num != 0 && name == "isFalse") {
+	if v.kind == null && Mentions("notNull requireNonNull checkNotNull notEmpty notNullParam notEmptyParam", name) ||
+		v.kind == text && v.str == "" && Mentions("notEmpty notEmptyParam", name) ||
+		v.kind == boolean && v.num == 0 && Mentions("checkArgument checkState", name) {
 		m.refuse()
 	}
 }
@@ -185,12 +186,23 @@ func (m *machine) shadowed(path string) bool {
 	return m.side.Bindings[root] > 0
 }
 
+// isWatched reports whether code may hold the call that fails, or the one that is probed.
+func (m *machine) isWatched(n *ir.Node) bool {
+	failing, _, _ := strings.Cut(m.world.Failure.Call, "(")
+	return Mentions(n.Text, lastName(failing)) || Mentions(n.Text, lastName(m.probe.Callee))
+}
+
 // opaque makes a call that is not computed. Its result is an input.
 func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 	label, origin := m.scene.labels[n], "‹"+calleeOf(n)
 	instance, byValue := m.instanceLabel(n)
 	if byValue {
 		label = instance
+	}
+	if m.probe.Callee != "" && n.Kid(0).Name == m.probe.Callee {
+		m.explain(n, label, "is called")
+		m.report(truth(true))
+		panic(doubt{answered: true})
 	}
 	if receiver.in != nil {
 		origin = m.within(receiver) + "." + n.Kid(0).Name

@@ -49,6 +49,8 @@ type dialect struct {
 	dependable []string
 	// parents maps the standard exceptions to their base class.
 	parents map[string]string
+	// aliases maps their other names to those.
+	aliases map[string]string
 	// everyday lists those of them that any call might raise.
 	everyday []string
 	// unlikely is one that a handler of every ordinary exception lets through.
@@ -106,6 +108,7 @@ func pythonDialect() *dialect {
 		dependable: strings.Fields("str repr type hasattr callable print format _ logger. log. warnings."),
 		halts:      strings.Fields("sys.exit exit quit os._exit"),
 		everyday:   strings.Fields("TypeError KeyError RuntimeError AttributeError"), unlikely: "KeyboardInterrupt",
+		aliases: pairs(`IOError=OSError EnvironmentError=OSError WindowsError=OSError os.error=OSError socket.error=OSError select.error=OSError`),
 		parents: pairs(`Exception=BaseException KeyboardInterrupt=BaseException SystemExit=BaseException
 			GeneratorExit=BaseException ValueError=Exception TypeError=Exception LookupError=Exception
 			KeyError=LookupError IndexError=LookupError AttributeError=Exception OSError=Exception
@@ -126,7 +129,7 @@ func scriptDialect() *dialect {
 		methods: pairs(`trim=trim trimStart=trimStart trimEnd=trimEnd toLowerCase=lower toUpperCase=upper
 			startsWith=hasPrefix endsWith=hasSuffix includes=contains indexOf=index split=split
 			lastIndexOf=lastIndex slice=substring substring=substring charAt=charAt replaceAll=replaceAll push=push`),
-		dependable: strings.Fields("String toString console. Object. Math."),
+		dependable: strings.Fields("String toString get has console. Object. Math."),
 		properties: pairs("length=len"),
 		halts:      []string{"process.exit"},
 	}

@@ -29,6 +29,7 @@ const (
 	asLoose   // compared by == on one side, and by === on the other
 	asTest    // an assumed equality or membership
 	asPart    // searched for within another text
+	asContent // looked into, as a text
 
 	asScalar = asNumber | asChar | asText | asBool
 )
@@ -74,6 +75,8 @@ type domain struct {
 	wide bool
 	// heat is 2 if a changed test reads the input, and 1 if one beside it does.
 	heat int
+	// about caches [domain.subjects].
+	about []string
 	// options caches the values to draw from, for as long as learnt is the same.
 	options []value
 	learnt  [4]int

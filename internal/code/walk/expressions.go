@@ -122,7 +122,7 @@ func (m *machine) lazily(n *ir.Node, compute func(use) value, operands ...value)
 
 // skip passes over code that is not evaluated, unless it may matter.
 func (m *machine) skip(n *ir.Node) {
-	if callee, _, _ := strings.Cut(m.world.Failure.Call, "("); Mentions(n.Text, lastName(callee)) {
+	if m.isWatched(n) {
 		m.refuse()
 	}
 	if n.Is(ir.Func) {

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -40,6 +41,8 @@ func (m *machine) attempt(n *ir.Node, label string) {
 		for _, name := range handled(try) {
 			if m.catchesAll(name) {
 				name = ""
+			} else if m.arguments > 0 && !m.statement.Has(ir.New) {
+				continue // a class is most likely named for the outermost call
 			}
 			m.scene.mayFail(Failure{Call: label, Raises: name})
 		}
@@ -47,6 +50,9 @@ func (m *machine) attempt(n *ir.Node, label string) {
 	if failing := m.world.Failure.Call; label != failing {
 		if failing != "" && label == m.scene.labels[n] && Mentions(failing, lastName(calleeOf(n))) && !m.makes(failing) {
 			m.refuse() // this may be the failing call, as this side spells it
+		}
+		if len(m.handlers) > 0 && slices.ContainsFunc(m.world.Facts, func(f Fact) bool { return f.value.kind == text && m.isGiven(n, f) }) {
+			m.refuse() // a call that needs a handler would hardly accept a text that is made up
 		}
 		return
 	}
@@ -56,6 +62,11 @@ func (m *machine) attempt(n *ir.Node, label string) {
 	if m.dialect.errors == byException {
 		panic(&exit{kind: ir.Throw, event: Escapes, failure: true, raises: m.world.Failure.Raises, value: m.fresh("the exception", anonymous|made)})
 	}
+}
+
+// isGiven reports whether a constructor or a parser is given the input of a fact.
+func (m *machine) isGiven(call *ir.Node, f Fact) bool {
+	return (call.Is(ir.New) || call.Is(ir.Call) && Mentions("parse int float", firstWord(call.Kid(0).Name))) && Mentions(call.Text, f.Label)
 }
 
 // makes reports whether the side has a call with this label.
@@ -159,7 +170,8 @@ func (m *machine) handler(try *ir.Node, e *exit) *ir.Node {
 // classes it knows only that types which one piece of code lists side by side
 // are probably unrelated, and it states that.
 func (m *machine) isA(raised, handler string) bool {
-	parents := m.dialect.parents
+	parents, aliases := m.dialect.parents, m.dialect.aliases
+	raised, handler = cmp.Or(aliases[raised], raised), cmp.Or(aliases[handler], handler)
 	if raised == handler || m.catchesAll(handler) && handler != "Exception" {
 		return true
 	}

@@ -2,7 +2,6 @@ package walk
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
@@ -136,8 +135,7 @@ func (m *machine) conditional(n *ir.Node) value {
 // that could be seen. Otherwise it chooses now, and choose gets no values.
 func (m *machine) either(n *ir.Node, chooser value, choose func(arms []value) value, arms ...*ir.Node) value {
 	loud := func(arm *ir.Node) bool {
-		callee, _, _ := strings.Cut(m.world.Failure.Call, "(")
-		return Mentions(arm.Text, lastName(callee)) ||
+		return m.isWatched(arm) ||
 			arm.Has(ir.Assign, ir.Block, ir.Propagate, ir.Borrow, ir.Return, ir.Throw, ir.Break, ir.Continue, ir.Effect, ir.Match) || m.disturbs(arm)
 	}
 	if m.peek(chooser).known() || n.Whole != "" || slices.ContainsFunc(arms, loud) {

@@ -45,6 +45,14 @@ type Side struct {
 	Alternatives func(name string) []string
 }
 
+// Statements returns a side's code, of which an absent side has none.
+func (s *Side) Statements() []*ir.Node {
+	if s == nil {
+		return nil
+	}
+	return s.Code
+}
+
 // Condition returns the condition that a side ends in, or nil.
 func (s *Side) Condition() *ir.Node {
 	if !s.IsCondition {
@@ -120,6 +128,10 @@ type Probe struct {
 	Field *ir.Node
 	// IsFlag has it read as a boolean, if nothing else has read it.
 	IsFlag bool
+	// Callee asks whether a function or a method of that name is called.
+	Callee string
+	// Until is an event after which nothing matters, so that no more facts are needed.
+	Until string
 	// Mutant is a test to negate, or a sum to raise by one.
 	Mutant *ir.Node
 }
@@ -269,7 +281,11 @@ type exit struct {
 
 // A doubt gives a run up. A mild one says only that a value is unknown, so the
 // run may go on if nothing needs the value.
-type doubt struct{ mild bool }
+type doubt struct {
+	mild bool
+	// answered marks no doubt at all, but the end of what the probe asks.
+	answered bool
+}
 
 func (m *machine) doubt()  { panic(doubt{mild: true}) }
 func (m *machine) refuse() { panic(doubt{}) }
@@ -317,7 +333,7 @@ func doubted(f func()) (stopped *doubt) {
 // one may learn late what an earlier statement should have known.
 func (s *Scene) Run(side *Side, w *World, probe Probe) *Trace {
 	m := s.machine(side, w, probe)
-	if doubted(m.run) != nil {
+	if d := doubted(m.run); d != nil && !d.answered {
 		return nil
 	}
 	return m.trace
@@ -357,6 +373,9 @@ func (m *machine) run() {
 		m.leave(taken)
 	}
 	m.runDeferred(taken)
+	if m.probe.Callee != "" {
+		m.report(truth(false))
+	}
 }
 
 func (m *machine) leave(e *exit) {

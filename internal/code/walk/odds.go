@@ -70,3 +70,29 @@ func (f Fact) rulesOutSearch(other Fact) bool {
 func (f Fact) affirms() bool {
 	return f.value.kind == truthy || f.value.kind == boolean && f.value.num != 0
 }
+
+// IsStrained reports whether a world has a position beyond a length, or a start beyond
+// an end. Code may have to test for that, but seldom meets it.
+func (w *World) IsStrained() bool {
+	return slices.ContainsFunc(w.Facts, func(low Fact) bool {
+		return low.value.kind == number && slices.ContainsFunc(w.Facts, func(high Fact) bool { return low.exceeds(high) })
+	})
+}
+
+func (f Fact) exceeds(limit Fact) bool {
+	if f.dom == limit.dom || f.dom.uses&limit.dom.uses&asPeer == 0 {
+		return false
+	}
+	named := func(f Fact, words string) bool {
+		return slices.ContainsFunc(nameWords(f.Label), func(word string) bool { return Mentions(words, word) })
+	}
+	const starts = "start begin from min lo low first"
+	const positions = starts + " i j index idx pos position offset cursor end last"
+	switch v := limit.value; v.kind {
+	case sized, text:
+		return named(f, positions) && f.value.num > max(v.num, float64(len(v.str)))
+	case number:
+		return f.value.num > v.num && (named(f, starts) && named(limit, "end to max hi high last") || named(f, positions) && named(limit, "len length size count"))
+	}
+	return false
+}

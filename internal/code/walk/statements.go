@@ -51,6 +51,10 @@ func (m *machine) perform(n *ir.Node, event string) value {
 	if call := MainCall(n); call != nil && m.failures == failures {
 		m.trace.Calls = append(m.trace.Calls, call.Kid(0).Source())
 	}
+	if event == m.probe.Until && leaves == nil && m.failures == failures {
+		m.explain(n, event, "runs")
+		panic(doubt{answered: true})
+	}
 	if leaves != nil {
 		if !leaves.failure {
 			leaves.event = event

@@ -220,6 +220,7 @@ func (m *machine) applyText(n *ir.Node, t textOperation, args []value) (value, b
 func (m *machine) computeText(t textOperation, args []value) value {
 	subject := m.settle(args[0], asText)
 	if d := m.source(subject); d != nil {
+		d.uses |= asContent
 		for _, example := range t.examples {
 			d.add(textOf(example))
 		}
@@ -263,11 +264,11 @@ func (m *machine) suggest(subject, arg value, t textOperation) {
 		m.teach(subject, arg, false)
 	}
 	if arg.from == nil && !arg.derived || arg.from != nil && strings.TrimFunc(arg.str, unicode.IsPunct) == strings.TrimFunc(m.scene.wordsOf(arg.from)[0], unicode.IsPunct) {
-		filler := "x"
-		if t.trims {
-			filler = m.scene.wordsOf(d)[0]
+		samples := t.samples(arg.str, m.scene.wordsOf(d)[0])
+		if m.testing > 0 && m.heat == 0 {
+			samples = samples[:min(len(samples), 1)] // near misses are for the tests that changed
 		}
-		for _, s := range t.samples(arg.str, filler) {
+		for _, s := range samples {
 			d.add(textOf(s))
 		}
 	}

@@ -24,6 +24,9 @@ func (s *Scene) texts(d *domain) []value {
 		add(others...)
 	}
 	words := s.wordsOf(d)
+	if d.uses&^asNull == asText && len(out) > 0 && natureOf(d.label) != text && words[0] == s.words[0] {
+		words = []string{"other", "another"} // it is one of a few tags, most likely
+	}
 	add(words[0])
 	for _, v := range out[:min(2, len(out))] {
 		if d.uses&asPadded != 0 {
@@ -57,32 +60,40 @@ func (s *Scene) texts(d *domain) []value {
 // it, and some that a hurried reader would take to.
 
 func startingWith(part, filler string) []string {
-	return append([]string{part + filler, filler + part}, nearly(part, func(near string) string { return near + filler })...)
+	return append([]string{joined(part, filler), joined(filler, part)}, nearly(part)...)
 }
 
 func endingWith(part, filler string) []string {
-	near := nearly(part, func(near string) string { return filler + near })
-	if len(part) > 1 {
-		near[1] = filler + part[1:]
-	}
-	return append([]string{filler + part, part + filler}, near...)
+	return append([]string{joined(filler, part), joined(part, filler)}, nearly(part)...)
 }
 
 func holding(part, filler string) []string {
-	return append([]string{filler + part + "y", part + filler, filler + part}, nearly(part, func(near string) string { return filler + near })...)
+	return append([]string{joined(joined(filler, part), "2"), joined(part, filler), joined(filler, part)}, nearly(part)...)
 }
 
-// nearly returns a part by itself and, placed, cut short and in capitals.
-func nearly(part string, place func(string) string) []string {
-	near := []string{part}
-	if len(part) > 1 {
-		near = append(near, place(part[:len(part)-1]))
+// joined puts two texts together, with a dash if they would run into one word.
+func joined(a, b string) string {
+	isWord := characterTests["isAlphanumeric"]
+	if a != "" && b != "" && isWord(rune(a[len(a)-1])) && isWord(rune(b[0])) {
+		return a + "-" + b
 	}
-	if upper := strings.ToUpper(part); upper != part {
-		near = append(near, place(upper))
+	return a + b
+}
+
+// nearly returns a part by itself and, if it is short, cut shorter and in capitals.
+func nearly(part string) []string {
+	near := []string{part}
+	if len(part) > 1 && len(part) <= shortPart {
+		near = append(near, part[:len(part)-1])
+	}
+	if upper := strings.ToUpper(part); upper != part && len(part) <= shortPart {
+		near = append(near, upper)
 	}
 	return near
 }
+
+// shortPart is the length past which a misspelt text would only test eyesight.
+const shortPart = 6
 
 func separated(sep, _ string) []string {
 	return []string{"a" + sep + "b", "a" + sep + "b" + sep + "c", "a" + sep, sep + "b"}

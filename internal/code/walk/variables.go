@@ -63,13 +63,17 @@ func (m *machine) freeVariable(name string) value {
 	typ, inScope := m.side.Types[name]
 	v := inputValue("‹"+name+"›", name, 0)
 	m.domain(v.in).declare(typ)
-	if c := m.side.Constants[name]; c != nil {
+	if name == "this" && m.dialect.identity {
+		v.in.flags = made
+	} else if c := m.side.Constants[name]; c != nil {
 		v.in.flags = constant
 		if literal := m.literalOf(c); literal.known() {
 			v.in.literal = &literal
 		} else {
 			v.in.flags |= foreign
 		}
+	} else if g := m.side.Globals[name]; m.dialect.identity && g != nil && g.Name == ir.Constant && g.Type == "String" {
+		v.in.flags = constant | foreign
 	} else if !ir.IsVariable(name) || !inScope && m.dialect.errors == byErrorValue {
 		if v.in.flags = constant; name != lastName(name) || name == "NaN" || name == "Infinity" {
 			v.in.flags |= foreign

@@ -364,7 +364,7 @@ func (m *machine) teach(v, other value, below bool) {
 		for _, n := range []float64{edge, edge + 1, edge - 1} {
 			if v.isSize {
 				d.addSize(int(n))
-			} else if n >= 0 || other.num < 0 || below && edge >= 0 {
+			} else if isSentinel := edge == -1 && !below; n >= 0 || other.num < 0 && (!isSentinel || n == edge) || below && edge >= 0 {
 				d.add(value{kind: number, num: n})
 			}
 		}

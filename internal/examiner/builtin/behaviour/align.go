@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -132,6 +133,10 @@ type place struct {
 	// funcs are the functions around it, outermost first.
 	funcs  []*ir.Node
 	guards []guard
+	// conditions are those of the branches and loops around it, within its function.
+	conditions []*ir.Node
+	// definitions are those that [place.definitionsAt] gives for the block's statement.
+	definitions map[string]string
 	// ends is set if nothing of the function comes after the block.
 	ends bool
 	// listed is set within a loop over a written list, whose items a question
@@ -197,6 +202,7 @@ func (p place) guardsAt(statement *ir.Node) []guard {
 // block's give to variables.
 func (p place) definitionsAt(statement *ir.Node) map[string]string {
 	i, definitions := slices.Index(p.block.Kids, statement), map[string]string{}
+	maps.Copy(definitions, p.definitions)
 	for _, s := range p.block.Kids[max(0, i-8):i] {
 		if s.Is(ir.Assign) && s.Kid(0).Is(ir.Name) && s.Kid(1) != nil {
 			definitions[s.Kid(0).Name] = s.Kid(1).Text
@@ -207,9 +213,9 @@ func (p place) definitionsAt(statement *ir.Node) map[string]string {
 
 // below returns the blocks that lie directly within one of p's statements.
 func (p place) below(statement *ir.Node, cell int) []place {
-	inner := place{funcs: p.funcs, cell: cell, listed: p.listed, ends: p.ends && statement == p.block.Kids[len(p.block.Kids)-1]}
+	inner := place{funcs: p.funcs, conditions: p.conditions, cell: cell, listed: p.listed, ends: p.ends && statement == p.block.Kids[len(p.block.Kids)-1]}
 	if len(p.funcs) > 0 {
-		inner.guards = p.guardsAt(statement)
+		inner.guards, inner.definitions = p.guardsAt(statement), p.definitionsAt(statement)
 	}
 	return inner.collect(nil, statement)
 }
@@ -225,9 +231,12 @@ func (p place) collect(found []place, n *ir.Node) []place {
 	for i, k := range n.Kids {
 		inner := p
 		inner.role, inner.ends = strconv.Itoa(int(n.Kind))+"."+strconv.Itoa(i), p.ends && n.Is(ir.If)
+		if n.Is(ir.If, ir.Loop) {
+			inner.conditions = append(slices.Clip(p.conditions), n.Condition())
+		}
 		switch n.Kind {
 		case ir.Func:
-			inner.funcs, inner.guards, inner.ends = append(slices.Clip(p.funcs), n), nil, true
+			inner.funcs, inner.guards, inner.conditions, inner.ends = append(slices.Clip(p.funcs), n), nil, nil, true
 			inner.role, inner.header = "func "+n.Name, p.header+firstLine(n.Text)
 		case ir.If:
 			inner.guards, inner.header = append(slices.Clip(p.guards), guard{n.Kid(1), i == 2}), n.Kid(1).Text

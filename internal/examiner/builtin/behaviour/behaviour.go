@@ -56,6 +56,7 @@ type draft struct {
 	kind     string
 	worth    int
 	question quiz.Question
+	sketch
 }
 
 // A form is one way to ask. It returns nil if the region does not lend itself.
@@ -65,8 +66,10 @@ type form struct {
 }
 
 var forms = []form{
+	{"changed", askChanged},
 	{"cases", askCases},
 	{"flag", askFlag},
+	{"call", askCall},
 	{"paths", askPaths},
 	{"failures", askFailures},
 	{"events", askEvents},

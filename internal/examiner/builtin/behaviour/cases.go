@@ -2,7 +2,6 @@ package behaviour
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
@@ -18,7 +17,8 @@ const (
 // A table is one world with a few of its inputs varied.
 type table struct {
 	columns []walk.Fact
-	failure walk.Failure
+	// mayFail is the failure that some of the cases have.
+	mayFail walk.Failure
 	// ofFailures is set if the cases differ in what fails, and have no columns.
 	ofFailures bool
 	rows       []*row
@@ -27,7 +27,7 @@ type table struct {
 // A row is one case of a table.
 type row struct {
 	run
-	// all holds a fact for each column, and facts those that are not ruled out.
+	// all holds a fact for each column, and facts those that the case states.
 	all, facts []walk.Fact
 	text       string
 	mutant     *walk.Trace
@@ -38,13 +38,11 @@ func askCases(s *study) *draft {
 	pivots := s.best(2, s.promiseAsPivot)
 	var best *draft
 	for i, pivot := range pivots {
-		inputs, hot := s.inputsAround(pivot)
-		hot = max(1, min(hot, maxColumns-1))
-		for _, n := range []int{hot, hot + 1, hot - 1, hot + 2, hot - 2} {
-			if n < 1 || n > min(len(inputs), maxColumns) || (i > 0 || best != nil) && n != hot && n != hot+1 {
-				continue
+		for j, columns := range columnChoices(s.inputsAround(pivot)) {
+			if j > 1 && (i > 0 || best != nil) {
+				break
 			}
-			if d := s.askWithColumns(pivot, inputs[:n]); d != nil && (best == nil || d.worth > best.worth+2) {
+			if d := s.askWithColumns(pivot, columns); d != nil && (best == nil || d.worth > best.worth+2) {
 				best = d
 			}
 			if best != nil && best.worth >= goodWorth {
@@ -58,6 +56,18 @@ func askCases(s *study) *draft {
 	return best
 }
 
+// columnChoices returns the sets of inputs worth varying together, the likeliest
+// first. The first few inputs, as many as hot, are those of the changed tests.
+func columnChoices(inputs []walk.Fact, hot int) (choices [][]walk.Fact) {
+	hot = min(max(1, hot), maxColumns-1, len(inputs))
+	for _, n := range []int{hot, hot + 1, hot - 1, hot + 2, hot - 2} {
+		if n >= min(1, len(inputs)) && n <= min(len(inputs), maxColumns) {
+			choices = append(choices, inputs[:n])
+		}
+	}
+	return choices
+}
+
 // promiseAsPivot rates a run as the one whose inputs are varied.
 func (s *study) promiseAsPivot(one run) int {
 	score := 30 - 2*len(one.now.Facts)
@@ -67,7 +77,7 @@ func (s *study) promiseAsPivot(one run) int {
 	if s.shows(one) {
 		score += 12
 	}
-	if one.world.Failure.Call != "" {
+	if one.world.Failure.Call != "" && !s.shows(one) {
 		score -= 6
 	}
 	if slices.ContainsFunc(one.now.Facts, isOfItem) {
@@ -162,18 +172,21 @@ func (s *study) vary(base *walk.World, facts []walk.Fact) (run, bool) {
 	return one, one.now != nil
 }
 
+// tabulate runs a world with other values in its columns. If a call fails in it,
+// each case is tried both with that failure and without.
 func (s *study) tabulate(pivot run, columns []walk.Fact) *table {
 	base := pivot.world
-	t := &table{failure: base.Failure, columns: slices.Clone(columns)}
+	t := &table{mayFail: base.Failure, columns: slices.Clone(columns)}
+	defer func() { base.Failure = t.mayFail }()
 	slices.SortStableFunc(t.columns, func(a, b walk.Fact) int { return indexOf(base.Facts, a) - indexOf(base.Facts, b) })
 	seen, facts := map[string]bool{}, t.columns
 	for try := 0; try < 3*maxRows && len(seen) < maxRows && try < 12*len(seen)+1; try++ {
-		r := &row{all: facts, facts: slices.DeleteFunc(slices.Clone(facts), func(part walk.Fact) bool {
-			return slices.ContainsFunc(facts, func(f walk.Fact) bool { return f.RulesOut(part) })
-		})}
-		if r.text = say(r.facts); !seen[r.text] {
-			seen[r.text] = true
-			s.fill(t, base, facts, r)
+		r := &row{}
+		if text := say(facts); !seen[text] {
+			seen[text] = true
+			for _, base.Failure = range slices.Compact([]walk.Failure{{}, t.mayFail}) {
+				r = s.fill(t, base, facts)
+			}
 		}
 		if nudged, ok := s.scene.Nudge(facts, r.now, s.rng); ok && s.rng.IntN(3) > 0 {
 			facts = nudged
@@ -182,18 +195,6 @@ func (s *study) tabulate(pivot run, columns []walk.Fact) *table {
 		facts = s.nextCase(t)
 	}
 	return t
-}
-
-// say writes the facts of a case.
-func say(facts []walk.Fact) string {
-	var texts []string
-	facts, _ = walk.Merge(facts)
-	for _, f := range facts {
-		if !slices.ContainsFunc(facts, f.GoesWithoutSaying) {
-			texts = append(texts, f.String())
-		}
-	}
-	return strings.Join(texts, "; ")
 }
 
 // nextCase draws new values for a table: for all its columns, or just for one of a
@@ -220,16 +221,21 @@ func (s *study) rarity(r *row) int {
 	return len(r.now.Decisions)
 }
 
-// fill runs a row, and adds it to its table if it is of use.
-func (s *study) fill(t *table, base *walk.World, facts []walk.Fact, r *row) {
+// fill runs a case, and adds it to its table if it is new and of use.
+func (s *study) fill(t *table, base *walk.World, facts []walk.Fact) *row {
+	r := &row{all: facts}
 	var ok bool
-	if len(r.text) > 2*optionWidth-30 {
-		return
+	if r.run, ok = s.vary(base, facts); !ok || r.now.Crashed && (r.old == nil || r.old.Crashed) || base.Failure.Call != "" && !r.meetsFailure() {
+		return r
 	}
-	if r.run, ok = s.vary(base, facts); ok && s.reachable(r.world) && (!r.now.Crashed || r.old != nil && !r.old.Crashed) {
+	r.facts = slices.DeleteFunc(slices.Clone(facts), func(f walk.Fact) bool { return s.isMoot(f, r.run, facts) })
+	r.text = s.sayCase(r.facts, base.Failure)
+	isNew := !slices.ContainsFunc(t.rows, func(other *row) bool { return other.text == r.text })
+	if isNew && s.reachable(r.world) {
 		if len(t.rows) < 8 {
 			r.mutant = s.mutant(r.world, r.now, s.probe)
 		}
 		t.rows = append(t.rows, r)
 	}
+	return r
 }

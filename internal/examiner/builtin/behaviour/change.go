@@ -18,6 +18,8 @@ type change struct {
 	// changed holds the nodes, of either side, that are on a changed line and
 	// have not merely moved.
 	changed map[*ir.Node]bool
+	// edited caches the names that [change.edits] knows.
+	edited map[string]bool
 	// inlineTests are the items of a Rust file that exist only under test.
 	inlineTests []*code.Node
 }
@@ -188,8 +190,18 @@ func (f *file) typesOf(fn *ir.Node) map[string]string {
 			}
 		}
 		f.types[fn] = ir.Types(scope)
+		for n := range ir.Own(fn.Kid(1)) {
+			if name := n.Kid(0); n.Is(ir.Assign) && name.Is(ir.Name) && f.bindings[name.Name] == 1 && isBoolean(n.Kid(1)) {
+				f.types[fn][name.Name] = "bool"
+			}
+		}
 	}
 	return f.types[fn]
+}
+
+// isBoolean reports whether an expression is true or false in every language.
+func isBoolean(n *ir.Node) bool {
+	return n.IsTest() && (n.Name != "&&" && n.Name != "||" || isBoolean(n.Kid(0)) && isBoolean(n.Kid(1)))
 }
 
 // tests returns the changed tests in some code, outermost only. A check that

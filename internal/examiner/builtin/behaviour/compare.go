@@ -8,10 +8,15 @@ import (
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 )
 
+// finishes is the event of a run through assertions that takes no exit.
+const finishes = "it gets past every assertion"
+
 // happened reports whether an event happened in a trace, if that is sure.
 func happened(t *walk.Trace, key string) (did, sure bool) {
 	if t == nil {
 		return false, false
+	} else if key == finishes {
+		return t.Exit == "", true
 	}
 	did = slices.Contains(t.Ran, key) || slices.Contains(t.Instances, key)
 	return did, !slices.Contains(t.Unsure, key)
@@ -99,4 +104,14 @@ func (s *study) eventsIn(one run) []event {
 		events = append(events, event{key: walk.Returned})
 	}
 	return events
+}
+
+// editsAssertions reports whether the edit changed assertions, in code that has no
+// other way out.
+func (s *study) editsAssertions() bool {
+	events := slices.Concat(s.oldEvents, s.newEvents)
+	return s.comparable && slices.ContainsFunc(events, func(e event) bool { return e.node.Is(ir.Assert) && s.changed[e.node] }) &&
+		!slices.ContainsFunc(slices.Concat(s.before.Code, s.after.Code), func(n *ir.Node) bool {
+			return n.Has(ir.Return, ir.Throw, ir.Break, ir.Continue, ir.Propagate)
+		})
 }

@@ -18,8 +18,17 @@ type choice struct {
 	name string
 }
 
-// conditions makes a region of each changed condition of a cell's statements.
-func (c *change) conditions(old, now place, cell cell) []*region {
+// standsAlone reports whether no test was added or deleted right beside a cell. One
+// that was may have been part of the cell's own, or be so now.
+func (c *change) standsAlone(cells []cell, i int) bool {
+	return !slices.ContainsFunc(cells[max(0, i-1):min(len(cells), i+2)], func(near cell) bool {
+		return len(c.choices(near.old)) != len(c.choices(near.now))
+	})
+}
+
+// conditions makes a region of each changed condition of a cell's statements. It has
+// an old side only if the cell stands alone.
+func (c *change) conditions(old, now place, cell cell, alone bool) []*region {
 	before, after := c.choices(cell.old), c.choices(cell.now)
 	var found []*region
 	for i, ch := range after {
@@ -32,7 +41,7 @@ func (c *change) conditions(old, now place, cell cell) []*region {
 		r.partial, r.ambiguous = now.listed || len(r.after.Code) == 1 && c.definedAbove(now, cell.now[0], r.added), sharesLine(test, cell.now)
 		if len(before) == len(after) && before[i].test.Sum == test.Sum || len(before) != len(after) && ch.counts {
 			continue
-		} else if len(before) == len(after) && (before[i].name == ch.name || before[i].name == "" || ch.name == "") {
+		} else if alone && (before[i].name == ch.name || before[i].name == "" || ch.name == "") {
 			r.dropped, r.promise = []*ir.Node{before[i].test}, 56
 			r.before = c.conditionSide(c.old, old, cell.old[0], before[i].test)
 		}

@@ -5,110 +5,106 @@ import (
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
-	"github.com/git-sphinx/git-sphinx/quiz"
 )
 
-// askContrast asks what one world did before the edit and does now. It serves code
-// that has too few statements or inputs for any other form.
+// How a case of a contrast says which side it is run on.
+const (
+	beforeTheEdit = "before the edit: "
+	afterTheEdit  = "now: "
+)
+
+// askContrast asks which way each of two cases went before the edit, and goes now. It
+// serves a change that turns on one yes or no, and so has no more cases than those.
 func askContrast(s *study) *draft {
-	if s.after.IsCondition || !s.differs {
+	if s.after.IsCondition || !s.comparable || !s.differs && len(s.added)+len(s.dropped) == 0 {
 		return nil
 	}
-	for _, one := range s.best(3, func(one run) int {
-		if len(s.moved(one)) == 0 {
-			return 0
+	plain := *s
+	plain.probe = walk.Probe{}
+	var best *draft
+	for _, pivot := range plain.best(2, plain.promiseAsPivot) {
+		if d := plain.contrast(plain.surround(pivot)); d != nil && (best == nil || d.worth > best.worth+2) {
+			best = d
 		}
-		return max(1, 20-3*len(one.world.Facts))
-	}) {
-		if d := s.askWhatChanged(one); d != nil {
-			return d
+	}
+	return best
+}
+
+// contrast asks about two cases of a table that one side treats alike and the other
+// does not, or of which the edit shows in just one.
+func (s *study) contrast(t *table) *draft {
+	rows := slices.DeleteFunc(slices.Clone(t.rows), func(r *row) bool { return !s.compares(r.run) || r.world.IsStrained() })
+	alike := func(a, b *walk.Trace) bool { return slices.Equal(a.Ran, b.Ran) }
+	for _, a := range rows[:min(len(rows), 6)] {
+		for _, b := range rows {
+			if a.isBeside(b) && (s.shows(a.run) && !s.shows(b.run) || alike(a.old, b.old) != alike(a.now, b.now)) {
+				return s.askBothWays(t, shuffled(s.rng, []*row{a, b}))
+			}
 		}
 	}
 	return nil
 }
 
-func (s *study) askWhatChanged(one run) *draft {
-	p := &premises{failure: one.world.Failure}
-	p.add(nil, one.now, one.old)
-	one, ok := s.run(p.world(), s.probe)
-	if !ok || len(s.moved(one)) == 0 || p.count() == 0 {
+func (s *study) askBothWays(t *table, rows []*row) *draft {
+	g := target{changed: true, strength: mutated}
+	st := s.stage(t, g, rows)
+	if st == nil || slices.ContainsFunc(st.replays, func(one run) bool { return one.old == nil }) {
 		return nil
 	}
-	events := shuffled(s.rng, s.eventsIn(one))
-	for _, e := range s.oldEvents {
-		if !has(events, e.key) && disagree(one.old, one.now, e.key) && !strings.Contains(s.text(), e.node.Source()) {
-			events = append(events, e)
+	sides := &table{}
+	for i, one := range st.replays {
+		sides.rows = append(sides.rows, &row{run: run{now: one.old}, text: beforeTheEdit + st.texts[i]}, &row{run: run{now: one.now}, text: afterTheEdit + st.texts[i]})
+		if s.shows(one) {
+			g.strength = moved
 		}
 	}
-	// What the edit starts or stops comes first; then what the sides agree on.
-	var yes, no []string
-	for _, differing := range []bool{true, false} {
-		for _, e := range events {
-			if disagree(one.old, one.now, e.key) != differing || e.node.Declares() {
-				continue
-			}
-			for _, t := range []*walk.Trace{one.now, one.old} {
-				if did, sure := s.happenedOnce(t, one, e); sure && did {
-					yes = append(yes, statementOf(e, t == one.old))
-				} else if sure {
-					no = append(no, statementOf(e, t == one.old))
-				}
-			}
+	j := s.junctionOf(sides, s.eventsOfBoth(st.replays))
+	o := s.sortingOf(j)
+	var cases []sortedCase
+	for _, r := range sides.rows {
+		way, sure := j.wayOf(r.run)
+		if cases = append(cases, sortedCase{r.text, way, r.now}); !sure {
+			return nil
 		}
 	}
-	h, ok := deal(s.rng, yes, no, true)
-	if !ok || !allDifferent(h.options) {
+	same := func(i, j int) bool { return cases[i].way == cases[j].way }
+	if same(0, 2) == same(1, 3) && same(0, 1) == same(2, 3) {
 		return nil
 	}
-	d := &draft{kind: Trace, worth: s.worth(moved) - 32 - p.burden() - 8*s.tangles(p.facts)}
-	if len(s.added) == 0 {
-		d.kind = Removed
+	o.style, o.goal = sortBothWays, g
+	d := s.listCases(o, st, cases)
+	if d != nil {
+		d.marks = j.keys()
 	}
-	if one.old.Crashed != one.now.Crashed && slices.ContainsFunc(p.facts, func(f walk.Fact) bool { return isHot(f) && f.MayBeNull() }) {
-		d.worth += 24 // a guard against null
-	}
-	if one.now.Failed {
-		d.kind, d.worth = Failure, d.worth+24
-	}
-	ask := "Select every true statement."
-	if h.inverted {
-		ask = "Select every FALSE statement."
-	}
-	d.question = s.pose(quiz.Choices, p, true, ask)
-	d.question.Choices, d.question.Key = h.options, quiz.Key{Choices: h.key, Explanation: s.story(one.old, one.now)}
 	return d
 }
 
-// happenedOnce is [happened] for an event that may be of the other side alone. The
-// old side is sure of it only if it can name it too, or has no trace of it.
-func (s *study) happenedOnce(t *walk.Trace, one run, e event) (did, sure bool) {
-	did, sure = happened(t, e.key)
-	if t == one.old && e.node != nil && !has(s.oldEvents, e.key) {
-		return false, false
+// eventsOfBoth returns the events that can be named without doubt on either side.
+func (s *study) eventsOfBoth(runs []run) []event {
+	events := slices.DeleteFunc(slices.Clone(s.newEvents), func(e event) bool { return !has(s.oldEvents, e.key) && holdsSource(s.before, e) })
+	for _, e := range s.oldEvents {
+		if !has(s.newEvents, e.key) && !holdsSource(s.after, e) {
+			events = append(events, e)
+		}
 	}
-	return did, sure && (t == one.now || e.node != nil || !slices.Contains(one.now.Instances, e.key) || s.bothCall(e.key))
+	for _, one := range runs {
+		for _, e := range s.eventsIn(one) {
+			if (isCrash(e.key) || e.key == walk.Escapes) && !has(events, e.key) {
+				events = append(events, e)
+			}
+		}
+	}
+	return events
 }
 
-// text returns the new side's source.
-func (r *region) text() string {
+func holdsSource(side *walk.Side, e event) bool {
+	return strings.Contains(sourceOf(side), e.node.Source())
+}
+
+func sourceOf(side *walk.Side) string {
 	var b strings.Builder
-	for _, n := range r.after.Code {
+	for _, n := range side.Code {
 		b.WriteString(n.Source() + "\n")
 	}
 	return b.String()
-}
-
-// statementOf says that an event happens now, or did before.
-func statementOf(e event, before bool) string {
-	isSentence := isCrash(e.key) || e.key == walk.Escapes || e.key == walk.Returned
-	switch what := walk.Shorten(e.key, optionWidth-len("Before, this ran: ")); {
-	case isSentence && before:
-		return "Before, " + strings.NewReplacer("fails", "failed", "propagates", "propagated", " is ", " was ").Replace(e.key)
-	case isSentence:
-		return "Now, " + e.key
-	case before:
-		return "Before, this ran: " + what
-	default:
-		return "Now, this runs: " + what
-	}
 }

@@ -12,11 +12,8 @@ import (
 // The depth of a question counts the steps at which a hurried reader could go wrong.
 // A plain test is one. So is each edge, text operation or blank value that it meets.
 
-// depthWorth is what depth adds to a question. One plain test is no question.
-func depthWorth(depth int) int { return [...]int{-24, -22, 0, 12, 16, 16, 12}[min(depth, 6)] }
-
 // path is equal for cases that take one way through the code.
-func (r *row) path() string {
+func (r run) path() string {
 	var b []byte
 	for _, t := range []*walk.Trace{r.now, r.old} {
 		if t != nil {
@@ -45,49 +42,34 @@ type turn struct {
 	onEdge, searches bool
 }
 
-// depthOf rates a hand by the tests that come out both ways in it.
-func (s *study) depthOf(rows []*row, compared bool) int {
-	var traces []*walk.Trace
-	for _, r := range rows {
-		if traces = append(traces, r.now); compared && r.old != nil {
-			traces = append(traces, r.old)
+// countSteps counts the edit's own tests, and what makes them harder. Those around
+// them only lift a lone one.
+func (v *view) countSteps() int {
+	depth, context := 0, 0
+	for _, t := range v.turns {
+		if !v.differs && v.countsRounds(t.test) {
+			continue
+		} else if v.isOwn(t.test) {
+			depth += v.stepsIn(t)
+		} else {
+			context = 1
 		}
 	}
-	depth := s.depthOfTurns(turnsOf(traces))
-	if s.meetsBlanks(rows) && (depth > 1 || compared) {
+	if v.meetsBlanks() && (depth > 1 || v.strength == moved) {
 		depth++
 	}
-	if depth > 0 && slices.ContainsFunc(rows[0].facts, func(f walk.Fact) bool { return f.Item > 1 }) ||
-		slices.ContainsFunc(s.added, func(n *ir.Node) bool { return n.Has(ir.Quantifier) }) {
+	if depth > 0 && v.states(func(f walk.Fact) bool { return isOfItem(f) || f.IsRoundCount() }) {
 		depth++
 	}
-	return depth
+	if v.fails() && (v.strength == moved || v.changesHandling()) {
+		depth += 2
+	}
+	return depth + context
 }
 
-// depthOfTurns counts the edit's own tests. Those around it only lift a lone one.
-func (s *study) depthOfTurns(turns []turn) int {
-	depth, context := 0, 0
-	var lookedUp []string
-	for _, t := range turns {
-		steps, subject := s.stepsIn(t), lookUpOf(t.test)
-		if !t.held || !t.failed || !s.differs && s.countsRounds(t.test) {
-			continue
-		}
-		// To find a value among a row of cases is one step, however long the row.
-		if subject != "" && slices.Contains(lookedUp, subject) {
-			steps--
-		}
-		switch lookedUp = append(lookedUp, subject); {
-		case s.changed[t.test] || slices.ContainsFunc(slices.Concat(s.added, s.dropped), func(n *ir.Node) bool { return within(t.test, n) }):
-			depth += steps
-		default:
-			context += steps
-		}
-	}
-	if depth < 2 {
-		return depth + min(context, 1)
-	}
-	return depth
+// isOwn reports whether a test is, or is part of, one that the edit changed.
+func (r *region) isOwn(test *ir.Node) bool {
+	return r.changed[test] || slices.ContainsFunc(slices.Concat(r.added, r.dropped), func(n *ir.Node) bool { return within(test, n) })
 }
 
 // countsRounds reports whether a test is the bound of a loop with a counter.
@@ -100,31 +82,13 @@ func (r *region) countsRounds(test *ir.Node) bool {
 	return false
 }
 
-// depthOfRun rates a question about one world by the tests that it goes through.
-func (s *study) depthOfRun(one run) int {
-	traces := []*walk.Trace{one.now}
-	if one.old != nil {
-		traces = append(traces, one.old)
-	}
-	turns := turnsOf(traces)
-	for i := range turns {
-		turns[i].held, turns[i].failed = true, true
-	}
-	depth := s.depthOfTurns(turns) + min(len(one.now.Instances), 1)
-	if slices.ContainsFunc(one.now.Facts, func(f walk.Fact) bool { return f.Item > 1 || f.IsRoundCount() && one.old != nil }) {
-		depth++
-	}
-	if one.now.Failed && (one.old != nil || s.handles(one.now)) {
-		depth += 2
-	}
-	return depth
-}
-
 // lookUpOf returns what a test holds against a literal or a pattern, or "".
 func lookUpOf(test *ir.Node) string {
 	switch {
 	case test.Is(ir.List):
 		return "case"
+	case test.Is(ir.Is):
+		return test.Kid(0).Text
 	case !test.Is(ir.Binary) || test.Name != "==" && test.Name != "===":
 	case test.Kid(1).Is(ir.String, ir.Char, ir.Number), test.Kid(1).Is(ir.Name, ir.Member) && !ir.IsVariable(test.Kid(1).Name):
 		return test.Kid(0).Text
@@ -177,9 +141,9 @@ func asksIfEmpty(test *ir.Node) bool {
 
 // meetsBlanks reports whether cases set a null beside a value such as 0 or "", in
 // a language where a test may not tell them apart.
-func (s *study) meetsBlanks(rows []*row) bool {
-	return s.scene.IsDynamic() && slices.ContainsFunc(rows, func(r *row) bool {
-		return slices.ContainsFunc(r.facts, func(f walk.Fact) bool { return f.IsBlank() && f.MayBeNull() })
+func (v *view) meetsBlanks() bool {
+	return v.scene.IsDynamic() && slices.ContainsFunc(v.cases, func(one run) bool {
+		return slices.ContainsFunc(one.now.Facts, func(f walk.Fact) bool { return f.IsBlank() && f.MayBeNull() })
 	})
 }
 
@@ -201,8 +165,7 @@ func (s *study) isTangled(f walk.Fact, others []walk.Fact) bool {
 			return true // it speaks of something that this code fills
 		}
 	}
-	source += " " + s.definitions[f.Label]
 	return slices.ContainsFunc(others, func(other walk.Fact) bool {
-		return other.IsScalar() && other.Label != f.Label && (walk.Mentions(source, other.Label) || f.Guessed)
+		return other.Label != f.Label && (other.IsScalar() && (walk.Mentions(source, other.Label) || f.Guessed) || walk.Mentions(s.definitions[f.Label], other.Label))
 	})
 }

@@ -194,25 +194,21 @@ func (s *study) askWhatHappens(one run) *draft {
 	} else if removal || !s.suffice(p, replay.now) || slices.ContainsFunc(both.facts[len(p.facts):], isHot) {
 		p = &both
 	}
-	d := &draft{kind: Trace, worth: s.worth(how) - 14 - p.burden() - 8*s.tangles(p.facts) + depthWorth(s.depthOfRun(replay))}
-	if how == moved && s.depthOfRun(replay) < 2 {
-		d.worth += 10
-	}
+	kind, sk := Trace, sketch{style: selectEvents, strength: how, premises: p, cases: []run{replay}}
 	if !slices.ContainsFunc(events, func(e event) bool { return slices.Contains(pivots, e.key) && !e.node.Declares() }) {
-		d.worth -= 20
+		sk.dullness = 14
 	}
-	switch {
-	case removal:
-		d.kind, d.worth = Removed, d.worth+10
-	case p.failure.Call != "" && !s.handles(replay.now) && len(replay.now.Ran) < 3 && how != moved:
-		d.kind, d.worth = Failure, d.worth-24 // it fails at once, and the error is passed on
-	case p.failure.Call != "":
-		d.kind, d.worth = Failure, d.worth+16
+	if removal {
+		lost := sk
+		lost.twoSided = true
+		if d := s.listEvents(Removed, lost, s.lostEvents(replay), pivots); d != nil {
+			return d
+		}
+		kind = Removed
+	} else if p.failure.Call != "" {
+		kind = Failure
 	}
-	if removal && s.listEvents(d, p, replay, s.lostEvents(replay), pivots, true) || s.listEvents(d, p, replay, s.eventsIn(replay), pivots, false) {
-		return d
-	}
-	return nil
+	return s.listEvents(kind, sk, s.eventsIn(replay), pivots)
 }
 
 // suffice reports whether premises by themselves lead to a trace of the new side.
@@ -240,10 +236,10 @@ func (s *study) lostEvents(one run) []event {
 	return events
 }
 
-// listEvents writes the question into d, with events as its options. If lost is
-// set, it asks which of them no longer happen.
-func (s *study) listEvents(d *draft, p *premises, one run, events []event, pivots []string, lost bool) bool {
-	rank := map[string]int{}
+// listEvents writes a question with events as its options. If it compares the sides,
+// it asks which of them no longer happen.
+func (s *study) listEvents(kind string, sk sketch, events []event, pivots []string) *draft {
+	one, lost, rank := sk.cases[0], sk.twoSided, map[string]int{}
 	for _, e := range events {
 		if rank[e.key] = 2*s.interest(e) + s.rng.IntN(5); !s.isFiller(e) {
 			rank[e.key] += 12
@@ -268,7 +264,7 @@ func (s *study) listEvents(d *draft, p *premises, one run, events []event, pivot
 	}
 	h, ok := deal(s.rng, yes, no, !lost)
 	if !ok || !slices.ContainsFunc(h.options, func(key string) bool { return slices.Contains(pivots, key) }) {
-		return false
+		return nil
 	}
 	var choices, shortened []string
 	for _, key := range h.options {
@@ -279,12 +275,17 @@ func (s *study) listEvents(d *draft, p *premises, one run, events []event, pivot
 	}
 	for _, e := range events {
 		if slices.Contains(h.options, e.key) && s.isFiller(e) {
-			d.worth -= 4
+			sk.dullness += 2
 		}
 	}
-	d.question = s.pose(quiz.Choices, p, lost, s.wordEvents(lost, h.inverted))
+	sk.marks, sk.inverted = h.options, h.inverted
+	d := s.draft(kind, sk)
+	if d == nil || !allDifferent(choices) || !allDifferent(shortened) {
+		return nil
+	}
+	d.question = s.pose(quiz.Choices, sk.premises, lost, s.wordEvents(lost, h.inverted))
 	d.question.Choices, d.question.Key = choices, quiz.Key{Choices: h.key, Explanation: s.story(one.old, one.now)}
-	return allDifferent(choices) && allDifferent(shortened)
+	return d
 }
 
 func (s *study) wordEvents(lost, inverted bool) string {

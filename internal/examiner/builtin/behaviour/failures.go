@@ -2,14 +2,10 @@ package behaviour
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 )
-
-// nothingFails is the case without a failure, among cases with one.
-const nothingFails = "nothing fails"
 
 // askFailures asks after which of several failures something happens.
 func askFailures(s *study) *draft {
@@ -25,9 +21,7 @@ func askFailures(s *study) *draft {
 		t := s.tabulateFailures(pivot.world)
 		for _, goal := range s.targets(t) {
 			if d := s.askAbout(t, goal); d != nil {
-				if d.kind = Failure; !s.changesHandling() {
-					d.worth -= 32 // every failure is only passed on
-				}
+				d.kind = Failure
 				return d
 			}
 		}
@@ -65,36 +59,27 @@ func (s *study) tabulateFailures(base *walk.World) *table {
 		}
 	}
 	for _, f := range failures {
-		r := &row{text: nothingFails}
-		if f.Call != "" {
-			r.text = f.Call + " " + strings.ReplaceAll(s.scene.Says(f), "`", "")
+		if base.Failure = f; len(t.rows) < 12 {
+			s.fill(t, base, nil)
 		}
-		if len(t.rows) >= 12 || slices.ContainsFunc(t.rows, func(other *row) bool { return other.text == r.text }) {
-			continue
-		}
-		base.Failure = f
-		s.fill(t, base, nil, r)
 	}
 	t.rows = slices.DeleteFunc(t.rows, func(r *row) bool { return r.text != nothingFails && !r.now.Failed })
 	return t
 }
 
-// failuresWorth rates cases that differ in what fails. That a handler catches the
-// one class that it names, and no other, goes without saying.
-func (s *study) failuresWorth(g target, rows []*row) int {
+// tellsFailuresApart reports whether cases that differ in what fails have anything to
+// find out. That a handler catches the one class that it names goes without saying.
+func (s *study) tellsFailuresApart(g target, runs []run) bool {
 	calls, caught := map[string]bool{}, 0
-	for _, r := range rows {
-		if r.now.Failed {
-			calls[r.world.Failure.Call] = true
+	for _, one := range runs {
+		if one.now.Failed {
+			calls[one.world.Failure.Call] = true
 		}
-		if r.now.Failed && r.now.Exit != walk.Escapes {
+		if one.now.Failed && one.now.Exit != walk.Escapes {
 			caught++
 		}
 	}
-	if len(calls) > 1 || caught > 1 || g.changed && s.editsHandler() {
-		return 12
-	}
-	return -18
+	return len(calls) > 1 || caught > 1 || g.changed && s.editsHandler()
 }
 
 func (r *region) editsHandler() bool {

@@ -45,6 +45,9 @@ func (s *study) isUnfair() bool {
 	now := s.footprint(s.after, func(one run) *walk.Trace { return one.now })
 	lost, gained := testsOnlyIn(old, now), testsOnlyIn(now, old)
 	ownOld, ownNew := old.inputsNotIn(now), now.inputsNotIn(old)
+	if old.renames(now) || slices.ContainsFunc(lost, s.namesWhatIsGone) && len(gained) > 0 {
+		return true
+	}
 	if len(lost) == 1 && len(gained) == 1 && s.outline(lost[0]) != s.outline(gained[0]) && !slices.ContainsFunc(slices.Concat(ownOld, ownNew), s.isIndirect) {
 		return false // one test of plain fields in place of quite another
 	}
@@ -52,6 +55,48 @@ func (s *study) isUnfair() bool {
 		s.delegates(old, now, len(lost) > len(gained)) || s.delegates(now, old, len(gained) > len(lost)) ||
 		slices.ContainsFunc(ownOld, func(f walk.Fact) bool { return s.old.assigned[f.Label] && !binds(old.Side, f.Label) }) ||
 		slices.ContainsFunc(lost, s.movedAway)
+}
+
+// assumesTheDifference reports whether each side of a run reads an input of its own,
+// or the new one the result of a call, where the two may well be one value.
+func (s *study) assumesTheDifference(one run) bool {
+	single := *s
+	single.runs = []run{one}
+	old := single.footprint(s.before, func(one run) *walk.Trace { return one.old })
+	now := single.footprint(s.after, func(one run) *walk.Trace { return one.now })
+	ownOld, ownNew := old.inputsNotIn(now), now.inputsNotIn(old)
+	return old.renames(now) || len(ownOld) > 0 && len(ownNew) > 0 || slices.ContainsFunc(slices.Concat(ownOld, ownNew), func(f walk.Fact) bool { return f.Guessed })
+}
+
+// renames reports whether each side has an input of its own, and the two go by one
+// name in the end, as size and this.size() do.
+func (f footprint) renames(other footprint) bool {
+	alone := func(f, other footprint) (names []string) {
+		for label := range f.facts {
+			if _, shared := other.facts[label]; !shared {
+				names = append(names, strings.TrimSuffix(label, "()"))
+			}
+		}
+		return names
+	}
+	theirs := alone(other, f)
+	return slices.ContainsFunc(alone(f, other), func(a string) bool {
+		return slices.ContainsFunc(theirs, func(b string) bool { return strings.HasSuffix("."+a, "."+b) || strings.HasSuffix(b, "."+a) })
+	})
+}
+
+// namesWhatIsGone reports whether an old test has a constant of which the file now has no
+// word. Its place may have been taken by the same one under another name.
+func (c *change) namesWhatIsGone(test *ir.Node) bool {
+	var callee *ir.Node
+	for n := range ir.Own(test) {
+		if n.Is(ir.Call) {
+			callee = n.Kid(0)
+		} else if n != callee && n.Is(ir.Name, ir.Member) && !ir.IsVariable(n.Name) && !walk.Mentions(c.now.root.Text, n.Name) {
+			return true
+		}
+	}
+	return false
 }
 
 // isIndirect reports whether an input is anything but a field of a parameter.
@@ -106,7 +151,7 @@ func (s *study) delegates(spelt, calling footprint, hasMoreTests bool) bool {
 		stores = stores || n.Is(ir.Assign) && n.Kid(0).Is(ir.Member) && s.changed[n] && !strings.Contains(calling.text, n.Kid(0).Source()+" =")
 	}
 	for n := range ir.Own(calling.Code...) {
-		if call := callOf(n); call != nil && (stores || hasMoreTests) && s.changed[call] && !walk.Mentions(spelt.text, call.Kid(0).Name) &&
+		if call := callOf(n); call != nil && (stores || hasMoreTests) && s.changed[call] && (!walk.Mentions(spelt.text, call.Kid(0).Name) || s.edits(call.Kid(0).Name)) &&
 			!walk.Evaluates(s.lang, call.Kid(0).Text) && !walk.Stops(s.lang, call.Kid(0).Text) {
 			return true
 		}
@@ -203,4 +248,18 @@ func (r *region) outline(n *ir.Node) string {
 		outline += r.outline(k) + ","
 	}
 	return outline + ")"
+}
+
+// edits reports whether the edit wrote or changed a function of some name.
+func (c *change) edits(function string) bool {
+	if c.edited == nil {
+		c.edited = map[string]bool{}
+		c.now.root.Walk(func(n *ir.Node) bool {
+			if n.Is(ir.Func) && n.Name != "" && c.changed[n] {
+				c.edited[n.Name] = true
+			}
+			return n == c.now.root || c.changed[n]
+		})
+	}
+	return c.edited[function]
 }

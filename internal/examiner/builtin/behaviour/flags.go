@@ -1,46 +1,113 @@
 package behaviour
 
 import (
+	"slices"
+
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 )
 
+// probing returns the study of one yes or no about its region, such as whether a
+// variable ends up true.
+func (s *study) probing(probe walk.Probe, comparable bool) *study {
+	probed := *s
+	probed.probe, probed.comparable = probe, s.comparable && comparable
+	probed.runs, probed.newEvents, probed.oldEvents = nil, nil, nil
+	probed.compare()
+	return &probed
+}
+
 // askFlag asks in which cases a boolean ends up true, if several statements have a
-// say in it.
+// say in it or the edit changed that.
 func askFlag(s *study) *draft {
-	name := s.flag()
-	if name == "" {
+	probe, writes := s.flag()
+	if writes == 0 {
 		return nil
 	}
-	flagged := *s
-	flagged.probe, flagged.runs = walk.Probe{Variable: name, IsFlag: true}, nil
-	flagged.newEvents, flagged.oldEvents = nil, nil
-	flagged.comparable = s.comparable && outlives(s.before, name)
-	flagged.survey()
-	d := askCases(&flagged)
-	if d != nil {
-		d.worth = max(d.worth+12, min(d.worth+26, goodWorth+8)) // the reader has to see which of them has the last word
+	flagged := s.probing(probe, s.comparable && (probe.Field != nil || outlives(s.before, probe.Variable)))
+	if writes == 1 && !flagged.differs {
+		return nil
+	}
+	d := askChanged(flagged)
+	if d == nil {
+		d = askCases(flagged)
+	}
+	if d != nil && writes > 1 {
+		d.worth += 12 // the reader has to see which of them has the last word
 	}
 	return d
 }
 
-// flag returns a boolean variable that the region assigns more than once, and at
-// least once in a way that the edit wrote, or "".
-func (s *study) flag() string {
+// flag returns the probe of a boolean that the edit assigns, and how often the
+// region does. It prefers one that is assigned more than once, and then the last.
+func (s *study) flag() (probe walk.Probe, writes int) {
 	if len(s.added) == 0 || s.after.IsCondition {
-		return ""
+		return probe, 0
 	}
-	writes, edited := map[string]int{}, map[string]bool{}
+	counts, edited := map[string]int{}, map[string]bool{}
 	for n := range ir.Own(s.after.Code...) {
 		target, v := n.Kid(0), n.Kid(1)
-		if !n.Is(ir.Assign) || !target.Is(ir.Name) || v == nil || !v.Is(ir.Bool) && !walk.IsNamedAsFlag(target.Name) {
+		if !n.Is(ir.Assign) || v == nil || !v.Is(ir.Bool) && !walk.IsNamedAsFlag(target.Name) && (!v.IsTest() || s.fallsBack(v)) {
 			continue
 		}
-		writes[target.Name]++
-		edited[target.Name] = edited[target.Name] || s.changed[n]
-		if writes[target.Name] > 1 && edited[target.Name] && outlives(s.after, target.Name) {
-			return target.Name
+		name := target.Text
+		counts[name]++
+		if edited[name] = edited[name] || s.changed[n]; !edited[name] || writes > 1 {
+			continue
+		} else if target.Is(ir.Name) && outlives(s.after, name) {
+			probe, writes = walk.Probe{Variable: name, IsFlag: true}, counts[name]
+		} else if s.isSteadyField(target) && v.IsTest() {
+			probe, writes = walk.Probe{Variable: name, Field: target, IsFlag: true}, counts[name]
 		}
 	}
-	return ""
+	return probe, writes
+}
+
+// askCall asks in which cases a call was made and is now, if the edit changed both
+// the statement that holds it and when it is reached.
+func askCall(s *study) *draft {
+	if !s.comparable || s.after.IsCondition || len(s.added)+len(s.dropped) == 0 {
+		return nil
+	}
+	for _, callee := range s.rehoused() {
+		if d := askChanged(s.probing(walk.Probe{Callee: callee}, true)); d != nil {
+			return d
+		}
+	}
+	return nil
+}
+
+// rehoused returns a few callees that each side calls once, in statements that differ.
+func (s *study) rehoused() (callees []string) {
+	count := func(side *walk.Side, callee string) (calls int) {
+		for _, statement := range side.Code {
+			statement.Walk(func(n *ir.Node) bool {
+				if n.Is(ir.Call) && n.Kid(0).Name == callee {
+					calls++
+				}
+				return true
+			})
+		}
+		return calls
+	}
+	for _, statement := range s.after.Code {
+		statement.Walk(func(n *ir.Node) bool {
+			if n.Whole != "" && has(s.oldEvents, walk.Event(n)) {
+				return false
+			} else if n.Is(ir.Call) && len(callees) < 3 && n.Kid(0).Is(ir.Name, ir.Member) {
+				callee := n.Kid(0).Name
+				if !walk.Evaluates(s.lang, n.Kid(0).Text) && !walk.Stops(s.lang, n.Kid(0).Text) && len(n.Kids) > 1 &&
+					count(s.before, callee) == 1 && count(s.after, callee) == 1 {
+					callees = append(callees, callee)
+				}
+			}
+			return !n.Is(ir.Func, ir.Throw) && !hasOptional(n)
+		})
+	}
+	return callees
+}
+
+// hasOptional reports whether a simple statement or an expression holds a ?. chain.
+func hasOptional(n *ir.Node) bool {
+	return !n.Has(ir.Block) && slices.ContainsFunc(slices.Collect(ir.Own(n)), func(d *ir.Node) bool { return d.Optional })
 }

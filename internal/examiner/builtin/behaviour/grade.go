@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,10 +49,11 @@ func Grade(q quiz.Question, answer string) quiz.Grade {
 
 // gradeWays judges the letters that are typed for each of a question's cases.
 func gradeWays(q quiz.Question, last, answer string) quiz.Grade {
-	ways := readWays(answer, last, strings.HasSuffix(q.Prompt, noMark))
+	count := len(q.Key.Points)
+	ways := readWays(answer, last, count, strings.HasSuffix(q.Prompt, noMark))
 	switch {
-	case len(ways) != sortedCases || strings.ContainsFunc(strings.Join(ways, ""), func(r rune) bool { return r < 'A' || string(r) > last }):
-		return quiz.Grade{Verdict: quiz.Ambiguous, Feedback: "Type four answers from A to " + last + ", in the form A, B, AB, B."}
+	case len(ways) != count || strings.ContainsFunc(strings.Join(ways, ""), func(r rune) bool { return r < 'A' || string(r) > last }):
+		return quiz.Grade{Verdict: quiz.Ambiguous, Feedback: fmt.Sprintf("Type %d answers from A to %s, with commas between them.", count, last)}
 	case slices.Equal(ways, q.Key.Points):
 		return quiz.Grade{Verdict: quiz.Correct}
 	}
@@ -60,7 +62,7 @@ func gradeWays(q quiz.Question, last, answer string) quiz.Grade {
 
 // readWays splits an answer into groups of letters, each sorted. It goes by the cases'
 // numbers or by commas, or else by spaces, or else takes a letter for each case.
-func readWays(answer, last string, lastIsNone bool) []string {
+func readWays(answer, last string, count int, lastIsNone bool) []string {
 	answer = strings.NewReplacer("CASE", "", "AND", "", "THEN", "").Replace(strings.ToUpper(answer))
 	if lastIsNone {
 		answer = strings.NewReplacer("NONE OF THESE", last, "NONE", last, "NOTHING", last).Replace(answer)
@@ -77,7 +79,7 @@ func readWays(answer, last string, lastIsNone bool) []string {
 				ways = append(ways, string(letters))
 			}
 		}
-		if len(ways) == sortedCases || separators != "1234" && strings.ContainsAny(answer, ",;") {
+		if len(ways) == count || separators != "1234" && strings.ContainsAny(answer, ",;") {
 			break
 		}
 	}

@@ -169,7 +169,10 @@ func (p *program) instrumented(first, last int) []string {
 	outer := len(p.lines[first-1]) - len(strings.TrimLeft(p.lines[first-1], "\t"))
 	for _, line := range p.lines[first-1 : last] {
 		indent, statement, simple := strings.Cut(line[outer:], "!")
-		if !simple || strings.Trim(indent, "\t") != "" {
+		if before, test, ok := strings.Cut(line[outer:], "assert "); ok {
+			code = append(code, before+fmt.Sprintf(p.grammar["assert"], strings.TrimSuffix(test, `, "no"`), "assert "+test))
+			continue
+		} else if !simple || strings.Trim(indent, "\t") != "" {
 			code = append(code, line[outer:])
 			continue
 		}

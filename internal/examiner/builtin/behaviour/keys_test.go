@@ -107,17 +107,26 @@ func (b *bench) run() {
 	require.Len(b.t, b.logs, len(b.cases))
 }
 
+var (
+	statementOnLine = regexp.MustCompile("`[^`]*…[^`]*` on line \\d+")
+	lettered        = regexp.MustCompile(` {2,}[A-E]\. `)
+)
+
 // An observer returns the logs of the old and the new code, once they have run.
 type observer func() (old, now []string)
 
 // add plans the runs that answer a question, and the check of its key.
 func (b *bench) add(q quiz.Question, r *region, before, after *program) {
-	lines := strings.Split(q.Prompt, "\n")
+	lines := strings.Split(statementOnLine.ReplaceAllStringFunc(q.Prompt, func(name string) string {
+		line, _ := strconv.Atoi(name[strings.LastIndex(name, " ")+1:])
+		return "`" + strings.Trim(after.lines[line-1], "\t!;") + "`"
+	}), "\n")
 	ask := lines[len(lines)-1]
-	cases, letters := Sorted(q.Prompt)
+	cases, _ := Sorted(q.Prompt)
 	var given, labels []string
 	if cases != nil {
-		ask, labels, lines = lines[len(lines)-len(letters)-1], lines[len(lines)-len(letters):], lines[:slices.Index(lines, casesHeading)]
+		at := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, inEachCase) })
+		ask, labels, lines = lines[at], lettered.Split(strings.Join(lines[at+1:], ""), -1)[1:], lines[:slices.Index(lines, casesHeading)]
 	} else if strings.HasPrefix(ask, "Select every case") {
 		cases = q.Choices
 	}
@@ -128,7 +137,7 @@ func (b *bench) add(q quiz.Question, r *region, before, after *program) {
 	}
 	newID := b.piece(after, r.after, q.Cites[0])
 	oldID := newID
-	if regexp.MustCompile(`before|used to|the edit|statement|a letter for when`).MatchString(ask) {
+	if regexp.MustCompile(`before|used to|the edit|statement|a letter for when`).MatchString(ask) || strings.Contains(q.Prompt, beforeTheEdit) {
 		oldID = b.piece(before, r.before, q.Cites[1])
 	}
 	observe := func(facts []string) observer {
@@ -140,7 +149,11 @@ func (b *bench) add(q quiz.Question, r *region, before, after *program) {
 	if cases != nil {
 		observers = nil
 		for _, facts := range cases {
-			observers = append(observers, observe(strings.Split(facts, "; ")))
+			facts, isOld := strings.CutPrefix(strings.TrimPrefix(facts, afterTheEdit), beforeTheEdit)
+			both := observe(strings.Split(facts, "; "))
+			if observers = append(observers, both); isOld {
+				observers[len(observers)-1] = func() (_, now []string) { now, _ = both(); return nil, now }
+			}
 		}
 	}
 	b.checks = append(b.checks, func() bool {
@@ -221,6 +234,10 @@ func holds(log []string, ask string) bool {
 	switch quoted := strings.Split(ask, "`"); {
 	case strings.Contains(ask, " up true"), strings.Contains(ask, " up false"):
 		return strings.EqualFold(valueIn(log, quoted[1]), "true")
+	case strings.Contains(ask, " called"):
+		return slices.ContainsFunc(log, func(entry string) bool { return strings.HasPrefix(entry+"(", "call "+quoted[1]+"(") })
+	case strings.Contains(ask, "past every assertion"):
+		return valueIn(log, "flag") != "absent"
 	case len(quoted) > 1 && !strings.Contains(quoted[2], "chosen"):
 		return ran(log, quoted[1])
 	case strings.Contains(ask, "that error itself"), crashes.MatchString(ask):
@@ -282,11 +299,10 @@ func sortedAnswer(ask string, labels []string, observers []observer) string {
 	for _, observe := range observers {
 		old, now := observe()
 		did, does, way := holds(old, ask), holds(now, ask), ""
-		for _, line := range labels {
-			label := line[len("  A. "):]
-			fits, isWhen := map[string]bool{"both": did && does, "only before": did && !does, "only now": does && !did, "neither": !did && !does, "none of these": way == ""}[regexp.MustCompile(`^(both|neither|.*)`).FindString(label)]
+		for i, label := range labels {
+			fits, isWhen := map[string]bool{"before and now": did && does, "only before": did && !does, "only now": does && !did, "neither": !did && !does, noMark: way == ""}[label]
 			if fits || !isWhen && ran(now, strings.Trim(label, "`")) {
-				way += line[2:3]
+				way += letter(i)
 			}
 		}
 		ways = append(ways, way)

@@ -120,9 +120,13 @@ func (s *study) askSequence(one run, steps []step) *draft {
 	for _, st := range steps {
 		names = append(names, quote(st.name))
 	}
-	d := &draft{kind: Order, worth: s.worth(moved) - 24 - p.burden()}
-	if len(before) != len(after) {
-		d.worth += 26 // not the order alone, which can be read off
+	sk := sketch{style: typeOrder, strength: moved, premises: p, cases: []run{replay}}
+	if len(before) != len(after) && !s.cleansUp() {
+		sk.dullness = -14 // not the order alone, which can be read off
+	}
+	d := s.draft(Order, sk)
+	if d == nil {
+		return nil
 	}
 	d.question = s.pose(quiz.Text, p, false, inOrder+strings.Join(names, ", ")+".")
 	d.question.Key = quiz.Key{

@@ -27,13 +27,34 @@ type junction struct {
 func (j junction) wayOf(one run) (way string, sure bool) {
 	for i, e := range j.marks {
 		did, sure := happened(one.now, e.key)
-		if !sure || one.now.Crashed {
+		if !sure || one.now.Crashed && !has(j.marks, one.now.Exit) {
 			return "", false
 		} else if did {
 			way += letter(i)
 		}
 	}
 	return cmp.Or(way, letter(len(j.marks))), true
+}
+
+// sortingOf returns the question of which marks each case passes.
+func (s *study) sortingOf(j junction) sorting {
+	o := sorting{table: j.table, style: sortPaths, minCases: sortedCases, minWays: 3, ask: "the letters of what runs", wayOf: j.wayOf}
+	for _, e := range j.marks {
+		if o.labels = append(o.labels, e.key); e.node != nil {
+			o.labels[len(o.labels)-1] = s.name(e.key)
+		}
+	}
+	if slices.ContainsFunc(j.rows, j.missesAll) {
+		o.labels, o.goal.dullness = append(o.labels, noMark), 3
+	}
+	return o
+}
+
+func (j junction) keys() (keys []string) {
+	for _, e := range j.marks {
+		keys = append(keys, e.key)
+	}
+	return keys
 }
 
 func (j junction) missesAll(r *row) bool {
@@ -87,10 +108,10 @@ func (s *study) askAtJunction(pivot run, columns []walk.Fact) *draft {
 	if t.rows = slices.DeleteFunc(t.rows, func(r *row) bool { return r.now.Crashed }); len(t.rows) < sortedCases {
 		return nil
 	}
-	j := s.junctionOf(t)
-	o := sorting{table: t, minWays: 3, ask: "the letters of what runs", wayOf: j.wayOf}
+	j := s.junctionOf(t, s.newEvents)
+	o := s.sortingOf(j)
 	rows := s.pickWays(o)
-	if rows == nil || t.failure.Call != "" && !slices.ContainsFunc(rows, func(r *row) bool { return r.now.Failed }) {
+	if rows == nil || t.mayFail.Call != "" && !slices.ContainsFunc(rows, func(r *row) bool { return r.now.Failed }) {
 		return nil
 	}
 	if linked := s.interacting(j, columns); len(linked) == 0 {
@@ -98,25 +119,16 @@ func (s *study) askAtJunction(pivot run, columns []walk.Fact) *draft {
 	} else if len(linked) < len(columns) {
 		return s.askAtJunction(pivot, linked)
 	}
-	hand := &table{columns: t.columns, failure: t.failure, rows: rows}
+	hand := &table{columns: t.columns, rows: rows}
 	for _, e := range j.marks {
 		o.goal.strength = max(o.goal.strength, s.strengthOf(hand, target{event: e.key}, e))
-		o.labels = append(o.labels, quote(walk.Shorten(e.key, codeWidth)))
-	}
-	if slices.ContainsFunc(t.rows, j.missesAll) {
-		o.labels, o.goal.dullness = append(o.labels, noMark), 3
 	}
 	if o.goal.strength < mutated {
 		return nil
 	}
-	d := s.upTo(j.marks[len(j.marks)-1].key).askToSort(o, rows)
-	if d != nil && d.kind == Boundary {
-		d.kind = Trace
-	}
-	// For new code this says more than one statement does. Of a changed test, it is
-	// better to ask what changed.
-	if d != nil && (!s.differs || len(s.dropped) == 0) {
-		d.worth += 8
+	d := s.shownFor(t, target{event: j.marks[len(j.marks)-1].key}).askToSort(o, rows)
+	if d != nil {
+		d.marks = j.keys()
 	}
 	return d
 }
@@ -148,14 +160,14 @@ func (s *study) interacting(j junction, columns []walk.Fact) []walk.Fact {
 }
 
 // junctionOf chooses the marks one by one, each to tell more cases apart.
-func (s *study) junctionOf(t *table) junction {
-	events := slices.DeleteFunc(slices.Clone(s.newEvents), func(e event) bool {
-		return !s.isClear(e.key) || e.node.Declares() ||
+func (s *study) junctionOf(t *table, events []event) junction {
+	events = slices.DeleteFunc(slices.Clone(events), func(e event) bool {
+		return !s.canName(e.key) || e.node.Declares() ||
 			slices.ContainsFunc(t.rows, func(r *row) bool { _, sure := happened(r.now, e.key); return !sure })
 	})
 	slices.SortStableFunc(events, func(a, b event) int { return s.interest(b) - s.interest(a) })
-	j := junction{table: t}
-	for ways := 1; len(j.marks) < maxMarks; {
+	j := junction{t, slices.DeleteFunc(slices.Clone(events), func(e event) bool { return !isCrash(e.key) })}
+	for ways, _ := j.spread(); len(j.marks) < maxMarks; {
 		var best event
 		bestWays, bestScore := 0, 0
 		for _, e := range events {
@@ -178,7 +190,7 @@ func (s *study) junctionOf(t *table) junction {
 			j.marks = append(j.marks, e)
 		}
 	}
-	slices.SortStableFunc(j.marks, func(a, b event) int { return a.node.Line - b.node.Line })
+	slices.SortStableFunc(j.marks, func(a, b event) int { return a.line() - b.line() })
 	return j
 }
 

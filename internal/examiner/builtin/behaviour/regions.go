@@ -36,6 +36,8 @@ type region struct {
 	neighbours []event
 	// definitions holds the source of what the variables above it were given.
 	definitions map[string]string
+	// bound caches [region.declares].
+	bound map[string]int
 	// line and end span what changed in it.
 	line, end int
 	// added and dropped are the changed tests of the new and the old side.
@@ -49,6 +51,14 @@ func (r *region) lines() int {
 		return lines(r.after.Code)
 	}
 	return max(lines(r.before.Code), lines(r.after.Code))
+}
+
+// declares reports whether a variable comes into being within the region.
+func (r *region) declares(name string) bool {
+	if r.bound == nil {
+		r.bound = ir.Bindings(&ir.Node{Kind: ir.Group, Kids: r.after.Code})
+	}
+	return r.bound[name] > 0 && !slices.Contains(r.after.Parameters, name)
 }
 
 func (r *region) overlaps(other *region) bool { return r.line <= other.end && other.line <= r.end }
@@ -119,7 +129,7 @@ func (c *change) regionsOf(old, now place, cells []cell) []*region {
 		if cell.clean() || len(found) > 2*maxRegions {
 			continue
 		}
-		found = append(found, c.conditions(old, now, cell)...)
+		found = append(found, c.conditions(old, now, cell, c.standsAlone(cells, i))...)
 		for _, w := range windows(cells, i, len(now.funcs) > 0) {
 			if !slices.Contains(seen, w) {
 				seen = append(seen, w)
@@ -185,7 +195,7 @@ func (c *change) window(old, now place, cells []cell, w [2]int) []*region {
 		}
 	}
 	r.after.EndsFunction = now.ends && w[1] == len(cells)
-	if len(both.old) > 0 && c.selfContained(cells, w) {
+	if len(both.old) > 0 && c.selfContained(cells, w) && !c.tradesTests(old, now, both) {
 		r.before, r.dropped = c.old.side(both.old, old.funcs), c.tests(both.old)
 		r.before.EndsFunction = old.ends && w[1] == len(cells)
 	}
@@ -220,6 +230,15 @@ func (c *change) selfContained(cells []cell, w [2]int) bool {
 		return true
 	}
 	return stays(both.old, both.now) && stays(both.now, both.old)
+}
+
+// tradesTests reports whether a window's new tests may have come from the conditions
+// around it, or its old ones gone there.
+func (c *change) tradesTests(old, now place, both cell) bool {
+	isEdited := func(p place) bool {
+		return slices.ContainsFunc(p.conditions, func(n *ir.Node) bool { return c.changed[n] })
+	}
+	return isEdited(old) && len(c.tests(both.now)) > 0 || isEdited(now) && len(c.tests(both.old)) > 0
 }
 
 // locate finds the lines of the new side that the change is on.

@@ -2,6 +2,7 @@ package behaviour
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,6 +26,10 @@ func (s *study) wordingOf(event string) wording {
 		return wording{quote(walk.Shorten(s.arm.Source(), codeWidth)), "is chosen", "be chosen", "is NOT chosen"}
 	case event == "" && s.after.IsCondition:
 		return wording{"the condition", "is true", "be true", "is false"}
+	case event == "" && s.probe.Callee != "":
+		return wording{quote(walk.Shorten(s.probe.Callee, codeWidth)), "is called", "be called", "is NOT called"}
+	case event == finishes:
+		return wording{"it", "gets past every assertion", "get past every assertion", ""}
 	case event == "" && s.probe.Variable != "":
 		return wording{quote(s.probe.Variable), "ends up true", "end up true", "ends up false"}
 	case event == "":
@@ -37,10 +42,45 @@ func (s *study) wordingOf(event string) wording {
 	case fails:
 		return wording{quote(walk.Shorten(statement, codeWidth)), "fails", "fail", ""}
 	}
-	return wording{quote(walk.Shorten(statement, codeWidth)), "runs", "run", ""}
+	return wording{s.name(statement), "runs", "run", ""}
 }
 
-func (s *study) wordTarget(g target, inverted bool) string {
+// name writes a statement as code, with its line if it is cut so short that it looks
+// like another.
+func (s *study) name(statement string) string {
+	name := quote(walk.Shorten(statement, codeWidth))
+	if line := s.lineOf(statement); line > 0 && s.hasLookalike(statement) {
+		return fmt.Sprint(name, " on line ", line)
+	}
+	return name
+}
+
+// canName reports whether a statement's name would leave no doubt.
+func (s *study) canName(statement string) bool {
+	return s.lineOf(statement) > 0 || !s.hasLookalike(statement)
+}
+
+// lineOf returns the line of a statement that the new side has just once, or 0.
+func (s *study) lineOf(statement string) (line int) {
+	for n := range ir.Own(s.after.Code...) {
+		if n.Whole != "" && walk.Event(n) == statement && line > 0 {
+			return 0
+		} else if n.Whole != "" && walk.Event(n) == statement {
+			line = n.Line
+		}
+	}
+	return line
+}
+
+// hasLookalike reports whether a long statement starts as another in view does.
+func (s *study) hasLookalike(statement string) bool {
+	const alike = 2 * codeWidth / 3
+	return len(statement) > codeWidth && slices.ContainsFunc(slices.Concat(s.newEvents, s.oldEvents, s.neighbours), func(e event) bool {
+		return e.key != statement && strings.HasPrefix(e.key, statement[:alike])
+	})
+}
+
+func (s *study) wordTarget(g target) string {
 	w, now, does, did := s.wordingOf(g.event), "", "does", "did"
 	if s.before != nil {
 		now = "now "
@@ -48,7 +88,7 @@ func (s *study) wordTarget(g target, inverted bool) string {
 	if strings.HasPrefix(w.do, "be ") {
 		does, did = "is", "was"
 	}
-	what, isResult := "", g.event == "" && s.arm == nil && s.probe.Variable == ""
+	what, isResult := "", g.event == "" && s.arm == nil && s.probe.Variable+s.probe.Callee == ""
 	switch {
 	case g.changed && isResult && g.direction == 0:
 		what = "the edit changes the result"
@@ -58,11 +98,11 @@ func (s *study) wordTarget(g target, inverted bool) string {
 		what = w.subject + " now " + w.does + ", but " + did + " not before"
 	case g.changed:
 		what = w.subject + " used to " + w.do + ", but no longer " + does
-	case g.old && inverted:
+	case g.old && g.inverted:
 		what = w.subject + " did NOT " + w.do + " before"
 	case g.old:
 		what = w.subject + " used to " + w.do
-	case inverted:
+	case g.inverted:
 		what = w.subject + " " + now + cmp.Or(w.opposite, "does NOT "+w.do)
 	default:
 		what = w.subject + " " + now + w.does
@@ -83,7 +123,7 @@ func (s *study) explainCase(g target, text string, one run) string {
 	switch {
 	case g.old:
 		shown, verdict = one.old, "in the old code it "+word(one.old)
-	case s.compares(one) && g.splits(one.old, one.now) && (g.event == "" || g.event == walk.Escapes || isCrash(g.event) || has(s.oldEvents, g.event)):
+	case s.compares(one) && g.splits(one.old, one.now) && (g.event == "" || g.event == finishes || g.event == walk.Escapes || isCrash(g.event) || has(s.oldEvents, g.event)):
 		verdict += ", unlike before"
 	case g.changed:
 		verdict += ", as before"

@@ -11,7 +11,7 @@ import (
 
 // inEachCase starts the line between the cases of a sorting question and its
 // lettered answers, and so marks one.
-const inEachCase = "For cases 1 to 4 in turn, type "
+const inEachCase = "For each case in turn, type "
 
 const casesHeading = "Cases:"
 
@@ -21,17 +21,21 @@ const sortedCases = 4
 // more letters.
 type sorting struct {
 	*table
-	ask string
+	style style
+	ask   string
 	// labels say what each letter stands for.
 	labels []string
 	wayOf  func(run) (way string, sure bool)
-	// minWays is how many ways its cases must go.
-	minWays int
+	// minCases is how few cases will do, and minWays how many ways they must go.
+	minCases, minWays int
 	// goal says which sides of the edit it speaks of.
 	goal target
 }
 
 func letter(i int) string { return string(rune('A' + i)) }
+
+// inOneLine reports whether the lettered answers are short enough to share a line.
+func (o sorting) inOneLine() bool { return o.style == sortWhen }
 
 // spell says what a way's letters stand for.
 func (o sorting) spell(way string) string {
@@ -58,7 +62,7 @@ func (s *study) pickWays(o sorting) []*row {
 				beside[ways[other]] = true
 			}
 		}
-		if rank[r] = s.rng.IntN(4) + 3*len(beside) - len(r.text)/12; r.isOnEdge() {
+		if rank[r] = s.rng.IntN(4) + 3*len(beside) - r.clumsiness(); r.isOnEdge() {
 			rank[r] += 3
 		}
 		if s.shows(r.run) {
@@ -70,9 +74,12 @@ func (s *study) pickWays(o sorting) []*row {
 	}
 	var picked []*row
 	taken, decided := map[string]bool{}, map[walk.Decision]bool{}
-	score := func(r *row) int { return rank[r] + novelty(r.now.Decisions, decided) }
+	score := func(r *row) int { return rank[r] + novelty(r.now.Decisions, decided) - 5*r.widens(picked) }
 	for len(picked) < sortedCases && len(rest) > 0 {
 		next := slices.MaxFunc(rest, func(a, b *row) int { return score(a) - score(b) })
+		if len(picked) >= o.minCases && next.world.IsStrained() && !slices.ContainsFunc(picked, func(r *row) bool { return r.world.IsStrained() }) {
+			break
+		}
 		picked, rest, taken[ways[next]] = append(picked, next), slices.DeleteFunc(rest, func(r *row) bool { return r == next }), true
 		for _, d := range next.now.Decisions {
 			decided[d] = true
@@ -86,10 +93,20 @@ func (s *study) pickWays(o sorting) []*row {
 			}
 		}
 	}
-	if len(picked) < sortedCases || len(taken) < o.minWays {
+	if len(picked) < o.minCases || len(taken) < o.minWays {
 		return nil
 	}
 	return shuffled(s.rng, picked)
+}
+
+// widens counts the columns in which a case differs from some that all agree in them.
+func (r *row) widens(rows []*row) (columns int) {
+	for i := 0; i < len(r.all) && len(rows) > 0; i++ {
+		if r.differsAt(rows[0], i) && !slices.ContainsFunc(rows, func(other *row) bool { return other.differsAt(rows[0], i) }) {
+			columns++
+		}
+	}
+	return columns
 }
 
 // novelty rates a case by the outcomes of tests that no case before it has shown,
@@ -117,81 +134,64 @@ func (r *row) preempts(rows []*row, ways map[*row]string) bool {
 
 // askToSort writes the question about some of a sorting's cases.
 func (s *study) askToSort(o sorting, rows []*row) *draft {
-	p, shared := s.premisesOf(o.table, o.goal, rows)
-	lines := []string{casesHeading}
-	var ways, told []string
+	st := s.stage(o.table, o.goal, rows)
+	if st == nil {
+		return nil
+	}
+	var cases []sortedCase
 	for i, r := range rows {
-		replay, ok := s.replay(o.table, p, r)
-		way, sure := o.wayOf(replay)
-		if want, _ := o.wayOf(r.run); !ok || !sure || way != want {
+		way, sure := o.wayOf(st.replays[i])
+		if want, _ := o.wayOf(r.run); !sure || way != want {
 			return nil
 		}
-		lines, ways = append(lines, fmt.Sprintf("  %d. %s", i+1, r.textWithout(shared))), append(ways, way)
-		told = append(told, fmt.Sprintf("Case %d is %s: %s\n  %s", i+1, way, o.spell(way), s.reason(replay.now)))
+		cases = append(cases, sortedCase{st.texts[i], way, st.replays[i].now})
 	}
-	d := &draft{kind: Boundary, worth: s.worth(o.goal.strength) - p.burden() + s.tableWorth(o.table, o.goal, rows, p)}
-	if len(slices.Compact(slices.Sorted(slices.Values(ways)))) < 3 {
-		d.worth -= 6
+	return s.listCases(o, st, cases)
+}
+
+// A sortedCase is a line of a sorting question, its answer, and the reason for that.
+type sortedCase struct {
+	text, way string
+	trace     *walk.Trace
+}
+
+// listCases writes a sorting question, if there is room for it.
+func (s *study) listCases(o sorting, st *staging, cases []sortedCase) *draft {
+	d := s.draftOf(o.style, o.table, o.goal, st)
+	if d == nil || !o.inOneLine() && st.count()+len(o.labels) > maxPremises+1 {
+		return nil
 	}
-	d.worth -= 2 * max(0, len(strings.Join(ways, ""))-len(ways)-1)
-	if o.failure.Call != "" {
-		d.kind = Failure
+	lines := []string{casesHeading}
+	var ways, told []string
+	for i, c := range cases {
+		lines, ways = append(lines, fmt.Sprintf("  %d. %s", i+1, c.text)), append(ways, c.way)
+		told = append(told, fmt.Sprintf("Case %d is %s: %s\n  %s", i+1, c.way, o.spell(c.way), s.reason(c.trace)))
 	}
 	lines = append(lines, inEachCase+o.ask+":")
 	for i, label := range o.labels {
-		lines = append(lines, fmt.Sprintf("  %s. %s", letter(i), label))
+		if label = fmt.Sprintf("  %s. %s", letter(i), label); o.inOneLine() && i > 0 {
+			lines[len(lines)-1] += "  " + label
+		} else {
+			lines = append(lines, label)
+		}
 	}
-	if p.facts = append(p.facts, shared...); p.count()+len(o.labels) > maxPremises+1 {
-		return nil
-	}
-	d.question = s.pose(quiz.Text, p, o.goal.changed, strings.Join(lines, "\n"))
+	d.question = s.pose(quiz.Text, d.premises, o.goal.changed, strings.Join(lines, "\n"))
 	d.question.Key = quiz.Key{Text: strings.Join(ways, ", "), Points: ways, Explanation: strings.Join(told, "\n")}
 	return d
-}
-
-// askWhen asks for each case whether something happened before the edit, and
-// whether it does now.
-func (s *study) askWhen(t *table, g target) *draft {
-	w := s.wordingOf(g.event)
-	o := sorting{
-		table: t, goal: g, minWays: 2, ask: "a letter for when " + w.subject + " " + w.does,
-		labels: []string{"both before the edit and now", "only before", "only now", "neither before nor now"},
-		wayOf: func(one run) (string, bool) {
-			before, sureBefore := g.outcome(one.old)
-			now, sureNow := g.outcome(one.now)
-			way := map[[2]bool]string{{true, true}: "A", {true, false}: "B", {false, true}: "C", {false, false}: "D"}[[2]bool{before, now}]
-			return way, sureBefore && sureNow && s.compares(one)
-		},
-	}
-	rows := s.pickWays(o)
-	if !slices.ContainsFunc(rows, func(r *row) bool { return g.splits(r.old, r.now) }) || !s.failureAlters(t, g, rows) ||
-		!slices.ContainsFunc(rows, (*row).needsWorkingOut) {
-		return nil
-	}
-	d := s.shownFor(t, g).askToSort(o, rows)
-	if d != nil && len(s.added) == 0 && len(s.dropped) > 0 {
-		d.kind = Removed
-	}
-	return d
-}
-
-// needsWorkingOut reports whether a case does more than state the outcome of one
-// test on each side.
-func (r *row) needsWorkingOut() bool {
-	return len(r.now.Facts) != 1 || len(r.old.Facts) != 1 || r.now.Facts[0].Label == r.old.Facts[0].Label || r.now.Facts[0].Varies() || r.old.Facts[0].Varies()
 }
 
 // Sorted returns the cases of a question that has them sorted by letters, and
 // those letters. For any other question both are empty.
 func Sorted(prompt string) (cases, letters []string) {
-	before, after, found := strings.Cut(prompt, "\n"+inEachCase)
-	if lines := strings.Split(before, "\n"); found && len(lines) > sortedCases {
-		for _, line := range lines[len(lines)-sortedCases:] {
+	_, listed, _ := strings.Cut(prompt, "\n"+casesHeading+"\n")
+	if listed, labels, found := strings.Cut(listed, "\n"+inEachCase); found {
+		for line := range strings.SplitSeq(listed, "\n") {
 			_, text, _ := strings.Cut(line, ". ")
 			cases = append(cases, text)
 		}
-		for i := range strings.Count(after, "\n") {
-			letters = append(letters, letter(i))
+		_, labels, _ = strings.Cut(labels, "\n")
+		for strings.Contains(labels, "  "+letter(len(letters))+". ") {
+			letters = append(letters, letter(len(letters)))
 		}
 	}
 	return cases, letters

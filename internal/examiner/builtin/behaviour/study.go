@@ -2,6 +2,7 @@ package behaviour
 
 import (
 	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -41,6 +42,14 @@ type event struct {
 	node *ir.Node
 }
 
+// line orders events as the code does. One that is no statement comes last.
+func (e event) line() int {
+	if e.node == nil {
+		return math.MaxInt32
+	}
+	return e.node.Line
+}
+
 // How many worlds teach a scene about its inputs, how many are then kept, and how
 // many more are searched for a difference.
 const (
@@ -57,6 +66,14 @@ func newStudy(r *region, seed uint64) *study {
 		s.probe.Variable = r.storedTest()
 	}
 	s.comparable, s.turn = r.before != nil, s.rng.IntN(64)
+	if s.compare(); s.differs && len(s.dropped) > len(s.added) && s.scene.Raises() && len(s.scene.Failures) == 0 {
+		s.failUnguarded()
+	}
+	return s
+}
+
+// compare runs both sides, and finds out whether they differ.
+func (s *study) compare() {
 	s.survey()
 	if s.comparable && s.isUnfair() {
 		s.comparable, s.runs = false, nil
@@ -65,14 +82,12 @@ func newStudy(r *region, seed uint64) *study {
 	if s.differs = slices.ContainsFunc(s.runs, s.shows); !s.differs && s.comparable && len(s.added)+len(s.dropped) > 0 {
 		s.hunt()
 	}
-	if s.differs && len(s.dropped) > len(s.added) && s.scene.Raises() && len(s.scene.Failures) == 0 {
-		s.failUnguarded()
-	}
-	return s
 }
 
 // shows reports whether the edit shows in a run.
-func (s *study) shows(one run) bool { return len(s.moved(one)) > 0 || s.valueMoved(one) }
+func (s *study) shows(one run) bool {
+	return len(s.moved(one)) > 0 || s.valueMoved(one) || s.compares(one) && disagree(one.old, one.now, finishes) && s.editsAssertions()
+}
 
 // hunt looks for a world in which an edited test shows, by redrawing just the
 // inputs of that test in the runs that reached it.
@@ -83,6 +98,9 @@ func (s *study) hunt() {
 		w := &walk.World{Facts: slices.Clone(from.Facts), Failure: from.Failure, Rand: s.rng}
 		for i, f := range w.Facts {
 			if f.Heat() == 2 && !f.Constant {
+				if try == hunts/2 {
+					s.scene.Widen(f)
+				}
 				w.Facts[i] = s.scene.Redraw(f, s.rng)
 			}
 		}
@@ -139,7 +157,7 @@ func (s *study) run(w *walk.World, probe walk.Probe) (run, bool) {
 	if one.now == nil {
 		return one, false
 	}
-	return one, w.Failure.Call == "" || one.now.Failed || one.old != nil && one.old.Failed
+	return one, w.Failure.Call == "" || one.meetsFailure()
 }
 
 // reachable reports whether the code could be reached in a world, as far as its

@@ -14,11 +14,21 @@ type target struct {
 	event string
 	// old asks about the old side, and changed whether the two sides differ.
 	old, changed bool
-	strength     strength
+	// inverted asks for the cases in which it does not happen.
+	inverted bool
+	strength strength
 	// direction is 1 or -1 if the event only ever starts, or only stops, happening.
 	direction int
 	// dullness is what it loses for being of little consequence.
 	dullness int
+}
+
+// appeal orders targets before any question is written.
+func (g target) appeal() int {
+	if g.changed {
+		return 8*int(g.strength) + 4 - g.dullness
+	}
+	return 8*int(g.strength) - g.dullness
 }
 
 // directionOf says which way a target changes in the cases in which it does.
@@ -63,7 +73,7 @@ func (g target) answer(one run) (yes, sure bool) {
 
 // targets returns what could be asked about a table, best first.
 func (s *study) targets(t *table) []target {
-	if len(t.rows) < 4 {
+	if len(t.rows) < sortedCases-1 {
 		return nil
 	}
 	var goals []target
@@ -71,6 +81,9 @@ func (s *study) targets(t *table) []target {
 	slices.SortStableFunc(events, func(a, b event) int { return s.interest(b) - s.interest(a) })
 	if s.after.IsCondition || s.probe != (walk.Probe{}) {
 		events = append([]event{{}}, events...)
+	}
+	if s.editsAssertions() && s.probe == (walk.Probe{}) {
+		events = append([]event{{key: finishes}}, events...)
 	}
 	if t.ofFailures {
 		events = append(events, event{key: walk.Escapes})
@@ -86,11 +99,13 @@ func (s *study) targets(t *table) []target {
 		g := target{event: e.key}
 		if e.node.Declares() {
 			g.dullness = 10
+		} else if s.isBoilerplate(e) {
+			g.dullness = 8
 		}
-		if g.strength = s.strengthOf(t, g, e); g.strength == moved && (e.node == nil || has(s.oldEvents, e.key)) && s.rng.IntN(6) > 0 {
+		if g.strength = s.strengthOf(t, g, e); g.strength == moved && (e.node == nil || has(s.oldEvents, e.key)) {
 			goals = append(goals, target{event: e.key, changed: true, strength: moved, dullness: g.dullness})
 		}
-		if g.strength != unrelated {
+		if g.strength != unrelated && e.key != finishes {
 			goals = append(goals, g)
 		}
 	}
@@ -99,7 +114,7 @@ func (s *study) targets(t *table) []target {
 			goals = append(goals, target{event: e.key, old: true, strength: moved, dullness: 2})
 		}
 	}
-	slices.SortStableFunc(goals, func(a, b target) int { return s.worth(b.strength) - 2*b.dullness - s.worth(a.strength) + 2*a.dullness })
+	slices.SortStableFunc(goals, func(a, b target) int { return b.appeal() - a.appeal() })
 	return goals[:min(len(goals), 4)]
 }
 
@@ -125,3 +140,17 @@ func (s *study) strengthOf(t *table, g target, e event) strength {
 }
 
 func isCrash(event string) bool { return strings.HasPrefix(event, walk.Crashes) }
+
+// isBoilerplate reports whether a statement only passes an error on, or is written
+// more than once, so that its name leaves open which is meant.
+func (s *study) isBoilerplate(e event) bool {
+	count := 0
+	for n := range ir.Own(s.after.Code...) {
+		if e.node != nil && n.Whole == e.node.Whole {
+			count++
+		} else if passesErrorOn(n) && n.Kid(2).Kid(0) == e.node && !s.changed[n] {
+			return true
+		}
+	}
+	return count > 1
+}

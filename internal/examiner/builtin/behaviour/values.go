@@ -114,6 +114,9 @@ func isYesOrNo(value string) bool {
 
 func (s *study) askFor(one run, probe walk.Probe) *draft {
 	compared := s.valueMoved(one) && typeable(one.old.Value) && (probe.Result || probe.Field != nil || outlives(s.before, probe.Variable))
+	if compared && s.assumesTheDifference(one) || one.world.IsStrained() {
+		return nil
+	}
 	if !compared && !s.isComputed(one, probe) || isYesOrNo(one.now.Value) || compared && isYesOrNo(one.old.Value) {
 		return nil
 	}
@@ -126,21 +129,35 @@ func (s *study) askFor(one run, probe walk.Probe) *draft {
 	if !ok || len(p.facts) == 0 || replay.now.Value != one.now.Value || compared && (replay.old == nil || replay.old.Value != one.old.Value) || !s.reachable(replay.world) {
 		return nil
 	}
-	d, points := &draft{kind: Trace, worth: s.worth(mutated) + depthWorth(max(2, s.depthOfRun(run{now: replay.now})))/2}, []string{one.now.Value}
+	sk, points := sketch{style: typeValue, strength: moved, premises: p, twoSided: compared}, []string{one.now.Value}
 	if compared {
-		d.worth, points = s.worth(moved)+12, []string{one.old.Value, one.now.Value}
-		if !one.old.Derived && !one.now.Derived && len(s.added)+len(s.dropped) == 0 {
-			d.worth -= 40 // one literal in place of another
-		}
-	} else if replay.old = nil; len(one.now.Tests) < 3 && len(one.now.Decisions) < 2 && !s.usesLibrary() {
-		d.worth -= 36 // one sum
+		points = []string{one.old.Value, one.now.Value}
+	} else {
+		sk.strength, replay.old = mutated, nil
 	}
-	if d.worth -= p.burden() + 16*s.tangles(p.facts); strings.HasPrefix(one.now.Value, `"`) && len(s.added)+len(s.dropped) == 0 && !s.usesLibrary() {
-		d.worth -= 30 // strings that are only joined
+	if sk.cases = []run{replay}; s.isPlainValue(one, compared) {
+		sk.dullness = 36
+	}
+	d := s.draft(Trace, sk)
+	if d == nil {
+		return nil
 	}
 	d.question = s.pose(quiz.Text, p, compared, s.wordValue(probe, compared))
 	d.question.Key = quiz.Key{Text: strings.Join(points, ", then "), Points: points, Explanation: s.story(replay.old, replay.now)}
 	return d
+}
+
+// isPlainValue reports whether a value is one literal in place of another, one sum, or
+// strings that are only joined.
+func (s *study) isPlainValue(one run, compared bool) bool {
+	switch isText := strings.HasPrefix(one.now.Value, `"`); {
+	case compared:
+		return len(s.added)+len(s.dropped) == 0 && (!one.old.Derived && !one.now.Derived || isText && !s.usesLibrary())
+	case s.usesLibrary():
+		return false
+	default:
+		return isText && len(s.added) == 0 || len(one.now.Tests) < 3 && len(one.now.Decisions) < 2
+	}
 }
 
 // isComputed reports whether a value comes of working through changed code, and

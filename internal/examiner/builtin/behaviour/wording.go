@@ -15,6 +15,8 @@ const (
 	maxPremises = 5
 	optionWidth = 70
 	codeWidth   = 56
+	// maxCaseWidth is two lines.
+	maxCaseWidth = 2*optionWidth - 30
 )
 
 // The premises of a question are all that its key assumes.
@@ -58,33 +60,6 @@ func (p *premises) count() int {
 		return len(facts) + len(p.notes) + 1
 	}
 	return len(facts) + len(p.notes)
-}
-
-// burden is how much the premises take from a question's worth.
-func (p *premises) burden() int {
-	facts, whole := walk.Merge(p.facts)
-	if p.count() > maxPremises || !whole {
-		return 100
-	}
-	burden := 3*p.count() + 2*max(0, p.count()-2) - 2
-	for _, f := range facts {
-		burden += awkwardness(f)
-	}
-	return burden
-}
-
-func awkwardness(f walk.Fact) int {
-	cost := max(0, len(f.String())-36) / 5
-	if f.Guessed {
-		cost += 2
-	}
-	if f.Constant {
-		cost += 5
-	}
-	if strings.Contains(strings.ReplaceAll(f.Subject, "(…)", ""), "…") {
-		cost += 14
-	}
-	return cost
 }
 
 // pose starts a question with the code that it is about and its premises.

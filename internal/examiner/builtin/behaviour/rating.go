@@ -1,0 +1,196 @@
+package behaviour
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+)
+
+// A style is how a question is answered.
+type style int
+
+const (
+	selectCases style = iota
+	selectEvents
+	sortPaths
+	sortWhen
+	sortBothWays
+	typeValue
+	typeOrder
+)
+
+// baseWorth is where a question of each style starts.
+var baseWorth = [...]int{selectCases: 42, selectEvents: 42, sortPaths: 54, sortWhen: 56, sortBothWays: 32, typeValue: 64, typeOrder: 44}
+
+// A sketch is what a question shows of the code.
+type sketch struct {
+	style    style
+	strength strength
+	premises *premises
+	// cases are its runs, on nothing but what it states, and texts are their words.
+	cases []run
+	texts []string
+	// marks are the events that it names.
+	marks []string
+	// twoSided is set if it cannot be answered without the old code, and inverted if it
+	// asks what does not happen.
+	twoSided, inverted bool
+	// dullness is what its form has seen to be wrong with it.
+	dullness int
+}
+
+// A view is a sketch, with what its traits are read from.
+type view struct {
+	*study
+	sketch
+	// facts has one fact for each input that is read.
+	facts []walk.Fact
+	// turns are the tests that have a say in the answer.
+	turns []turn
+	depth int
+}
+
+// traits are what makes a question better or worse to ask, and by how many points each
+// time. A question of 50 is as likely as not to be worth its author's time.
+var traits = []struct {
+	name   string
+	points int
+	count  func(*view) int
+}{
+	{"the edit shows in the key", 18, is(func(v *view) bool { return v.strength == moved })},
+	{"it compares the sides", 8, is(func(v *view) bool { return v.twoSided })},
+	{"it picks out the values on which the edit shows", 16, is(func(v *view) bool {
+		return v.style == selectCases && v.twoSided && !v.states(func(f walk.Fact) bool { return !f.Varies() }) && !v.fails()
+	})},
+	{"it is only about a new statement", -30, is(func(v *view) bool { return v.strength <= inserted })},
+	{"it is about a rewrite that changes nothing", -14, is(func(v *view) bool { return v.isRewrite() && v.comparable && !v.differs && v.strength < moved })},
+	{"its tests only moved", -8, is(func(v *view) bool { return v.strength < moved && v.onlyMoved() })},
+	{"one plain test decides", -12, is(func(v *view) bool { return v.depth < 2 && v.style != typeValue })},
+	{"no test decides", -12, is(func(v *view) bool { return v.depth == 0 && v.style != typeValue && v.style != typeOrder })},
+	{"a way through the code", 4, (*view).ways},
+	{"new tests depend on each other", 8, is((*view).nests)},
+	{"a failure is handled", 10, is(func(v *view) bool { return v.fails() && (v.changesHandling() || v.cleansUp()) })},
+	{"a failure is only passed on", -16, is(func(v *view) bool { return v.fails() && !v.changesHandling() && !v.cleansUp() })},
+	{"a value is looked up in a row of cases", -14, (*view).lookUps},
+	{"it is a condition without its consequence", -12, is(func(v *view) bool { return v.after.IsCondition || v.whole && v.before == nil && len(v.after.Code) == 1 })},
+	{"a premise stands for changed code", -10, is((*view).assumesChangedCode)},
+	{"a premise follows from another", -12, func(v *view) int { return most(v.cases, func(one run) int { return min(2, v.tangles(one.now.Facts)) }) }},
+	{"a premise is hard to believe", -18, is(func(v *view) bool {
+		return slices.ContainsFunc(v.cases, func(one run) bool { return one.world.IsStrained() })
+	})},
+	{"an input to keep in mind", -2, func(v *view) int { return len(v.facts) }},
+	{"a call is named without its arguments", -8, is(func(v *view) bool {
+		return v.states(func(f walk.Fact) bool { return strings.Contains(f.Label, "…") })
+	})},
+	{"a list is made up", -6, is(func(v *view) bool { return v.states(isOfItem) || v.states(walk.Fact.IsRoundCount) })},
+	{"it asks what does not happen", -7, is(func(v *view) bool { return v.inverted })},
+	{"four lines too many to fit beside it", -2, func(v *view) int { return max(0, v.lines()-shortRegion) / 4 }},
+}
+
+func is(holds func(*view) bool) func(*view) int {
+	return func(v *view) int {
+		if holds(v) {
+			return 1
+		}
+		return 0
+	}
+}
+
+// draft starts a question of a kind, and rates it. It returns nil if its premises
+// are too many to state.
+func (s *study) draft(kind string, sk sketch) *draft {
+	if _, whole := walk.Merge(sk.premises.facts); !whole || sk.premises.count() > maxPremises {
+		return nil
+	}
+	d, v := &draft{kind: kind, worth: baseWorth[sk.style] - sk.dullness, sketch: sk}, s.view(sk)
+	for _, t := range traits {
+		d.worth += t.points * t.count(v)
+	}
+	return d
+}
+
+func (s *study) view(sk sketch) *view {
+	read := &premises{}
+	var traces []*walk.Trace
+	for _, one := range sk.cases {
+		if traces = append(traces, one.now); sk.strength == moved && one.old != nil {
+			traces = append(traces, one.old)
+		}
+	}
+	read.add(nil, traces...)
+	v := &view{study: s, sketch: sk, turns: turnsOf(traces)}
+	if v.facts, _ = walk.Merge(read.facts); len(sk.cases) > 1 {
+		v.turns = slices.DeleteFunc(v.turns, func(t turn) bool { return !t.held || !t.failed })
+	}
+	v.depth = v.countSteps()
+	return v
+}
+
+func most(runs []run, count func(run) int) (n int) {
+	for _, one := range runs {
+		n = max(n, count(one))
+	}
+	return n
+}
+
+func (v *view) states(is func(walk.Fact) bool) bool { return slices.ContainsFunc(v.facts, is) }
+
+func (v *view) fails() bool { return slices.ContainsFunc(v.cases, run.meetsFailure) }
+
+func (r *region) isRewrite() bool { return r.before != nil && len(r.dropped) > 0 }
+
+// cleansUp reports whether something is done however the code ends.
+func (r *region) cleansUp() bool {
+	for _, side := range []*walk.Side{r.after, r.before} {
+		for n := range ir.Own(side.Statements()...) {
+			if n.Is(ir.Defer) || n.Is(ir.Try) && n.Kid(2) != nil {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// ways counts the different ways that the cases go, beyond two.
+func (v *view) ways() int {
+	seen := map[string]bool{}
+	for _, one := range v.cases {
+		seen[one.path()] = true
+	}
+	return max(0, len(seen)-2)
+}
+
+// nests reports whether one of the edit's tests is only made if another holds.
+func (v *view) nests() bool {
+	for n := range ir.Own(v.after.Code...) {
+		if v.changed[n] && (n.Is(ir.Binary) && n.Name == "&&" || n.Is(ir.If) && v.changed[n.Kid(1)] && len(v.tests(n.Kids[2:3])) > 0) {
+			return true
+		}
+	}
+	return false
+}
+
+// lookUps counts the tests that hold one value against yet another literal or type.
+func (v *view) lookUps() (n int) {
+	seen := map[string]bool{}
+	for _, t := range v.turns {
+		if subject := lookUpOf(t.test); subject != "" && v.isOwn(t.test) {
+			if seen[subject] {
+				n++
+			}
+			seen[subject] = true
+		}
+	}
+	return min(n, 2)
+}
+
+// assumesChangedCode reports whether a changed test is given what the edit works out
+// elsewhere: in a line above, or in a function of its own.
+func (v *view) assumesChangedCode() bool {
+	return v.partial || v.states(func(f walk.Fact) bool {
+		callee, _, isCall := strings.Cut(f.Label, "(")
+		return isHot(f) && isCall && v.edits(callee[strings.LastIndexAny(callee, ".:")+1:])
+	})
+}

@@ -1,0 +1,139 @@
+package behaviour
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+)
+
+// nothingFails is the case without a failure, among cases with one.
+const nothingFails = "nothing fails"
+
+// A staging is what a question says of its cases: premises for all, and a text
+// for each.
+type staging struct {
+	*premises
+	rows  []*row
+	texts []string
+	// replays are the cases, run on nothing but what is said.
+	replays []run
+}
+
+// stage words some of a table's cases. It returns nil if that would say one thing
+// in two ways, or too much.
+func (s *study) stage(t *table, g target, rows []*row) *staging {
+	brief, assumed := *s, &premises{}
+	brief.probe.Until, s = g.event, &brief
+	for _, r := range rows {
+		one, _ := s.run(r.world.Closed(r.world.Facts), s.probe)
+		if !g.old {
+			assumed.add(t.columns, one.now)
+		}
+		if g.old || g.changed {
+			assumed.add(t.columns, one.old)
+		}
+	}
+	st := &staging{premises: &premises{notes: assumed.notes}, rows: rows}
+	for _, r := range rows {
+		replay, ok := s.replay(t, assumed, r)
+		if st.replays = append(st.replays, replay); !ok {
+			return nil
+		}
+	}
+	if failure := rows[0].world.Failure; !slices.ContainsFunc(rows, func(r *row) bool { return r.world.Failure != failure }) {
+		st.failure = failure
+	}
+	// What makes no sense in one case is said in each of the others.
+	own := make([][]walk.Fact, len(rows))
+	for _, f := range slices.Concat(assumed.facts, t.columns) {
+		if !slices.ContainsFunc(st.replays, func(one run) bool { return one.reads(f) }) {
+			continue
+		}
+		var takers []int
+		said := map[string]walk.Fact{}
+		for i, r := range rows {
+			if at := indexOf(r.facts, f); at >= 0 {
+				takers, said[r.facts[at].String()] = append(takers, i), r.facts[at]
+			} else if indexOf(t.columns, f) < 0 && (isOfItem(f) || !s.isMoot(f, st.replays[i], r.facts)) {
+				takers, said[f.String()] = append(takers, i), f
+			}
+		}
+		if len(takers) == len(rows) && len(said) == 1 && (indexOf(t.columns, f) < 0 || st.count() < maxPremises && !slices.ContainsFunc(t.columns, isOfItem)) {
+			for _, shared := range said {
+				st.facts = append(st.facts, shared)
+			}
+			continue
+		}
+		for _, i := range takers {
+			if at := indexOf(rows[i].facts, f); at >= 0 {
+				own[i] = append(own[i], rows[i].facts[at])
+			} else {
+				own[i] = append(own[i], f)
+			}
+		}
+	}
+	for i, r := range rows {
+		slices.SortStableFunc(own[i], func(a, b walk.Fact) int { return indexOf(r.world.Facts, a) - indexOf(r.world.Facts, b) })
+		failure := r.world.Failure
+		if failure == st.failure {
+			failure = walk.Failure{}
+		}
+		st.texts = append(st.texts, s.sayCase(own[i], failure))
+	}
+	if !allDifferent(st.texts) || slices.ContainsFunc(st.texts, func(text string) bool { return len(text) > maxCaseWidth }) {
+		return nil
+	}
+	return st
+}
+
+// replay runs a case on just what a question would say of it. It reports false if
+// that would say one thing in two ways.
+func (s *study) replay(t *table, p *premises, r *row) (run, bool) {
+	if slices.ContainsFunc(p.facts, isOfItem) && slices.ContainsFunc(t.columns, func(f walk.Fact) bool { return isOfItem(f) || f.IsRoundCount() }) ||
+		slices.ContainsFunc(r.facts, func(f walk.Fact) bool { return slices.ContainsFunc(slices.Concat(p.facts, r.facts), f.Settles) }) {
+		return run{}, false
+	}
+	w := p.world(r.facts...)
+	w.Failure = r.world.Failure
+	one, _ := s.run(w, s.probe)
+	return one, one.now != nil && !w.AtOdds()
+}
+
+// isMoot reports whether a fact has no place in a case: the run does not read it,
+// and it may not even exist there, or be impossible beside the others.
+func (s *study) isMoot(f walk.Fact, one run, others []walk.Fact) bool {
+	if slices.ContainsFunc(others, func(other walk.Fact) bool { return other.RulesOut(f) }) {
+		return true
+	} else if one.reads(f) || isOfItem(f) {
+		return false
+	}
+	return slices.ContainsFunc(f.Roots(), s.declares) ||
+		slices.ContainsFunc(others, func(other walk.Fact) bool { return one.reads(other) && f.Concerns(other) })
+}
+
+func (one run) reads(f walk.Fact) bool {
+	return indexOf(one.now.Facts, f) >= 0 || one.old != nil && indexOf(one.old.Facts, f) >= 0
+}
+
+func (one run) meetsFailure() bool { return one.now.Failed || one.old != nil && one.old.Failed }
+
+// sayCase writes the facts of a case, and its failure.
+func (s *study) sayCase(facts []walk.Fact, failure walk.Failure) string {
+	if failure.Call == "" {
+		return cmp.Or(say(facts), nothingFails)
+	}
+	return strings.TrimSuffix(failure.Call+" "+strings.ReplaceAll(s.scene.Says(failure), "`", "")+"; "+say(facts), "; ")
+}
+
+func say(facts []walk.Fact) string {
+	var texts []string
+	facts, _ = walk.Merge(facts)
+	for _, f := range facts {
+		if !slices.ContainsFunc(facts, f.GoesWithoutSaying) {
+			texts = append(texts, f.String())
+		}
+	}
+	return strings.Join(texts, "; ")
+}

@@ -1,0 +1,134 @@
+package behaviour
+
+import (
+	"slices"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+)
+
+// askChanged starts from a case on which the edit shows, and sets it beside those that
+// differ from it in an input or two.
+func askChanged(s *study) *draft {
+	if !s.differs {
+		return nil
+	}
+	var best *draft
+	for _, pivot := range s.best(3, s.promiseAsWitness) {
+		t := s.surround(pivot)
+		for _, g := range s.targets(t) {
+			if !g.changed {
+				continue
+			}
+			if d := s.askWhen(t.bearingOn(g), g); d != nil && (best == nil || d.worth > best.worth+2) {
+				best = d
+			}
+		}
+		if best != nil && best.worth >= fineWorth {
+			break
+		}
+	}
+	return best
+}
+
+// promiseAsWitness rates a run on which the edit shows. The fewer facts it needs, the better.
+func (s *study) promiseAsWitness(one run) int {
+	if !s.shows(one) {
+		return 0
+	} else if one.world.IsStrained() {
+		return 1
+	}
+	return max(2, 30-2*len(one.world.Facts)-4*s.tangles(one.world.Facts))
+}
+
+// surround returns a table of a run and the cases near it, with the run's first.
+func (s *study) surround(pivot run) *table {
+	const redraws, steps = 4, 14
+	base := pivot.world
+	inputs, hot := s.inputsAround(pivot)
+	t := &table{mayFail: base.Failure, columns: inputs[:min(len(inputs), 2*maxColumns)]}
+	defer func() { base.Failure = t.mayFail }()
+	seen := map[string]bool{}
+	try := func(facts []walk.Fact, failure walk.Failure) {
+		if text := s.sayCase(facts, failure); !seen[text] {
+			seen[text], base.Failure = true, failure
+			s.fill(t, base, facts)
+		}
+	}
+	vary := func(from *row, column int) {
+		facts := slices.Clone(from.all)
+		facts[column] = s.scene.Redraw(facts[column], s.rng)
+		if nudged, ok := s.scene.Nudge(from.all, from.now, s.rng); ok && s.rng.IntN(3) == 0 {
+			facts = nudged
+		}
+		try(facts, from.world.Failure)
+	}
+	if try(t.columns, t.mayFail); len(t.rows) == 0 {
+		return t
+	}
+	try(t.columns, walk.Failure{})
+	for _, from := range slices.Clone(t.rows) {
+		for i := range redraws * len(t.columns) {
+			vary(from, i%len(t.columns))
+		}
+	}
+	for i := 0; i < steps && len(t.columns) > 0; i++ {
+		vary(t.rows[s.rng.IntN(len(t.rows))], s.rng.IntN(min(len(t.columns), max(hot, 2))))
+	}
+	return t
+}
+
+// bearingOn returns a table without the cases that differ from the first in an input
+// which neither a changed test reads nor a target's answers depend on.
+func (t *table) bearingOn(g target) *table {
+	bears := make([]bool, len(t.columns))
+	for _, a := range t.rows {
+		for _, b := range t.rows {
+			if a.isBeside(b) && (g.splits(a.now, b.now) || g.splits(a.old, b.old)) {
+				for i := range bears {
+					bears[i] = bears[i] || a.differsAt(b, i)
+				}
+			}
+		}
+	}
+	bearing := *t
+	bearing.rows = slices.DeleteFunc(slices.Clone(t.rows), func(r *row) bool {
+		for i, f := range t.columns {
+			if !bears[i] && !isHot(f) && r.differsAt(t.rows[0], i) {
+				return true
+			}
+		}
+		return false
+	})
+	return &bearing
+}
+
+// askWhen asks for each case whether something happened before the edit, and
+// whether it does now.
+func (s *study) askWhen(t *table, g target) *draft {
+	if !s.canName(g.event) {
+		return nil
+	}
+	w := s.wordingOf(g.event)
+	o := sorting{
+		table: t, style: sortWhen, goal: g, minCases: sortedCases - 1, minWays: 2, ask: "a letter for when " + w.subject + " " + w.does,
+		labels: []string{"before and now", "only before", "only now", "neither"},
+		wayOf: func(one run) (string, bool) {
+			before, sureBefore := g.outcome(one.old)
+			now, sureNow := g.outcome(one.now)
+			way := map[[2]bool]string{{true, true}: "A", {true, false}: "B", {false, true}: "C", {false, false}: "D"}[[2]bool{before, now}]
+			return way, sureBefore && sureNow && s.compares(one)
+		},
+	}
+	rows := s.pickWays(o)
+	if !slices.ContainsFunc(rows, func(r *row) bool { return g.splits(r.old, r.now) }) || !s.failureAlters(t, g, rows) ||
+		!slices.ContainsFunc(rows, (*row).needsWorkingOut) {
+		return nil
+	}
+	return s.shownFor(t, g).askToSort(o, rows)
+}
+
+// needsWorkingOut reports whether a case does more than state the outcome of one
+// test on each side.
+func (r *row) needsWorkingOut() bool {
+	return len(r.now.Facts) != 1 || len(r.old.Facts) != 1 || r.now.Facts[0].Label == r.old.Facts[0].Label || r.now.Facts[0].Varies() || r.old.Facts[0].Varies()
+}
