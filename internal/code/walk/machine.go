@@ -342,6 +342,9 @@ func (s *Scene) Run(side *Side, w *World, probe Probe) *Trace {
 // Contradicts reports whether a world's facts settle that a condition does not
 // have the wanted truth.
 func (s *Scene) Contradicts(side *Side, w *World, condition *ir.Node, want bool) bool {
+	if joint := map[bool]string{true: "&&", false: "||"}[want]; condition.Is(ir.Binary) && condition.Name == joint {
+		return s.Contradicts(side, w, condition.Kid(0), want) || s.Contradicts(side, w, condition.Kid(1), want)
+	}
 	quiet := *s
 	quiet.domains, quiet.free = map[string]*domain{}, nil
 	m, got := quiet.machine(side, w.Closed(w.Facts), Probe{}), want

@@ -25,6 +25,9 @@ func (f Fact) denies(other Fact) bool {
 	if f.value.kind == sized && other.Label == f.Label+".size" {
 		return other.value.num != f.value.num
 	}
+	if f.value.kind == sized && other.Label == "Array.isArray("+f.Label+")" && natureOf(f.Label) == list {
+		return !other.affirms()
+	}
 	if f.rulesOutSearch(other) {
 		return true
 	}

@@ -185,7 +185,12 @@ func (m *machine) assert(n *ir.Node) {
 
 func (m *machine) effect(n *ir.Node) {
 	if m.dialect.floors && Mentions(n.Text, "import") && len(n.Kids) == 0 {
-		m.attempt(n, Shorten(n.Source(), longCall)) // Python's imports run, and can raise
+		// Python's imports run, and can raise.
+		if module, _, isFrom := strings.Cut(n.Source(), " import "); isFrom {
+			m.attempt(n, module+" import …")
+		} else {
+			m.attempt(n, n.Source())
+		}
 	}
 	for _, part := range n.Kids {
 		switch {

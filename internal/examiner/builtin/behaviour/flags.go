@@ -101,7 +101,7 @@ func (s *study) rehoused() (callees []string) {
 					callees = append(callees, callee)
 				}
 			}
-			return !n.Is(ir.Func, ir.Throw) && !hasOptional(n)
+			return !n.Is(ir.Func, ir.Throw) && s.changed[n] && !hasOptional(n)
 		})
 	}
 	return callees

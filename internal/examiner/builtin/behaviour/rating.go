@@ -64,6 +64,8 @@ var traits = []struct {
 	{"it picks out the values on which the edit shows", 16, is(func(v *view) bool {
 		return v.style == selectCases && v.twoSided && !v.states(func(f walk.Fact) bool { return !f.Varies() }) && !v.fails()
 	})},
+	{"it asks for one value, and not for two", -22, is(func(v *view) bool { return v.style == typeValue && !v.twoSided })},
+	{"a constant is made up", -10, is(func(v *view) bool { return v.states(func(f walk.Fact) bool { return f.Constant }) })},
 	{"it is only about a new statement", -30, is(func(v *view) bool { return v.strength <= inserted })},
 	{"it is about a rewrite that changes nothing", -14, is(func(v *view) bool { return v.isRewrite() && v.comparable && !v.differs && v.strength < moved })},
 	{"its tests only moved", -8, is(func(v *view) bool { return v.strength < moved && v.onlyMoved() })},

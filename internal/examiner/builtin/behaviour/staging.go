@@ -47,16 +47,13 @@ func (s *study) stage(t *table, g target, rows []*row) *staging {
 	}
 	// What makes no sense in one case is said in each of the others.
 	own := make([][]walk.Fact, len(rows))
-	for _, f := range slices.Concat(assumed.facts, t.columns) {
-		if !slices.ContainsFunc(st.replays, func(one run) bool { return one.reads(f) }) {
-			continue
-		}
+	for _, f := range readIn(st.replays) {
 		var takers []int
 		said := map[string]walk.Fact{}
 		for i, r := range rows {
 			if at := indexOf(r.facts, f); at >= 0 {
 				takers, said[r.facts[at].String()] = append(takers, i), r.facts[at]
-			} else if indexOf(t.columns, f) < 0 && (isOfItem(f) || !s.isMoot(f, st.replays[i], r.facts)) {
+			} else if indexOf(t.columns, f) < 0 && !s.isMoot(f, st.replays[i], r.facts) {
 				takers, said[f.String()] = append(takers, i), f
 			}
 		}
@@ -75,7 +72,9 @@ func (s *study) stage(t *table, g target, rows []*row) *staging {
 		}
 	}
 	for i, r := range rows {
-		slices.SortStableFunc(own[i], func(a, b walk.Fact) int { return indexOf(r.world.Facts, a) - indexOf(r.world.Facts, b) })
+		if _, whole := walk.Merge(own[i]); !whole {
+			return nil
+		}
 		failure := r.world.Failure
 		if failure == st.failure {
 			failure = walk.Failure{}
@@ -86,6 +85,21 @@ func (s *study) stage(t *table, g target, rows []*row) *staging {
 		return nil
 	}
 	return st
+}
+
+// readIn returns a fact for each input that some runs read, in the order of the code.
+func readIn(runs []run) []walk.Fact {
+	var traces []*walk.Trace
+	for _, one := range runs {
+		traces = append(traces, one.now)
+	}
+	slices.SortStableFunc(traces, func(a, b *walk.Trace) int { return len(b.Facts) - len(a.Facts) })
+	for _, one := range runs {
+		traces = append(traces, one.old)
+	}
+	read := &premises{}
+	read.add(nil, traces...)
+	return read.facts
 }
 
 // replay runs a case on just what a question would say of it. It reports false if

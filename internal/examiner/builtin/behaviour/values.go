@@ -153,12 +153,15 @@ func (s *study) isPlainValue(one run, compared bool) bool {
 	switch isText := strings.HasPrefix(one.now.Value, `"`); {
 	case compared:
 		return len(s.added)+len(s.dropped) == 0 && (!one.old.Derived && !one.now.Derived || isText && !s.usesLibrary())
-	case s.usesLibrary():
+	case loops(one.now):
 		return false
 	default:
-		return isText && len(s.added) == 0 || len(one.now.Tests) < 3 && len(one.now.Decisions) < 2
+		return !s.usesLibrary() || len(one.now.Decisions) == 0 && isText && len(one.now.Facts) > 1
 	}
 }
+
+// loops reports whether a trace makes tests over and over.
+func loops(t *walk.Trace) bool { return len(t.Decisions) >= len(turnsOf([]*walk.Trace{t}))+2 }
 
 // isComputed reports whether a value comes of working through changed code, and
 // cannot just be copied from the code or the premises.

@@ -19,7 +19,11 @@ func askChanged(s *study) *draft {
 			if !g.changed {
 				continue
 			}
-			if d := s.askWhen(t.bearingOn(g), g); d != nil && (best == nil || d.worth > best.worth+2) {
+			d := s.askWhen(t.bearingOn(g, false), g)
+			if d == nil {
+				d = s.askWhen(t.bearingOn(g, true), g)
+			}
+			if d != nil && (best == nil || d.worth > best.worth+2) {
 				best = d
 			}
 		}
@@ -78,8 +82,8 @@ func (s *study) surround(pivot run) *table {
 }
 
 // bearingOn returns a table without the cases that differ from the first in an input
-// which neither a changed test reads nor a target's answers depend on.
-func (t *table) bearingOn(g target) *table {
+// on which a target's answers do not depend. If lenient, the inputs of changed tests stay.
+func (t *table) bearingOn(g target, lenient bool) *table {
 	bears := make([]bool, len(t.columns))
 	for _, a := range t.rows {
 		for _, b := range t.rows {
@@ -93,7 +97,7 @@ func (t *table) bearingOn(g target) *table {
 	bearing := *t
 	bearing.rows = slices.DeleteFunc(slices.Clone(t.rows), func(r *row) bool {
 		for i, f := range t.columns {
-			if !bears[i] && !isHot(f) && r.differsAt(t.rows[0], i) {
+			if !bears[i] && (!lenient || !isHot(f)) && r.differsAt(t.rows[0], i) {
 				return true
 			}
 		}
