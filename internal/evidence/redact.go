@@ -1,43 +1,13 @@
 package evidence
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
-
-	"github.com/betterleaks/betterleaks/config"
-	"github.com/betterleaks/betterleaks/detect"
 
 	"github.com/git-sphinx/git-sphinx/internal/diff"
+	"github.com/git-sphinx/git-sphinx/internal/secrets"
 )
-
-// detector takes some 50 ms to build, so it is built on first need. It only
-// detects: no secret is ever sent anywhere to be validated.
-var detector = sync.OnceValue(func() *detect.Detector {
-	rules, err := config.Default()
-	if err != nil {
-		panic(fmt.Errorf("the built-in secret rules do not load: %w", err))
-	}
-	for _, id := range slices.Clone(rules.OrderedRules) {
-		rule := rules.Rules[id]
-		rule.ValidateExpr = ""
-		rules.Rules[id] = rule
-		// Some rules report a token only beside its other half. One that is sure
-		// of its own half gets a twin that does not wait for the other.
-		if len(rule.Components) > 0 && rule.Confidence == "high" {
-			rule.RuleID, rule.Components = id+"-alone", nil
-			rules.Rules[rule.RuleID], rules.OrderedRules = rule, append(rules.OrderedRules, rule.RuleID)
-			for _, keyword := range rule.Keywords {
-				rules.KeywordToRules[keyword] = append(rules.KeywordToRules[keyword], rule.RuleID)
-			}
-		}
-	}
-	d := detect.NewDetectorContext(context.Background(), rules, detect.ValidationOptions{})
-	d.IgnoreGitleaksAllow = true // a file does not get to say that its secret may leave
-	return d
-})
 
 // The rules scan about 1 MB a second. A text longer than scanWhole is scanned
 // only near what has the shape of a secret, and if even that is more than
@@ -66,10 +36,10 @@ func (c *Change) redactEdit(before, after string) []string {
 			}
 		}
 	}
-	return c.redactKnowing(secretsIn(patch.String()), []string{before, after})
+	return c.redactKnowing(secrets.Find(patch.String()), []string{before, after})
 }
 
-func (c *Change) redactKnowing(found []secret, texts []string) []string {
+func (c *Change) redactKnowing(found []secrets.Secret, texts []string) []string {
 	out := slices.Clone(texts)
 	for i, text := range texts {
 		if c.local || len(text) > scanWhole {
@@ -79,7 +49,7 @@ func (c *Change) redactKnowing(found []secret, texts []string) []string {
 				continue
 			}
 		}
-		found = append(found, secretsIn(text)...)
+		found = append(found, secrets.Find(text)...)
 	}
 	if replacer := replacerFor(found); replacer != nil {
 		for i := range out {
@@ -89,41 +59,22 @@ func (c *Change) redactKnowing(found []secret, texts []string) []string {
 	return out
 }
 
-// A secret is a value, and the text that gave it away.
-type secret struct{ value, match string }
-
-func secretsIn(text string) []secret {
-	if strings.TrimSpace(text) == "" {
-		return nil
-	}
-	var found []secret
-	for _, finding := range detector().DetectString(text) {
-		found = append(found, secret{finding.Secret, finding.Match})
-		for _, set := range finding.ComponentSets {
-			for _, part := range set.Components {
-				found = append(found, secret{part.Secret, part.Match})
-			}
-		}
-	}
-	return found
-}
-
-func replacerFor(found []secret) *strings.Replacer {
+func replacerFor(found []secrets.Secret) *strings.Replacer {
 	// A value this long is no ordinary word, so it goes wherever it stands.
 	const distinctive = 12
 	names := map[string]string{}
 	var pairs [][2]string
 	for _, s := range found {
-		if s.value == "" {
+		if s.Value == "" {
 			continue
 		}
-		if names[s.value] == "" {
-			names[s.value] = fmt.Sprintf("REDACTED_%d", len(names)+1) + strings.Repeat("\n", strings.Count(s.value, "\n"))
+		if names[s.Value] == "" {
+			names[s.Value] = fmt.Sprintf("REDACTED_%d", len(names)+1) + strings.Repeat("\n", strings.Count(s.Value, "\n"))
 		}
-		if at := strings.LastIndex(s.match, s.value); len(s.value) < distinctive && at >= 0 {
-			pairs = append(pairs, [2]string{s.match, s.match[:at] + names[s.value] + s.match[at+len(s.value):]})
+		if at := strings.LastIndex(s.Match, s.Value); len(s.Value) < distinctive && at >= 0 {
+			pairs = append(pairs, [2]string{s.Match, s.Match[:at] + names[s.Value] + s.Match[at+len(s.Value):]})
 		} else {
-			pairs = append(pairs, [2]string{s.value, names[s.value]})
+			pairs = append(pairs, [2]string{s.Value, names[s.Value]})
 		}
 	}
 	if len(pairs) == 0 {
