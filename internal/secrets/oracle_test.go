@@ -139,6 +139,8 @@ func TestFiltersKnowWhatSurroundsAMatch(t *testing.T) {
 		key:                                             true,
 		"bugſnag\n" + key:                               true,
 		"bugsnag\r" + key + "\rbugsnag":                 true,
+		key + ";\nRUN --mount=type=secret,id=a":         true,
+		`password = "/etc/app/pass.txt"`:                false,
 		"bugsnag: " + key:                               false,
 		key + " # bugsnag":                              false,
 		"RUN --mount=type=secret,id=a " + key:           false,
