@@ -78,16 +78,28 @@ func (g *Gate) commitBefore(ctx context.Context, s *Snapshot) (id string, isBase
 	return found[i].ID, i == 0, err
 }
 
-// policyAt returns the policy in a commit. In place of a faulty one the default
-// applies, so that the change which mends it is checked. It fails only if the
-// clone lacks the policy.
+// A committedPolicy is the policy in one commit, which cannot change.
+type committedPolicy struct {
+	commit string
+	policy Policy
+}
+
+// policyAt returns the policy in a commit, given by the id of one that exists or
+// as "". In place of a faulty one the default applies, so that the change which
+// mends it is checked. It fails only if the clone lacks the policy.
 func (g *Gate) policyAt(ctx context.Context, commit string) (Policy, error) {
-	if commit != "" {
-		if policy, _, err := readPolicy(committedFiles(ctx, g.Repo, commit)); err == nil || errors.Is(err, gitx.ErrMissing) {
-			return policy, err
-		}
+	if commit == "" {
+		return DefaultPolicy(), nil
+	} else if last := g.lastPolicy.Load(); last != nil && last.commit == commit {
+		return last.policy, nil
 	}
-	return DefaultPolicy(), nil
+	policy, _, err := readPolicy(committedFiles(ctx, g.Repo, commit))
+	if err == nil {
+		g.lastPolicy.Store(&committedPolicy{commit, policy})
+	} else if !errors.Is(err, gitx.ErrMissing) {
+		return DefaultPolicy(), nil
+	}
+	return policy, err
 }
 
 func (g *Gate) ruleFilesDiffer(ctx context.Context, base, head string) (bool, error) {

@@ -5,6 +5,7 @@ package gate
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/git-sphinx/git-sphinx/gitx"
@@ -20,6 +21,9 @@ type Gate struct {
 	// Settings, if set, is called only when they are needed, since reading them
 	// costs a git process.
 	Settings func(context.Context) (Settings, error)
+
+	// lastPolicy spares revalidation the objects that capture has read.
+	lastPolicy atomic.Pointer[committedPolicy]
 }
 
 // A Classifier returns why an edit to a regular file is exempt, or "". It calls

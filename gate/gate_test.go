@@ -258,3 +258,16 @@ func TestLargeAndBinaryFilesHaveNoCounts(t *testing.T) {
 	require.True(t, scope.Files[1].TooLarge)
 	require.True(t, scope.Files[2].Binary)
 }
+
+func TestOneGateReadsThePolicyOfEachBase(t *testing.T) {
+	f := newFixture(t)
+	f.Commit(files{gate.PolicyFile: `{"branches": ["release"]}`})
+	require.NotNil(t, f.snapshot(), "the base's policy covers main")
+	f.Git("push", "-q")
+	f.Commit(files{gate.PolicyFile: `{"branches": ["stable"]}`})
+	require.Nil(t, f.snapshot(), "neither policy covers main")
+	f.Commit(files{gate.PolicyFile: `{"branches": ["main"]}`})
+	f.Git("push", "-q")
+	f.Commit(files{gate.PolicyFile: `{"branches": ["release"]}`})
+	require.NotNil(t, f.snapshot(), "the base's policy covers main again")
+}

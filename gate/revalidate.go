@@ -62,9 +62,7 @@ func (g *Gate) in(ctx context.Context, worktree string) (there *Gate, leave func
 	} else if err != nil {
 		return nil, nil, err
 	}
-	other := *g
-	other.Repo = repo
-	return &other, repo.Close, nil
+	return &Gate{Repo: repo, Store: g.Store, Exempt: g.Exempt, Settings: g.Settings}, repo.Close, nil
 }
 
 // revalidateSource matters because over HTTP git resolves the source again after

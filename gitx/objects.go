@@ -159,6 +159,9 @@ func (o *objectReader) stop() string {
 	return o.stderr.String()
 }
 
+// smallestPipe is how many bytes an empty pipe takes without blocking, on any system.
+const smallestPipe = 512
+
 // exchange writes all the questions while it reads the answers, so that many
 // objects cost no round trip each. It returns how many were answered.
 func (o *objectReader) exchange(ctx context.Context, verb string, names []string, visit func(int, Object, []byte) error) (int, error) {
@@ -169,8 +172,13 @@ func (o *objectReader) exchange(ctx context.Context, verb string, names []string
 		}
 		questions.WriteString(verb + " " + name + "\n")
 	}
-	questions.WriteString("flush\n")                     // one write for many answers, where git would make one each
-	go func() { _, _ = o.in.Write(questions.Bytes()) }() // a failure shows as the end of the answers
+	questions.WriteString("flush\n")                        // one write for many answers, where git would make one each
+	send := func() { _, _ = o.in.Write(questions.Bytes()) } // a failure shows as the end of the answers
+	if questions.Len() <= smallestPipe {
+		send() // all earlier questions were answered, so there is room, and no thread need wake
+	} else {
+		go send()
+	}
 	defer context.AfterFunc(ctx, func() { _ = o.cmd.Process.Kill() })()
 
 	for i := range names {
