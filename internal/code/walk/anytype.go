@@ -18,7 +18,7 @@ func (s *Scene) Widen(f Fact) bool {
 	}
 	// A caller may pass anything. What the code made itself is of one type.
 	root, field, _ := strings.Cut(d.label, ".")
-	if nature := natureOf(d.label); nature != text && nature != number && (!slices.Contains(s.now.Parameters, root) || strings.ContainsAny(field, ".(")) {
+	if nature := natureOf(d.label); nature != text && nature != number && (!slices.Contains(s.now.Parameters, root) || strings.ContainsAny(field, ".(") || field != "" && d.uses&asNull == 0) {
 		return false
 	}
 	d.wide, d.learnt = true, [4]int{}

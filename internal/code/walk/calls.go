@@ -286,11 +286,11 @@ func (m *machine) taint(arg value) flags {
 	if arg.kind == unread && m.stated(arg.in) >= 0 {
 		if f := m.world.Facts[m.stated(arg.in)]; f.value.scalar() {
 			return guessed
-		} else if f.value.kind == null {
+		} else if f.value.kind == null || f.value.kind == list || f.value.kind == hollow {
 			return beyond
 		}
 	}
-	if m.failed(arg) || arg.in != nil && arg.kind == null {
+	if m.failed(arg) || arg.in != nil && (arg.kind == null || arg.kind == list || arg.kind == hollow) {
 		return beyond
 	}
 	if arg.scalar() && (arg.in != nil || arg.derived) {

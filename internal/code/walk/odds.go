@@ -25,7 +25,7 @@ func (f Fact) denies(other Fact) bool {
 	if f.value.kind == sized && other.Label == f.Label+".size" {
 		return other.value.num != f.value.num
 	}
-	if f.value.kind == sized && other.Label == "Array.isArray("+f.Label+")" && natureOf(f.Label) == list {
+	if f.value.kind == sized && other.Label == "Array.isArray("+f.Label+")" {
 		return !other.affirms()
 	}
 	if f.rulesOutSearch(other) {
@@ -33,6 +33,12 @@ func (f Fact) denies(other Fact) bool {
 	}
 	if !other.affirms() {
 		return false
+	}
+	for _, test := range []string{" instanceof ", ", "} {
+		if subject, _, ok := strings.Cut(f.Label, test); ok && f.affirms() && f.Label != other.Label && (test != ", " || strings.HasPrefix(subject, "isinstance(")) &&
+			strings.HasPrefix(other.Label, subject+test) {
+			return true // one thing is seldom of two types
+		}
 	}
 	isObject := func(subject string) bool {
 		return other.Label == "Array.isArray("+subject+")" || strings.HasPrefix(other.Label, subject+" instanceof ")

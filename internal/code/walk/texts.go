@@ -16,7 +16,9 @@ func (s *Scene) texts(d *domain) []value {
 		}
 	}
 	if d.closed {
-		add("object", "number")
+		if add("object"); len(out) < 2 {
+			add("number")
+		}
 		return out
 	}
 	if others := s.alternatives(d); len(others) > 0 {

@@ -198,12 +198,22 @@ func (p place) guardsAt(statement *ir.Node) []guard {
 	return guards
 }
 
+// conditionsAt returns the conditions that decide whether one of the block's statements
+// is reached.
+func (p place) conditionsAt(statement *ir.Node) []*ir.Node {
+	conditions := slices.Clone(p.conditions)
+	for _, g := range p.guardsAt(statement) {
+		conditions = append(conditions, g.condition)
+	}
+	return conditions
+}
+
 // definitionsAt returns the source of what the few statements above one of the
 // block's give to variables.
 func (p place) definitionsAt(statement *ir.Node) map[string]string {
 	i, definitions := slices.Index(p.block.Kids, statement), map[string]string{}
 	maps.Copy(definitions, p.definitions)
-	for _, s := range p.block.Kids[max(0, i-8):i] {
+	for _, s := range p.block.Kids[max(0, i-16):i] {
 		if s.Is(ir.Assign) && s.Kid(0).Is(ir.Name) && s.Kid(1) != nil {
 			definitions[s.Kid(0).Name] = s.Kid(1).Text
 		}

@@ -41,11 +41,11 @@ func (c *change) conditions(old, now place, cell cell, alone bool) []*region {
 		r.partial, r.ambiguous = now.listed || len(r.after.Code) == 1 && c.definedAbove(now, cell.now[0], r.added), sharesLine(test, cell.now)
 		if len(before) == len(after) && before[i].test.Sum == test.Sum || len(before) != len(after) && ch.counts {
 			continue
-		} else if alone && (before[i].name == ch.name || before[i].name == "" || ch.name == "") {
+		} else if alone && sameArm(before[i], ch) && (before[i].name == ch.name || before[i].name == "" || ch.name == "") {
 			r.dropped, r.promise = []*ir.Node{before[i].test}, 56
 			r.before = c.conditionSide(c.old, old, cell.old[0], before[i].test)
 		}
-		if ch.arm != nil && (r.before == nil || before[i].arm != nil && before[i].arm.Sum == ch.arm.Sum) && len(ch.arm.Text) <= codeWidth {
+		if ch.arm != nil && len(ch.arm.Text) <= codeWidth {
 			r.arm = ch.arm
 		}
 		if test.End-test.Line < shortRegion && (test.IsTest() || test.Is(ir.Call) || c.isScripted()) {
@@ -53,6 +53,11 @@ func (c *change) conditions(old, now place, cell cell, alone bool) []*region {
 		}
 	}
 	return found
+}
+
+// sameArm reports whether two conditions choose the same value, or neither chooses any.
+func sameArm(a, b choice) bool {
+	return a.arm == nil && b.arm == nil || a.arm != nil && b.arm != nil && a.arm.Sum == b.arm.Sum
 }
 
 // conditionSide makes a side of a statement's condition, led in by the changed

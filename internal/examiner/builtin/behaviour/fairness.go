@@ -99,6 +99,42 @@ func (c *change) namesWhatIsGone(test *ir.Node) bool {
 	return false
 }
 
+// tradesTests reports whether the tests that one side of a window has to itself may be
+// made elsewhere on the other: on the way to the window, or in a call that is new.
+func (c *change) tradesTests(old, now place, both cell) bool {
+	was, is := old.conditionsAt(both.old[0]), now.conditionsAt(both.now[0])
+	lost, gained := surplus(testsIn(both.old), testsIn(both.now)), surplus(testsIn(both.now), testsIn(both.old))
+	return len(gained) > 0 && len(surplus(was, is)) > 0 || len(lost) > 0 && len(surplus(is, was)) > 0 ||
+		len(lost) > len(gained) && len(now.funcs) > 0 && len(old.funcs) > 0 && c.callsAnew(old.funcs[len(old.funcs)-1], now.funcs[len(now.funcs)-1])
+}
+
+func testsIn(statements []*ir.Node) (tests []*ir.Node) {
+	for n := range ir.Own(statements...) {
+		if test := n.Condition(); test != nil && !passesErrorOn(n) {
+			tests = append(tests, test)
+		}
+	}
+	return tests
+}
+
+// surplus returns the nodes of a list that another has no equal of.
+func surplus(nodes, others []*ir.Node) []*ir.Node {
+	return slices.DeleteFunc(slices.Clone(nodes), func(n *ir.Node) bool {
+		return n == nil || slices.ContainsFunc(others, func(other *ir.Node) bool { return other != nil && other.Sum == n.Sum })
+	})
+}
+
+// callsAnew reports whether a function now has a statement that calls something of which
+// it had no word.
+func (c *change) callsAnew(was, is *ir.Node) bool {
+	for n := range ir.Own(is.Kid(1)) {
+		if call := callOf(n); call != nil && c.changed[call] && !walk.Mentions(was.Text, call.Kid(0).Name) && !walk.Evaluates(c.lang, call.Kid(0).Text) {
+			return true
+		}
+	}
+	return false
+}
+
 // isIndirect reports whether an input is anything but a field of a parameter.
 func (r *region) isIndirect(f walk.Fact) bool {
 	root, _, isField := strings.Cut(f.Label, ".")

@@ -63,10 +63,10 @@ func (s *study) flag() (probe walk.Probe, writes int) {
 	return probe, writes
 }
 
-// askCall asks in which cases a call was made and is now, if the edit changed both
-// the statement that holds it and when it is reached.
+// askCall asks in which cases a call was made and is now. It serves an edit that changed
+// both when a call is reached and the statement that holds it, and so shows in no statement.
 func askCall(s *study) *draft {
-	if !s.comparable || s.after.IsCondition || len(s.added)+len(s.dropped) == 0 {
+	if !s.comparable || s.differs || s.after.IsCondition || len(s.added)+len(s.dropped) == 0 {
 		return nil
 	}
 	for _, callee := range s.rehoused() {

@@ -174,14 +174,16 @@ func (v *view) nests() bool {
 	return false
 }
 
-// lookUps counts the tests that hold one value against yet another literal or type.
+// lookUps counts the tests that hold one value against yet another literal or type, if the
+// edit's own tests do nothing else.
 func (v *view) lookUps() (n int) {
 	seen := map[string]bool{}
 	for _, t := range v.turns {
-		if subject := lookUpOf(t.test); subject != "" && v.isOwn(t.test) {
-			if seen[subject] {
-				n++
-			}
+		if subject := lookUpOf(t.test); subject == "" && v.isOwn(t.test) {
+			return 0
+		} else if seen[subject] && subject != "" {
+			n++
+		} else {
 			seen[subject] = true
 		}
 	}
@@ -193,6 +195,6 @@ func (v *view) lookUps() (n int) {
 func (v *view) assumesChangedCode() bool {
 	return v.partial || v.states(func(f walk.Fact) bool {
 		callee, _, isCall := strings.Cut(f.Label, "(")
-		return isHot(f) && isCall && v.edits(callee[strings.LastIndexAny(callee, ".:")+1:])
+		return slices.Contains([]string{"None", "null", "nil", "true", "false", "True", "False"}, v.definitions[f.Label]) || isHot(f) && isCall && v.edits(callee[strings.LastIndexAny(callee, ".:")+1:])
 	})
 }

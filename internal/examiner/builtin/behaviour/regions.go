@@ -232,15 +232,6 @@ func (c *change) selfContained(cells []cell, w [2]int) bool {
 	return stays(both.old, both.now) && stays(both.now, both.old)
 }
 
-// tradesTests reports whether a window's new tests may have come from the conditions
-// around it, or its old ones gone there.
-func (c *change) tradesTests(old, now place, both cell) bool {
-	isEdited := func(p place) bool {
-		return slices.ContainsFunc(p.conditions, func(n *ir.Node) bool { return c.changed[n] })
-	}
-	return isEdited(old) && len(c.tests(both.now)) > 0 || isEdited(now) && len(c.tests(both.old)) > 0
-}
-
 // locate finds the lines of the new side that the change is on.
 func (r *region) locate(cells []cell) {
 	span := func(line, end int) {

@@ -99,10 +99,11 @@ func (s *study) pickWays(o sorting) []*row {
 	return shuffled(s.rng, picked)
 }
 
-// widens counts the columns in which a case differs from some that all agree in them.
+// widens counts the inputs of unchanged tests in which a case differs from some that all
+// agree in them.
 func (r *row) widens(rows []*row) (columns int) {
 	for i := 0; i < len(r.all) && len(rows) > 0; i++ {
-		if r.differsAt(rows[0], i) && !slices.ContainsFunc(rows, func(other *row) bool { return other.differsAt(rows[0], i) }) {
+		if !isHot(r.all[i]) && r.differsAt(rows[0], i) && !slices.ContainsFunc(rows, func(other *row) bool { return other.differsAt(rows[0], i) }) {
 			columns++
 		}
 	}

@@ -100,7 +100,7 @@ func (s *study) targets(t *table) []target {
 		if e.node.Declares() {
 			g.dullness = 10
 		} else if s.isBoilerplate(e) {
-			g.dullness = 8
+			g.dullness = 12
 		}
 		if g.strength = s.strengthOf(t, g, e); g.strength == moved && (e.node == nil || has(s.oldEvents, e.key)) {
 			goals = append(goals, target{event: e.key, changed: true, strength: moved, dullness: g.dullness})
@@ -148,7 +148,8 @@ func (s *study) isBoilerplate(e event) bool {
 	for n := range ir.Own(s.after.Code...) {
 		if e.node != nil && n.Whole == e.node.Whole {
 			count++
-		} else if passesErrorOn(n) && n.Kid(2).Kid(0) == e.node && !s.changed[n] {
+		}
+		if passesErrorOn(n) && n.Kid(2).Kid(0) == e.node {
 			return true
 		}
 	}
