@@ -21,7 +21,6 @@ func askFailures(s *study) *draft {
 		t := s.tabulateFailures(pivot.world)
 		for _, goal := range s.targets(t) {
 			if d := s.askAbout(t, goal); d != nil {
-				d.kind = Failure
 				return d
 			}
 		}

@@ -52,7 +52,7 @@ func (s *study) askAbout(t *table, g target) *draft {
 // draftOf starts the question about some of a table's cases.
 func (s *study) draftOf(how style, t *table, g target, st *staging) *draft {
 	kind := Boundary
-	if g.old || len(s.added) == 0 && len(s.dropped) > 0 {
+	if g.old || len(s.added) == 0 && s.deletes() {
 		kind = Removed
 	} else if slices.ContainsFunc(st.replays, run.meetsFailure) {
 		kind = Failure

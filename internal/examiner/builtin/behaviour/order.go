@@ -122,7 +122,7 @@ func (s *study) askSequence(one run, steps []step) *draft {
 	}
 	sk := sketch{style: typeOrder, strength: moved, premises: p, cases: []run{replay}}
 	if len(before) != len(after) && !s.cleansUp() {
-		sk.dullness = -14 // not the order alone, which can be read off
+		sk.dullness = -34 // not the order alone, which can be read off
 	}
 	d := s.draft(Order, sk)
 	if d == nil {

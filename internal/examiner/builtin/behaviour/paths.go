@@ -45,7 +45,7 @@ func (s *study) sortingOf(j junction) sorting {
 		}
 	}
 	if slices.ContainsFunc(j.rows, j.missesAll) {
-		o.labels, o.goal.dullness = append(o.labels, noMark), 3
+		o.labels, o.goal.dullness = append(o.labels, noMark), 8
 	}
 	return o
 }

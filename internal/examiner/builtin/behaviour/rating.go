@@ -22,7 +22,7 @@ const (
 )
 
 // baseWorth is where a question of each style starts.
-var baseWorth = [...]int{selectCases: 42, selectEvents: 42, sortPaths: 54, sortWhen: 56, sortBothWays: 32, typeValue: 64, typeOrder: 44}
+var baseWorth = [...]int{selectCases: 38, selectEvents: 40, sortPaths: 56, sortWhen: 56, sortBothWays: 32, typeValue: 64, typeOrder: 24}
 
 // A sketch is what a question shows of the code.
 type sketch struct {
@@ -61,7 +61,7 @@ var traits = []struct {
 }{
 	{"the edit shows in the key", 18, is(func(v *view) bool { return v.strength == moved })},
 	{"it compares the sides", 8, is(func(v *view) bool { return v.twoSided })},
-	{"it picks out the values on which the edit shows", 16, is(func(v *view) bool {
+	{"it picks out the values on which the edit shows", 22, is(func(v *view) bool {
 		return v.style == selectCases && v.twoSided && !v.states(func(f walk.Fact) bool { return !f.Varies() }) && !v.fails()
 	})},
 	{"it asks for one value, and not for two", -22, is(func(v *view) bool { return v.style == typeValue && !v.twoSided })},
@@ -72,6 +72,8 @@ var traits = []struct {
 	{"one plain test decides", -12, is(func(v *view) bool { return v.depth < 2 && v.style != typeValue })},
 	{"no test decides", -12, is(func(v *view) bool { return v.depth == 0 && v.style != typeValue && v.style != typeOrder })},
 	{"a way through the code", 4, (*view).ways},
+	{"a further test of the edit's own", 4, func(v *view) int { return max(0, min(v.ownTurns(), 3)-1) }},
+	{"a test that the edit left alone", -3, func(v *view) int { return min(len(v.turns)-v.ownTurns(), 3) }},
 	{"new tests depend on each other", 8, is((*view).nests)},
 	{"a failure is handled", 10, is(func(v *view) bool { return v.fails() && (v.changesHandling() || v.cleansUp()) })},
 	{"a failure is only passed on", -16, is(func(v *view) bool { return v.fails() && !v.changesHandling() && !v.cleansUp() })},
@@ -86,7 +88,7 @@ var traits = []struct {
 	{"a call is named without its arguments", -8, is(func(v *view) bool {
 		return v.states(func(f walk.Fact) bool { return strings.Contains(f.Label, "…") })
 	})},
-	{"a list is made up", -6, is(func(v *view) bool { return v.states(isOfItem) || v.states(walk.Fact.IsRoundCount) })},
+	{"a list is made up", -10, is(func(v *view) bool { return v.states(isOfItem) || v.states(walk.Fact.IsRoundCount) })},
 	{"it asks what does not happen", -7, is(func(v *view) bool { return v.inverted })},
 	{"four lines too many to fit beside it", -2, func(v *view) int { return max(0, v.lines()-shortRegion) / 4 }},
 }
@@ -162,6 +164,15 @@ func (v *view) ways() int {
 		seen[one.path()] = true
 	}
 	return max(0, len(seen)-2)
+}
+
+func (v *view) ownTurns() (n int) {
+	for _, t := range v.turns {
+		if v.isOwn(t.test) {
+			n++
+		}
+	}
+	return n
 }
 
 // nests reports whether one of the edit's tests is only made if another holds.
