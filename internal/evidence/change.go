@@ -155,6 +155,10 @@ func (c *Change) Diff(ctx context.Context, path string) (*Diff, error) {
 	if !ok {
 		return nil, fmt.Errorf("%s: %w in this change", path, ErrNotFound)
 	}
+	return c.diffOf(ctx, f)
+}
+
+func (c *Change) diffOf(ctx context.Context, f File) (*Diff, error) {
 	c.mu.Lock()
 	d := c.diffs[f.Path]
 	c.mu.Unlock()
@@ -168,7 +172,7 @@ func (c *Change) Diff(ctx context.Context, path string) (*Diff, error) {
 		}
 		var err error
 		if texts[i], err = c.text(ctx, side); err != nil {
-			return nil, fmt.Errorf("read %s: %w", path, err)
+			return nil, fmt.Errorf("read %s: %w", f.Path, err)
 		}
 	}
 	texts = c.redactEdit(texts[0], texts[1])

@@ -172,6 +172,12 @@ func rustMacro(l *lowerer, src *code.Node, _ *Node) *Node {
 		if n := l.reparse(src, "f("+inner+")"); n.Is(Call) && n.Kid(1) != nil {
 			return at(src, Assert, "", n.Kid(1))
 		}
+	case "assert_eq":
+		if n := l.reparse(src, "f("+inner+")"); n.Is(Call) && n.Kid(2) != nil {
+			test := at(src, Binary, "==", n.Kid(1), n.Kid(2))
+			test.Text = n.Kid(1).Text + " == " + n.Kid(2).Text
+			return at(src, Assert, "", test)
+		}
 	}
 	callee := at(src, Name, name+"!")
 	callee.Text = callee.Name

@@ -309,6 +309,12 @@ func (m *machine) disturbs(n *ir.Node) bool {
 	return false
 }
 
+// Mutates reports whether an expression holds a call that is named as one which changes
+// its receiver, or gives another result each time.
+func Mutates(n *ir.Node) bool {
+	return slices.ContainsFunc(slices.Collect(ir.Own(n)), func(d *ir.Node) bool { return d.Is(ir.Call) && changesState(d.Kid(0)) })
+}
+
 // firstWord returns the lower-case start of a camelCase or snake_case name.
 func firstWord(name string) string {
 	name = strings.TrimLeft(lastName(name), "_")

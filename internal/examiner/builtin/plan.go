@@ -81,6 +81,8 @@ type plan struct {
 	topics  []topic
 	// unread holds the edits whose lines have not yet been weighed for reading.
 	unread []*edit
+	// hasExamples is set once the change's tests have been searched for examples.
+	hasExamples bool
 
 	mu     sync.Mutex // guards faults while files are studied
 	faults []error
@@ -113,7 +115,7 @@ func (p *plan) widen(ctx context.Context, b *batch) (more bool, err error) {
 			p.read, step, bytes = p.read+1, step+1, bytes+len(e.before)+len(e.after)
 		}
 	}
-	return p.read < len(files), nil
+	return p.read < len(files), p.addExamples(ctx)
 }
 
 func (p *plan) hasProductLines() bool {

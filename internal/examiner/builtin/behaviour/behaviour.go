@@ -33,6 +33,7 @@ const (
 	Order    = "order"
 	Removed  = "removed"
 	Reach    = "reach"
+	Example  = "example"
 )
 
 // A Candidate is one distinct thing worth asking about an edit. Two with the

@@ -63,7 +63,7 @@ func (s *study) askBothWays(t *table, rows []*row) *draft {
 	var cases []sortedCase
 	for _, r := range sides.rows {
 		way, sure := j.wayOf(r.run)
-		if cases = append(cases, sortedCase{r.text, way, r.now}); !sure {
+		if cases = append(cases, sortedCase{r.text, way, s.reason(r.now)}); !sure {
 			return nil
 		}
 	}

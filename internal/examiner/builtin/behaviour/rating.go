@@ -17,12 +17,13 @@ const (
 	sortPaths
 	sortWhen
 	sortBothWays
+	sortExamples
 	typeValue
 	typeOrder
 )
 
 // baseWorth is where a question of each style starts.
-var baseWorth = [...]int{selectCases: 38, selectEvents: 40, sortPaths: 56, sortWhen: 56, sortBothWays: 32, typeValue: 64, typeOrder: 24}
+var baseWorth = [...]int{selectCases: 38, selectEvents: 40, sortPaths: 56, sortWhen: 56, sortBothWays: 32, sortExamples: 72, typeValue: 64, typeOrder: 24}
 
 // A sketch is what a question shows of the code.
 type sketch struct {

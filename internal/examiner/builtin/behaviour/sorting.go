@@ -35,7 +35,9 @@ type sorting struct {
 func letter(i int) string { return string(rune('A' + i)) }
 
 // inOneLine reports whether the lettered answers are short enough to share a line.
-func (o sorting) inOneLine() bool { return o.style == sortWhen }
+func (o sorting) inOneLine() bool {
+	return len(strings.Join(o.labels, "    A. ")) <= optionWidth && o.style != sortPaths && o.style != sortBothWays
+}
 
 // spell says what a way's letters stand for.
 func (o sorting) spell(way string) string {
@@ -145,16 +147,13 @@ func (s *study) askToSort(o sorting, rows []*row) *draft {
 		if want, _ := o.wayOf(r.run); !sure || way != want {
 			return nil
 		}
-		cases = append(cases, sortedCase{st.texts[i], way, st.replays[i].now})
+		cases = append(cases, sortedCase{st.texts[i], way, s.reason(st.replays[i].now)})
 	}
 	return s.listCases(o, st, cases)
 }
 
 // A sortedCase is a line of a sorting question, its answer, and the reason for that.
-type sortedCase struct {
-	text, way string
-	trace     *walk.Trace
-}
+type sortedCase struct{ text, way, reason string }
 
 // listCases writes a sorting question, if there is room for it.
 func (s *study) listCases(o sorting, st *staging, cases []sortedCase) *draft {
@@ -162,11 +161,19 @@ func (s *study) listCases(o sorting, st *staging, cases []sortedCase) *draft {
 	if d == nil || !o.inOneLine() && st.count()+len(o.labels) > maxPremises+1 {
 		return nil
 	}
+	listed, key := o.list(cases)
+	d.question = s.pose(quiz.Text, d.premises, o.goal.changed, listed)
+	d.question.Key = key
+	return d
+}
+
+// list returns the end of a sorting question's prompt, and its key.
+func (o sorting) list(cases []sortedCase) (string, quiz.Key) {
 	lines := []string{casesHeading}
 	var ways, told []string
 	for i, c := range cases {
 		lines, ways = append(lines, fmt.Sprintf("  %d. %s", i+1, c.text)), append(ways, c.way)
-		told = append(told, fmt.Sprintf("Case %d is %s: %s\n  %s", i+1, c.way, o.spell(c.way), s.reason(c.trace)))
+		told = append(told, fmt.Sprintf("Case %d is %s: %s\n  %s", i+1, c.way, o.spell(c.way), c.reason))
 	}
 	lines = append(lines, inEachCase+o.ask+":")
 	for i, label := range o.labels {
@@ -176,9 +183,7 @@ func (s *study) listCases(o sorting, st *staging, cases []sortedCase) *draft {
 			lines = append(lines, label)
 		}
 	}
-	d.question = s.pose(quiz.Text, d.premises, o.goal.changed, strings.Join(lines, "\n"))
-	d.question.Key = quiz.Key{Text: strings.Join(ways, ", "), Points: ways, Explanation: strings.Join(told, "\n")}
-	return d
+	return strings.Join(lines, "\n"), quiz.Key{Text: strings.Join(ways, ", "), Points: ways, Explanation: strings.Join(told, "\n")}
 }
 
 // Sorted returns the cases of a question that has them sorted by letters, and

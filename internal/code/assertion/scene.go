@@ -1,0 +1,152 @@
+package assertion
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+)
+
+// A Scene is a run of assertions in one test, with nothing between them that could
+// change their outcomes.
+type Scene struct {
+	Assertions []Assertion
+	// steps are the other statements of the test, up to the last assertion, after the
+	// declarations of its file.
+	steps []*ir.Node
+	// parameters are what the test is given, and so cannot be shown.
+	parameters []string
+}
+
+var doesNotCount = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(skip\w*|todo|x?fails?|failing|xit|xtest|disabled|ignore\]|should_panic|expectedFailure)\b|@Ignore|#\[ignore`)
+})
+
+// Scenes returns the scenes of the tests in a file that overlap some lines. A test that
+// may be skipped, or is meant to fail, has none.
+func Scenes(file *ir.Node, source string, lines []int) (scenes []Scene) {
+	text := strings.Split(source, "\n")
+	var visit func(block *ir.Node, around []*ir.Node)
+	visit = func(block *ir.Node, around []*ir.Node) {
+		for _, statement := range block.Kids {
+			at, _ := slices.BinarySearch(lines, statement.Line)
+			if at < len(lines) && lines[at] <= statement.End && !doesNotCount().MatchString(heading(text, statement)) {
+				statement.Walk(func(n *ir.Node) bool {
+					if n.Is(ir.Func) && n.Kid(1) != nil {
+						scenes = append(scenes, scenesOf(n, around)...)
+					} else if n.Is(ir.Block) {
+						visit(n, slices.Clip(around))
+					}
+					return !n.Is(ir.Block)
+				})
+			}
+			if statement.Is(ir.Assign) {
+				around = append(around, statement)
+			}
+		}
+	}
+	visit(file, nil)
+	return scenes
+}
+
+// heading returns the code of a statement up to its first brace or string, with the
+// attributes above it.
+func heading(text []string, statement *ir.Node) string {
+	head := statement.Text[:max(0, strings.IndexAny(statement.Text, "{\"'`"))]
+	for line := statement.Line - 1; line > 0 && strings.IndexAny(strings.TrimSpace(text[line-1]), "@#") == 0; line-- {
+		head += "\n" + text[line-1]
+	}
+	return head
+}
+
+func scenesOf(test *ir.Node, around []*ir.Node) (scenes []Scene) {
+	s := Scene{steps: slices.Clone(around)}
+	for _, p := range test.Kid(0).Kids {
+		s.parameters = append(s.parameters, p.Name)
+	}
+	end := func() {
+		if len(s.Assertions) > 0 {
+			scenes = append(scenes, s)
+		}
+		s.Assertions, s.steps = nil, slices.Clip(s.steps)
+	}
+	for _, statement := range test.Kid(1).Kids {
+		a, asserts := read(statement)
+		switch {
+		case asserts && a.Subject != nil && a.Subject.Text != "":
+			s.Assertions = append(s.Assertions, a)
+		case asserts, onlyAsserts(statement):
+		case statement.Has(ir.Return):
+			end()
+			return scenes
+		case !statement.Is(ir.Assign) || !statement.Kid(0).Is(ir.Name) || s.binds(statement.Kid(0).Name):
+			end()
+			fallthrough
+		default:
+			s.steps = append(s.steps, statement)
+		}
+	}
+	end()
+	return scenes
+}
+
+// onlyAsserts reports whether a branch or a loop holds nothing but assertions and
+// variables of its own.
+func onlyAsserts(n *ir.Node) bool {
+	found, only := false, n.Is(ir.If, ir.Each, ir.Block)
+	for block := range ir.Own(n) {
+		for i := 0; block.Is(ir.Block) && i < len(block.Kids); i++ {
+			_, asserts := read(block.Kids[i])
+			found, only = found || asserts, only && (asserts || block.Kids[i].Declares() || block.Kids[i].Has(ir.Block))
+		}
+	}
+	return found && only
+}
+
+func (s Scene) binds(name string) bool {
+	return slices.ContainsFunc(s.steps, func(step *ir.Node) bool { return slices.Contains(declared(step), name) })
+}
+
+func declared(step *ir.Node) []string {
+	switch {
+	case step.Is(ir.Assign):
+		return ir.Names(step.Kid(0))
+	case step.Is(ir.Func):
+		return []string{step.Name}
+	}
+	return nil
+}
+
+// SetUp returns the statements that some of the scene's subjects depend on, in order. It
+// reports false if they depend on what the test is given.
+func (s Scene) SetUp(subjects []*ir.Node) (steps []*ir.Node, whole bool) {
+	needed := map[string]bool{}
+	need := func(n *ir.Node) {
+		for _, name := range Words(n.Text) {
+			needed[name] = true
+		}
+	}
+	for _, subject := range subjects {
+		need(subject)
+	}
+	// A statement that declares nothing may change anything, through any alias.
+	for _, step := range slices.Backward(s.steps) {
+		if names := declared(step); len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return needed[name] }) {
+			steps = append(steps, step)
+			need(step)
+		}
+	}
+	slices.Reverse(steps)
+	return steps, !slices.ContainsFunc(s.parameters, func(name string) bool { return needed[name] && name != "t" })
+}
+
+var wordOrText = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\.?[\w$]+`)
+})
+
+// Words returns the names in source that are neither fields nor within a string.
+func Words(source string) []string {
+	return slices.DeleteFunc(wordOrText().FindAllString(source, -1), func(word string) bool { return strings.ContainsAny(word[:1], `."'`) })
+}

@@ -1,0 +1,63 @@
+package evidence
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/gate"
+	"github.com/git-sphinx/git-sphinx/gitx"
+	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/diff"
+)
+
+// Tests returns the edits of up to limit source files that may hold tests. Those that
+// are exempt, as added tests are, come first.
+func (c *Change) Tests(ctx context.Context, limit int) ([]*Diff, error) {
+	mayHoldTests := func(path string) bool {
+		lang := code.LanguageOf(path)
+		return lang == code.Rust || lang != "" && code.IsTestFile(path)
+	}
+	var files []File
+	for _, out := range c.scope.LeftOut {
+		if len(files) < limit && out.Why == gate.Exempt && mayHoldTests(out.Path) && !strings.ContainsAny(out.Path, "\r\n") && !c.snapshot.Rules().Ignores(out.Path) {
+			f, err := c.exempt(ctx, out.Path)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, f)
+		}
+	}
+	var tests []*Diff
+	for _, f := range slices.Concat(files, c.files) {
+		if len(tests) < limit && mayHoldTests(f.Path) && f.New.IsRegular() && f.Size <= code.MaxSource {
+			d, err := c.diffOf(ctx, f)
+			if err != nil {
+				return nil, err
+			} else if !diff.IsBinary(d.NewText) {
+				tests = append(tests, d)
+			}
+		}
+	}
+	return tests, nil
+}
+
+// exempt finds both sides of an edit that the scope knows only by its path.
+func (c *Change) exempt(ctx context.Context, path string) (File, error) {
+	names := []string{cmp.Or(c.scope.Fork, c.snapshot.Base, c.repo.EmptyTree()) + ":" + path, cmp.Or(c.snapshot.Head, c.repo.EmptyTree()) + ":" + path}
+	if i := slices.IndexFunc(c.snapshot.Staged, func(e gitx.Edit) bool { return e.Path == path && e.New.Exists() }); i >= 0 {
+		names[1] = c.snapshot.Staged[i].New.Blob
+	}
+	found, err := c.repo.Stat(ctx, names...)
+	if err != nil {
+		return File{}, err
+	}
+	f := File{Path: path}
+	for i, side := range []*gitx.Side{&f.Old, &f.New} {
+		if found[i].Type == "blob" {
+			*side, f.Size = gitx.Side{Mode: "100644", Blob: found[i].ID}, max(f.Size, found[i].Size)
+		}
+	}
+	return f, nil
+}
