@@ -4,6 +4,7 @@ package assertion
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
@@ -15,8 +16,8 @@ const (
 	False   = "false"
 	Throws  = "it throws"
 	Returns = "it does not throw"
-	Null    = "nothing"
-	NotNull = "something"
+	Null    = "no value"
+	NotNull = "some value"
 )
 
 // An Assertion says that an expression has some outcome.
@@ -81,7 +82,7 @@ func equal(subject, expected *ir.Node) Assertion {
 	case expected.Is(ir.Bool):
 		return Assertion{Subject: subject, Outcome: strings.ToLower(expected.Name)}
 	case isLiteral(expected):
-		return Assertion{Subject: subject, Outcome: expected.Source()}
+		return Assertion{Subject: subject, Outcome: spell(expected)}
 	case subject.Is(ir.Name):
 		return Assertion{}
 	}
@@ -89,7 +90,28 @@ func equal(subject, expected *ir.Node) Assertion {
 }
 
 func isLiteral(n *ir.Node) bool {
-	return n.Is(ir.Number, ir.String, ir.Char, ir.Bool, ir.Null) || n.Is(ir.Unary) && n.Name == "-" && n.Kid(0).Is(ir.Number)
+	return n.Is(ir.Number, ir.String, ir.Char, ir.Bool, ir.Null) || n.Is(ir.Unary) && n.Name == "-" && n.Kid(0).Is(ir.Number) ||
+		n.Is(ir.List) && !slices.ContainsFunc(n.Kids, func(item *ir.Node) bool { return !isLiteral(item) })
+}
+
+// spell writes a literal in one way for each value, so that outcomes which read
+// differently are different.
+func spell(n *ir.Node) string {
+	var items []string
+	for _, item := range n.Kids {
+		items = append(items, spell(item))
+	}
+	switch value, _, isNumber := n.Value(); {
+	case n.Is(ir.String, ir.Char):
+		return strconv.Quote(n.Name)
+	case n.Is(ir.Number) && isNumber:
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	case n.Is(ir.Unary):
+		return "-" + items[0]
+	case n.Is(ir.List):
+		return "[" + strings.Join(items, ", ") + "]"
+	}
+	return n.Source()
 }
 
 // matched reads an assertion by its name, in lower case and without "assert".
@@ -106,6 +128,11 @@ func matched(name string, args []*ir.Node) Assertion {
 		return Assertion{Subject: args[0], Outcome: Null}
 	case "notnull", "notnil", "isnotnone":
 		return Assertion{Subject: args[0], Outcome: NotNull}
+	case "same", "notsame":
+		if len(args) >= 2 && !args[0].Is(ir.String) {
+			test := &ir.Node{Kind: ir.Other, Kids: args[:2], Text: args[0].Text + " == " + args[1].Text, Sum: args[0].Sum ^ args[1].Sum<<1}
+			return holds(test, name == "same")
+		}
 	case "throws", "throw", "throwerror":
 		return called(args, Throws)
 	case "doesnotthrow", "notthrow", "notthrowerror":

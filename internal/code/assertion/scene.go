@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 )
 
 // A Scene is a run of assertions in one test, with nothing between them that could
@@ -16,8 +17,7 @@ type Scene struct {
 	// steps are the other statements of the test, up to the last assertion, after the
 	// declarations of its file.
 	steps []*ir.Node
-	// parameters are what the test is given, and so cannot be shown.
-	parameters []string
+	test  *ir.Node
 }
 
 var doesNotCount = sync.OnceValue(func() *regexp.Regexp {
@@ -42,7 +42,7 @@ func Scenes(file *ir.Node, source string, lines []int) (scenes []Scene) {
 					return !n.Is(ir.Block)
 				})
 			}
-			if statement.Is(ir.Assign) {
+			if statement.Is(ir.Assign) && len(declared(statement)) > 0 {
 				around = append(around, statement)
 			}
 		}
@@ -62,10 +62,7 @@ func heading(text []string, statement *ir.Node) string {
 }
 
 func scenesOf(test *ir.Node, around []*ir.Node) (scenes []Scene) {
-	s := Scene{steps: slices.Clone(around)}
-	for _, p := range test.Kid(0).Kids {
-		s.parameters = append(s.parameters, p.Name)
-	}
+	s := Scene{steps: slices.Clone(around), test: test}
 	end := func() {
 		if len(s.Assertions) > 0 {
 			scenes = append(scenes, s)
@@ -74,14 +71,14 @@ func scenesOf(test *ir.Node, around []*ir.Node) (scenes []Scene) {
 	}
 	for _, statement := range test.Kid(1).Kids {
 		a, asserts := read(statement)
-		switch {
+		switch asserts = asserts || onlyAsserts(statement); {
+		case asserts && mutates(statement), statement.Has(ir.Return):
+			end() // no set-up could show what the rest depends on
+			return scenes
 		case asserts && a.Subject != nil && a.Subject.Text != "":
 			s.Assertions = append(s.Assertions, a)
-		case asserts, onlyAsserts(statement):
-		case statement.Has(ir.Return):
-			end()
-			return scenes
-		case !statement.Is(ir.Assign) || !statement.Kid(0).Is(ir.Name) || s.binds(statement.Kid(0).Name):
+		case asserts:
+		case len(declared(statement)) == 0 || slices.ContainsFunc(declared(statement), s.binds):
 			end()
 			fallthrough
 		default:
@@ -109,9 +106,10 @@ func (s Scene) binds(name string) bool {
 	return slices.ContainsFunc(s.steps, func(step *ir.Node) bool { return slices.Contains(declared(step), name) })
 }
 
+// declared returns the names that a statement gives a value to, if it does nothing else.
 func declared(step *ir.Node) []string {
 	switch {
-	case step.Is(ir.Assign):
+	case step.Is(ir.Assign) && (!mutates(step) || step.Kid(1).Is(ir.Func)):
 		return ir.Names(step.Kid(0))
 	case step.Is(ir.Func):
 		return []string{step.Name}
@@ -119,18 +117,29 @@ func declared(step *ir.Node) []string {
 	return nil
 }
 
-// SetUp returns the statements that some of the scene's subjects depend on, in order. It
-// reports false if they depend on what the test is given.
-func (s Scene) SetUp(subjects []*ir.Node) (steps []*ir.Node, whole bool) {
+// mutates reports whether a statement holds a call that is named as one which changes its
+// receiver, or gives another result each time.
+func mutates(statement *ir.Node) (found bool) {
+	statement.Walk(func(n *ir.Node) bool {
+		found = found || n.Is(ir.Call) && walk.ChangesState(n.Kid(0))
+		return !found
+	})
+	return found
+}
+
+// Sum is equal for scenes of tests that differ only in layout and comments.
+func (s Scene) Sum() uint64 { return s.test.Sum }
+
+// SetUp returns the statements that one of the scene's subjects depends on, in order. It
+// reports false if it depends on what the test is given.
+func (s Scene) SetUp(subject *ir.Node) (steps []*ir.Node, whole bool) {
 	needed := map[string]bool{}
 	need := func(n *ir.Node) {
 		for _, name := range Words(n.Text) {
 			needed[name] = true
 		}
 	}
-	for _, subject := range subjects {
-		need(subject)
-	}
+	need(subject)
 	// A statement that declares nothing may change anything, through any alias.
 	for _, step := range slices.Backward(s.steps) {
 		if names := declared(step); len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return needed[name] }) {
@@ -139,7 +148,8 @@ func (s Scene) SetUp(subjects []*ir.Node) (steps []*ir.Node, whole bool) {
 		}
 	}
 	slices.Reverse(steps)
-	return steps, !slices.ContainsFunc(s.parameters, func(name string) bool { return needed[name] && name != "t" })
+	given := s.test.Kid(0)
+	return steps, given == nil || !slices.ContainsFunc(given.Kids, func(p *ir.Node) bool { return needed[p.Name] && p.Name != "t" })
 }
 
 var wordOrText = sync.OnceValue(func() *regexp.Regexp {

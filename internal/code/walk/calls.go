@@ -226,7 +226,7 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 		v.in.flags |= m.taint(arg)
 		m.lend(arg)
 	}
-	stateful := changesState(n.Kid(0))
+	stateful := ChangesState(n.Kid(0))
 	if stateful || len(args) == 0 && !n.Kid(0).Is(ir.Member) {
 		m.serial++
 		origin += "#" + strconv.Itoa(m.serial)
@@ -302,17 +302,11 @@ func (m *machine) taint(arg value) flags {
 // disturbs reports whether evaluating n may change a value in place.
 func (m *machine) disturbs(n *ir.Node) bool {
 	for d := range ir.Own(n) {
-		if d.Is(ir.Call) && (changesState(d.Kid(0)) || m.stops(d.Kid(0).Text)) {
+		if d.Is(ir.Call) && (ChangesState(d.Kid(0)) || m.stops(d.Kid(0).Text)) {
 			return true
 		}
 	}
 	return false
-}
-
-// Mutates reports whether an expression holds a call that is named as one which changes
-// its receiver, or gives another result each time.
-func Mutates(n *ir.Node) bool {
-	return slices.ContainsFunc(slices.Collect(ir.Own(n)), func(d *ir.Node) bool { return d.Is(ir.Call) && changesState(d.Kid(0)) })
 }
 
 // firstWord returns the lower-case start of a camelCase or snake_case name.
@@ -326,9 +320,9 @@ func firstWord(name string) string {
 	return strings.ToLower(name)
 }
 
-// changesState reports whether a callee is named as one that gives another
+// ChangesState reports whether a callee is named as one that gives another
 // result each time, or changes its receiver.
-func changesState(callee *ir.Node) bool {
+func ChangesState(callee *ir.Node) bool {
 	switch firstWord(callee.Name) {
 	case "next", "read", "scan", "pop", "push", "consume", "advance", "take", "poll", "recv", "shift", "unshift",
 		"append", "add", "insert", "remove", "delete", "clear", "extend", "put", "set", "setdefault", "write", "sort",

@@ -254,7 +254,9 @@ func (m *machine) fact(in *input) value {
 			m.doubt()
 		}
 		f := Fact{Label: labelOf(in, item), Item: item, origin: in.origin, dom: m.domain(in), Guessed: in.flags&guessed != 0}
-		f = m.scene.Redraw(f, m.world.Rand)
+		for try := 0; try == 0 || try < 4 && in.flags&constant != 0 && f.value.kind == text && f.IsBlank(); try++ {
+			f = m.scene.Redraw(f, m.world.Rand) // few constants are empty
+		}
 		f.Constant = in.flags&constant != 0 && f.value.kind != boolean && f.value.kind != tuple
 		i, m.world.Facts = len(m.world.Facts), append(m.world.Facts, f)
 	}

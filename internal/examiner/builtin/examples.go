@@ -15,72 +15,108 @@ import (
 )
 
 const (
-	// maxTestFiles are searched for examples, and maxExamples taken from each.
-	maxTestFiles, maxExamples = 4, 3
-	// namedBonus is for an example that calls a changed function by name.
+	// maxTestFiles are searched for examples, and examplesPerFile topics taken from each.
+	maxTestFiles, examplesPerFile = 4, 2
+	// maxCitable functions are weighed for standing beside an example, with up to
+	// maxCited of their lines.
+	maxCitable, maxCited = 12, 32
+	// namedBonus is for an example that calls its function by name.
 	namedBonus = 6
-	// maxCited is the most lines of a function that stand beside an example.
-	maxCited = 32
 )
 
 // addExamples adds the topics that the change's own tests give, once. Reading those takes
-// time, so it waits until the product's code has turned out to have no good question.
+// time, so it waits until the product's code has turned out to have no fine question.
 func (p *plan) addExamples(ctx context.Context) error {
-	changed := slices.DeleteFunc(slices.Clone(p.ranking.Functions), func(fn risk.Function) bool {
-		return fn.Role != risk.Product || fn.After == nil || code.IsPeripheral(fn.Path)
-	})
-	if p.hasExamples || len(changed) == 0 || slices.ContainsFunc(p.topics, func(t topic) bool { return t.tier == productBehaviour && t.worth >= fineWorth }) {
+	if p.hasExamples || slices.ContainsFunc(p.topics, func(t topic) bool { return t.tier == productBehaviour && t.worth >= fineWorth }) {
 		return nil
 	}
 	p.hasExamples = true
+	functions, err := p.citables(ctx)
+	if err != nil || len(functions) == 0 {
+		return err
+	}
 	tests, err := p.change.Tests(ctx, maxTestFiles)
 	for _, d := range tests {
 		for _, c := range p.examples(d) {
-			fn := changed[0]
-			if i := slices.IndexFunc(changed, func(fn risk.Function) bool {
-				return walk.Mentions(c.Function, fn.Name[strings.LastIndexAny(fn.Name, ".:")+1:])
-			}); i >= 0 {
-				fn, c.Worth = changed[i], c.Worth+namedBonus
+			words := wordsOf(c.Source)
+			fn := slices.MaxFunc(functions, func(a, b citable) int { return a.shares(words) - b.shares(words) })
+			if walk.Mentions(c.Source, fn.name) {
+				c.Worth += namedBonus
 			}
-			cite, err := p.citeChanges(ctx, fn)
-			if err != nil {
-				return err
-			}
-			p.add(&edit{path: fn.Path}, []topic{exampleTopic(c, cite)}, risk.Product, productBehaviour, testBehaviour, fn.Risk/5)
+			p.add(&edit{path: fn.Path}, []topic{exampleTopic(c.Candidate, fn.Cite)}, risk.Product, productBehaviour, testBehaviour, fn.risk/5)
 		}
 	}
 	return err
 }
 
-func (p *plan) examples(d *evidence.Diff) (found []behaviour.Candidate) {
+func (p *plan) examples(d *evidence.Diff) (found []behaviour.ExampleCandidate) {
 	defer p.survive(d.Path)
 	if in, ok := inputOf(d); ok {
 		found = behaviour.Examples(in)
 	}
-	return found[:min(len(found), maxExamples)]
-}
-
-// citeChanges cites a function from its first changed line to its last.
-func (p *plan) citeChanges(ctx context.Context, fn risk.Function) (quiz.Cite, error) {
-	d, err := p.change.Diff(ctx, fn.Path)
-	if err != nil {
-		return quiz.Cite{}, err
-	}
-	cite := quiz.Cite{Path: fn.Path, Start: fn.Line, End: fn.EndLine}
-	if lines := slices.DeleteFunc(slices.Clone(d.NewChanged), func(line int) bool { return line < fn.Line || line > fn.EndLine }); len(lines) > 0 && cite.End-cite.Start >= maxCited {
-		cite.Start, cite.End = lines[0], lines[len(lines)-1]
-	}
-	cite.End = min(cite.End, cite.Start+maxCited-1)
-	return cite, nil
+	return found[:min(len(found), examplesPerFile)]
 }
 
 func exampleTopic(c behaviour.Candidate, cite quiz.Cite) topic {
 	return topic{
-		id: topicID(c.Kind, cite.Path, c.Topic), subject: c.Kind, spot: c.Topic, worth: c.Worth,
+		id: topicID(c.Kind, cite.Path, c.Topic), subject: c.Kind, spot: c.Kind, worth: c.Worth,
 		write: func(rng *rand.Rand, _ int) (quiz.Question, bool) {
 			q, ok := c.Make(rng.Uint64())
 			q.Cites = []quiz.Cite{cite}
 			return q, ok
 		},
 	}
+}
+
+// A citable is a changed function of the product, which could stand beside an example.
+type citable struct {
+	quiz.Cite
+	name string
+	risk int
+	// words are those of its cited lines.
+	words map[string]bool
+}
+
+// citables cites the riskiest functions: whole, or else from their first changed line on.
+func (p *plan) citables(ctx context.Context) (found []citable, err error) {
+	for _, fn := range p.ranking.Functions {
+		if len(found) == maxCitable || fn.Role != risk.Product || fn.After == nil || code.IsPeripheral(fn.Path) {
+			continue
+		}
+		d, err := p.change.Diff(ctx, fn.Path)
+		if err != nil {
+			return nil, err
+		}
+		cite := quiz.Cite{Path: fn.Path, Start: fn.Line, End: fn.EndLine}
+		changed := slices.DeleteFunc(slices.Clone(d.NewChanged), func(line int) bool { return line < fn.Line || line > fn.EndLine })
+		if len(changed) > 0 && cite.End-cite.Start >= maxCited {
+			cite.Start, cite.End = changed[0], min(changed[len(changed)-1], changed[0]+maxCited-1)
+		}
+		lines := strings.SplitN(d.NewText, "\n", cite.End+1)[cite.Start-1 : cite.End]
+		found = append(found, citable{cite, fn.Name[strings.LastIndexAny(fn.Name, ".:")+1:], fn.Risk, wordsOf(strings.Join(lines, " "))})
+	}
+	return found, nil
+}
+
+// shares counts the words that a function has in common with an example, its name's most.
+func (c citable) shares(words map[string]bool) (n int) {
+	named := wordsOf(c.name)
+	for word := range words {
+		if named[word] {
+			n += 4
+		} else if c.words[word] {
+			n++
+		}
+	}
+	return n
+}
+
+var wordPart = lazily(`[A-Z]?[a-z]{2,}|[A-Z]{3,}`)
+
+func wordsOf(source string) map[string]bool {
+	words := map[string]bool{}
+	for _, word := range wordPart().FindAllString(source, -1) {
+		words[strings.ToLower(word)] = true
+	}
+	return words
 }

@@ -185,6 +185,8 @@ func (p place) guardsAt(statement *ir.Node) []guard {
 		}
 		if body := s.Kid(2); s.Is(ir.If) && s.Kid(0) == nil && body.Is(ir.Block) && body.Kid(max(0, len(body.Kids)-1)).Is(ir.Return, ir.Throw, ir.Break, ir.Continue) {
 			guards = append(guards, guard{s.Kid(1), false})
+		} else if s.Is(ir.Assert) {
+			guards = append(guards, guard{s.Kid(0), true})
 		}
 		for n := range ir.Own(s) {
 			if n.Is(ir.Assign) && len(guards) > 0 {
@@ -208,17 +210,33 @@ func (p place) conditionsAt(statement *ir.Node) []*ir.Node {
 	return conditions
 }
 
+// maxAbove is how many statements above a region are searched for what it reads.
+const maxAbove = 16
+
 // definitionsAt returns the source of what the few statements above one of the
 // block's give to variables.
 func (p place) definitionsAt(statement *ir.Node) map[string]string {
 	i, definitions := slices.Index(p.block.Kids, statement), map[string]string{}
 	maps.Copy(definitions, p.definitions)
-	for _, s := range p.block.Kids[max(0, i-16):i] {
+	for _, s := range p.block.Kids[max(0, i-maxAbove):i] {
 		if s.Is(ir.Assign) && s.Kid(0).Is(ir.Name) && s.Kid(1) != nil {
 			definitions[s.Kid(0).Name] = s.Kid(1).Text
 		}
 	}
 	return definitions
+}
+
+// fixedAt returns the variables that are sure to hold a literal when one of the block's
+// statements is reached.
+func (p place) fixedAt(statement *ir.Node) map[string]bool {
+	fixed := map[string]bool{}
+	i := slices.Index(p.block.Kids, statement)
+	for _, s := range p.block.Kids[max(0, i-maxAbove):i] {
+		for name := range ir.Bindings(s) {
+			fixed[name] = s.Is(ir.Assign) && (s.Name == "=" || s.Declares()) && s.Kid(1).Is(ir.Number, ir.String, ir.Bool, ir.Null)
+		}
+	}
+	return fixed
 }
 
 // below returns the blocks that lie directly within one of p's statements.

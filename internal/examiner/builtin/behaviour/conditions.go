@@ -38,6 +38,9 @@ func (c *change) conditions(old, now place, cell cell, alone bool) []*region {
 			after: c.conditionSide(c.now, now, cell.now[0], test), added: []*ir.Node{test}, promise: 30,
 			definitions: now.definitionsAt(cell.now[0]), closure: now.closureAt(test),
 		}
+		if !slices.ContainsFunc(cell.now, func(s *ir.Node) bool { return s.Is(ir.Loop) }) {
+			r.fixed = now.fixedAt(cell.now[0])
+		}
 		r.partial, r.ambiguous = now.listed || len(r.after.Code) == 1 && c.definedAbove(now, cell.now[0], r.added), sharesLine(test, cell.now)
 		if len(before) == len(after) && before[i].test.Sum == test.Sum || len(before) != len(after) && ch.counts {
 			continue

@@ -45,7 +45,8 @@ func (s *study) isUnfair() bool {
 	now := s.footprint(s.after, func(one run) *walk.Trace { return one.now })
 	lost, gained := testsOnlyIn(old, now), testsOnlyIn(now, old)
 	ownOld, ownNew := old.inputsNotIn(now), now.inputsNotIn(old)
-	if old.renames(now) || slices.ContainsFunc(lost, s.namesWhatIsGone) && len(gained) > 0 {
+	rebinds := func(f walk.Fact) bool { return binds(old.Side, f.Label) && binds(now.Side, f.Label) }
+	if old.renames(now) || slices.ContainsFunc(slices.Concat(ownOld, ownNew), rebinds) || slices.ContainsFunc(lost, s.namesWhatIsGone) && len(gained) > 0 {
 		return true
 	}
 	if len(lost) == 1 && len(gained) == 1 && s.outline(lost[0]) != s.outline(gained[0]) && !slices.ContainsFunc(slices.Concat(ownOld, ownNew), s.isIndirect) {

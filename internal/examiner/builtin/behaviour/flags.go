@@ -77,34 +77,36 @@ func askCall(s *study) *draft {
 	return nil
 }
 
-// rehoused returns a few callees that each side calls once, in statements that differ.
-func (s *study) rehoused() (callees []string) {
-	count := func(side *walk.Side, callee string) (calls int) {
-		for _, statement := range side.Code {
-			statement.Walk(func(n *ir.Node) bool {
-				if n.Is(ir.Call) && n.Kid(0).Name == callee {
-					calls++
-				}
-				return true
-			})
-		}
-		return calls
-	}
+// rehoused returns the names of a few callees that each side calls once, in code that
+// the edit changed.
+func (s *study) rehoused() (names []string) {
+	before, after := callsByName(s.before), callsByName(s.after)
 	for _, statement := range s.after.Code {
 		statement.Walk(func(n *ir.Node) bool {
 			if n.Whole != "" && has(s.oldEvents, walk.Event(n)) {
 				return false
-			} else if n.Is(ir.Call) && len(callees) < 3 && n.Kid(0).Is(ir.Name, ir.Member) {
-				callee := n.Kid(0).Name
-				if !walk.Evaluates(s.lang, n.Kid(0).Text) && !walk.Stops(s.lang, n.Kid(0).Text) && len(n.Kids) > 1 &&
-					count(s.before, callee) == 1 && count(s.after, callee) == 1 {
-					callees = append(callees, callee)
+			} else if callee := n.Kid(0); n.Is(ir.Call) && len(n.Kids) > 1 && !walk.Evaluates(s.lang, callee.Text) && !walk.Stops(s.lang, callee.Text) {
+				if was := before[callee.Name]; len(was) == 1 && len(after[callee.Name]) == 1 && was[0].Kid(0).Kind == callee.Kind {
+					names = append(names, callee.Name)
 				}
 			}
 			return !n.Is(ir.Func, ir.Throw) && s.changed[n] && !hasOptional(n)
 		})
 	}
-	return callees
+	return names[:min(len(names), 3)]
+}
+
+func callsByName(side *walk.Side) map[string][]*ir.Node {
+	calls := map[string][]*ir.Node{}
+	for _, statement := range side.Code {
+		statement.Walk(func(n *ir.Node) bool {
+			if n.Is(ir.Call) && n.Kid(0).Is(ir.Name, ir.Member) {
+				calls[n.Kid(0).Name] = append(calls[n.Kid(0).Name], n)
+			}
+			return true
+		})
+	}
+	return calls
 }
 
 // hasOptional reports whether a simple statement or an expression holds a ?. chain.

@@ -108,7 +108,7 @@ func (b *bench) run() {
 }
 
 var (
-	statementOnLine = regexp.MustCompile("`[^`]*…[^`]*` on line \\d+")
+	statementOnLine = regexp.MustCompile("`[^`]*` on line \\d+")
 	lettered        = regexp.MustCompile(` {2,}[A-E]\. `)
 )
 

@@ -23,7 +23,7 @@ const (
 )
 
 // baseWorth is where a question of each style starts.
-var baseWorth = [...]int{selectCases: 38, selectEvents: 40, sortPaths: 56, sortWhen: 56, sortBothWays: 32, sortExamples: 72, typeValue: 64, typeOrder: 24}
+var baseWorth = [...]int{selectCases: 38, selectEvents: 40, sortPaths: 56, sortWhen: 56, sortBothWays: 20, sortExamples: 72, typeValue: 64, typeOrder: 24}
 
 // A sketch is what a question shows of the code.
 type sketch struct {
@@ -104,12 +104,15 @@ func is(holds func(*view) bool) func(*view) int {
 }
 
 // draft starts a question of a kind, and rates it. It returns nil if its premises
-// are too many to state.
+// are too many to state, or at odds with the lines above.
 func (s *study) draft(kind string, sk sketch) *draft {
 	if _, whole := walk.Merge(sk.premises.facts); !whole || sk.premises.count() > maxPremises {
 		return nil
 	}
 	d, v := &draft{kind: kind, worth: baseWorth[sk.style] - sk.dullness, sketch: sk}, s.view(sk)
+	if v.states(func(f walk.Fact) bool { return s.fixed[f.Label] }) {
+		return nil
+	}
 	for _, t := range traits {
 		d.worth += t.points * t.count(v)
 	}
@@ -207,6 +210,6 @@ func (v *view) lookUps() (n int) {
 func (v *view) assumesChangedCode() bool {
 	return v.partial || v.states(func(f walk.Fact) bool {
 		callee, _, isCall := strings.Cut(f.Label, "(")
-		return slices.Contains([]string{"None", "null", "nil", "true", "false", "True", "False"}, v.definitions[f.Label]) || isHot(f) && isCall && v.edits(callee[strings.LastIndexAny(callee, ".:")+1:])
+		return isHot(f) && isCall && v.edits(callee[strings.LastIndexAny(callee, ".:")+1:])
 	})
 }

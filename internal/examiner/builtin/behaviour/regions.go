@@ -33,9 +33,11 @@ type region struct {
 	arm    *ir.Node
 	guards []guard
 	// neighbours are the statements just before and after it.
-	neighbours []event
+	neighbours []*ir.Node
 	// definitions holds the source of what the variables above it were given.
 	definitions map[string]string
+	// fixed holds the variables that the lines above give a literal, and no premise may.
+	fixed map[string]bool
 	// bound caches [region.declares].
 	bound map[string]int
 	// line and end span what changed in it.
@@ -187,11 +189,11 @@ func (c *change) window(old, now place, cells []cell, w [2]int) []*region {
 	r := &region{
 		change: c, function: now.function(), guards: now.guardsAt(both.now[0]), after: c.now.side(both.now, now.funcs),
 		whole: len(both.now) == len(now.block.Kids) && now.role == "func "+now.function() && now.function() != "",
-		added: c.tests(both.now), definitions: now.definitionsAt(both.now[0]), closure: now.closureAt(both.now[0]),
+		added: c.tests(both.now), definitions: now.definitionsAt(both.now[0]), fixed: now.fixedAt(both.now[0]), closure: now.closureAt(both.now[0]),
 	}
 	for _, i := range []int{w[0] - 1, w[1]} {
-		if i >= 0 && i < len(cells) && len(cells[i].now) == 1 {
-			r.neighbours = append(r.neighbours, event{key: walk.Event(cells[i].now[0])})
+		if i >= 0 && i < len(cells) && lines(cells[i].now) <= shortRegion {
+			r.neighbours = append(r.neighbours, cells[i].now...)
 		}
 	}
 	r.after.EndsFunction = now.ends && w[1] == len(cells)
@@ -211,7 +213,8 @@ func (c *change) selfContained(cells []cell, w [2]int) bool {
 	for _, edge := range [][2]int{{w[0] - 1, w[0]}, {w[1], w[1] - 1}} {
 		if out := edge[0]; out >= 0 && out < len(cells) && !cells[out].clean() && !cells[edge[1]].clean() {
 			a, b := cells[out], cells[edge[1]]
-			if len(a.old) != len(a.now) && len(b.old) != len(b.now) && len(a.old)+len(b.old) > 0 && len(a.now)+len(b.now) > 0 {
+			if len(a.old) != len(a.now) && len(b.old) != len(b.now) && len(a.old)+len(b.old) > 0 && len(a.now)+len(b.now) > 0 ||
+				len(c.tests(a.old)) != len(c.tests(a.now)) && len(c.tests(b.old)) > 0 && len(c.tests(b.now)) > 0 {
 				return false
 			}
 		}

@@ -45,8 +45,7 @@ func (s *study) wordingOf(event string) wording {
 	return wording{s.name(statement), "runs", "run", ""}
 }
 
-// name writes a statement as code, with its line if it is cut so short that it looks
-// like another.
+// name writes a statement as code, with its line if it looks like another.
 func (s *study) name(statement string) string {
 	name := quote(walk.Shorten(statement, codeWidth))
 	if line := s.lineOf(statement); line > 0 && s.hasLookalike(statement) {
@@ -57,7 +56,7 @@ func (s *study) name(statement string) string {
 
 // canName reports whether a statement's name would leave no doubt.
 func (s *study) canName(statement string) bool {
-	return s.lineOf(statement) > 0 || !s.hasLookalike(statement)
+	return len(statement) <= codeWidth || s.lineOf(statement) > 0 || !s.startsAlike(statement)
 }
 
 // lineOf returns the line of a statement that the new side has just once, or 0.
@@ -72,12 +71,29 @@ func (s *study) lineOf(statement string) (line int) {
 	return line
 }
 
-// hasLookalike reports whether a long statement starts as another in view does.
+// hasLookalike reports whether a statement could be taken for something else in view:
+// its twin beside the region or in a loop's head, or a long one that starts alike.
 func (s *study) hasLookalike(statement string) bool {
+	for n := range ir.Own(slices.Concat(s.neighbours, s.after.Code)...) {
+		if n.Is(ir.Loop) && n.Kid(2) != nil && n.Kid(2).Source() == statement {
+			return true
+		}
+	}
+	return s.hasTwin(statement) || s.startsAlike(statement)
+}
+
+func (r *region) hasTwin(statement string) bool {
+	return slices.ContainsFunc(slices.Collect(ir.Own(r.neighbours...)), func(n *ir.Node) bool { return walk.Event(n) == statement })
+}
+
+func (s *study) startsAlike(statement string) bool {
 	const alike = 2 * codeWidth / 3
-	return len(statement) > codeWidth && slices.ContainsFunc(slices.Concat(s.newEvents, s.oldEvents, s.neighbours), func(e event) bool {
-		return e.key != statement && strings.HasPrefix(e.key, statement[:alike])
-	})
+	for n := range ir.Own(slices.Concat(s.neighbours, s.after.Code, s.before.Statements())...) {
+		if other := walk.Event(n); len(statement) > codeWidth && other != statement && strings.HasPrefix(other, statement[:alike]) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *study) wordTarget(g target) string {

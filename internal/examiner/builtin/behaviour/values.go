@@ -85,6 +85,14 @@ func (r *region) isSteadyField(n *ir.Node) bool {
 	return n.Is(ir.Member) && !n.Optional && root.Is(ir.Name) && len(n.Text) <= codeWidth && !binds(r.after, root.Name) && (r.before == nil || !binds(r.before, root.Name))
 }
 
+// callsMethodOf reports whether a side calls a method of an object, which may well
+// change its fields.
+func (r *region) callsMethodOf(object *ir.Node) bool {
+	return slices.ContainsFunc(slices.Collect(ir.Own(slices.Concat(r.before.Code, r.after.Code)...)), func(n *ir.Node) bool {
+		return n.Is(ir.Call) && n.Kid(0).Is(ir.Member) && n.Kid(0).Kid(0).Sum == object.Sum
+	})
+}
+
 func binds(side *walk.Side, name string) bool {
 	return ir.Bindings(&ir.Node{Kind: ir.Group, Kids: side.Code})[name] > 0
 }
@@ -114,7 +122,7 @@ func isYesOrNo(value string) bool {
 
 func (s *study) askFor(one run, probe walk.Probe) *draft {
 	compared := s.valueMoved(one) && typeable(one.old.Value) && (probe.Result || probe.Field != nil || outlives(s.before, probe.Variable))
-	if compared && s.assumesTheDifference(one) || one.world.IsStrained() {
+	if compared && (s.assumesTheDifference(one) || probe.Field != nil && s.callsMethodOf(probe.Field.Kid(0))) || one.world.IsStrained() {
 		return nil
 	}
 	if !compared && !s.isComputed(one, probe) || isYesOrNo(one.now.Value) || compared && isYesOrNo(one.old.Value) {

@@ -1,0 +1,160 @@
+package behaviour
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/assertion"
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/quiz"
+)
+
+// An exampleSet is examples that ask the same thing of several inputs.
+type exampleSet struct {
+	examples []example
+	path     string
+	// bindings are the names that the test's file gives a meaning to.
+	bindings map[string]int
+}
+
+// sources returns the code of the new examples.
+func (s exampleSet) sources() (code []string) {
+	for _, e := range s.examples {
+		if e.isNew {
+			code = append(code, e.text)
+			for _, step := range e.setUp {
+				code = append(code, step.Text)
+			}
+		}
+	}
+	return code
+}
+
+// best returns the best of a few questions, and its worth. That is 0 if there is none.
+func (s exampleSet) best(seed uint64) (best quiz.Question, worth int) {
+	const tries = 12
+	rng := rand.New(rand.NewPCG(seed, uint64(s.examples[0].Line)))
+	for range tries {
+		if q, w := s.ask(shuffled(rng, s.pick(rng))); w > worth+2 {
+			best, worth = q, w
+		}
+	}
+	return best, worth
+}
+
+// pick draws a new example, and then those that are most like the ones drawn: first one
+// with another outcome, and the new before the others.
+func (s exampleSet) pick(rng *rand.Rand) (cases []example) {
+	rest := shuffled(rng, s.examples)
+	for len(cases) < sortedCases {
+		rest = slices.DeleteFunc(rest, func(e example) bool { return !e.fitsBeside(cases) })
+		if len(rest) == 0 {
+			break
+		}
+		cases = append(cases, slices.MaxFunc(rest, func(a, b example) int { return a.appealBeside(cases) - b.appealBeside(cases) }))
+	}
+	return cases
+}
+
+func (e example) appealBeside(cases []example) (appeal int) {
+	if e.isNew {
+		appeal += 4
+	}
+	if len(cases) > 0 && e.scene == cases[0].scene {
+		appeal += 2
+	}
+	if len(cases) > 0 && !slices.ContainsFunc(cases, func(other example) bool { return other.Outcome != e.Outcome }) {
+		appeal -= 8
+	}
+	return appeal
+}
+
+// fitsBeside reports whether one set-up can serve an example and some others. Across
+// tests, or the steps of one, that may only declare things, and each name once.
+func (e example) fitsBeside(cases []example) bool {
+	if slices.ContainsFunc(cases, func(other example) bool { return other.text == e.text }) {
+		return false
+	}
+	all := append(slices.Clip(cases), e)
+	steps, names := setUpOf(all), map[string]bool{}
+	for _, step := range steps {
+		if slices.ContainsFunc(cases, func(other example) bool { return other.scene != e.scene }) && (!step.Is(ir.Assign) || !step.Kid(0).Is(ir.Name) || names[step.Kid(0).Name]) {
+			return false
+		} else if step.Is(ir.Assign) {
+			names[step.Kid(0).Name] = true
+		}
+	}
+	return linesOf(steps) <= maxSetUpLines
+}
+
+// setUpOf returns the statements that some examples need, once each, in the order of the file.
+func setUpOf(cases []example) (steps []*ir.Node) {
+	for _, e := range cases {
+		for _, step := range e.setUp {
+			if !slices.ContainsFunc(steps, func(other *ir.Node) bool {
+				return other == step || other.Sum == step.Sum && step.Declares() && e.scene != cases[0].scene
+			}) {
+				steps = append(steps, step)
+			}
+		}
+	}
+	slices.SortStableFunc(steps, func(a, b *ir.Node) int { return a.Line - b.Line })
+	return steps
+}
+
+// ask writes the question about some cases, and returns its worth.
+func (s exampleSet) ask(cases []example) (quiz.Question, int) {
+	o := sorting{style: sortExamples, ask: "the letter of its outcome"}
+	for _, e := range cases {
+		o.labels = append(o.labels, e.Outcome)
+	}
+	o.labels = slices.Compact(slices.Sorted(slices.Values(o.labels)))
+	q := quiz.Question{Kind: quiz.Text, Basis: quiz.Behaviour, Prompt: "Assume that the change's own tests pass."}
+	var sorted []sortedCase
+	var shown []string
+	for _, step := range setUpOf(cases) {
+		shown = append(shown, ir.OneLine(step.Whole))
+	}
+	if len(shown) > 0 {
+		q.Prompt += " They set up:\n  " + strings.Join(shown, "\n  ")
+	}
+	for _, e := range cases {
+		reason := fmt.Sprintf("%s:%d expects that", s.path, e.Line)
+		sorted, shown = append(sorted, sortedCase{e.text, letter(slices.Index(o.labels, e.Outcome)), reason}), append(shown, e.text)
+	}
+	listed, key := o.list(sorted)
+	q.Prompt, q.Key = q.Prompt+"\n"+listed, key
+	return q, s.rate(cases, o.labels, strings.Join(shown, "\n"))
+}
+
+// rate returns the worth of some cases, or 0 if they could be matched to their outcomes
+// by eye or by luck.
+func (s exampleSet) rate(cases []example, outcomes []string, source string) int {
+	fresh, echoes := 0, 0
+	for _, e := range cases {
+		if e.isNew {
+			fresh++
+		}
+		if inner := strings.Trim(e.Outcome, `"[]`); inner != e.Outcome && strings.Contains(e.text, inner) {
+			echoes++
+		}
+	}
+	isLong := func(outcome string) bool { return len(outcome) > len("false") && outcome[0] != 'i' }
+	if len(cases) < sortedCases-1 || len(outcomes) < 2 || fresh < 2 || 2*echoes >= len(cases) || strings.Contains(source, "REDACTED") ||
+		len(outcomes) == len(cases) && slices.ContainsFunc(outcomes, isLong) {
+		return 0
+	}
+	steps := setUpOf(cases)
+	worth := baseWorth[sortExamples] - 2*linesOf(steps) - 8*(sortedCases-len(cases)) - 2*(len(cases)-fresh)
+	if len(steps) > 0 && slices.ContainsFunc(cases, func(e example) bool { return e.scene != cases[0].scene }) {
+		worth -= 3 * len(steps) // each case needs only a part of it
+	}
+	if slices.ContainsFunc(assertion.Words(source), func(word string) bool {
+		return s.bindings[word] > 0 && strings.Contains(source, word+"(") && !slices.ContainsFunc(steps, func(step *ir.Node) bool { return step.Kid(0).Is(ir.Name) && step.Kid(0).Name == word })
+	}) {
+		worth -= 8 // a helper that is not shown
+	}
+	return worth
+}
