@@ -119,7 +119,7 @@ type observer func() (old, now []string)
 func (b *bench) add(q quiz.Question, r *region, before, after *program) {
 	lines := strings.Split(statementOnLine.ReplaceAllStringFunc(q.Prompt, func(name string) string {
 		line, _ := strconv.Atoi(name[strings.LastIndex(name, " ")+1:])
-		return "`" + strings.Trim(after.lines[line-1], "\t!;") + "`"
+		return "`" + strings.TrimPrefix(strings.Trim(after.lines[line-1], "\t!;"), "defer ") + "`"
 	}), "\n")
 	ask := lines[len(lines)-1]
 	cases, _ := Sorted(q.Prompt)
