@@ -10,10 +10,11 @@ import (
 	"github.com/git-sphinx/git-sphinx/gitx"
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/diff"
+	"github.com/git-sphinx/git-sphinx/internal/exempt"
 )
 
 // Tests returns the edits of up to limit source files that may hold tests. Those that
-// are exempt, as added tests are, come first.
+// only add to tests, and so are not in scope, come first.
 func (c *Change) Tests(ctx context.Context, limit int) ([]*Diff, error) {
 	mayHoldTests := func(path string) bool {
 		lang := code.LanguageOf(path)
@@ -21,8 +22,8 @@ func (c *Change) Tests(ctx context.Context, limit int) ([]*Diff, error) {
 	}
 	var files []File
 	for _, out := range c.scope.LeftOut {
-		if len(files) < limit && out.Why == gate.Exempt && mayHoldTests(out.Path) && !strings.ContainsAny(out.Path, "\r\n") && !c.snapshot.Rules().Ignores(out.Path) {
-			f, err := c.exempt(ctx, out.Path)
+		if len(files) < limit && out.Why == gate.Exempt && out.Detail == exempt.AddedTests && mayHoldTests(out.Path) && !strings.ContainsAny(out.Path, "\r\n") && !c.snapshot.Rules().Ignores(out.Path) {
+			f, err := c.leftOut(ctx, out.Path)
 			if err != nil {
 				return nil, err
 			}
@@ -43,8 +44,8 @@ func (c *Change) Tests(ctx context.Context, limit int) ([]*Diff, error) {
 	return tests, nil
 }
 
-// exempt finds both sides of an edit that the scope knows only by its path.
-func (c *Change) exempt(ctx context.Context, path string) (File, error) {
+// leftOut finds both sides of an edit that the scope knows only by its path.
+func (c *Change) leftOut(ctx context.Context, path string) (File, error) {
 	names := []string{cmp.Or(c.scope.Fork, c.snapshot.Base, c.repo.EmptyTree()) + ":" + path, cmp.Or(c.snapshot.Head, c.repo.EmptyTree()) + ":" + path}
 	if i := slices.IndexFunc(c.snapshot.Staged, func(e gitx.Edit) bool { return e.Path == path && e.New.Exists() }); i >= 0 {
 		names[1] = c.snapshot.Staged[i].New.Blob

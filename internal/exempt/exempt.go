@@ -24,8 +24,10 @@ const (
 	renames  = "renamed local"
 	wording  = "message wording"
 	version  = "version number"
-	newTests = "added tests"
 )
+
+// AddedTests is the reason for an edit that does nothing but add to tests.
+const AddedTests = "added tests"
 
 // Classify returns why an edit to a regular file is exempt, or "" if it is not.
 // It calls load only if the content matters; a side that does not exist is nil.

@@ -134,7 +134,7 @@ func FuzzClassify(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, which uint8, before, after string) {
 		path := paths[int(which)%len(paths)]
-		if reason := classify(path, before, after); reason != "" && reason != newTests && before != "" {
+		if reason := classify(path, before, after); reason != "" && reason != AddedTests && before != "" {
 			require.NotEmpty(t, classify(path, after, before))
 		}
 	})

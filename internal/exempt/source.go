@@ -34,7 +34,7 @@ func compareTrees(e edit, mayAddTests bool) string {
 		if !slices.ContainsFunc(m.added, func(n *code.Node) bool { return addsATest(lang, n) }) {
 			return ""
 		}
-		return newTests
+		return AddedTests
 	}
 	var reasons []string
 	for _, reason := range []string{comments, types, renames, wording, version} {

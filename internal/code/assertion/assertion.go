@@ -12,12 +12,14 @@ import (
 
 // The outcomes that are no literal.
 const (
-	True    = "true"
-	False   = "false"
-	Throws  = "it throws"
-	Returns = "it does not throw"
-	Null    = "no value"
-	NotNull = "some value"
+	True     = "true"
+	False    = "false"
+	Fails    = "an error"
+	Succeeds = "no error"
+	Throws   = "it throws"
+	Returns  = "it does not throw"
+	Null     = "no value"
+	NotNull  = "some value"
 )
 
 // An Assertion says that an expression has some outcome.
@@ -26,6 +28,8 @@ type Assertion struct {
 	// constants. It is [Returns] if no more is understood.
 	Subject *ir.Node
 	Outcome string
+	// Loosely is set if [True] and [False] stand for whatever counts as that in a condition.
+	Loosely bool
 	Line    int
 }
 
@@ -66,9 +70,9 @@ func holds(n *ir.Node, truth bool) Assertion {
 	case n.Is(ir.Binary) && (n.Name == "!=" || n.Name == "is not") && truth && n.Kid(1).Is(ir.Null):
 		return Assertion{Subject: n.Kid(0), Outcome: NotNull}
 	case truth:
-		return Assertion{Subject: n, Outcome: True}
+		return Assertion{Subject: n, Outcome: True, Loosely: !n.IsTest()}
 	}
-	return Assertion{Subject: n, Outcome: False}
+	return Assertion{Subject: n, Outcome: False, Loosely: !n.IsTest()}
 }
 
 // equal reads that two things are equal, of which one may be a literal.
@@ -77,12 +81,10 @@ func equal(subject, expected *ir.Node) Assertion {
 		subject, expected = expected, subject
 	}
 	switch {
-	case expected.Is(ir.Null):
-		return Assertion{Subject: subject, Outcome: Null}
-	case expected.Is(ir.Bool):
-		return Assertion{Subject: subject, Outcome: strings.ToLower(expected.Name)}
+	case isLiteral(subject):
+		return Assertion{}
 	case isLiteral(expected):
-		return Assertion{Subject: subject, Outcome: spell(expected)}
+		return Assertion{Subject: subject, Outcome: outcomeOf(expected)}
 	case subject.Is(ir.Name):
 		return Assertion{}
 	}
@@ -92,6 +94,16 @@ func equal(subject, expected *ir.Node) Assertion {
 func isLiteral(n *ir.Node) bool {
 	return n.Is(ir.Number, ir.String, ir.Char, ir.Bool, ir.Null) || n.Is(ir.Unary) && n.Name == "-" && n.Kid(0).Is(ir.Number) ||
 		n.Is(ir.List) && !slices.ContainsFunc(n.Kids, func(item *ir.Node) bool { return !isLiteral(item) })
+}
+
+func outcomeOf(literal *ir.Node) string {
+	switch {
+	case literal.Is(ir.Null):
+		return Null
+	case literal.Is(ir.Bool):
+		return strings.ToLower(literal.Name)
+	}
+	return spell(literal)
 }
 
 // spell writes a literal in one way for each value, so that outcomes which read
@@ -104,7 +116,7 @@ func spell(n *ir.Node) string {
 	switch value, _, isNumber := n.Value(); {
 	case n.Is(ir.String, ir.Char):
 		return strconv.Quote(n.Name)
-	case n.Is(ir.Number) && isNumber:
+	case n.Is(ir.Number) && isNumber && value < 1<<53:
 		return strconv.FormatFloat(value, 'f', -1, 64)
 	case n.Is(ir.Unary):
 		return "-" + items[0]
@@ -116,7 +128,8 @@ func spell(n *ir.Node) string {
 
 // matched reads an assertion by its name, in lower case and without "assert".
 func matched(name string, args []*ir.Node) Assertion {
-	if len(args) == 0 {
+	// JUnit 4 takes a message first, and the others take it last.
+	if len(args) == 0 || args[0].Is(ir.String) && len(args) > 1 && !strings.Contains(name, "equal") {
 		return Assertion{}
 	}
 	switch name {
@@ -129,17 +142,18 @@ func matched(name string, args []*ir.Node) Assertion {
 	case "notnull", "notnil", "isnotnone":
 		return Assertion{Subject: args[0], Outcome: NotNull}
 	case "same", "notsame":
-		if len(args) >= 2 && !args[0].Is(ir.String) {
+		if len(args) == 2 {
 			test := &ir.Node{Kind: ir.Other, Kids: args[:2], Text: args[0].Text + " == " + args[1].Text, Sum: args[0].Sum ^ args[1].Sum<<1}
 			return holds(test, name == "same")
 		}
 	case "throws", "throw", "throwerror":
 		return called(args, Throws)
 	case "doesnotthrow", "notthrow", "notthrowerror":
-		return called(args, Returns)
+		if len(args) == 1 { // or else it may throw something other than what is named
+			return called(args, Returns)
+		}
 	case "equal", "equals", "strictequal", "deepequal", "deepstrictequal", "be":
-		// JUnit 4 takes a message first.
-		if len(args) == 2 || len(args) == 3 && !args[0].Is(ir.String) {
+		if len(args) == 2 || len(args) == 3 && !args[0].Is(ir.String, ir.Name, ir.Binary) && args[2].Is(ir.String, ir.Template) {
 			return equal(args[0], args[1])
 		}
 	}

@@ -1,10 +1,8 @@
 package assertion
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
@@ -20,9 +18,8 @@ type Scene struct {
 	test  *ir.Node
 }
 
-var doesNotCount = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(skip\w*|todo|x?fails?|failing|xit|xtest|disabled|ignore\]|should_panic|expectedFailure)\b|@Ignore|#\[ignore`)
-})
+// doesNotCount finds the marks of a test that may be skipped, or is meant to fail.
+var doesNotCount = lazily(`\b([sS]kip\w*|todo|xfail|fails|failing|x(it|test|describe)|Disabled\w*|should_panic|expectedFailure)\b|@Ignore|#\[ignore|expected *=`)
 
 // Scenes returns the scenes of the tests in a file that overlap some lines. A test that
 // may be skipped, or is meant to fail, has none.
@@ -31,8 +28,7 @@ func Scenes(file *ir.Node, source string, lines []int) (scenes []Scene) {
 	var visit func(block *ir.Node, around []*ir.Node)
 	visit = func(block *ir.Node, around []*ir.Node) {
 		for _, statement := range block.Kids {
-			at, _ := slices.BinarySearch(lines, statement.Line)
-			if at < len(lines) && lines[at] <= statement.End && !doesNotCount().MatchString(heading(text, statement)) {
+			if overlaps(lines, statement.Line, statement.End) && !doesNotCount().MatchString(heading(text, statement)) {
 				statement.Walk(func(n *ir.Node) bool {
 					if n.Is(ir.Func) && n.Kid(1) != nil {
 						scenes = append(scenes, scenesOf(n, around)...)
@@ -42,7 +38,7 @@ func Scenes(file *ir.Node, source string, lines []int) (scenes []Scene) {
 					return !n.Is(ir.Block)
 				})
 			}
-			if statement.Is(ir.Assign) && len(declared(statement)) > 0 {
+			if _, asserts := read(statement); statement.Is(ir.Assign) && len(declared(statement)) > 0 || block != file && !asserts && !statement.Has(ir.Func) {
 				around = append(around, statement)
 			}
 		}
@@ -51,15 +47,32 @@ func Scenes(file *ir.Node, source string, lines []int) (scenes []Scene) {
 	return scenes
 }
 
-// heading returns the code of a statement up to its first brace or string, with the
+// overlaps reports whether one of some sorted lines lies in a range.
+func overlaps(lines []int, first, last int) bool {
+	at, _ := slices.BinarySearch(lines, first)
+	return at < len(lines) && lines[at] <= last
+}
+
+// heading returns the code of a statement up to its body or its title, with the
 // attributes above it.
 func heading(text []string, statement *ir.Node) string {
-	head := statement.Text[:max(0, strings.IndexAny(statement.Text, "{\"'`"))]
-	for line := statement.Line - 1; line > 0 && strings.IndexAny(strings.TrimSpace(text[line-1]), "@#") == 0; line-- {
-		head += "\n" + text[line-1]
+	head := statement.Text[:max(0, strings.IndexAny(statement.Text, "{:\"'`"))]
+	if statement.Is(ir.Func) {
+		head, _, _ = strings.Cut(statement.Text, statement.Name+"(")
+	}
+	above := ""
+	for line := statement.Line - 1; line > max(0, statement.Line-maxAttributeLines); line-- {
+		code := strings.TrimSpace(text[line-1])
+		if above += "\n" + code; code == "" || code == "}" {
+			break
+		} else if strings.HasPrefix(code, "@") || strings.HasPrefix(code, "#[") {
+			head, above = head+above, ""
+		}
 	}
 	return head
 }
+
+const maxAttributeLines = 40
 
 func scenesOf(test *ir.Node, around []*ir.Node) (scenes []Scene) {
 	s := Scene{steps: slices.Clone(around), test: test}
@@ -72,7 +85,9 @@ func scenesOf(test *ir.Node, around []*ir.Node) (scenes []Scene) {
 	for _, statement := range test.Kid(1).Kids {
 		a, asserts := read(statement)
 		switch asserts = asserts || onlyAsserts(statement); {
-		case asserts && mutates(statement), statement.Has(ir.Return):
+		case asserts && s.contradicts(a):
+			return scenes // the assertions themselves change something
+		case asserts && mutates(statement), statement.Has(ir.Return), waives(statement):
 			end() // no set-up could show what the rest depends on
 			return scenes
 		case asserts && a.Subject != nil && a.Subject.Text != "":
@@ -87,6 +102,22 @@ func scenesOf(test *ir.Node, around []*ir.Node) (scenes []Scene) {
 	}
 	end()
 	return scenes
+}
+
+func (s Scene) contradicts(a Assertion) bool {
+	return a.Subject != nil && a.Outcome != Returns && slices.ContainsFunc(s.Assertions, func(other Assertion) bool {
+		return other.Subject.Sum == a.Subject.Sum && other.Outcome != a.Outcome && other.Outcome != Returns && other.Outcome != NotNull
+	})
+}
+
+// waives reports whether a statement may skip the rest of its test.
+func waives(statement *ir.Node) bool {
+	for n := range ir.Own(statement) {
+		if n.Is(ir.Call) && (doesNotCount().MatchString(n.Kid(0).Name) || strings.HasPrefix(n.Kid(0).Name, "assume")) {
+			return true
+		}
+	}
+	return false
 }
 
 // onlyAsserts reports whether a branch or a loop holds nothing but assertions and
@@ -152,9 +183,7 @@ func (s Scene) SetUp(subject *ir.Node) (steps []*ir.Node, whole bool) {
 	return steps, given == nil || !slices.ContainsFunc(given.Kids, func(p *ir.Node) bool { return needed[p.Name] && p.Name != "t" })
 }
 
-var wordOrText = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\.?[\w$]+`)
-})
+var wordOrText = lazily(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\.?[\w$]+`)
 
 // Words returns the names in source that are neither fields nor within a string.
 func Words(source string) []string {

@@ -57,6 +57,11 @@ func Lower(lang code.Language, tree *code.Node) *Node {
 	return root
 }
 
+// Expression returns one expression of a file, or nil if there is none.
+func Expression(lang code.Language, src *code.Node) *Node {
+	return (&lowerer{rules: tables[lang]()}).lower(src)
+}
+
 // maxDepth bounds the recursion of everything that reads the result.
 const maxDepth = 200
 

@@ -132,7 +132,7 @@ func findings(c *change) (found []finding, unread []*region) {
 				good = append(good, r)
 			}
 			// New code may well have a better question than its first fine one.
-			if d.worth >= fineWorth && (f.name != "cases" || len(r.dropped) > 0) {
+			if d.worth >= fineWorth && (d.style != selectCases || len(r.dropped) > 0) {
 				break
 			}
 		}

@@ -51,7 +51,7 @@ func readChange(in Input) *change {
 		return nil
 	}
 	if lang == code.Rust {
-		c.inlineTests = slices.DeleteFunc(slices.Clone(in.NewTree.Children), func(n *code.Node) bool { return !code.InRustTest(n) })
+		c.inlineTests = inlineTestsOf(in.NewTree)
 	}
 	oldSalt, newSalt := map[string]uint64{}, map[string]uint64{}
 	for name, before := range c.old.constants {
@@ -79,6 +79,10 @@ func readChange(in Input) *change {
 	}
 	c.old.assigned = assignedIn(slices.DeleteFunc(before, func(n *ir.Node) bool { return !c.changed[n] }))
 	return c
+}
+
+func inlineTestsOf(rust *code.Node) []*code.Node {
+	return slices.DeleteFunc(slices.Clone(rust.Children), func(n *code.Node) bool { return !code.InRustTest(n) })
 }
 
 func (c *change) inTest(line int) bool {

@@ -72,11 +72,7 @@ func (s *study) askBothWays(t *table, rows []*row) *draft {
 		return nil
 	}
 	o.style, o.goal = sortBothWays, g
-	d := s.listCases(o, st, cases)
-	if d != nil {
-		d.marks = j.keys()
-	}
-	return d
+	return s.listCases(o, st, cases)
 }
 
 // eventsOfBoth returns the events that can be named without doubt on either side.

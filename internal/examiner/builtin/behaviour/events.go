@@ -278,7 +278,7 @@ func (s *study) listEvents(kind string, sk sketch, events []event, pivots []stri
 			sk.dullness += 2
 		}
 	}
-	sk.marks, sk.inverted = h.options, h.inverted
+	sk.inverted = h.inverted
 	d := s.draft(kind, sk)
 	if d == nil || !allDifferent(choices) || !allDifferent(shortened) {
 		return nil

@@ -8,19 +8,22 @@ import (
 
 	"github.com/git-sphinx/git-sphinx/internal/code/assertion"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 	"github.com/git-sphinx/git-sphinx/quiz"
 )
 
 // An exampleSet is examples that ask the same thing of several inputs.
 type exampleSet struct {
 	examples []example
-	path     string
+	// test names the one test that they are all from, if they are the rows of a table.
+	path, test, asked string
 	// bindings are the names that the test's file gives a meaning to.
 	bindings map[string]int
 }
 
 // sources returns the code of the new examples.
-func (s exampleSet) sources() (code []string) {
+func (s exampleSet) sources() []string {
+	code := []string{strings.TrimLeft(s.test[min(len(s.test), len("test")):], "_")}
 	for _, e := range s.examples {
 		if e.isNew {
 			code = append(code, e.text)
@@ -91,11 +94,10 @@ func (e example) fitsBeside(cases []example) bool {
 
 // setUpOf returns the statements that some examples need, once each, in the order of the file.
 func setUpOf(cases []example) (steps []*ir.Node) {
-	for _, e := range cases {
+	for _, e := range slices.SortedFunc(slices.Values(cases), func(a, b example) int { return a.Line - b.Line }) {
+		earlier := len(steps)
 		for _, step := range e.setUp {
-			if !slices.ContainsFunc(steps, func(other *ir.Node) bool {
-				return other == step || other.Sum == step.Sum && step.Declares() && e.scene != cases[0].scene
-			}) {
+			if !slices.ContainsFunc(steps[:earlier], func(other *ir.Node) bool { return other == step || other.Sum == step.Sum && step.Declares() }) {
 				steps = append(steps, step)
 			}
 		}
@@ -106,12 +108,15 @@ func setUpOf(cases []example) (steps []*ir.Node) {
 
 // ask writes the question about some cases, and returns its worth.
 func (s exampleSet) ask(cases []example) (quiz.Question, int) {
-	o := sorting{style: sortExamples, ask: "the letter of its outcome"}
+	o := sorting{style: sortExamples, ask: "the letter of " + s.asked}
 	for _, e := range cases {
 		o.labels = append(o.labels, e.Outcome)
 	}
 	o.labels = slices.Compact(slices.Sorted(slices.Values(o.labels)))
 	q := quiz.Question{Kind: quiz.Text, Basis: quiz.Behaviour, Prompt: "Assume that the change's own tests pass."}
+	if s.test != "" {
+		q.Prompt += " " + quote(walk.Shorten(s.test, 32)) + " runs these."
+	}
 	var sorted []sortedCase
 	var shown []string
 	for _, step := range setUpOf(cases) {
@@ -124,9 +129,19 @@ func (s exampleSet) ask(cases []example) (quiz.Question, int) {
 		reason := fmt.Sprintf("%s:%d expects that", s.path, e.Line)
 		sorted, shown = append(sorted, sortedCase{e.text, letter(slices.Index(o.labels, e.Outcome)), reason}), append(shown, e.text)
 	}
+	worth := s.rate(cases, o.labels, strings.Join(shown, "\n"))
+	if slices.ContainsFunc(cases, func(e example) bool { return e.Loosely }) {
+		o.labels = []string{"falsy", "truthy"}
+	}
 	listed, key := o.list(sorted)
 	q.Prompt, q.Key = q.Prompt+"\n"+listed, key
-	return q, s.rate(cases, o.labels, strings.Join(shown, "\n"))
+	return q, worth
+}
+
+// echoes reports whether an outcome is a part of its case, or holds the case's last text.
+func (e example) echoes() bool {
+	inner, parts := strings.Trim(e.Outcome, `"[]`), strings.FieldsFunc(e.text+" ", func(r rune) bool { return r == '"' || r == '\'' })
+	return inner != e.Outcome && (strings.Contains(e.text, inner) || len(parts) > 2 && len(parts[len(parts)-2]) > 3 && strings.Contains(inner, parts[len(parts)-2]))
 }
 
 // rate returns the worth of some cases, or 0 if they could be matched to their outcomes
@@ -137,18 +152,22 @@ func (s exampleSet) rate(cases []example, outcomes []string, source string) int 
 		if e.isNew {
 			fresh++
 		}
-		if inner := strings.Trim(e.Outcome, `"[]`); inner != e.Outcome && strings.Contains(e.text, inner) {
+		if e.echoes() {
 			echoes++
 		}
 	}
+	mixed := slices.ContainsFunc(cases, func(e example) bool { return e.scene != cases[0].scene })
 	isLong := func(outcome string) bool { return len(outcome) > len("false") && outcome[0] != 'i' }
-	if len(cases) < sortedCases-1 || len(outcomes) < 2 || fresh < 2 || 2*echoes >= len(cases) || strings.Contains(source, "REDACTED") ||
+	if len(cases) < sortedCases-1 || len(outcomes) < 2 || fresh == 0 || fresh == 1 && mixed || 2*echoes >= len(cases) || strings.Contains(source, "REDACTED") ||
 		len(outcomes) == len(cases) && slices.ContainsFunc(outcomes, isLong) {
 		return 0
 	}
 	steps := setUpOf(cases)
 	worth := baseWorth[sortExamples] - 2*linesOf(steps) - 8*(sortedCases-len(cases)) - 2*(len(cases)-fresh)
-	if len(steps) > 0 && slices.ContainsFunc(cases, func(e example) bool { return e.scene != cases[0].scene }) {
+	if fresh == 1 {
+		worth -= 12 // the rest could be answered before the change
+	}
+	if mixed {
 		worth -= 3 * len(steps) // each case needs only a part of it
 	}
 	if slices.ContainsFunc(assertion.Words(source), func(word string) bool {

@@ -23,8 +23,9 @@ const maxExamples = 200
 // An example is an assertion, with the statements of its test that it needs.
 type example struct {
 	assertion.Assertion
-	text  string
-	setUp []*ir.Node
+	text string
+	// setUp is shown above the cases, and needs is all the code that it takes.
+	setUp, needs []*ir.Node
 	// scene tells its run of assertions from others, and isNew whether the edit wrote it.
 	scene int
 	isNew bool
@@ -44,24 +45,15 @@ func Examples(test Input) (found []ExampleCandidate) {
 	lang := code.LanguageOf(test.Path)
 	if test.NewTree == nil {
 		return nil
+	} else if lang == code.Rust && !code.IsTestFile(test.Path) {
+		c := change{inlineTests: inlineTestsOf(test.NewTree)}
+		test.NewChanged = slices.DeleteFunc(slices.Clone(test.NewChanged), func(line int) bool { return !c.inTest(line) })
 	}
-	file, known := ir.Lower(lang, test.NewTree), map[uint64]bool{}
-	ir.Lower(lang, test.OldTree).Walk(func(n *ir.Node) bool { known[n.Sum] = true; return true })
-	var all []example
-	for i, scene := range assertion.Scenes(file, test.New, test.NewChanged) {
-		for _, a := range scene.Assertions {
-			e := example{Assertion: a, scene: i}
-			if e.stage(scene) && len(all) < maxExamples {
-				e.isNew = slices.Contains(test.NewChanged, a.Line) && (!known[a.Subject.Sum] || !known[scene.Sum()])
-				all = append(all, e)
-			}
-		}
-	}
-	for _, family := range families(all) {
-		set := exampleSet{family, test.Path, ir.Bindings(file)}
+	for _, set := range slices.Concat(assertedSets(lang, test), tabledSets(lang, test)) {
 		if _, worth := set.best(0); worth > 0 {
+			first := set.examples[0]
 			found = append(found, ExampleCandidate{Source: strings.Join(set.sources(), "\n"), Candidate: Candidate{
-				Topic: fmt.Sprint(test.Path, ":", family[0].Line, family[0].Outcome), Kind: Example, Line: family[0].Line, Worth: worth,
+				Topic: fmt.Sprint(test.Path, ":", first.Line, first.Outcome), Kind: Example, Line: first.Line, Worth: worth,
 				Make: func(seed uint64) (quiz.Question, bool) {
 					q, worth := set.best(seed)
 					return q, worth > 0
@@ -73,11 +65,74 @@ func Examples(test Input) (found []ExampleCandidate) {
 	return found
 }
 
+// assertedSets returns the examples that a file's tests assert one by one.
+func assertedSets(lang code.Language, test Input) (sets []exampleSet) {
+	if len(test.NewChanged) == 0 {
+		return nil
+	}
+	file, known := ir.Lower(lang, test.NewTree), map[uint64]bool{}
+	ir.Lower(lang, test.OldTree).Walk(func(n *ir.Node) bool { known[n.Sum] = true; return true })
+	bindings := ir.Bindings(file)
+	var all []example
+	for i, scene := range assertion.Scenes(file, test.New, test.NewChanged) {
+		for _, a := range scene.Assertions {
+			e := example{Assertion: a, scene: i}
+			if len(all) < maxExamples && e.stage(scene) && !e.readsUnseen(bindings) {
+				e.Loosely = e.Loosely && (lang == code.Python || lang.IsScript())
+				e.isNew = slices.Contains(test.NewChanged, a.Line) && (!known[a.Subject.Sum] || !known[scene.Sum()])
+				all = append(all, e)
+			}
+		}
+	}
+	for _, family := range families(all) {
+		sets = append(sets, exampleSet{examples: family, path: test.Path, asked: "the outcome that they expect", bindings: bindings})
+	}
+	return sets
+}
+
+// tabledSets returns the examples that are rows of a table.
+func tabledSets(lang code.Language, test Input) (sets []exampleSet) {
+	unformat := strings.NewReplacer(" ", "", "\t", "", "\r", "", "\n", "", ",", "", "'", `"`)
+	old, lines := unformat.Replace(test.Old), strings.Split(test.New, "\n")
+	for _, table := range assertion.Tables(lang, test.NewTree, test.NewChanged) {
+		set := exampleSet{path: test.Path, test: table.Test, asked: "what it expects as " + quote(table.Column)}
+		for _, r := range table.Rows[:min(len(table.Rows), maxExamples)] {
+			if len(r.Inputs) <= maxCaseWidth && len(r.Outcome) <= codeWidth {
+				written := unformat.Replace(strings.Join(lines[r.Line-1:r.End], ""))
+				set.examples = append(set.examples, example{
+					Assertion: assertion.Assertion{Outcome: r.Outcome, Line: r.Line}, text: r.Inputs, isNew: !strings.Contains(old, written),
+				})
+			}
+		}
+		if len(set.examples) > 0 {
+			sets = append(sets, set)
+		}
+	}
+	return sets
+}
+
+// readsUnseen reports whether an example reads a variable of its file that its set-up
+// gives no value.
+func (e example) readsUnseen(bindings map[string]int) (unseen bool) {
+	shown := &ir.Node{Kind: ir.Group, Kids: e.needs}
+	given, callee := ir.Bindings(shown), &ir.Node{}
+	shown.Walk(func(n *ir.Node) bool {
+		if n.Is(ir.Call) {
+			callee = n.Kid(0)
+		}
+		unseen = unseen || n != callee && n.Is(ir.Name) && ir.IsVariable(n.Name) && bindings[n.Name] > 0 && given[n.Name] == 0 && n.Name != "t" ||
+			n.Declares() && n.Kid(1) == nil
+		return !unseen
+	})
+	return unseen
+}
+
 // stage finds an example's text and set-up. A subject that only reads the result of
 // the last call has that call in its place. It reports false if it cannot be shown.
 func (e *example) stage(scene assertion.Scene) (ok bool) {
 	e.text = e.Subject.Source()
-	if e.setUp, ok = scene.SetUp(e.Subject); ok && len(e.setUp) > 0 {
+	e.setUp, ok = scene.SetUp(e.Subject)
+	if e.needs = append(slices.Clip(e.setUp), e.Subject); ok && len(e.setUp) > 0 {
 		last := e.setUp[len(e.setUp)-1]
 		if name, value := last.Kid(0), last.Kid(1); last.Is(ir.Assign) && name.Is(ir.Name) && value.Is(ir.Call) && isFieldOf(e.Subject, name) {
 			e.text, e.setUp = value.Source()+strings.TrimPrefix(e.text, name.Name), e.setUp[:len(e.setUp)-1]
@@ -113,13 +168,15 @@ func families(all []example) (groups [][]example) {
 		if e.Subject.Is(ir.Call) {
 			last = e.Subject.Kid(0).Name
 		}
-		if e.Outcome != assertion.Throws && e.Outcome != assertion.Returns && e.Outcome != assertion.NotNull {
+		switch e.Outcome {
+		case assertion.True, assertion.False:
+			add("is "+last, e)
+			add("is", e)
+		case assertion.Throws, assertion.Returns, assertion.NotNull:
+		default:
 			add("gives "+last, e)
 		}
-		if e.Outcome == assertion.True || e.Outcome == assertion.False {
-			add("is", e)
-		}
-		if e.Outcome != assertion.Throws {
+		if e.Loosely = false; e.Outcome != assertion.Throws {
 			e.Outcome = assertion.Returns
 		}
 		add("calls "+last, e)

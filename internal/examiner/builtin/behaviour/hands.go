@@ -63,7 +63,7 @@ func (s *study) draftOf(how style, t *table, g target, st *staging) *draft {
 		g.dullness += 20
 	}
 	return s.draft(kind, sketch{
-		style: how, strength: g.strength, premises: st.premises, cases: st.replays, texts: st.texts, marks: []string{g.event},
+		style: how, strength: g.strength, premises: st.premises, cases: st.replays,
 		twoSided: g.changed, inverted: g.inverted, dullness: g.dullness,
 	})
 }

@@ -50,13 +50,6 @@ func (s *study) sortingOf(j junction) sorting {
 	return o
 }
 
-func (j junction) keys() (keys []string) {
-	for _, e := range j.marks {
-		keys = append(keys, e.key)
-	}
-	return keys
-}
-
 func (j junction) missesAll(r *row) bool {
 	way, _ := j.wayOf(r.run)
 	return way == letter(len(j.marks))
@@ -126,11 +119,7 @@ func (s *study) askAtJunction(pivot run, columns []walk.Fact) *draft {
 	if o.goal.strength < mutated {
 		return nil
 	}
-	d := s.shownFor(t, target{event: j.marks[len(j.marks)-1].key}).askToSort(o, rows)
-	if d != nil {
-		d.marks = j.keys()
-	}
-	return d
+	return s.shownFor(t, target{event: j.marks[len(j.marks)-1].key}).askToSort(o, rows)
 }
 
 // interacting returns the columns that bear on the same marks as the first that

@@ -30,11 +30,8 @@ type sketch struct {
 	style    style
 	strength strength
 	premises *premises
-	// cases are its runs, on nothing but what it states, and texts are their words.
+	// cases are its runs, on nothing but what it states.
 	cases []run
-	texts []string
-	// marks are the events that it names.
-	marks []string
 	// twoSided is set if it cannot be answered without the old code, and inverted if it
 	// asks what does not happen.
 	twoSided, inverted bool
