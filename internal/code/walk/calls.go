@@ -159,6 +159,8 @@ func (m *machine) plainCall(n *ir.Node) value {
 	callee := n.Kid(0)
 	if callee.Is(ir.Func) {
 		m.refuse()
+	} else if m.dialect.identity && callee.Is(ir.Name) {
+		return m.opaque(n, value{}, m.evalAll(n.Kids[1:])) // Java's methods are not its variables
 	}
 	target, ok := m.object(n)
 	if !ok {

@@ -142,6 +142,8 @@ type place struct {
 	// listed is set within a loop over a written list, whose items a question
 	// about the block alone would have to make up.
 	listed bool
+	// looped is set within the body of a loop of its function.
+	looped bool
 	// role says what the block is to its statement, and header tells it from
 	// others in that role.
 	role, header string
@@ -241,7 +243,7 @@ func (p place) fixedAt(statement *ir.Node) map[string]bool {
 
 // below returns the blocks that lie directly within one of p's statements.
 func (p place) below(statement *ir.Node, cell int) []place {
-	inner := place{funcs: p.funcs, conditions: p.conditions, cell: cell, listed: p.listed, ends: p.ends && statement == p.block.Kids[len(p.block.Kids)-1]}
+	inner := place{funcs: p.funcs, conditions: p.conditions, cell: cell, listed: p.listed, looped: p.looped, ends: p.ends && statement == p.block.Kids[len(p.block.Kids)-1]}
 	if len(p.funcs) > 0 {
 		inner.guards, inner.definitions = p.guardsAt(statement), p.definitionsAt(statement)
 	}
@@ -262,6 +264,7 @@ func (p place) collect(found []place, n *ir.Node) []place {
 		if n.Is(ir.If, ir.Loop) {
 			inner.conditions = append(slices.Clip(p.conditions), n.Condition())
 		}
+		inner.looped = n.Is(ir.Loop, ir.Each) || p.looped && !n.Is(ir.Func)
 		switch n.Kind {
 		case ir.Func:
 			inner.funcs, inner.guards, inner.conditions, inner.ends = append(slices.Clip(p.funcs), n), nil, nil, true

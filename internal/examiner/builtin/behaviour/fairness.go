@@ -52,7 +52,7 @@ func (s *study) isUnfair() bool {
 	if len(lost) == 1 && len(gained) == 1 && s.outline(lost[0]) != s.outline(gained[0]) && !slices.ContainsFunc(slices.Concat(ownOld, ownNew), s.isIndirect) {
 		return false // one test of plain fields in place of quite another
 	}
-	return len(ownOld) > 0 && len(ownNew)+len(gained) > 0 || len(lost) > 0 && slices.ContainsFunc(ownNew, standsIn) ||
+	return len(ownOld) > 0 && (len(ownNew)+len(gained) > 0 || now.propagations() > old.propagations()) || len(lost) > 0 && slices.ContainsFunc(ownNew, standsIn) ||
 		s.delegates(old, now, len(lost) > len(gained)) || s.delegates(now, old, len(gained) > len(lost)) ||
 		slices.ContainsFunc(ownOld, func(f walk.Fact) bool { return s.old.assigned[f.Label] && !binds(old.Side, f.Label) }) ||
 		slices.ContainsFunc(lost, s.movedAway)
@@ -67,6 +67,16 @@ func (s *study) assumesTheDifference(one run) bool {
 	now := single.footprint(s.after, func(one run) *walk.Trace { return one.now })
 	ownOld, ownNew := old.inputsNotIn(now), now.inputsNotIn(old)
 	return old.renames(now) || len(ownOld) > 0 && len(ownNew) > 0 || slices.ContainsFunc(slices.Concat(ownOld, ownNew), func(f walk.Fact) bool { return f.Guessed })
+}
+
+// propagations counts the uses of Rust's ?, each of which is a test that nobody wrote.
+func (f footprint) propagations() (count int) {
+	for n := range ir.Own(f.Code...) {
+		if n.Is(ir.Propagate) {
+			count++
+		}
+	}
+	return count
 }
 
 // renames reports whether each side has an input of its own, and the two go by one

@@ -27,6 +27,8 @@ type region struct {
 	// partial is set if it reads a variable that a changed line above defines,
 	// or a written list gives, so that a premise would stand in for code in view.
 	partial bool
+	// looped is set if a loop around it may run it again.
+	looped bool
 	// ambiguous is set if it is a condition that shares its line with another.
 	ambiguous bool
 	// arm is the value that is chosen if the region, a new condition, is true.
@@ -202,7 +204,7 @@ func (c *change) window(old, now place, cells []cell, w [2]int) []*region {
 		r.before.EndsFunction = old.ends && w[1] == len(cells)
 	}
 	r.locate(cells[w[0]:w[1]])
-	r.partial = now.listed || c.definedAbove(now, both.now[0], r.added)
+	r.partial, r.looped = now.listed || c.definedAbove(now, both.now[0], r.added), now.looped
 	r.promise = r.estimate()
 	return []*region{r}
 }

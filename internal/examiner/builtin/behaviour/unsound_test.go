@@ -49,6 +49,50 @@ func TestNoQuestionSaysWhatCannotBe(t *testing.T) {
 +	return ask()
  }
 `, `changes the result|condition.* (used to|before)`},
+		{"a method is not the field of its name", "Element.java", `
+ class Element {
+   List<Element> cached() {
+-    Map<String, Object> data = attributes().userData();
++    if (attributes == null || !attributes.hasUserData()) return null;
++    Map<String, Object> data = attributes.userData();
+     Object ref = data.get(key);
+     if (ref != null) return unwrap(ref);
+     return null;
+   }
+ }
+`, `fail(s|ed)? on a null`},
+		{"two names for one exception catch the same", "f.py", `
+ def load(path):
+     try:
+         data = read(path)
+         check(data)
+-    except (IOError, OSError):
++    except OSError:
+         return None
+     return data
+`, `IOError`},
+		{"a test may have become a question mark", "f.rs", `
+ fn contents() -> Option<Vec<u8>> {
+-    let path = locate().map(|x| x.join("config"));
+-    let mut file = match path.and_then(|p| File::open(p).ok()) {
+-        None => return None,
+-        Some(file) => BufReader::new(file),
+-    };
++    let path = locate().map(|x| x.join("config"))?;
++    let mut file = BufReader::new(File::open(path).ok()?);
+     let mut contents = vec![];
+     file.read_to_end(&mut contents).ok().map(|_| contents)
+ }
+`, `now: path\.and_then`},
+		{"a variable holds the literal that it was just given", "f.py", `
+ def locate(verify, conn):
+     place = None
+     note(verify)
+-    if verify and place:
++    if verify is not True and not place:
+         conn.use(default())
+     conn.done()
+`, "place`? (= [^N]|is truthy|is not None)"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			found, _ := findings(readChange(editOf(t, c.file, c.edit[1:])))

@@ -117,6 +117,8 @@ func (r *region) subject(compared bool) string {
 		return "Take the condition " + quote(walk.Shorten(r.after.Code[0].Source(), codeWidth)) + " on " + where
 	case r.after.IsCondition:
 		return "Take the condition on " + where
+	case r.looped:
+		return "Run " + where + " once"
 	}
 	return "Run " + where
 }
