@@ -10,6 +10,7 @@ import (
 
 	"github.com/git-sphinx/git-sphinx/gate"
 	"github.com/git-sphinx/git-sphinx/internal/evidence"
+	"github.com/git-sphinx/git-sphinx/internal/exempt"
 	"github.com/git-sphinx/git-sphinx/internal/gittest"
 )
 
@@ -21,6 +22,7 @@ const random = "Zq8Lm3Xv7Rt1Yb5Nc9Kd2Wf6Hs4Jg0PeTuAo"
 
 func staged(t *testing.T, r *gittest.Repo) *evidence.Change {
 	g := gate.New(r.Open())
+	g.Exempt = exempt.Classify
 	s, err := g.CaptureStaged(t.Context())
 	require.NoError(t, err)
 	scope, err := g.Scope(t.Context(), s)

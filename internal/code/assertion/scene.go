@@ -28,16 +28,17 @@ func Scenes(file *ir.Node, source string, lines []int) (scenes []Scene) {
 	var visit func(block *ir.Node, around []*ir.Node)
 	visit = func(block *ir.Node, around []*ir.Node) {
 		for _, statement := range block.Kids {
-			if overlaps(lines, statement.Line, statement.End) && !doesNotCount().MatchString(heading(text, statement)) {
-				statement.Walk(func(n *ir.Node) bool {
-					if n.Is(ir.Func) && n.Kid(1) != nil {
-						scenes = append(scenes, scenesOf(n, around)...)
-					} else if n.Is(ir.Block) {
-						visit(n, slices.Clip(around))
-					}
-					return !n.Is(ir.Block)
-				})
-			}
+			statement.Walk(func(n *ir.Node) bool {
+				switch {
+				case (n == statement || n.Is(ir.Func) && n.Name != "") && (!overlaps(lines, n.Line, n.End) || doesNotCount().MatchString(heading(text, n))):
+					return false
+				case n.Is(ir.Func) && n.Kid(1) != nil:
+					scenes = append(scenes, scenesOf(n, around)...)
+				case n.Is(ir.Block):
+					visit(n, slices.Clip(around))
+				}
+				return !n.Is(ir.Block)
+			})
 			if _, asserts := read(statement); statement.Is(ir.Assign) && len(declared(statement)) > 0 || block != file && !asserts && !statement.Has(ir.Func) {
 				around = append(around, statement)
 			}

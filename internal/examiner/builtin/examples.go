@@ -43,7 +43,7 @@ func (p *plan) addExamples(ctx context.Context) error {
 			if walk.Mentions(c.Source, fn.name) {
 				c.Worth += namedBonus
 			}
-			p.add(&edit{path: fn.Path}, []topic{exampleTopic(c.Candidate, fn.Cite)}, risk.Product, productBehaviour, testBehaviour, fn.risk/5)
+			p.add(&edit{path: fn.Path}, []topic{p.exampleTopic(c.Candidate, fn.Cite)}, risk.Product, productBehaviour, testBehaviour, fn.risk/5)
 		}
 	}
 	return err
@@ -57,10 +57,11 @@ func (p *plan) examples(d *evidence.Diff) (found []behaviour.ExampleCandidate) {
 	return found[:min(len(found), examplesPerFile)]
 }
 
-func exampleTopic(c behaviour.Candidate, cite quiz.Cite) topic {
+func (p *plan) exampleTopic(c behaviour.Candidate, cite quiz.Cite) topic {
 	return topic{
 		id: topicID(c.Kind, cite.Path, c.Topic), subject: c.Kind, spot: c.Kind, worth: c.Worth,
 		write: func(rng *rand.Rand, _ int) (quiz.Question, bool) {
+			defer p.survive(cite.Path)
 			q, ok := c.Make(rng.Uint64())
 			q.Cites = []quiz.Cite{cite}
 			return q, ok

@@ -253,6 +253,9 @@ func FuzzCandidates(f *testing.F) {
 		in := editOf(f, filepath.Base(files[i].Name), string(files[i].Data))
 		f.Add(in.Path, in.Old, in.New)
 	}
+	for path, source := range testsToFuzz {
+		f.Add(path, "", source)
+	}
 	f.Fuzz(func(t *testing.T, path, before, after string) {
 		in := Input{Path: path, Old: before, New: after}
 		var err error
@@ -261,7 +264,11 @@ func FuzzCandidates(f *testing.F) {
 		}
 		in.OldChanged, in.NewChanged = diff.Compare(before, after).Changed()
 		TouchesLogic(in)
-		for _, c := range Candidates(in) {
+		found := Candidates(in)
+		for _, c := range Examples(in) {
+			found = append(found, c.Candidate)
+		}
+		for _, c := range found {
 			if q, ok := c.Make(1); ok {
 				require.NotEmpty(t, q.Prompt)
 				require.NotZero(t, len(q.Key.Choices)+len(q.Key.Points))

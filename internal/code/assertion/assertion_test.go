@@ -1,0 +1,115 @@
+package assertion
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+)
+
+// parse returns a file's tree, and all its lines.
+func parse(t *testing.T, lang code.Language, source string) (tree *code.Node, lines []int) {
+	if !code.HasGrammars {
+		t.Skip("the grammars need cgo")
+	}
+	tree, err := code.Parse(lang, source)
+	require.NoError(t, err, source)
+	for line := range strings.Count(source, "\n") + 1 {
+		lines = append(lines, line+1)
+	}
+	return tree, lines
+}
+
+func scenesIn(t *testing.T, lang code.Language, source string) []Scene {
+	tree, lines := parse(t, lang, source)
+	return Scenes(ir.Lower(lang, tree), source, lines)
+}
+
+// outline writes each scene of a file on a line.
+func outline(t *testing.T, lang code.Language, source string) string {
+	var lines []string
+	for _, s := range scenesIn(t, lang, source) {
+		var said []string
+		for _, a := range s.Assertions {
+			said = append(said, a.Subject.Source()+": "+a.Outcome)
+		}
+		lines = append(lines, strings.Join(said, "; "))
+	}
+	return strings.Join(lines, "\n")
+}
+
+var testAround = map[code.Language]string{
+	code.Go:         "package p\nfunc TestF(t *testing.T) {\n%s\n}\n",
+	code.Python:     "def test_f():\n    %s\n",
+	code.JavaScript: "test('f', () => {\n%s\n});\n",
+	code.Rust:       "#[test]\nfn f_works() {\n%s;\n}\n",
+	code.Java:       "class T {\n@Test void works() {\n%s;\n}\n}\n",
+}
+
+func TestWhatAnAssertionExpects(t *testing.T) {
+	for lang, cases := range map[code.Language]map[string]string{
+		code.Go: {
+			`assert.Equal(t, 3, f("a"))`:         `f("a"): 3`,
+			`require.Equal(t, -1, f(x), "why")`:  `f(x): -1`,
+			`assert.False(t, f(1))`:              `f(1): false`,
+			`assert.Nil(t, f(1))`:                `f(1): no value`,
+			`assert.NotEqual(t, 3, f(1))`:        ``,
+			`assert.Equal(t, want, f(1))`:        ``,
+			`assert.Contains(t, f(1), "needle")`: ``,
+		},
+		code.Python: {
+			`assert f(1) == 'a'`:                    `f(1): "a"`,
+			`assert 0x10 == f(1)`:                   `f(1): 16`,
+			`assert f(1) == [1, 'b']`:               `f(1): [1, "b"]`,
+			`assert f(1) is None`:                   `f(1): no value`,
+			`assert f(1) is not None`:               `f(1): some value`,
+			`assert f(1) is False`:                  `f(1): false`,
+			`assert not f(1)`:                       `f(1): false`,
+			`assert f(1) != 2`:                      `f(1) != 2: true`,
+			`assert not f(1) == 2`:                  `f(1) == 2: false`,
+			`assert f(1) == g(1)`:                   `f(1): it does not throw`,
+			`self.assertEqual(f(1), 2.0)`:           `f(1): 2`,
+			`with pytest.raises(E): f(1)`:           `f(1): it throws`,
+			`with pytest.raises(E): prepare(); f()`: ``,
+		},
+		code.JavaScript: {
+			`expect(f(1)).toBe(true)`:              `f(1): true`,
+			`expect(f(1)).toEqual("a")`:            `f(1): "a"`,
+			`expect(f(1)).toBeUndefined()`:         `f(1): no value`,
+			`expect(() => f(1)).toThrow()`:         `f(1): it throws`,
+			`expect(() => f(1)).not.toThrow()`:     `f(1): it does not throw`,
+			`expect(() => f(1)).not.toThrow(E)`:    ``,
+			`expect(f(1)).not.toBe(2)`:             ``,
+			`expect(f(1)).resolves.toBe(2)`:        ``,
+			`assert.strictEqual(f(1), 2)`:          `f(1): 2`,
+			`expect(() => { g(); f() }).toThrow()`: ``,
+		},
+		code.Rust: {
+			`assert!(!f(1))`:        `f(1): false`,
+			`assert_eq!(f(1), "a")`: `f(1): "a"`,
+		},
+		code.Java: {
+			`assertEquals("a", f(1))`:               `f(1): "a"`,
+			`assertEquals(2, f(1), "why")`:          `f(1): 2`,
+			`assertEquals("why", 2, f(1))`:          ``,
+			`assertEquals(2.0, f(1), 0.5)`:          ``,
+			`assertTrue("why", f(1))`:               ``,
+			`assertNotSame(a, f(a))`:                `a == f(a): false`,
+			`assertThrows(E.class, () -> new F(1))`: `new F(1): it throws`,
+		},
+	} {
+		for statement, want := range cases {
+			assert.Equal(t, want, outline(t, lang, fmt.Sprintf(testAround[lang], statement)), statement)
+		}
+	}
+}
+
+func TestTruthIsLooseUnlessItIsThatOfAComparison(t *testing.T) {
+	found := scenesIn(t, code.Python, "def test_f():\n    assert f(1)\n    assert f(2) > 1\n    assert f(3) is True\n")[0].Assertions
+	assert.Equal(t, []bool{true, false, false}, []bool{found[0].Loosely, found[1].Loosely, found[2].Loosely})
+}

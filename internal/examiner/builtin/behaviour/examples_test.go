@@ -1,0 +1,139 @@
+package behaviour
+
+import (
+	"maps"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/git-sphinx/git-sphinx/quiz"
+)
+
+// answersOf returns the label that a sorting question's key gives to each of its cases.
+func answersOf(t *testing.T, q quiz.Question) map[string]string {
+	cases, _ := Sorted(q.Prompt)
+	require.Len(t, q.Key.Points, len(cases))
+	_, labels, _ := strings.Cut(q.Prompt, inEachCase)
+	answers := map[string]string{}
+	for i, text := range cases {
+		_, label, found := strings.Cut(strings.ReplaceAll(labels, "\n", "  "), "  "+q.Key.Points[i]+". ")
+		require.True(t, found, q.Prompt)
+		answers[text], _, _ = strings.Cut(label, "  ")
+	}
+	return answers
+}
+
+const newSlugTest = `+test("slug", () => {
++  const slug = rule({ max: 4 });
++  expect(slug.accepts("abcd")).toBe(true);
++  expect(slug.accepts("abcde")).toBe(false);
++  expect(slug.accepts("a-b")).toBe(true);
++  expect(slug.accepts("-ab")).toBe(false);
++  expect(slug.accepts("")).toBe(false);
++});
+`
+
+func TestEveryKeyOfAnExampleIsWhatItsTestExpects(t *testing.T) {
+	for _, c := range []struct {
+		file, edit, setUp string
+		want              map[string]string
+	}{
+		{"slug.test.js", newSlugTest, "They set up:\n  const slug = rule({ max: 4 })", map[string]string{
+			`slug.accepts("abcd")`: "true", `slug.accepts("abcde")`: "false", `slug.accepts("a-b")`: "true", `slug.accepts("-ab")`: "false", `slug.accepts("")`: "false",
+		}},
+		{"test_port.py", `+def test_port():
++    assert port("a") == 80
++    assert port("a:1") == 1
++    with pytest.raises(ValueError):
++        port("a:")
++    with pytest.raises(ValueError):
++        port("a:b")
+`, "tests pass.\nCases:", map[string]string{
+			`port("a")`: "it does not throw", `port("a:1")`: "it does not throw", `port("a:")`: "it throws", `port("a:b")`: "it throws",
+		}},
+		{"test_hosts.py", `+def test_hosts():
++    assert hosts("a,b")
++    assert hosts("a,")
++    assert not hosts(",")
++    assert not hosts(" ")
+`, "tests pass.\nCases:", map[string]string{`hosts("a,b")`: "truthy", `hosts("a,")`: "truthy", `hosts(",")`: "falsy", `hosts(" ")`: "falsy"}},
+		{"port_test.go", ` package p
+ func TestPort(t *testing.T) {
+ 	for _, c := range []struct{ host string; want int }{
+ 		{"a", 80},
+ 		{"a:81", 81},
++		{"a:", 80},
++		{"a:0", 80},
+ 	} {
+ 		check(t, port(c.host), c.want)
+ 	}
+ }
+`, "`TestPort` runs these", map[string]string{`host = "a"`: "80", `host = "a:81"`: "81", `host = "a:"`: "80", `host = "a:0"`: "80"}},
+	} {
+		found := Examples(editOf(t, c.file, c.edit))
+		require.NotEmpty(t, found, c.file)
+		seen, keys := map[string]string{}, map[string]bool{}
+		for seed := range uint64(30) {
+			q, ok := found[0].Make(seed)
+			require.True(t, ok)
+			again, _ := found[0].Make(seed)
+			require.Equal(t, q, again)
+			require.Contains(t, q.Prompt, c.setUp)
+			require.Contains(t, q.Key.Explanation, c.file+":")
+			answers := answersOf(t, q)
+			require.Subset(t, c.want, answers, q.Prompt)
+			maps.Copy(seen, answers)
+			keys[q.Key.Text] = true
+		}
+		assert.Equal(t, c.want, seen)
+		assert.GreaterOrEqual(t, len(keys), 4, "the order of the cases varies")
+	}
+}
+
+func TestNoExampleIsAskedThatIsOldOrUnfair(t *testing.T) {
+	old := strings.ReplaceAll("\n"+newSlugTest, "\n+", "\n ")[1:]
+	for why, edit := range map[string]string{
+		"the test only got a new layout": strings.ReplaceAll(newSlugTest, "+", "-") + strings.NewReplacer(`"`, `'`, "  ", "\t").Replace(newSlugTest),
+		"the edit is another test":       old + "+test('other', () => { run() });\n",
+		"all go one way":                 strings.ReplaceAll(newSlugTest, "false", "true"),
+		"the test is skipped":            strings.Replace(newSlugTest, "test(", "test.skip(", 1),
+		"its set-up is out of sight":     "+let slug;\n" + strings.Replace(newSlugTest, "+  const slug = rule({ max: 4 });\n", "", 1),
+		"its set-up is too long":         strings.Replace(newSlugTest, "+  expect", strings.Repeat("+  slug.tighten();\n", maxSetUpLines)+"+  expect", 1),
+		"a secret was taken out of it":   strings.Replace(newSlugTest, "max: 4", `key: "[REDACTED]"`, 1),
+		"each outcome shows in its case": `+test("trim", () => {
++  expect(trim(" ab")).toBe("ab");
++  expect(trim("ab ")).toBe("ab");
++  expect(trim(" cd")).toBe("cd");
++  expect(trim("cd ")).toBe("cd");
++});
+`,
+	} {
+		assert.Empty(t, Examples(editOf(t, "slug.test.js", edit)), why)
+	}
+}
+
+func TestRustGivesExamplesOnlyWithinItsTests(t *testing.T) {
+	const check = "+fn check() {\n+    assert!(is(1));\n+    assert!(is(2));\n+    assert!(!is(3));\n+    assert!(!is(4));\n+}\n"
+	assert.Empty(t, Examples(editOf(t, "lib.rs", check)))
+	assert.NotEmpty(t, Examples(editOf(t, "lib.rs", "+#[test]\n"+check)))
+}
+
+func TestAnExplainedExampleIsNotAskedAgain(t *testing.T) {
+	best := Examples(editOf(t, "slug.test.js", newSlugTest))[0]
+	first, _ := best.Make(0)
+	for seed := range uint64(8) {
+		later, _ := best.Make(seed + 1)
+		assert.True(t, Repeats(first, later), "five examples leave no two new cases")
+	}
+}
+
+// testsToFuzz holds each way to write an example.
+var testsToFuzz = map[string]string{
+	"a.test.js":  strings.ReplaceAll(newSlugTest, "+", ""),
+	"test_a.py":  "@p.parametrize('a, out', [(1, 2), (3, 2), (4, -5), (6, [])])\ndef test_f(a, out):\n  with raises(E): f(out)\n  assert not a is None\n",
+	"a_test.go":  "package p\nfunc TestF(t *T) { for _, c := range map[string]struct{ a, want int }{`x`: {1, 2}, `y`: {a: 3}} { assert.Equal(t, c.want, 1) } }",
+	"lib.rs":     "#[test]\nfn f() { let a = g(); assert_eq!(a.0, 1); assert!(!a.is(2), \"why\"); }",
+	"ATest.java": "class T { @Test void f() { A a; assertSame(a, a.b()); assertThrows(E.class, () -> {}); assertEquals(); } }",
+}
