@@ -28,12 +28,11 @@ func (f Fact) denies(other Fact) bool {
 	if f.value.kind == sized && other.Label == "Array.isArray("+f.Label+")" {
 		return !other.affirms()
 	}
-	if f.rulesOutSearch(other) {
-		return true
-	}
-	if !other.affirms() {
-		return false
-	}
+	return f.rulesOutSearch(other) || other.affirms() && f.rulesOutTest(other)
+}
+
+// rulesOutTest reports whether f keeps a test of a type or a key from holding.
+func (f Fact) rulesOutTest(other Fact) bool {
 	for _, test := range []string{" instanceof ", ", "} {
 		if subject, _, ok := strings.Cut(f.Label, test); ok && f.affirms() && f.Label != other.Label && (test != ", " || strings.HasPrefix(subject, "isinstance(")) &&
 			strings.HasPrefix(other.Label, subject+test) {

@@ -45,32 +45,7 @@ func (s *study) stage(t *table, g target, rows []*row) *staging {
 	if failure := rows[0].world.Failure; !slices.ContainsFunc(rows, func(r *row) bool { return r.world.Failure != failure }) {
 		st.failure = failure
 	}
-	// What makes no sense in one case is said in each of the others.
-	own := make([][]walk.Fact, len(rows))
-	for _, f := range readIn(st.replays) {
-		var takers []int
-		said := map[string]walk.Fact{}
-		for i, r := range rows {
-			if at := indexOf(r.facts, f); at >= 0 {
-				takers, said[r.facts[at].String()] = append(takers, i), r.facts[at]
-			} else if indexOf(t.columns, f) < 0 && !s.isMoot(f, st.replays[i], r.facts) {
-				takers, said[f.String()] = append(takers, i), f
-			}
-		}
-		if len(takers) == len(rows) && len(said) == 1 && (indexOf(t.columns, f) < 0 || st.count() < maxPremises && !slices.ContainsFunc(t.columns, isOfItem)) {
-			for _, shared := range said {
-				st.facts = append(st.facts, shared)
-			}
-			continue
-		}
-		for _, i := range takers {
-			if at := indexOf(rows[i].facts, f); at >= 0 {
-				own[i] = append(own[i], rows[i].facts[at])
-			} else {
-				own[i] = append(own[i], f)
-			}
-		}
-	}
+	own := s.shareOut(t, st)
 	for i, r := range rows {
 		if _, whole := walk.Merge(own[i]); !whole {
 			return nil
@@ -85,6 +60,30 @@ func (s *study) stage(t *table, g target, rows []*row) *staging {
 		return nil
 	}
 	return st
+}
+
+// shareOut makes a premise of each fact that all cases have, and returns the others by
+// case. What makes no sense in one case is said in each of the others.
+func (s *study) shareOut(t *table, st *staging) [][]walk.Fact {
+	own := make([][]walk.Fact, len(st.rows))
+	for _, f := range readIn(st.replays) {
+		taken, said := map[int]walk.Fact{}, map[string]bool{}
+		for i, r := range st.rows {
+			if at := indexOf(r.facts, f); at >= 0 {
+				taken[i], said[r.facts[at].String()] = r.facts[at], true
+			} else if indexOf(t.columns, f) < 0 && !s.isMoot(f, st.replays[i], r.facts) {
+				taken[i], said[f.String()] = f, true
+			}
+		}
+		if len(taken) == len(own) && len(said) == 1 && (indexOf(t.columns, f) < 0 || st.count() < maxPremises && !slices.ContainsFunc(t.columns, isOfItem)) {
+			st.facts = append(st.facts, taken[len(own)-1])
+			continue
+		}
+		for i, fact := range taken {
+			own[i] = append(own[i], fact)
+		}
+	}
+	return own
 }
 
 // readIn returns a fact for each input that some runs read, in the order of the code.
