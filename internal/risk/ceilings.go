@@ -3,6 +3,7 @@ package risk
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/gate"
@@ -68,7 +69,7 @@ func CheckFile(path, before, after string, ceilings gate.Ceilings) []Breach {
 	}
 	was, now, _ := measureEdit(path, before, after)
 	var r Ranking
-	for _, p := range pair(was, now) {
+	for _, p := range slices.DeleteFunc(pair(was, now), pairing.onlyMoved) {
 		r.Functions = append(r.Functions, assess(p, role, true))
 	}
 	return r.Breaches(ceilings)

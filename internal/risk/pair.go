@@ -62,7 +62,7 @@ const maxComparisons = 20_000
 
 // pair finds what each function was before: its namesake in the same file, or
 // else a deleted function that it mostly repeats. So moving or renaming one does
-// not make its complexity new. A function that only moved is left out.
+// not make its complexity new.
 func pair(before, after []measured) []pairing {
 	type place struct{ path, name string }
 	namesakes := map[place][]int{}
@@ -96,7 +96,11 @@ func pair(before, after []measured) []pairing {
 			pairs = append(pairs, pairing{before: &before[i]})
 		}
 	}
-	return slices.DeleteFunc(pairs, func(p pairing) bool { return p.before != nil && p.after != nil && p.before.text == p.after.text })
+	return pairs
+}
+
+func (p pairing) onlyMoved() bool {
+	return p.before != nil && p.after != nil && p.before.text == p.after.text
 }
 
 type matchmaker struct {

@@ -24,6 +24,8 @@ type Ranking struct {
 	Functions []Function `json:"functions"`
 	// Unmeasured counts the source files that are ranked by path and size alone.
 	Unmeasured int `json:"unmeasured"`
+	// Moves are the measured functions that are now in another file.
+	Moves []Move `json:"-"`
 }
 
 // Role is what a file is to its project.
@@ -115,6 +117,8 @@ func rank(ctx context.Context, change *evidence.Change, left budget) (Ranking, e
 	}
 
 	pairs := pair(before, after)
+	r.Moves = movesOf(pairs)
+	pairs = slices.DeleteFunc(pairs, pairing.onlyMoved)
 	tests := changedTests(change, pairs)
 	for _, p := range pairs {
 		file := byPath[p.latest().path]

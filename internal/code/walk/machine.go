@@ -19,6 +19,8 @@ import (
 
 // A Side is the old or the new version of a piece of code.
 type Side struct {
+	// Path names the file of the code.
+	Path string
 	// Code is a run of statements. If IsCondition is set, the last is a condition.
 	Code        []*ir.Node
 	IsCondition bool
@@ -147,6 +149,8 @@ const Crashes = "it fails on "
 
 // A Trace is what happened in a run.
 type Trace struct {
+	// Path is that of the side that ran.
+	Path string
 	// Ran lists the [Event] of each statement that completed, in order. Unsure
 	// lists those of which "it ran" would be neither true nor false.
 	Ran, Unsure []string
@@ -355,7 +359,7 @@ func (s *Scene) Contradicts(side *Side, w *World, condition *ir.Node, want bool)
 func (s *Scene) machine(side *Side, w *World, probe Probe) *machine {
 	return &machine{
 		scene: s, dialect: s.dialect, side: side, world: w, probe: probe,
-		trace: &Trace{Facts: make([]Fact, 0, len(w.Facts)), Steps: make([]Step, 0, 4)},
+		trace: &Trace{Path: side.Path, Facts: make([]Fact, 0, len(w.Facts)), Steps: make([]Step, 0, 4)},
 		meant: map[string]string{},
 	}
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
-	"github.com/git-sphinx/git-sphinx/internal/evidence"
 	"github.com/git-sphinx/git-sphinx/internal/examiner/builtin/behaviour"
 	"github.com/git-sphinx/git-sphinx/internal/risk"
 	"github.com/git-sphinx/git-sphinx/quiz"
@@ -36,8 +35,15 @@ func (p *plan) addExamples(ctx context.Context) error {
 		return err
 	}
 	tests, err := p.change.Tests(ctx, maxTestFiles)
+	if err != nil {
+		return err
+	}
 	for _, d := range tests {
-		for _, c := range p.examples(d) {
+		compared, err := p.comparisons(ctx, d)
+		if err != nil {
+			return err
+		}
+		for _, c := range p.examples(compared[0]) {
 			words := wordsOf(c.Source)
 			fn := slices.MaxFunc(functions, func(a, b citable) int { return a.shares(words) - b.shares(words) })
 			if walk.Mentions(c.Source, fn.name) {
@@ -46,12 +52,12 @@ func (p *plan) addExamples(ctx context.Context) error {
 			p.add(&edit{path: fn.Path}, []topic{p.exampleTopic(c.Candidate, fn.Cite)}, risk.Product, productBehaviour, testBehaviour, fn.risk/5)
 		}
 	}
-	return err
+	return nil
 }
 
-func (p *plan) examples(d *evidence.Diff) (found []behaviour.ExampleCandidate) {
-	defer p.survive(d.Path)
-	if in, ok := inputOf(d); ok {
+func (p *plan) examples(c comparison) (found []behaviour.ExampleCandidate) {
+	defer p.survive(c.now.Path)
+	if in, ok := c.input(); ok {
 		found = behaviour.Examples(in)
 	}
 	return found[:min(len(found), examplesPerFile)]

@@ -179,7 +179,7 @@ func (p *plan) study(ctx context.Context, files []risk.File) ([]*edit, error) {
 			}
 			edits[i] = newEdit(d)
 			if edits[i].rank = file; file.Role != risk.Generated {
-				edits[i].candidates = p.candidates(d)
+				edits[i].candidates, errs[i] = p.candidatesIn(ctx, d)
 			}
 		})
 	}
@@ -230,30 +230,6 @@ func (p *plan) behaviourTopic(path string, c behaviour.Candidate) topic {
 	}
 }
 
-func (p *plan) candidates(d *evidence.Diff) []behaviour.Candidate {
-	defer p.survive(d.Path)
-	if in, ok := inputOf(d); ok {
-		return behaviour.Candidates(in)
-	}
-	return nil
-}
-
-func inputOf(d *evidence.Diff) (behaviour.Input, bool) {
-	in := behaviour.Input{Path: d.Path, Old: d.OldText, New: d.NewText, OldChanged: d.OldChanged, NewChanged: d.NewChanged}
-	if len(in.OldChanged)+len(in.NewChanged) == 0 || d.Old.IsSymlink() || d.New.IsSymlink() {
-		return in, false
-	}
-	var err error
-	in.OldTree, in.NewTree, err = code.ParseBoth(code.LanguageOf(d.Path), d.OldText, d.NewText)
-	if !d.Old.Exists() {
-		in.OldTree = nil
-	}
-	if !d.New.Exists() {
-		in.NewTree = nil
-	}
-	return in, err == nil
-}
-
 // TouchesLogic reports whether a change adds or alters a condition, an exit or
 // error handling outside its tests. Such a change should get a behaviour question.
 func TouchesLogic(ctx context.Context, change *evidence.Change) (bool, error) {
@@ -265,7 +241,7 @@ func TouchesLogic(ctx context.Context, change *evidence.Change) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		if in, ok := inputOf(d); ok && behaviour.TouchesLogic(in) {
+		if in, ok := asItStands(d).input(); ok && behaviour.TouchesLogic(in) {
 			return true, nil
 		}
 	}

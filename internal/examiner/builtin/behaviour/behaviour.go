@@ -19,6 +19,8 @@ import (
 // Input is both sides of one edit.
 type Input struct {
 	Path, Old, New string
+	// OldPath, if it is another than Path, is the file that the code came from.
+	OldPath string
 	// OldTree and NewTree are nil for an absent side.
 	OldTree, NewTree *code.Node
 	// OldChanged and NewChanged are the deleted and the added lines, from 1.

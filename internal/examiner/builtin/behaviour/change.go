@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -26,6 +27,7 @@ type change struct {
 
 // A file is one side of a change.
 type file struct {
+	path      string
 	root      *ir.Node
 	constants map[string]*ir.Node
 	bindings  map[string]int
@@ -44,7 +46,7 @@ func readChange(in Input) *change {
 	lang := code.LanguageOf(in.Path)
 	c := &change{
 		lang: lang, path: in.Path, changed: map[*ir.Node]bool{},
-		old: readFile(lang, in.OldTree), now: readFile(lang, in.NewTree),
+		old: readFile(cmp.Or(in.OldPath, in.Path), lang, in.OldTree), now: readFile(in.Path, lang, in.NewTree),
 	}
 	// A side that has text and no tree does not parse.
 	if in.NewTree == nil || in.OldTree == nil && in.Old != "" {
@@ -89,14 +91,14 @@ func (c *change) inTest(line int) bool {
 	return slices.ContainsFunc(c.inlineTests, func(n *code.Node) bool { return n.Line <= line && line <= n.EndLine })
 }
 
-func readFile(lang code.Language, tree *code.Node) *file {
+func readFile(path string, lang code.Language, tree *code.Node) *file {
 	root := ir.Lower(lang, tree)
 	if root == nil {
 		root = &ir.Node{Kind: ir.Block}
 	}
 	bindings := ir.Bindings(root)
 	return &file{
-		root: root, constants: ir.Constants(root, bindings), bindings: bindings, globals: ir.Globals(root, bindings),
+		path: path, root: root, constants: ir.Constants(root, bindings), bindings: bindings, globals: ir.Globals(root, bindings),
 		types: map[*ir.Node]map[string]string{}, bound: map[*ir.Node]map[string]int{},
 	}
 }
@@ -126,7 +128,7 @@ func touched(root *ir.Node, lines []int, constants map[string]uint64) []*ir.Node
 
 // side wraps code that lies within the given functions, outermost first.
 func (f *file) side(statements, funcs []*ir.Node) *walk.Side {
-	s := &walk.Side{Code: statements, Constants: f.constants, Bindings: f.bindings, Globals: f.globals, Alternatives: f.alternatives, Locals: map[string]string{}}
+	s := &walk.Side{Path: f.path, Code: statements, Constants: f.constants, Bindings: f.bindings, Globals: f.globals, Alternatives: f.alternatives, Locals: map[string]string{}}
 	for _, fn := range funcs {
 		maps.Copy(s.Locals, f.typesOf(fn))
 	}

@@ -149,7 +149,7 @@ func (s *study) explainCase(g target, text string, one run) string {
 
 // reason gives the last tests of a trace, or else its last steps.
 func (s *study) reason(t *walk.Trace) string {
-	tests, limit := &walk.Trace{}, 2
+	tests, limit := &walk.Trace{Path: t.Path}, 2
 	if slices.ContainsFunc(t.Facts, isOfItem) {
 		limit = 4
 	}
@@ -167,6 +167,6 @@ func (s *study) reason(t *walk.Trace) string {
 			tests.Steps = append(tests.Steps, step)
 		}
 	}
-	straight := &walk.Trace{Steps: []walk.Step{{Line: s.after.Code[0].Line, Result: "runs straight through"}}}
-	return cmp.Or(s.tell(tests, limit), s.tell(t, 2), s.tell(straight, 1))
+	straight := &walk.Trace{Path: s.path, Steps: []walk.Step{{Line: s.after.Code[0].Line, Result: "runs straight through"}}}
+	return cmp.Or(tell(tests, limit), tell(t, 2), tell(straight, 1))
 }

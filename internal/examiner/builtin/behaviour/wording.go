@@ -2,6 +2,7 @@ package behaviour
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -96,7 +97,9 @@ func (s *study) pose(kind quiz.Kind, p *premises, compared bool, ask string) qui
 
 func (r *region) subject(compared bool) string {
 	where := span(r.after.Code)
-	if compared && span(r.before.Code) != where {
+	if compared && r.old.path != r.path {
+		where += " (before: " + span(r.before.Code) + " in " + quote(path.Base(r.old.path)) + ")"
+	} else if compared && span(r.before.Code) != where {
 		where += " (before: " + span(r.before.Code) + ")"
 	}
 	name := quote(walk.Shorten(r.function, 40))
@@ -132,7 +135,11 @@ func span(code []*ir.Node) string {
 }
 
 func (c *change) cite(code []*ir.Node, old bool) quiz.Cite {
-	return quiz.Cite{Path: c.path, Old: old, Start: code[0].Line, End: code[len(code)-1].End}
+	cite := quiz.Cite{Path: c.path, Old: old, Start: code[0].Line, End: code[len(code)-1].End}
+	if old {
+		cite.Path = c.old.path
+	}
+	return cite
 }
 
 // constantCites cites the changed constants that the region uses.
@@ -163,14 +170,14 @@ func (r *region) makesCalls() bool {
 func quote(source string) string { return "`" + strings.ReplaceAll(source, "`", "'") + "`" }
 
 // tell explains a trace by its last steps, each with its file and line.
-func (c *change) tell(t *walk.Trace, limit int) string {
+func tell(t *walk.Trace, limit int) string {
 	var steps []string
 	for _, step := range t.Steps[max(0, len(t.Steps)-limit):] {
 		what := step.Result
 		if step.Code != "" {
 			what = quote(walk.Shorten(step.Code, codeWidth)) + " " + what
 		}
-		steps = append(steps, fmt.Sprintf("%s:%d %s", c.path, step.Line, what))
+		steps = append(steps, fmt.Sprintf("%s:%d %s", t.Path, step.Line, what))
 	}
 	return strings.Join(steps, "\n  ")
 }
@@ -179,9 +186,9 @@ func (c *change) tell(t *walk.Trace, limit int) string {
 func (s *study) story(old, now *walk.Trace) string {
 	const limit = 6
 	describe := func(when string, side *walk.Side, t *walk.Trace) string {
-		told := s.tell(t, limit)
+		told := tell(t, limit)
 		if told == "" {
-			told = fmt.Sprintf("%s:%d runs straight through", s.path, side.Code[0].Line)
+			told = fmt.Sprintf("%s:%d runs straight through", side.Path, side.Code[0].Line)
 		}
 		if t.Value != "" {
 			told += "\n  giving " + quote(t.Value)
