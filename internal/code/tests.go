@@ -39,10 +39,12 @@ func ServesTests(name string) bool {
 		inFolder(name, "test", "tests", "__tests__", "__mocks__", "mocks", "spec", "e2e", "benches", "benchmarks")
 }
 
-// IsPeripheral reports whether a path is named as an example, a script or a scratch file.
+// IsPeripheral reports whether a path is named as an example, a script, a scratch file or
+// a helper of tests.
 func IsPeripheral(name string) bool {
 	stem, _, _ := strings.Cut(path.Base(name), ".")
-	return stem == "play" || stem == "scratch" || inFolder(name, "example", "examples", "samples", "playground", "bench", "docs", "scripts")
+	return stem == "play" || stem == "scratch" || strings.HasSuffix(stem, "_mock") || strings.HasSuffix(path.Dir(name), "mock") ||
+		inFolder(name, "example", "examples", "samples", "playground", "bench", "docs", "scripts", "testutil", "testutils", "testhelpers")
 }
 
 func inFolder(name string, folders ...string) bool {

@@ -18,6 +18,11 @@ type Table struct {
 	Rows         []Row
 }
 
+// ExpectsAs reports whether two tables are of one test, and expect the same of each row.
+func (t Table) ExpectsAs(other Table) bool {
+	return t.Test == other.Test && t.Column == other.Column && slices.EqualFunc(t.Rows, other.Rows, func(a, b Row) bool { return a.Outcome == b.Outcome })
+}
+
 // A Row is the inputs of one case, by their names, and its outcome.
 type Row struct {
 	Inputs, Outcome string

@@ -340,3 +340,14 @@ func BenchmarkFirstQuestion(b *testing.B) {
 		})
 	}
 }
+
+func TestTheProductComesBeforeWhatOnlyStandsBesideIt(t *testing.T) {
+	if !code.HasGrammars {
+		t.Skip("the grammars need cgo")
+	}
+	const fine = "def admit(size, quota):\n    if size < 0 or size > quota:\n        raise Full(size)\n    return store(size)\n"
+	for path, first := range map[string]bool{"lib/a.py": true, "examples/a.py": false, "httpmock/a.py": false, "testutil/a.py": false} {
+		change := changeOf(t, files{path: fine}, files{path: strings.Replace(fine, ">", ">=", 1), "route.py": route})
+		assert.Equal(t, first, write(t, New(change), quiz.Request{Count: 1, Seed: 1})[0].Path == path, path)
+	}
+}

@@ -80,10 +80,13 @@ func TestAnExplanationOfTheOldSideNamesTheOldFile(t *testing.T) {
 }
 
 func TestCodeThatOnlyMovedComesAfterAnEdit(t *testing.T) {
-	const flag = "def ping(quiet):\n    if quiet:\n        return None\n    return send()\n"
-	before := files{"old.py": route + ping}
-	assert.Contains(t, behaviourQuestions(t, before, files{"old.py": ping, "new.py": route})[0].Prompt, "`route`")
-	assert.Contains(t, behaviourQuestions(t, before, files{"old.py": flag, "new.py": route})[0].Prompt, "`ping`")
+	const wait = "def wait(quiet, late):\n    if quiet and late:\n        return None\n    return sleep()\n"
+	first := func(before, after string) string {
+		return behaviourQuestions(t, files{"old.py": before}, files{"old.py": ping, "new.py": after})[0].Prompt
+	}
+	require.Contains(t, first(ping, route+wait), "`route`", "where both are new")
+	assert.Contains(t, first(route+ping, route+wait), "`wait`")
+	assert.Contains(t, first(route+ping, route), "`route`", "where there is nothing else")
 }
 
 func TestATestThatOnlyMovedGivesNoExample(t *testing.T) {

@@ -94,7 +94,11 @@ func assertedSets(lang code.Language, test Input) (sets []exampleSet) {
 func tabledSets(lang code.Language, test Input) (sets []exampleSet) {
 	unformat := strings.NewReplacer(" ", "", "\t", "", "\r", "", "\n", "", ",", "", "'", `"`)
 	old, lines := unformat.Replace(test.Old), strings.Split(test.New, "\n")
+	earlier := assertion.Tables(lang, test.OldTree, test.OldChanged)
 	for _, table := range assertion.Tables(lang, test.NewTree, test.NewChanged) {
+		if slices.ContainsFunc(earlier, table.ExpectsAs) {
+			continue // its rows were only respelt
+		}
 		set := exampleSet{path: test.Path, test: table.Test, asked: "what it expects as " + quote(table.Column)}
 		for _, r := range table.Rows[:min(len(table.Rows), maxExamples)] {
 			if len(r.Inputs) <= maxCaseWidth && len(r.Outcome) <= codeWidth {

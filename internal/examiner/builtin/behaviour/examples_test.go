@@ -114,6 +114,16 @@ func TestNoExampleIsAskedThatIsOldOrUnfair(t *testing.T) {
 	}
 }
 
+func TestATableThatWasOnlyRespeltGivesNoExample(t *testing.T) {
+	const table = "@pytest.mark.parametrize('host, expected', [\n  (u'a', 80),\n  (u'a:81', 81),\n  (u'a:', 80),\n  (u'a:0', 80),\n])\ndef test_port(host, expected):\n  assert port(host) == expected"
+	edit := func(after string) string {
+		return "-" + strings.ReplaceAll(table, "\n", "\n-") + "\n+" + strings.ReplaceAll(after, "\n", "\n+") + "\n"
+	}
+	respelt := strings.ReplaceAll(table, "u'", "'")
+	assert.Empty(t, Examples(editOf(t, "test_port.py", edit(respelt))))
+	assert.NotEmpty(t, Examples(editOf(t, "test_port.py", edit(strings.Replace(respelt, "'a:', 80", "'a:', 81", 1)))))
+}
+
 func TestRustGivesExamplesOnlyWithinItsTests(t *testing.T) {
 	const check = "+fn check() {\n+    assert!(is(1));\n+    assert!(is(2));\n+    assert!(!is(3));\n+    assert!(!is(4));\n+}\n"
 	assert.Empty(t, Examples(editOf(t, "lib.rs", check)))

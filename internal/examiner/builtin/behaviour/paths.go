@@ -38,7 +38,7 @@ func (j junction) wayOf(one run) (way string, sure bool) {
 
 // sortingOf returns the question of which marks each case passes.
 func (s *study) sortingOf(j junction) sorting {
-	o := sorting{table: j.table, style: sortPaths, minCases: sortedCases, minWays: 3, ask: "the letters of what runs", wayOf: j.wayOf}
+	o := sorting{table: j.table, style: sortPaths, minCases: sortedCases - 1, minWays: 3, ask: "the letters of what runs", wayOf: j.wayOf}
 	for _, e := range j.marks {
 		if o.labels = append(o.labels, e.key); e.node != nil {
 			o.labels[len(o.labels)-1] = s.name(e.key)
@@ -98,7 +98,7 @@ func (s *study) askAtJunction(pivot run, columns []walk.Fact) *draft {
 		return nil
 	}
 	t := s.tabulate(pivot, columns)
-	if t.rows = slices.DeleteFunc(t.rows, func(r *row) bool { return r.now.Crashed }); len(t.rows) < sortedCases {
+	if t.rows = slices.DeleteFunc(t.rows, func(r *row) bool { return r.now.Crashed }); len(t.rows) < sortedCases-1 {
 		return nil
 	}
 	j := s.junctionOf(t, s.newEvents)
@@ -119,7 +119,11 @@ func (s *study) askAtJunction(pivot run, columns []walk.Fact) *draft {
 	if o.goal.strength < mutated {
 		return nil
 	}
-	return s.shownFor(t, target{event: j.marks[len(j.marks)-1].key}).askToSort(o, rows)
+	d := s.shownFor(t, target{event: j.marks[len(j.marks)-1].key}).askToSort(o, rows)
+	if d != nil && len(rows) < sortedCases {
+		d.worth = min(d.worth-8, goodWorth-1) // each goes a way of its own, so the last is given away
+	}
+	return d
 }
 
 // interacting returns the columns that bear on the same marks as the first that

@@ -122,7 +122,7 @@ func isYesOrNo(value string) bool {
 
 func (s *study) askFor(one run, probe walk.Probe) *draft {
 	compared := s.valueMoved(one) && typeable(one.old.Value) && (probe.Result || probe.Field != nil || outlives(s.before, probe.Variable))
-	if compared && (s.assumesTheDifference(one) || probe.Field != nil && s.callsMethodOf(probe.Field.Kid(0))) || one.world.IsStrained() {
+	if compared && (s.assumesTheDifference(one) || isShortcut(one) || probe.Field != nil && s.callsMethodOf(probe.Field.Kid(0))) || one.world.IsStrained() {
 		return nil
 	}
 	if !compared && !s.isComputed(one, probe) || isYesOrNo(one.now.Value) || compared && isYesOrNo(one.old.Value) {
@@ -166,6 +166,14 @@ func (s *study) isPlainValue(one run, compared bool) bool {
 	default:
 		return !s.usesLibrary() || len(one.now.Decisions) == 0 && isText && len(one.now.Facts) > 1
 	}
+}
+
+// isShortcut reports whether the old value is just what a premise says of a call that
+// the new code skips. The code may well know that the call would give the same.
+func isShortcut(one run) bool {
+	return slices.ContainsFunc(one.old.Facts, func(f walk.Fact) bool {
+		return strings.HasSuffix(f.Subject, ")") && f.Claim == "= "+one.old.Value && indexOf(one.now.Facts, f) < 0
+	})
 }
 
 // loops reports whether a trace makes tests over and over.
