@@ -21,7 +21,8 @@ var scriptRules = sync.OnceValue(table{
 	"await_expression":                      {slots: "#0", fix: unwrap},
 	"non_null_expression":                   {slots: "#0", fix: scriptNonNull},
 	"as_expression satisfies_expression":    {slots: "#0", fix: unwrap},
-	"expression_statement finally_clause":   {slots: "#0", fix: unwrap},
+	"expression_statement":                  {slots: "#0", fix: scriptStatement},
+	"finally_clause":                        {slots: "#0", fix: unwrap},
 	"export_statement":                      {slots: "declaration|value", fix: unwrap},
 	"array":                                 {kind: List, slots: "*", fix: scriptArray},
 	"object regex":                          {kind: Record, slots: "*"},
@@ -63,6 +64,19 @@ var scriptRules = sync.OnceValue(table{
 	"catch_clause":                           {kind: Catch, name: "parameter", slots: "body"},
 	"yield_expression":                       {kind: Effect, name: "=yield", slots: "*"},
 }.expand)
+
+// scriptStatement reads `a && act();` as the if that it stands for.
+func scriptStatement(l *lowerer, src *code.Node, n *Node) *Node {
+	n = unwrap(l, src, n)
+	act := n.Kid(1)
+	if !n.Is(Binary) || n.Name != "&&" || !act.Is(Call, Assign) {
+		return n
+	}
+	body := &Node{Kind: Block, Text: act.Text, Line: act.Line, End: act.End}
+	body.add(act, act.Text)
+	n.Kind, n.Name, n.Kids = If, "", []*Node{nil, n.Kid(0), body, nil}
+	return n
+}
 
 func scriptTemplate(l *lowerer, src *code.Node, n *Node) *Node {
 	for _, c := range named(src) {

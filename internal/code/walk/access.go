@@ -174,9 +174,9 @@ func (m *machine) element(n *ir.Node, object value, i int) value {
 	case object.kind != text:
 		return m.item(object, i)
 	case m.dialect.dynamic:
-		return value{kind: text, str: object.str[i : i+1], from: object.from, derived: true}
+		return value{kind: text, str: object.str[i : i+1], from: object.from, place: positionIn(object, i), derived: true}
 	}
-	return value{kind: char, num: float64(object.str[i]), derived: true}
+	return value{kind: char, num: float64(object.str[i]), place: positionIn(object, i), derived: true}
 }
 
 func (m *machine) outOfRange(n *ir.Node) value {
@@ -227,7 +227,7 @@ func (m *machine) substring(object value, ends []value, lenient bool) value {
 	if bounds[0] < 0 || bounds[0] > bounds[1] || bounds[1] > length {
 		m.refuse()
 	}
-	return value{kind: text, str: object.str[bounds[0]:bounds[1]], from: object.from, derived: true}
+	return value{kind: text, str: object.str[bounds[0]:bounds[1]], from: object.from, place: positionIn(object, bounds[0]), derived: true}
 }
 
 // charAt differs from an index only in JavaScript, and past the end.

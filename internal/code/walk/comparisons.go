@@ -100,6 +100,8 @@ func (m *machine) equal(n *ir.Node, a, b value, op string) bool {
 	}
 	if d := m.source(a); m.dialect.script && op == "==" && a.in != nil && m.scene.isStrictElsewhere(n) && m.scene.takesAnyType(d) {
 		d.uses |= asType | asLoose
+	} else if op == "is" && b.kind == boolean && a.in != nil && m.scene.takesAnyType(d) && natureOf(d.label) != boolean {
+		d.uses |= asType // what Python holds against True by identity is often no boolean
 	}
 	b = m.read(b, 0)
 	if b.kind == null {
@@ -133,9 +135,22 @@ func (m *machine) byName(a, c value) bool {
 		return false
 	}
 	if a.kind == unread {
-		return m.domain(a.in).scalarUses() == 0 || c.in.literal == nil && m.domain(a.in).uses&asScalar == 0
+		return m.domain(a.in).scalarUses() == 0 || m.domain(a.in).uses&asScalar == 0 && (c.in.literal == nil || m.hasManyConstants())
 	}
 	return a.kind == variant || a.kind == unlike
+}
+
+// hasManyConstants reports whether the values of the file's constants that the code uses
+// would be too many to state.
+func (m *machine) hasManyConstants() bool {
+	const most = 3
+	names := map[string]bool{}
+	for n := range ir.Own(m.side.Code...) {
+		if n.Is(ir.Name) && m.side.Constants[n.Name] != nil {
+			names[n.Name] = true
+		}
+	}
+	return len(names) > most
 }
 
 func (m *machine) assumeEqual(n *ir.Node, a, b value, op string) bool {

@@ -63,6 +63,7 @@ type domain struct {
 	typ     declared
 	samples []value
 	sizes   []int
+	marks   []mark
 	// prefix and suffix are what the code strips off a text.
 	prefix, suffix string
 	// sizeForm writes the input's length, with _ for the input.
@@ -126,7 +127,7 @@ func (d *domain) samplesOf(k kind) []value {
 
 // draw picks one of a domain's values.
 func (s *Scene) draw(d *domain, rng *rand.Rand) value {
-	if learnt := [4]int{int(d.uses) + 1, len(d.samples) + len(d.sizes), int(d.typ.kind), d.heat}; learnt != d.learnt || d.uses&asItems != 0 {
+	if learnt := [4]int{int(d.uses) + 1, len(d.samples) + len(d.sizes) + len(d.marks), int(d.typ.kind), d.heat}; learnt != d.learnt || d.uses&asItems != 0 {
 		d.options, d.learnt = s.options(d, rng), learnt
 	}
 	options := d.options

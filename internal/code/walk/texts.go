@@ -30,6 +30,7 @@ func (s *Scene) texts(d *domain) []value {
 		words = []string{"other", "another"} // it is one of a few tags, most likely
 	}
 	add(words[0])
+	add(d.marked()...)
 	for _, v := range out[:min(2, len(out))] {
 		if d.uses&asPadded != 0 {
 			add(" "+v.str, v.str+" ")

@@ -47,6 +47,8 @@ type value struct {
 	// base that input's value or length. Comparisons teach it where edges are.
 	from *domain
 	base float64
+	// place is set for a part of an input's text.
+	place *position
 	// isSize marks a number computed from a length, and derived any result of
 	// an operation.
 	isSize, derived bool

@@ -352,6 +352,8 @@ func (m *machine) source(v value) *domain {
 
 // teach tells the input behind v that it is compared with other.
 func (m *machine) teach(v, other value, below bool) {
+	v.place.learn(other)
+	other.place.learn(v)
 	d := m.source(v)
 	switch {
 	case d == nil || !other.known():
