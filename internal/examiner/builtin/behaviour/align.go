@@ -271,6 +271,10 @@ func (p place) collect(found []place, n *ir.Node) []place {
 			inner.role, inner.header = "func "+n.Name, p.header+firstLine(n.Text)
 		case ir.If:
 			inner.guards, inner.header = append(slices.Clip(p.guards), guard{n.Kid(1), i == 2}), n.Kid(1).Text
+			if init := n.Kid(0); init.Is(ir.Assign) && init.Kid(0).Is(ir.Name) && init.Kid(1) != nil && p.definitions != nil {
+				inner.definitions = maps.Clone(p.definitions)
+				inner.definitions[init.Kid(0).Name] = init.Kid(1).Text
+			}
 		case ir.Each:
 			inner.listed = p.listed || n.Kid(1).Is(ir.List, ir.Tuple)
 		case ir.Case, ir.Catch, ir.Other, ir.Call:

@@ -22,14 +22,15 @@ type choice struct {
 // that was may have been part of the cell's own, or be so now.
 func (c *change) standsAlone(cells []cell, i int) bool {
 	return !slices.ContainsFunc(cells[max(0, i-1):min(len(cells), i+2)], func(near cell) bool {
-		return len(c.choices(near.old)) != len(c.choices(near.now))
+		before, after := c.choicesOf(near)
+		return len(before) != len(after)
 	})
 }
 
 // conditions makes a region of each changed condition of a cell's statements. It has
 // an old side only if the cell stands alone.
 func (c *change) conditions(old, now place, cell cell, alone bool) []*region {
-	before, after := c.choices(cell.old), c.choices(cell.now)
+	before, after := c.choicesOf(cell)
 	var found []*region
 	for i, ch := range after {
 		test := ch.test
@@ -113,8 +114,39 @@ func sharesLine(condition *ir.Node, statements []*ir.Node) bool {
 	return found
 }
 
-// choices returns the changed conditions of statements, but not of their blocks.
-func (c *change) choices(statements []*ir.Node) []choice {
+// choicesOf returns the changed conditions of both sides of a cell. One that only gained
+// or lost an operand, as a does in becoming a || b, counts on each.
+func (c *change) choicesOf(both cell) (before, after []choice) {
+	before, after = c.choices(both.old, nil), c.choices(both.now, nil)
+	if len(before)+len(after) != 1 || len(testsIn(both.old)) != len(testsIn(both.now)) {
+		return before, after // the operand may have been a test of its own
+	} else if len(after) == 1 {
+		return c.choices(both.old, c.keptOperands(after[0].test)), after
+	}
+	return before, c.choices(both.now, c.keptOperands(before[0].test))
+}
+
+// keptOperands returns the sums of the parts that && and || join to a changed one. Tests
+// that are all old were only merged, or taken apart.
+func (c *change) keptOperands(test *ir.Node) (kept []uint64) {
+	isEdited := false
+	test.Walk(func(n *ir.Node) bool {
+		joins := n.Is(ir.Binary) && (n.Name == "&&" || n.Name == "||")
+		if !c.changed[n] {
+			kept = append(kept, n.Sum)
+		}
+		isEdited = isEdited || c.changed[n] && !joins
+		return joins
+	})
+	if !isEdited {
+		return nil
+	}
+	return kept
+}
+
+// choices returns the changed conditions of statements, but not of their blocks, and
+// those of changed statements that have one of some sums.
+func (c *change) choices(statements []*ir.Node, also []uint64) []choice {
 	var found []choice
 	var visit func(n *ir.Node) bool
 	visit = func(n *ir.Node) bool {
@@ -129,7 +161,7 @@ func (c *change) choices(statements []*ir.Node) []choice {
 		case ch.test == nil:
 			return !n.Is(ir.Block, ir.Func)
 		}
-		if ch.counts = n.Is(ir.Loop) && n.Kid(2) != nil; c.changed[ch.test] && !passesErrorOn(n) {
+		if ch.counts = n.Is(ir.Loop) && n.Kid(2) != nil; (c.changed[ch.test] || c.changed[n] && slices.Contains(also, ch.test.Sum)) && !passesErrorOn(n) {
 			found = append(found, ch)
 		}
 		if n.Is(ir.If) {

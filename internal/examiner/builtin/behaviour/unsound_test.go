@@ -84,6 +84,17 @@ func TestNoQuestionSaysWhatCannotBe(t *testing.T) {
      file.read_to_end(&mut contents).ok().map(|_| contents)
  }
 `, `now: path\.and_then`},
+		{"a variable may play another part in the result", "f.py", `
+ def label(text, count):
+     name = text
+-    if count > 1:
+-        name = f"{name}s"
+-    return f"{name}:"
++    plural = ""
++    if count >= 2:
++        plural = "s"
++    return f"{name}{plural}:"
+`, "`name` ended with before"},
 		{"a variable holds the literal that it was just given", "f.py", `
  def locate(verify, conn):
      place = None

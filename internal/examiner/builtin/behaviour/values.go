@@ -121,7 +121,7 @@ func isYesOrNo(value string) bool {
 }
 
 func (s *study) askFor(one run, probe walk.Probe) *draft {
-	compared := s.valueMoved(one) && typeable(one.old.Value) && (probe.Result || probe.Field != nil || outlives(s.before, probe.Variable))
+	compared := s.valueMoved(one) && typeable(one.old.Value) && (probe.Result || probe.Field != nil || outlives(s.before, probe.Variable) && !s.returnsAnew(probe.Variable))
 	if compared && (s.assumesTheDifference(one) || isShortcut(one) || probe.Field != nil && s.callsMethodOf(probe.Field.Kid(0))) || one.world.IsStrained() {
 		return nil
 	}
@@ -166,6 +166,14 @@ func (s *study) isPlainValue(one run, compared bool) bool {
 	default:
 		return !s.usesLibrary() || len(one.now.Decisions) == 0 && isText && len(one.now.Facts) > 1
 	}
+}
+
+// returnsAnew reports whether the edit changed how a variable goes into the result, so
+// that its two values need not mean the same.
+func (r *region) returnsAnew(variable string) bool {
+	return slices.ContainsFunc(slices.Concat(r.after.Code, r.neighbours), func(n *ir.Node) bool {
+		return n.Is(ir.Return) && r.changed[n] && walk.Mentions(n.Text, variable)
+	})
 }
 
 // isShortcut reports whether the old value is just what a premise says of a call that

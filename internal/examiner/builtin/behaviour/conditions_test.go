@@ -1,0 +1,23 @@
+package behaviour
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestAConditionThatGainsOrLosesAnOperandIsComparedWithItsOldSelf(t *testing.T) {
+	needGrammars(t)
+	// The branch is too long to ask about, which leaves its condition.
+	body := strings.Repeat("     step(data);\n", longRegion)
+	for head, compared := range map[string]bool{
+		"-  if (ready) {\n+  if (ready && !paused) {\n":                                    true,
+		"-  if (ready || forced) {\n+  if (ready) {\n":                                     true,
+		"-  if (ready) {\n-    if (!isOpen(data)) return;\n+  if (ready && data.open) {\n": false,
+	} {
+		found, _ := findings(readChange(editOf(t, "f.js", " function send(data, ready, paused, forced) {\n"+head+body+"   }\n }\n")))
+		assert.Equal(t, compared, slices.ContainsFunc(found, func(f finding) bool { return f.twoSided && f.region.after.IsCondition }), head)
+	}
+}
