@@ -119,7 +119,11 @@ type observer func() (old, now []string)
 func (b *bench) add(q quiz.Question, r *region, before, after *program) {
 	lines := strings.Split(statementOnLine.ReplaceAllStringFunc(q.Prompt, func(name string) string {
 		line, _ := strconv.Atoi(name[strings.LastIndex(name, " ")+1:])
-		return "`" + strings.TrimPrefix(strings.Trim(after.lines[line-1], "\t!;"), "defer ") + "`"
+		statement := strings.TrimPrefix(strings.Trim(after.lines[line-1], "\t!;"), "defer ")
+		if strings.HasPrefix(name, "`return ") && !strings.HasPrefix(statement, "return ") {
+			statement = "return " + statement // as the last expression of a Rust function is logged
+		}
+		return "`" + statement + "`"
 	}), "\n")
 	ask := lines[len(lines)-1]
 	cases, _ := Sorted(q.Prompt)
