@@ -28,7 +28,7 @@ func (c *change) standsAlone(cells []cell, i int) bool {
 }
 
 // conditions makes a region of each changed condition of a cell's statements. It has
-// an old side only if the cell stands alone.
+// an old side only if the cell stands alone, or nothing but an operator changed.
 func (c *change) conditions(old, now place, cell cell, alone bool) []*region {
 	before, after := c.choicesOf(cell)
 	var found []*region
@@ -45,7 +45,7 @@ func (c *change) conditions(old, now place, cell cell, alone bool) []*region {
 		r.partial, r.ambiguous = now.listed || len(r.after.Code) == 1 && c.definedAbove(now, cell.now[0], r.added), sharesLine(test, cell.now)
 		if len(before) == len(after) && before[i].test.Sum == test.Sum || len(before) != len(after) && ch.counts {
 			continue
-		} else if alone && sameArm(before[i], ch) && (before[i].name == ch.name || before[i].name == "" || ch.name == "") {
+		} else if (alone || len(before) == len(after) && sameOperands(before[i].test, test)) && sameArm(before[i], ch) && (before[i].name == ch.name || before[i].name == "" || ch.name == "") {
 			r.dropped, r.promise = []*ir.Node{before[i].test}, 56
 			r.before = c.conditionSide(c.old, old, cell.old[0], before[i].test)
 		}
@@ -57,6 +57,10 @@ func (c *change) conditions(old, now place, cell cell, alone bool) []*region {
 		}
 	}
 	return found
+}
+
+func sameOperands(a, b *ir.Node) bool {
+	return a.Is(ir.Binary) && b.Is(ir.Binary) && a.Kid(0).Sum == b.Kid(0).Sum && a.Kid(1).Sum == b.Kid(1).Sum
 }
 
 // sameArm reports whether two conditions choose the same value, or neither chooses any.

@@ -8,16 +8,17 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func TestAConditionThatGainsOrLosesAnOperandIsComparedWithItsOldSelf(t *testing.T) {
+func TestAnEditedConditionIsComparedWithItsOldSelfOnlyWhereThatIsFair(t *testing.T) {
 	needGrammars(t)
 	// The branch is too long to ask about, which leaves its condition.
 	body := strings.Repeat("     step(data);\n", longRegion)
 	for head, compared := range map[string]bool{
+		"-  while (size >= 3) {\n+  if (!data) return;\n+  while (size > 3) {\n":           true,
 		"-  if (ready) {\n+  if (ready && !paused) {\n":                                    true,
 		"-  if (ready || forced) {\n+  if (ready) {\n":                                     true,
 		"-  if (ready) {\n-    if (!isOpen(data)) return;\n+  if (ready && data.open) {\n": false,
 	} {
-		found, _ := findings(readChange(editOf(t, "f.js", " function send(data, ready, paused, forced) {\n"+head+body+"   }\n }\n")))
+		found, _ := findings(readChange(editOf(t, "f.js", " function send(data, ready, paused, forced, size) {\n"+head+body+"   }\n }\n")))
 		assert.Equal(t, compared, slices.ContainsFunc(found, func(f finding) bool { return f.twoSided && f.region.after.IsCondition }), head)
 	}
 }
