@@ -69,8 +69,8 @@ var scriptRules = sync.OnceValue(table{
 func scriptStatement(l *lowerer, src *code.Node, n *Node) *Node {
 	n = unwrap(l, src, n)
 	act := n.Kid(1)
-	if !n.Is(Binary) || n.Name != "&&" || !act.Is(Call, Assign) {
-		return n
+	if !n.Is(Binary) || n.Name != "&&" || !act.Is(Call, Assign) || src.Field == "condition" || src.Field == "initializer" {
+		return n // to the grammar, the parts of a loop's head are statements too
 	}
 	body := &Node{Kind: Block, Text: act.Text, Line: act.Line, End: act.End}
 	body.add(act, act.Text)

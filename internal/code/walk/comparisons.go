@@ -135,22 +135,26 @@ func (m *machine) byName(a, c value) bool {
 		return false
 	}
 	if a.kind == unread {
-		return m.domain(a.in).scalarUses() == 0 || m.domain(a.in).uses&asScalar == 0 && (c.in.literal == nil || m.hasManyConstants())
+		return m.domain(a.in).scalarUses() == 0 || m.domain(a.in).uses&asScalar == 0 && (c.in.literal == nil || m.scene.hasManyConstants())
 	}
 	return a.kind == variant || a.kind == unlike
 }
 
 // hasManyConstants reports whether the values of the file's constants that the code uses
 // would be too many to state.
-func (m *machine) hasManyConstants() bool {
+func (s *Scene) hasManyConstants() bool {
 	const most = 3
-	names := map[string]bool{}
-	for n := range ir.Own(m.side.Code...) {
-		if n.Is(ir.Name) && m.side.Constants[n.Name] != nil {
-			names[n.Name] = true
+	if s.constants == nil {
+		s.constants = map[string]bool{}
+		for _, side := range s.sides() {
+			for n := range ir.Own(side.Code...) {
+				if n.Is(ir.Name) && side.Constants[n.Name] != nil {
+					s.constants[n.Name] = true
+				}
+			}
 		}
 	}
-	return len(names) > most
+	return len(s.constants) > most
 }
 
 func (m *machine) assumeEqual(n *ir.Node, a, b value, op string) bool {

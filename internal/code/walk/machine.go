@@ -88,6 +88,8 @@ type Scene struct {
 	anyType map[string]bool
 	// searches caches [machine.searchOf].
 	searches map[*ir.Node]*search
+	// constants caches the names that [Scene.hasManyConstants] counts.
+	constants map[string]bool
 }
 
 // NewScene prepares to run two sides, of which one may be nil. changed holds

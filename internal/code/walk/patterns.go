@@ -127,13 +127,23 @@ func (m *machine) sameName(a, b string) bool {
 		m.doubt()
 	}
 	if x, y := m.side.Constants[a], m.side.Constants[b]; x != nil && y != nil {
-		if x.Kid(1).Kind != y.Kid(1).Kind || x.Kid(1).Sum == y.Kid(1).Sum || len(x.Kid(1).Kids) > 0 {
+		if !differ(x.Kid(1), y.Kid(1)) {
 			m.doubt()
 		}
 	} else if m.dialect.errors != byResult || lastName(a) == strings.ToUpper(lastName(a)) {
 		m.note("differently named constants differ")
 	}
 	return false
+}
+
+// differ reports whether two literals surely have different values, however they are spelt.
+func differ(a, b *ir.Node) bool {
+	if a.Is(ir.Number) && b.Is(ir.Number) {
+		x, _, knowsX := a.Value()
+		y, _, knowsY := b.Value()
+		return knowsX && knowsY && x != y
+	}
+	return a.Kind == b.Kind && a.Is(ir.String, ir.Char, ir.Bool) && a.Name != b.Name
 }
 
 // failed reports whether v is the result of the call that fails.

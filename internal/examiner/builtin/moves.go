@@ -17,9 +17,12 @@ import (
 type comparison struct {
 	old, now               *evidence.Diff
 	oldChanged, newChanged []int
-	// within, if there are any, are the only functions that the two files have in common.
-	within []risk.Span
+	// isPartial is set if the two files have only some functions in common.
+	isPartial bool
 }
+
+// maxOrigins bounds the files that one is compared with.
+const maxOrigins = 3
 
 func asItStands(d *evidence.Diff) comparison {
 	return comparison{old: d, now: d, oldChanged: d.OldChanged, newChanged: d.NewChanged}
@@ -27,23 +30,26 @@ func asItStands(d *evidence.Diff) comparison {
 
 // comparisons returns what became of a file: its own edit, less the functions that came
 // from other files, and then those beside their earlier selves.
-func (p *plan) comparisons(ctx context.Context, d *evidence.Diff) ([]comparison, error) {
-	all := []comparison{asItStands(d)}
+func (p *plan) comparisons(ctx context.Context, d *evidence.Diff) (all []comparison, err error) {
+	defer p.survive(d.Path)
+	all = []comparison{asItStands(d)}
 	for _, move := range p.ranking.Moves {
 		if move.To.Path != d.Path || code.LanguageOf(move.From.Path) != code.LanguageOf(d.Path) {
 			continue
 		}
 		i := slices.IndexFunc(all, func(c comparison) bool { return c.old.Path == move.From.Path })
-		if i < 0 {
+		if i < 0 && len(all) <= maxOrigins {
 			origin, err := p.change.Diff(ctx, move.From.Path)
 			if err != nil {
 				return nil, err
 			} else if renamed, ok := asRenamed(origin, d); ok {
 				return []comparison{renamed}, nil
 			}
-			i, all = len(all), append(all, comparison{old: origin, now: d})
+			i, all = len(all), append(all, comparison{old: origin, now: d, isPartial: true})
 		}
-		all[i].follow(move)
+		if i >= 0 {
+			all[i].follow(move)
+		}
 		all[0].newChanged = slices.DeleteFunc(slices.Clone(all[0].newChanged), move.To.Holds)
 	}
 	return all, nil
@@ -60,7 +66,6 @@ func asRenamed(origin, d *evidence.Diff) (c comparison, ok bool) {
 
 // follow adds the lines that were edited in a function as it moved.
 func (c *comparison) follow(move risk.Move) {
-	c.within = append(c.within, move.To)
 	deleted, added := diff.Compare(linesIn(c.old.OldText, move.From), linesIn(c.now.NewText, move.To)).Changed()
 	for _, line := range deleted {
 		c.oldChanged = append(c.oldChanged, move.From.Line+line-1)
@@ -113,7 +118,19 @@ func (p *plan) candidates(c comparison) []behaviour.Candidate {
 	if !ok {
 		return nil
 	}
-	return slices.DeleteFunc(behaviour.Candidates(in), func(found behaviour.Candidate) bool {
-		return c.within != nil && !slices.ContainsFunc(c.within, func(s risk.Span) bool { return s.Holds(found.Line) })
-	})
+	return slices.DeleteFunc(behaviour.Candidates(in), func(found behaviour.Candidate) bool { return c.old != c.now && !c.admits(found, p.ranking.Moves) })
+}
+
+// admits reports whether a question that spans two files keeps to one function, and has
+// not taken a namesake for its earlier self.
+func (c comparison) admits(found behaviour.Candidate, moves []risk.Move) bool {
+	isMoved := false
+	for _, move := range moves {
+		arrives, leaves := move.To.Path == c.now.Path && move.To.Holds(found.Line), move.From.Path == c.old.Path && move.From.Holds(found.OldLine)
+		if arrives && (leaves || found.OldLine == 0 && move.From.Path == c.old.Path) {
+			return true
+		}
+		isMoved = isMoved || arrives || leaves
+	}
+	return !isMoved && !c.isPartial
 }

@@ -73,6 +73,23 @@ func TestAFunctionThatMovedIsComparedWithItsEarlierSelf(t *testing.T) {
 	}
 }
 
+func TestAMovedMethodIsNotComparedWithANamesake(t *testing.T) {
+	const bucket = "func (b *Bucket) Admit(size, quota int) bool {\n\treturn size < quota\n}\n"
+	const store = "func (s *Store) Admit(size, quota int) bool {\n\taudit(size)\n\tcount(size)\n\tlock(size)\n\tnote(quota)\n\treturn size > quota\n}\n"
+	edited := strings.NewReplacer("*Store", "Store", ">", ">=").Replace(store)
+	before := files{"old.go": "package p\n" + bucket + store}
+	for _, q := range behaviourQuestions(t, before, files{"bucket.go": "package p\n" + bucket, "store.go": "package p\n" + edited}) {
+		for _, cite := range q.Cites {
+			assert.False(t, q.Path == "store.go" && cite.Old && cite.Start < 5, "%v\n%s", cite, q.Prompt)
+		}
+	}
+}
+
+func TestAFileThatKeepsItsNameIsToldByItsFolder(t *testing.T) {
+	q := behaviourQuestions(t, files{"a/util.py": admit}, files{"b/util.py": strings.Replace(admit, ">", ">=", 1)})[0]
+	assert.Contains(t, q.Prompt, " in `a/util.py`)")
+}
+
 func TestAnExplanationOfTheOldSideNamesTheOldFile(t *testing.T) {
 	const delay = "function delay(seconds) {\n  audit();\n  tick();\n  return seconds ?? 30;\n}\n"
 	q := behaviourQuestions(t, files{"old.js": delay}, files{"new.js": "\n" + strings.Replace(delay, "??", "||", 1)})[0]

@@ -47,6 +47,8 @@ type Candidate struct {
 	Function string
 	// Line is where the change is on the new side.
 	Line int
+	// OldLine is a line of the code that it is compared with, or 0.
+	OldLine int
 	// Worth is higher for a better question, from 1 to 100.
 	Worth int
 	// Make writes the question. Other seeds give new values or another order. It
@@ -156,7 +158,7 @@ func postponed(unread []*region, found []finding) (out []Candidate) {
 		taken = append(taken, r)
 		topic := r.topic("any")
 		out = append(out, Candidate{
-			Topic: topic, Kind: Boundary, Function: r.function, Line: r.line, Worth: postponedWorth - len(out),
+			Topic: topic, Kind: Boundary, Function: r.function, Line: r.line, OldLine: r.oldLine(), Worth: postponedWorth - len(out),
 			Make: func(seed uint64) (quiz.Question, bool) {
 				best, s := &draft{worth: minWorth}, newStudy(r, seed)
 				for _, f := range forms {
@@ -223,7 +225,7 @@ func (f finding) candidate() Candidate {
 	r := f.region
 	topic := r.topic(f.form.name)
 	return Candidate{
-		Topic: topic, Kind: f.kind, Function: r.function, Line: r.line, Worth: min(f.worth, 100),
+		Topic: topic, Kind: f.kind, Function: r.function, Line: r.line, OldLine: r.oldLine(), Worth: min(f.worth, 100),
 		Make: func(seed uint64) (quiz.Question, bool) {
 			q := f.remake(seed)
 			q.Topic = topic

@@ -58,6 +58,17 @@ func (s *study) isUnfair() bool {
 		slices.ContainsFunc(lost, s.movedAway)
 }
 
+// relocatesConstant reports whether both sides use a constant that only one of their files
+// defines. The other side would have to make its value up.
+func (r *region) relocatesConstant() bool {
+	for n := range ir.Own(r.after.Code...) {
+		if n.Is(ir.Name) && (r.old.constants[n.Name] == nil) != (r.now.constants[n.Name] == nil) && walk.Mentions(sourceOf(r.before), n.Name) {
+			return true
+		}
+	}
+	return false
+}
+
 // assumesTheDifference reports whether each side of a run reads an input of its own,
 // or the new one the result of a call, where the two may well be one value.
 func (s *study) assumesTheDifference(one run) bool {

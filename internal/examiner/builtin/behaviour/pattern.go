@@ -83,8 +83,12 @@ func (e patternEdit) candidate() (Candidate, bool) {
 	if _, ok := e.ask(rand.New(rand.NewPCG(0, 0)), pool); !ok {
 		return Candidate{}, false
 	}
+	oldLine := 0
+	if e.before != nil {
+		oldLine = e.before.node.Line
+	}
 	return Candidate{
-		Topic: e.topic(), Kind: Boundary, Function: e.after.function, Line: e.after.node.Line, Worth: e.worth(pool),
+		Topic: e.topic(), Kind: Boundary, Function: e.after.function, Line: e.after.node.Line, OldLine: oldLine, Worth: e.worth(pool),
 		Make: func(seed uint64) (quiz.Question, bool) {
 			rng := rand.New(rand.NewPCG(seed, e.after.node.Sum))
 			if q, ok := e.ask(rng, e.pool(rng)); ok {

@@ -36,7 +36,7 @@ func (c *change) reach() []Candidate {
 			continue
 		}
 		if _, ok := d.ask(0); ok {
-			found = append(found, Candidate{Topic: d.topic(), Kind: Reach, Function: after.Name, Line: after.Line, Worth: 58, Make: d.ask})
+			found = append(found, Candidate{Topic: d.topic(), Kind: Reach, Function: after.Name, Line: after.Line, OldLine: d.before.Line, Worth: 58, Make: d.ask})
 		}
 	}
 	return found

@@ -57,6 +57,13 @@ func (r *region) lines() int {
 	return max(lines(r.before.Code), lines(r.after.Code))
 }
 
+func (r *region) oldLine() int {
+	if r.before == nil {
+		return 0
+	}
+	return r.before.Code[0].Line
+}
+
 // declares reports whether a variable comes into being within the region.
 func (r *region) declares(name string) bool {
 	if r.bound == nil {

@@ -84,6 +84,23 @@ func TestNoQuestionSaysWhatCannotBe(t *testing.T) {
      file.read_to_end(&mut contents).ok().map(|_| contents)
  }
 `, `now: path\.and_then`},
+		{"constants that are spelt differently may be equal", "f.py", `
+ LF = 0x0a
+ NEWLINE = 10
+ TAB = 9
+ def is_blank(c):
+-    return c == TAB or c == LF
++    return c == TAB or c == NEWLINE
+`, `only before|changes the result|used to|not before`},
+		{"a constant that the file defines is not made up", "f.py", `
+-from conf import LIMIT
++LIMIT = 10
+ def admit(size):
+-    if size > LIMIT:
++    if size >= LIMIT:
+         raise Full(size)
+     store(size)
+`, `LIMIT. = \d\b`},
 		{"a variable may play another part in the result", "f.py", `
  def label(text, count):
      name = text

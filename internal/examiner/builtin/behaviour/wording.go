@@ -98,7 +98,7 @@ func (s *study) pose(kind quiz.Kind, p *premises, compared bool, ask string) qui
 func (r *region) subject(compared bool) string {
 	where := span(r.after.Code)
 	if compared && r.old.path != r.path {
-		where += " (before: " + span(r.before.Code) + " in " + quote(path.Base(r.old.path)) + ")"
+		where += " (before: " + span(r.before.Code) + " in " + quote(r.oldFileName()) + ")"
 	} else if compared && span(r.before.Code) != where {
 		where += " (before: " + span(r.before.Code) + ")"
 	}
@@ -124,6 +124,14 @@ func (r *region) subject(compared bool) string {
 		return "Run " + where + " once"
 	}
 	return "Run " + where
+}
+
+// oldFileName names the old side's file, with its folders if it needs them.
+func (c *change) oldFileName() string {
+	if name := path.Base(c.old.path); name != path.Base(c.path) {
+		return name
+	}
+	return c.old.path
 }
 
 func span(code []*ir.Node) string {
