@@ -123,7 +123,8 @@ func TestOnlyThePageItselfIsServed(t *testing.T) {
 		{"a null origin", "POST", "act", pause, origin("null"), 403},
 		{"no origin", "POST", "act", pause, origin(""), 403},
 		{"an action by GET", "GET", "act?name=pause", "", nil, 404},
-		{"a large body", "POST", "act", `{"text":"` + strings.Repeat("a", maxBody) + `"}`, nil, 413},
+		// Kept alive, as a browser's is: closing a connection with a body unread may reset it.
+		{"a large body", "POST", "act", `{"text":"` + strings.Repeat("a", maxBody) + `"}`, func(r *http.Request) { r.Close = false }, 413},
 		{"a large body in chunks", "POST", "act", `{"text":"` + strings.Repeat("a", maxBody) + `"}`, func(r *http.Request) { r.ContentLength = -1 }, 413},
 		{"no JSON", "POST", "act", "name=pause", nil, 400},
 		{"an unknown action", "POST", "act", `{"name":"pass"}`, nil, 400},
