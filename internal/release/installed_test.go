@@ -96,7 +96,10 @@ func (u *user) rightAnswer() string {
 				Open struct {
 					Question struct {
 						Basis string
-						Key   struct{ Choices []int }
+						Key   struct {
+							Text    string
+							Choices []int
+						}
 					}
 				}
 			}
@@ -109,12 +112,11 @@ func (u *user) rightAnswer() string {
 	require.NoError(u.t, json.Unmarshal(content, &check))
 	question := check.Data.Quiz.Open.Question
 	require.Equal(u.t, "behaviour", question.Basis, "the grammars are at work")
-	require.NotEmpty(u.t, question.Key.Choices)
-	var numbers []string
+	answer := []string{question.Key.Text}
 	for _, i := range question.Key.Choices {
-		numbers = append(numbers, fmt.Sprint(i+1))
+		answer = append(answer, fmt.Sprint(i+1))
 	}
-	return strings.Join(numbers, ",")
+	return strings.TrimSpace(strings.Join(answer, " "))
 }
 
 func TestAPushGoesThroughTheQuiz(t *testing.T) {

@@ -92,8 +92,12 @@ func (s *sitting) questionForm(ctx context.Context, m *message, q *quiz.Shown) *
 	m.quote(choices.String())
 
 	field := map[string]any{"type": "string", "title": "Your answer"}
+	typed := "In your own words."
+	if q.Examiner == quiz.Builtin {
+		typed = "Just what it asks for, with commas between."
+	}
 	field["description"] = s.withCommands(map[quiz.Kind]string{
-		quiz.Text:    "In your own words.",
+		quiz.Text:    typed,
 		quiz.Choice:  "The number of one choice.",
 		quiz.Choices: "The numbers of all that apply, as in 1,3.",
 	}[q.Kind], "/explain (counts as a miss)", "/dispute REASON")

@@ -84,22 +84,28 @@ export function inline(text) {
 }
 
 /**
- * Lays out an examiner's text. An indented line is code, unless it is numbered,
- * starts with "path:line" or quotes code itself, as the steps of a trace do.
+ * Gives a line to each of the lettered answers that share one to suit a terminal.
+ * @param {string} line
+ */
+const unfoldLettered = (line) => (line.startsWith("  A. ") ? line.split(/ {2}(?= {2}[B-E]\. )/) : [line]);
+
+/**
+ * Lays out an examiner's text. An indented line is code, unless it is numbered or
+ * lettered, starts with "path:line" or quotes code itself, as the steps of a trace do.
  * @param {string} text
  */
 export function prose(text) {
   const blocks = el("div", "prose");
   /** @type {HTMLElement | undefined} */
   let block;
-  for (const line of text.split("\n")) {
+  for (const line of text.split("\n").flatMap(unfoldLettered)) {
     if (!line.trim()) {
       block = undefined;
       continue;
     }
     const parts = inline(line.trim());
     const isIndented = /^(\t| {2})/.test(line);
-    const tag = isIndented && parts.length === 1 && !/^\s+(\d+\.|\S+:\d+) /.test(line) ? "pre" : "p";
+    const tag = isIndented && parts.length === 1 && !/^\s+(\d+\.|[A-E]\.|\S+:\d+) /.test(line) ? "pre" : "p";
     if (block?.localName !== tag) block = blocks.appendChild(el(tag));
     block.append(tag === "pre" ? `${line}\n` : el("span", isIndented ? "step" : "", ...parts));
   }

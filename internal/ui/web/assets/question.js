@@ -14,7 +14,7 @@ const longestAnswer = 8000;
  */
 export function drawQuestion(question, heading, submit) {
   const draft = memory.question === question.id ? memory.draft : (question.draft ?? "");
-  const form = el("form", { id: "form", noValidate: true }, question.kind === "text" ? drawTextBox(draft) : drawChoices(question, draft));
+  const form = el("form", { id: "form", noValidate: true }, question.kind === "text" ? drawTextBox(question, draft) : drawChoices(question, draft));
   form.oninput = () => remember({ question: question.id, draft: answer() });
   form.onsubmit = (event) => {
     event.preventDefault();
@@ -71,9 +71,13 @@ function nameOf(path, cite) {
   return `${name}:${cite.start}${cite.end > cite.start ? `–${cite.end}` : ""}${cite.old ? " (before)" : ""}`;
 }
 
-/** @param {string} draft */
-function drawTextBox(draft) {
-  const box = el("textarea", { id: "answer", rows: 5, value: draft, ariaLabel: "Your answer", placeholder: "In your own words. A sentence or two is enough." });
+/**
+ * @param {Question} question
+ * @param {string} draft
+ */
+function drawTextBox(question, draft) {
+  const placeholder = question.examiner === "builtin" ? "Just what it asks for, with commas between." : "In your own words. A sentence or two is enough.";
+  const box = el("textarea", { id: "answer", rows: 5, value: draft, ariaLabel: "Your answer", placeholder });
   box.setAttribute("aria-describedby", "prompt");
   return box;
 }

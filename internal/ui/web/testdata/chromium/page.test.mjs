@@ -190,9 +190,36 @@ test("a provider's name keeps its spelling", async (t) => {
   await sees(page, "#notice .detail", /^openai-compatible: /);
 });
 
-test("choices and files work from the keyboard, in every layout", async (t) => {
+/**
+ * @param {import("playwright-core").Page} page
+ * @param {string} prefix of the pictures' names
+ */
+async function fitsEveryLayout(page, prefix) {
+  const backgrounds = new Set();
+  for (const [name, width, colorScheme] of /** @type {const} */ ([["light", 1440, "light"], ["dark", 1440, "dark"], ["half", 960, "light"], ["narrow", 380, "dark"]])) {
+    await page.setViewportSize({ width, height: 860 });
+    await page.emulateMedia({ colorScheme });
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width, `${name} scrolls sideways`);
+    backgrounds.add(await page.evaluate(() => getComputedStyle(document.body).backgroundColor));
+    await shoot(page, prefix + name);
+  }
+  assert.equal(backgrounds.size, 2);
+}
+
+test("a usual change fits every layout", async (t) => {
   const repo = new Repo(t, sample.before, { SPHINX_PROVIDER: "builtin" });
   repo.commit(sample.after);
+  const { page } = await repo.open(browser);
+  await page.locator(".cited").first().waitFor();
+  assert.deepEqual((await page.locator("#prompt .step").allInnerTexts()).slice(-4), ["A. before and now", "B. only before", "C. only now", "D. neither"]);
+  assert.doesNotMatch((await page.locator("#answer").getAttribute("placeholder")) ?? "", /own words/);
+  await fitsEveryLayout(page, "");
+});
+
+test("choices and files work from the keyboard, in every layout", async (t) => {
+  // A question about a pattern always has choices.
+  const repo = new Repo(t, { "tag.js": "const TAG = /^v\\d+\\.\\d+$/;\n", "README.md": "# Tags\n" }, { SPHINX_PROVIDER: "builtin" });
+  repo.commit({ "tag.js": "const TAG = /^v?\\d+(\\.\\d+)*$/;\n", "tags.toml": "keep = 5\n", "README.md": "# Version tags\n" });
   const { page } = await repo.open(browser);
   await page.locator(".choice").first().waitFor();
   await page.locator(".cited").first().waitFor();
@@ -211,15 +238,7 @@ test("choices and files work from the keyboard, in every layout", async (t) => {
   await shoot(page, "keys");
   await page.keyboard.press("Escape");
 
-  const backgrounds = new Set();
-  for (const [name, width, colorScheme] of /** @type {const} */ ([["light", 1440, "light"], ["dark", 1440, "dark"], ["half", 960, "light"], ["narrow", 380, "dark"]])) {
-    await page.setViewportSize({ width, height: 860 });
-    await page.emulateMedia({ colorScheme });
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width, `${name} scrolls sideways`);
-    backgrounds.add(await page.evaluate(() => getComputedStyle(document.body).backgroundColor));
-    await shoot(page, name);
-  }
-  assert.equal(backgrounds.size, 2);
+  await fitsEveryLayout(page, "choices-");
   await page.setViewportSize({ width: 1100, height: 860 });
   await page.keyboard.press("Enter");
   await sees(page, "#quiz", /Correct|Not quite|Passed/); // the key is random, and may be this choice
