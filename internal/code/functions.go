@@ -102,4 +102,7 @@ func firstLabel(arguments *Node) string {
 	return "…"
 }
 
+// LastName returns the end of a path such as a.b or a::b.
+func LastName(path string) string { return path[strings.LastIndexAny(path, ".:")+1:] }
+
 func isLabel(text string) bool { return len(text) <= 60 && !strings.ContainsAny(text, "\n{(") }

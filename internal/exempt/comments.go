@@ -2,12 +2,11 @@ package exempt
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // comment erases a comment, unless a compiler, linter or test runner reads it.
@@ -94,17 +93,13 @@ func (r *reducer) importsC() bool {
 
 // directiveStart matches the shapes that tools give their comments: a tool's
 // name and a colon with no space after it, or a sign before the first word.
-var directiveStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(#!|//(export|extern|line|sys|sysnb) |//[#@]|/\*line |/// *<(reference|amd)|` +
-		`(//|#|/\*\*?) *([a-z][\w.-]*:[\w=-]|[+$@#][A-Za-z_]|(type|pragma|fmt|cython|distutils|language|renovate|syntax|yaml-language-server): |globals? [\w$]+ *([,:]|\*/)))`)
-})
+var directiveStart = lazy.Regexp(`^(#!|//(export|extern|line|sys|sysnb) |//[#@]|/\*line |/// *<(reference|amd)|` +
+	`(//|#|/\*\*?) *([a-z][\w.-]*:[\w=-]|[+$@#][A-Za-z_]|(type|pragma|fmt|cython|distutils|language|renovate|syntax|yaml-language-server): |globals? [\w$]+ *([,:]|\*/)))`)
 
 // documentationTag matches the JSDoc and Javadoc tags that only describe.
-var documentationTag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^@(param|returns?|throws|exception|see|since|author|version|link|linkplain|code|literal|value|` +
-		`type|typedef|template|typeParam|property|prop|callback|example|remarks|description|summary|todo|default|` +
-		`inheritDoc|inheritdoc|apiNote|implNote|implSpec|category|file|fileoverview|module|deprecated|import|satisfies)$`)
-})
+var documentationTag = lazy.Regexp(`^@(param|returns?|throws|exception|see|since|author|version|link|linkplain|code|literal|value|` +
+	`type|typedef|template|typeParam|property|prop|callback|example|remarks|description|summary|todo|default|` +
+	`inheritDoc|inheritdoc|apiNote|implNote|implSpec|category|file|fileoverview|module|deprecated|import|satisfies)$`)
 
 func isDirective(comment string) bool {
 	if hasAny(strings.ToLower(comment), "nolint", "noqa", "nosec", "nosonar", "nosemgrep", "nopmd", "noinspection", "eslint", "tslint",

@@ -1,12 +1,11 @@
 package exempt
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 func isString(n *code.Node) bool {
@@ -61,9 +60,7 @@ func (r *reducer) literal(n *code.Node) *form {
 }
 
 // placeholder matches what a formatter fills in, and any stray sign of one.
-var placeholder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`%(\([^)]*\))?[-+# 0-9.*$\[\]]*.?|\{[^{}]*\}|[{}]`)
-})
+var placeholder = lazy.Regexp(`%(\([^)]*\))?[-+# 0-9.*$\[\]]*.?|\{[^{}]*\}|[{}]`)
 
 // isMessage reports whether a string is the text of a log line or an error.
 // One word may be a code that a caller acts on, so it passes only if it is a

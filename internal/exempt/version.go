@@ -3,16 +3,13 @@ package exempt
 import (
 	"encoding/xml"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
-var versionPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^v?\d+\.\d+(\.\d+)?([-+.]?[A-Za-z0-9]+([-+.][A-Za-z0-9]+)*)?$`)
-})
+var versionPattern = lazy.Regexp(`^v?\d+\.\d+(\.\d+)?([-+.]?[A-Za-z0-9]+([-+.][A-Za-z0-9]+)*)?$`)
 
 func isVersion(text string) bool { return len(text) < 60 && versionPattern().MatchString(text) }
 
@@ -46,9 +43,7 @@ func versionLineOf(name string) func(above string) bool {
 	return nil
 }
 
-var versionLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^version(?: *= *| +)["']?([\w.+-]+)["']? *\r?$`)
-})
+var versionLine = lazy.Regexp(`(?m)^version(?: *= *| +)["']?([\w.+-]+)["']? *\r?$`)
 
 func judgeVersionLine(e edit) string {
 	withoutVersion := func(text string) string {

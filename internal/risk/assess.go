@@ -3,9 +3,9 @@ package risk
 import (
 	"fmt"
 	"regexp"
-	"sync"
 
 	"github.com/git-sphinx/git-sphinx/gate"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // The weights are judgements. docs/risk.md lists them.
@@ -37,13 +37,9 @@ func (t *tally) add(points int, reason string) {
 }
 
 var (
-	condition = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(\} *)?(if|elif|else|while|for|case|switch|match)\b|&&|\|\|| (and|or|<=?|>=?|[!=]==?|\?\??) `)
-	})
-	errorHandling = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b(try|catch|except|finally|raise|throw|defer|recover|panic)\b|\berr [!=]= nil|\berrors\.(Is|As)\(|` +
-			`\bErr\(|\)\?|\.(unwrap|expect|map_err)\b`)
-	})
+	condition     = lazy.Regexp(`^(\} *)?(if|elif|else|while|for|case|switch|match)\b|&&|\|\|| (and|or|<=?|>=?|[!=]==?|\?\??) `)
+	errorHandling = lazy.Regexp(`\b(try|catch|except|finally|raise|throw|defer|recover|panic)\b|\berr [!=]= nil|\berrors\.(Is|As)\(|` +
+		`\bErr\(|\)\?|\.(unwrap|expect|map_err)\b`)
 )
 
 func assess(p pairing, role Role, tested bool) Function {

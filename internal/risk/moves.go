@@ -1,6 +1,6 @@
 package risk
 
-import "strings"
+import "github.com/git-sphinx/git-sphinx/internal/code"
 
 // A Move is a function that the change takes to another file, edited or not.
 type Move struct{ From, To Span }
@@ -17,7 +17,7 @@ func (s Span) Holds(line int) bool { return s.Line <= line && line <= s.EndLine 
 // movesOf leaves out a function that got a new name too, since it may only be a look-alike.
 func movesOf(pairs []pairing) (moves []Move) {
 	for _, p := range pairs {
-		if p.before != nil && p.after != nil && p.before.path != p.after.path && p.before.ownName() == p.after.ownName() {
+		if p.before != nil && p.after != nil && p.before.path != p.after.path && code.LastName(p.before.name) == code.LastName(p.after.name) {
 			moves = append(moves, Move{p.before.span(), p.after.span()})
 		}
 	}
@@ -25,6 +25,3 @@ func movesOf(pairs []pairing) (moves []Move) {
 }
 
 func (m *measured) span() Span { return Span{m.path, m.line, m.endLine} }
-
-// ownName is a function's name without that of its type.
-func (m *measured) ownName() string { return m.name[strings.LastIndexAny(m.name, ".:")+1:] }

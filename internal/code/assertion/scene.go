@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // A Scene is a run of assertions in one test, with nothing between them that could
@@ -19,7 +20,7 @@ type Scene struct {
 }
 
 // doesNotCount finds the marks of a test that may be skipped, or is meant to fail.
-var doesNotCount = lazily(`\b([sS]kip\w*|todo|xfail|fails|failing|x(it|test|describe)|Disabled\w*|should_panic|expectedFailure)\b|@Ignore|#\[ignore|expected *=`)
+var doesNotCount = lazy.Regexp(`\b([sS]kip\w*|todo|xfail|fails|failing|x(it|test|describe)|Disabled\w*|should_panic|expectedFailure)\b|@Ignore|#\[ignore|expected *=`)
 
 // Scenes returns the scenes of the tests in a file that overlap some lines. A test that
 // may be skipped, or is meant to fail, has none.
@@ -184,7 +185,7 @@ func (s Scene) SetUp(subject *ir.Node) (steps []*ir.Node, whole bool) {
 	return steps, given == nil || !slices.ContainsFunc(given.Kids, func(p *ir.Node) bool { return needed[p.Name] && p.Name != "t" })
 }
 
-var wordOrText = lazily(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\.?[\w$]+`)
+var wordOrText = lazy.Regexp(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\.?[\w$]+`)
 
 // Words returns the names in source that are neither fields nor within a string.
 func Words(source string) []string {

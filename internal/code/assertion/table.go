@@ -1,15 +1,14 @@
 package assertion
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // A Table is the rows that one test runs, each with what it expects in one column.
@@ -36,19 +35,15 @@ type record struct {
 }
 
 var (
-	expects = lazily(`(?i)^(want|expect|should)|^(err(or)?_?(msg|message)|out|output|result|std(out|err))$`)
-	isError = lazily(`(?i)^(wants?|expect(s|ed)?|should)_?(err|error|fail)$`)
-	isTitle = lazily(`(?i)^(test_?)?(name|desc|description|title|about|scenario|id)$`)
+	expects = lazy.Regexp(`(?i)^(want|expect|should)|^(err(or)?_?(msg|message)|out|output|result|std(out|err))$`)
+	isError = lazy.Regexp(`(?i)^(wants?|expect(s|ed)?|should)_?(err|error|fail)$`)
+	isTitle = lazy.Regexp(`(?i)^(test_?)?(name|desc|description|title|about|scenario|id)$`)
 )
-
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // Tables returns the tables of Go's tests and of pytest's parametrize that overlap some lines.
 func Tables(lang code.Language, tree *code.Node, lines []int) (tables []Table) {
 	for _, fn := range code.Functions(lang, tree) {
-		test, name := fn.Node, fn.Name[strings.LastIndex(fn.Name, ".")+1:]
+		test, name := fn.Node, code.LastName(fn.Name)
 		if test.Parent.Is("decorated_definition") {
 			test = test.Parent
 		}

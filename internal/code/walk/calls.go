@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
 
@@ -167,7 +168,7 @@ func (m *machine) plainCall(n *ir.Node) value {
 		return target
 	}
 	args := m.evalAll(n.Kids[1:])
-	if name := lastName(callee.Name); m.dialect.errors == byResult && callee.Is(ir.Name) && !ir.IsVariable(name) {
+	if name := code.LastName(callee.Name); m.dialect.errors == byResult && callee.Is(ir.Name) && !ir.IsVariable(name) {
 		return compound(variant, callee.Name, args...)
 	}
 	if t := parseType(callee.Text); m.dialect.errors == byErrorValue && t.kind != spoilt && len(args) == 1 {
@@ -191,7 +192,7 @@ func (m *machine) shadowed(path string) bool {
 // isWatched reports whether code may hold the call that fails, or the one that is probed.
 func (m *machine) isWatched(n *ir.Node) bool {
 	failing, _, _ := strings.Cut(m.world.Failure.Call, "(")
-	return Mentions(n.Text, lastName(failing)) || Mentions(n.Text, lastName(m.probe.Callee))
+	return Mentions(n.Text, code.LastName(failing)) || Mentions(n.Text, code.LastName(m.probe.Callee))
 }
 
 // opaque makes a call that is not computed. Its result is an input.
@@ -238,7 +239,7 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 		m.disturb(receiver)
 		m.reassigned(n.Kid(0), receiver)
 	}
-	if m.dialect.floors && !ir.IsVariable(lastName(calleeOf(n))) {
+	if m.dialect.floors && !ir.IsVariable(code.LastName(calleeOf(n))) {
 		v.in.flags |= made
 	}
 	if makesError(n.Kid(0).Name) {
@@ -313,7 +314,7 @@ func (m *machine) disturbs(n *ir.Node) bool {
 
 // firstWord returns the lower-case start of a camelCase or snake_case name.
 func firstWord(name string) string {
-	name = strings.TrimLeft(lastName(name), "_")
+	name = strings.TrimLeft(code.LastName(name), "_")
 	for i, r := range name {
 		if i > 0 && !unicode.IsLower(r) {
 			return strings.ToLower(name[:i])
@@ -339,7 +340,7 @@ func ChangesState(callee *ir.Node) bool {
 func mayNotReturn(callee string) bool {
 	switch firstWord(callee) {
 	case "exit", "die", "fatal", "fatalf", "fatalln", "abort", "fail", "panic", "panicf", "throw", "raise", "bail", "goexit", "recover", "eval", "exec":
-		return lastName(callee) != "exec" || callee == "exec"
+		return code.LastName(callee) != "exec" || callee == "exec"
 	}
 	return strings.HasSuffix(callee, "!") && slices.ContainsFunc([]string{"try", "ensure", "return", "ready", "assert", "_or"}, func(word string) bool {
 		return strings.Contains(callee, word) && !strings.HasPrefix(callee, "debug_")

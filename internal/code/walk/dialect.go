@@ -190,14 +190,14 @@ func Stops(lang code.Language, callee string) bool {
 // Evaluates reports whether a call of this name is computed and not assumed.
 func Evaluates(lang code.Language, callee string) bool {
 	d := dialects()[lang]
-	return d.functions[callee] != "" || callee != lastName(callee) && d.methods[lastName(callee)] != ""
+	return d.functions[callee] != "" || callee != code.LastName(callee) && d.methods[code.LastName(callee)] != ""
 }
 
 // WorksOut reports whether a call of this name is computed, and takes more thought
 // than reading a value off.
 func WorksOut(lang code.Language, callee string) bool {
 	d := dialects()[lang]
-	op := cmp.Or(d.functions[callee], d.methods[lastName(callee)])
+	op := cmp.Or(d.functions[callee], d.methods[code.LastName(callee)])
 	return Evaluates(lang, callee) && !Mentions("len isEmpty truth equals same second isArray isSome isNone isOk isErr ok unwrap isError newError charAt hasattr sprintf numberTest", op)
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
 
@@ -48,7 +49,7 @@ func (m *machine) attempt(n *ir.Node, label string) {
 		}
 	}
 	if failing := m.world.Failure.Call; label != failing {
-		if failing != "" && label == m.scene.labels[n] && Mentions(failing, lastName(calleeOf(n))) && !m.makes(failing) {
+		if failing != "" && label == m.scene.labels[n] && Mentions(failing, code.LastName(calleeOf(n))) && !m.makes(failing) {
 			m.refuse() // this may be the failing call, as this side spells it
 		}
 		if len(m.handlers) > 0 && slices.ContainsFunc(m.world.Facts, func(f Fact) bool { return f.value.kind == text && m.isGiven(n, f) }) {
@@ -111,7 +112,7 @@ func (m *machine) throw(what *ir.Node) *exit {
 	e := &exit{kind: ir.Throw, value: m.eval(what), raises: "?"}
 	if what.Is(ir.New) {
 		e.raises = what.Name
-	} else if what.Is(ir.Call) && !ir.IsVariable(lastName(what.Kid(0).Text)) {
+	} else if what.Is(ir.Call) && !ir.IsVariable(code.LastName(what.Kid(0).Text)) {
 		e.raises = what.Kid(0).Text
 	}
 	return e
@@ -191,7 +192,7 @@ func (m *machine) isA(raised, handler string) bool {
 		return true
 	}
 	// A standard class derives from no other kind.
-	if name := lastName(handler); slices.Contains(m.dialect.everyday, raised) && !ir.IsVariable(name) && name != strings.ToUpper(name) && parents[name] == "" {
+	if name := code.LastName(handler); slices.Contains(m.dialect.everyday, raised) && !ir.IsVariable(name) && name != strings.ToUpper(name) && parents[name] == "" {
 		return false
 	}
 	if !m.scene.listsBoth(raised, handler) {

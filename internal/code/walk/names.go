@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
 )
 
 // An input's name only suggests which values would look natural for it. Whatever
@@ -38,14 +40,14 @@ var vocabulary = sync.OnceValue(func() map[string][]string {
 // input: its field, its callee, or the key by which it is looked up.
 func nameWords(label string) []string {
 	name, arguments, _ := strings.Cut(label, "(")
-	if quoted := strings.FieldsFunc(arguments, func(r rune) bool { return r == '"' || r == '\'' }); len(quoted) == 2 && strings.EqualFold(lastName(name), "get") {
+	if quoted := strings.FieldsFunc(arguments, func(r rune) bool { return r == '"' || r == '\'' }); len(quoted) == 2 && strings.EqualFold(code.LastName(name), "get") {
 		name = quoted[0]
 	} else if i := strings.LastIndex(label, ")."); i >= 0 {
 		return nameWords(label[i+2:])
 	}
 	var spaced strings.Builder
 	last := 'A'
-	for _, r := range lastName(name) {
+	for _, r := range code.LastName(name) {
 		if !unicode.IsLetter(r) {
 			r = ' '
 		} else if unicode.IsUpper(r) && unicode.IsLower(last) {
@@ -108,7 +110,7 @@ func (s *Scene) alternatives(d *domain) []string {
 	if s.now == nil || s.now.Alternatives == nil || d.uses&asPeer != 0 {
 		return nil
 	}
-	all := slices.DeleteFunc(slices.Clone(s.now.Alternatives(lastName(strings.TrimSuffix(d.label, "()")))), func(t string) bool {
+	all := slices.DeleteFunc(slices.Clone(s.now.Alternatives(code.LastName(strings.TrimSuffix(d.label, "()")))), func(t string) bool {
 		return slices.ContainsFunc(d.samples, func(v value) bool { return v.str == t })
 	})
 	if len(all) > 2 {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
 
@@ -123,14 +124,14 @@ func (m *machine) sameName(a, b string) bool {
 	if a == b {
 		return true
 	}
-	if lastName(a) == lastName(b) {
+	if code.LastName(a) == code.LastName(b) {
 		m.doubt()
 	}
 	if x, y := m.side.Constants[a], m.side.Constants[b]; x != nil && y != nil {
 		if !differ(x.Kid(1), y.Kid(1)) {
 			m.doubt()
 		}
-	} else if m.dialect.errors != byResult || lastName(a) == strings.ToUpper(lastName(a)) {
+	} else if m.dialect.errors != byResult || code.LastName(a) == strings.ToUpper(code.LastName(a)) {
 		m.note("differently named constants differ")
 	}
 	return false

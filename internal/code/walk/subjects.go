@@ -1,12 +1,12 @@
 package walk
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // Concerns reports whether two facts speak of one thing, as isFile(p) and p.isDir()
@@ -31,9 +31,7 @@ func (f Fact) Roots() (roots []string) {
 	return roots
 }
 
-var pathOrText = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"[^"]*"|'[^']*'|[\w$]+(?:(?:\(\))?\.[\w$]+)*\(?`)
-})
+var pathOrText = lazy.Regexp(`"[^"]*"|'[^']*'|[\w$]+(?:(?:\(\))?\.[\w$]+)*\(?`)
 
 // subjects returns the variables and fields that an input tells something about:
 // itself, or the receiver and the arguments of its call. A field that says what
@@ -44,7 +42,7 @@ func (d *domain) subjects() []string {
 	}
 	d.about = []string{}
 	for _, path := range pathOrText().FindAllString(d.label, -1) {
-		if last := lastName(path); strings.HasSuffix(path, "(") || last != path && Mentions("type kind Type Kind", last) {
+		if last := code.LastName(path); strings.HasSuffix(path, "(") || last != path && Mentions("type kind Type Kind", last) {
 			path = path[:max(0, strings.LastIndex(path, "."))]
 		}
 		root, _, _ := strings.Cut(path, ".")

@@ -194,6 +194,3 @@ func plain(source string) string {
 	}
 	return strings.NewReplacer("?.[", "[", "?.(", "(", "?.", ".").Replace(source)
 }
-
-// lastName returns the end of a path such as a.b or a::b.
-func lastName(path string) string { return path[strings.LastIndexAny(path, ".:")+1:] }

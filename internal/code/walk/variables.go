@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
 
@@ -75,7 +76,7 @@ func (m *machine) freeVariable(name string) value {
 	} else if g := m.side.Globals[name]; m.dialect.identity && g != nil && g.Name == ir.Constant && g.Type == "String" {
 		v.in.flags = constant | foreign
 	} else if !ir.IsVariable(name) || !inScope && m.dialect.errors == byErrorValue {
-		if v.in.flags = constant; name != lastName(name) || name == "NaN" || name == "Infinity" {
+		if v.in.flags = constant; name != code.LastName(name) || name == "NaN" || name == "Infinity" {
 			v.in.flags |= foreign
 		} else if m.side.Globals[name].Kid(1).Is(ir.List) {
 			v.in.flags |= spelt

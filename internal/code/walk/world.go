@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
 )
 
 // A Fact is an assumption about one input.
@@ -210,7 +212,7 @@ func noneOf(named []value) string {
 	case 1:
 		return "is not " + named[0].str
 	case 2:
-		return "is neither " + lastName(named[0].str) + " nor " + lastName(named[1].str)
+		return "is neither " + code.LastName(named[0].str) + " nor " + code.LastName(named[1].str)
 	}
 	return "is none of those named"
 }
@@ -254,7 +256,8 @@ func (m *machine) fact(in *input) value {
 			m.doubt()
 		}
 		f := Fact{Label: labelOf(in, item), Item: item, origin: in.origin, dom: m.domain(in), Guessed: in.flags&guessed != 0}
-		for try := 0; try == 0 || try < 4 && in.flags&constant != 0 && f.value.kind == text && f.IsBlank(); try++ {
+		f = m.scene.Redraw(f, m.world.Rand)
+		for try := 1; try < 4 && in.flags&constant != 0 && f.value.kind == text && f.IsBlank(); try++ {
 			f = m.scene.Redraw(f, m.world.Rand) // few constants are empty
 		}
 		f.Constant = in.flags&constant != 0 && f.value.kind != boolean && f.value.kind != tuple

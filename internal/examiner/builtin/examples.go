@@ -2,13 +2,13 @@ package builtin
 
 import (
 	"context"
-	"math/rand/v2"
 	"slices"
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 	"github.com/git-sphinx/git-sphinx/internal/examiner/builtin/behaviour"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 	"github.com/git-sphinx/git-sphinx/internal/risk"
 	"github.com/git-sphinx/git-sphinx/quiz"
 )
@@ -63,16 +63,17 @@ func (p *plan) examples(c comparison) (found []behaviour.ExampleCandidate) {
 	return found[:min(len(found), examplesPerFile)]
 }
 
+// exampleTopic sets an example beside some code. All examples share one subject and spot.
 func (p *plan) exampleTopic(c behaviour.Candidate, cite quiz.Cite) topic {
-	return topic{
-		id: topicID(c.Kind, cite.Path, c.Topic), subject: c.Kind, spot: c.Kind, worth: c.Worth,
-		write: func(rng *rand.Rand, _ int) (quiz.Question, bool) {
-			defer p.survive(cite.Path)
-			q, ok := c.Make(rng.Uint64())
-			q.Cites = []quiz.Cite{cite}
-			return q, ok
-		},
+	uncited := c.Make
+	c.Make = func(seed uint64) (quiz.Question, bool) {
+		q, ok := uncited(seed)
+		q.Cites = []quiz.Cite{cite}
+		return q, ok
 	}
+	t := p.behaviourTopic(cite.Path, c)
+	t.subject, t.spot = c.Kind, c.Kind
+	return t
 }
 
 // A citable is a changed function of the product, which could stand beside an example.
@@ -99,8 +100,8 @@ func (p *plan) citables(ctx context.Context) (found []citable, err error) {
 		if len(changed) > 0 && cite.End-cite.Start >= maxCited {
 			cite.Start, cite.End = changed[0], min(changed[len(changed)-1], changed[0]+maxCited-1)
 		}
-		lines := strings.SplitN(d.NewText, "\n", cite.End+1)[cite.Start-1 : cite.End]
-		found = append(found, citable{cite, fn.Name[strings.LastIndexAny(fn.Name, ".:")+1:], fn.Risk, wordsOf(strings.Join(lines, " "))})
+		cited := linesIn(d.NewText, risk.Span{Line: cite.Start, EndLine: cite.End})
+		found = append(found, citable{cite, code.LastName(fn.Name), fn.Risk, wordsOf(cited)})
 	}
 	return found, nil
 }
@@ -118,7 +119,7 @@ func (c citable) shares(words map[string]bool) (n int) {
 	return n
 }
 
-var wordPart = lazily(`[A-Z]?[a-z]{2,}|[A-Z]{3,}`)
+var wordPart = lazy.Regexp(`[A-Z]?[a-z]{2,}|[A-Z]{3,}`)
 
 func wordsOf(source string) map[string]bool {
 	words := map[string]bool{}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 	"github.com/git-sphinx/git-sphinx/internal/structured"
 	"github.com/git-sphinx/git-sphinx/quiz"
 )
@@ -174,8 +175,8 @@ func (s setting) direction(name string) (claim, int) {
 }
 
 var (
-	quantity = lazily(`^(-?(?:0|[1-9]\d{0,14})(?:\.\d+)?)([A-Za-z%]{0,3})$`)
-	release  = lazily(`^([\^~=]?|>=|[\w./-]+@)v?(\d{1,9})(?:\.\d{1,9})*$`)
+	quantity = lazy.Regexp(`^(-?(?:0|[1-9]\d{0,14})(?:\.\d+)?)([A-Za-z%]{0,3})$`)
+	release  = lazy.Regexp(`^([\^~=]?|>=|[\w./-]+@)v?(\d{1,9})(?:\.\d{1,9})*$`)
 )
 
 // versionMove claims whether a version crosses a major release.

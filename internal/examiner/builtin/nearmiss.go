@@ -4,7 +4,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // A nearMiss is a line with one slip in it that would change what it does.
@@ -77,20 +78,16 @@ var families = []family{
 	{2, "http https", anywhere},
 }
 
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	tokenPattern   = lazily(`\B-[a-z]{1,2}\b|\w+|[<>=!&|+-]+`)
-	numberPattern  = lazily(`^(v?)(0|[1-9]\d{0,8})(|[smhd]|ms|px|r?em|[KMG]i?B?)$`)
-	argumentPair   = lazily(`[\w\]]\((?:[^()]*, )?([\w.$&*]+|"[^"]*"), ([\w.$&*]+|"[^"]*")[,)]`)
-	operandPair    = lazily(`(?:^|[ (])([\w.]+)(?: [-/%] | in )([\w.]+)(?:$|[ );:,])`)
-	assignedPair   = lazily(`^([\w.]+) = ([a-zA-Z_][\w.]*);?$`)
-	pathPair       = lazily(`\b(?:cp|mv|ln|rsync|scp|COPY|ADD)(?: -\S+)* ([^-\s]\S*) (\S+)$`)
-	droppableStep  = lazily(`( --?[a-zA-Z][\w-]*) |\w(\.\w+\(\))[^(]|(await |defer |sudo )`)
-	negation       = lazily(`(?:^|[ (])(!|not |NOT )[\w($]`)
-	plainCondition = lazily(`\b(?:if|while) \(?()[\w.]+(?:\(|\) | \{|:)`)
+	tokenPattern   = lazy.Regexp(`\B-[a-z]{1,2}\b|\w+|[<>=!&|+-]+`)
+	numberPattern  = lazy.Regexp(`^(v?)(0|[1-9]\d{0,8})(|[smhd]|ms|px|r?em|[KMG]i?B?)$`)
+	argumentPair   = lazy.Regexp(`[\w\]]\((?:[^()]*, )?([\w.$&*]+|"[^"]*"), ([\w.$&*]+|"[^"]*")[,)]`)
+	operandPair    = lazy.Regexp(`(?:^|[ (])([\w.]+)(?: [-/%] | in )([\w.]+)(?:$|[ );:,])`)
+	assignedPair   = lazy.Regexp(`^([\w.]+) = ([a-zA-Z_][\w.]*);?$`)
+	pathPair       = lazy.Regexp(`\b(?:cp|mv|ln|rsync|scp|COPY|ADD)(?: -\S+)* ([^-\s]\S*) (\S+)$`)
+	droppableStep  = lazy.Regexp(`( --?[a-zA-Z][\w-]*) |\w(\.\w+\(\))[^(]|(await |defer |sudo )`)
+	negation       = lazy.Regexp(`(?:^|[ (])(!|not |NOT )[\w($]`)
+	plainCondition = lazy.Regexp(`\b(?:if|while) \(?()[\w.]+(?:\(|\) | \{|:)`)
 )
 
 // nearMisses returns the slips that a line allows: a flipped comparison, a

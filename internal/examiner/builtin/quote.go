@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/git-sphinx/git-sphinx/internal/diff"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // pairLines matches each added line with the deleted line just before it that
@@ -79,7 +80,7 @@ func window(text string, start int) string {
 }
 
 // longHash matches a commit id or checksum, which nobody should have to proofread.
-var longHash = lazily(`\b([0-9a-f]{8})[0-9a-f]{24,}\b`)
+var longHash = lazy.Regexp(`\b([0-9a-f]{8})[0-9a-f]{24,}\b`)
 
 func (l line) say(verb, text string) string {
 	text = longHash().ReplaceAllString(text, "${1}…")

@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/git-sphinx/git-sphinx/internal/evidence"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 	"github.com/git-sphinx/git-sphinx/internal/llm"
 	"github.com/git-sphinx/git-sphinx/quiz"
 )
@@ -75,9 +74,7 @@ func (e *Examiner) Explain(ctx context.Context, lesson Lesson) (Explanation, err
 
 // citation matches [path:12-15], and a bare path.ext:12 too. Brackets around a
 // name with no dot or slash are more likely a slice of code.
-var citation = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:\[([^\[\]:\n]+)|([\pL\pN_./-]+\.\pL\w*)):(old:)?(\d{1,9})(?:[-–](\d{1,9}))?`)
-})
+var citation = lazy.Regexp(`(?:\[([^\[\]:\n]+)|([\pL\pN_./-]+\.\pL\w*)):(old:)?(\d{1,9})(?:[-–](\d{1,9}))?`)
 
 func citesIn(answer string, seen *shown) (verified, unverified []quiz.Cite) {
 	verified, unverified = []quiz.Cite{}, []quiz.Cite{}

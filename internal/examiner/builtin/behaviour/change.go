@@ -20,9 +20,8 @@ type change struct {
 	// have not merely moved.
 	changed map[*ir.Node]bool
 	// edited caches the names that [change.edits] knows.
-	edited map[string]bool
-	// inlineTests are the items of a Rust file that exist only under test.
-	inlineTests []*code.Node
+	edited      map[string]bool
+	inlineTests inlineTests
 }
 
 // A file is one side of a change.
@@ -83,12 +82,15 @@ func readChange(in Input) *change {
 	return c
 }
 
-func inlineTestsOf(rust *code.Node) []*code.Node {
+// inlineTests are the items of a Rust file that exist only under test.
+type inlineTests []*code.Node
+
+func inlineTestsOf(rust *code.Node) inlineTests {
 	return slices.DeleteFunc(slices.Clone(rust.Children), func(n *code.Node) bool { return !code.InRustTest(n) })
 }
 
-func (c *change) inTest(line int) bool {
-	return slices.ContainsFunc(c.inlineTests, func(n *code.Node) bool { return n.Line <= line && line <= n.EndLine })
+func (tests inlineTests) hold(line int) bool {
+	return slices.ContainsFunc(tests, func(n *code.Node) bool { return n.Line <= line && line <= n.EndLine })
 }
 
 func readFile(path string, lang code.Language, tree *code.Node) *file {
@@ -266,7 +268,7 @@ func TouchesLogic(in Input) bool {
 		return true
 	})
 	c.now.root.Walk(func(n *ir.Node) bool {
-		if n != c.now.root && c.inTest(n.Line) {
+		if n != c.now.root && c.inlineTests.hold(n.Line) {
 			return false
 		}
 		if n.Kind == ir.Propagate && c.changed[n] {

@@ -46,8 +46,8 @@ func Examples(test Input) (found []ExampleCandidate) {
 	if test.NewTree == nil {
 		return nil
 	} else if lang == code.Rust && !code.IsTestFile(test.Path) {
-		c := change{inlineTests: inlineTestsOf(test.NewTree)}
-		test.NewChanged = slices.DeleteFunc(slices.Clone(test.NewChanged), func(line int) bool { return !c.inTest(line) })
+		inline := inlineTestsOf(test.NewTree)
+		test.NewChanged = slices.DeleteFunc(slices.Clone(test.NewChanged), func(line int) bool { return !inline.hold(line) })
 	}
 	for _, set := range slices.Concat(assertedSets(lang, test), tabledSets(lang, test)) {
 		if _, worth := set.best(0); worth > 0 {
@@ -92,10 +92,14 @@ func assertedSets(lang code.Language, test Input) (sets []exampleSet) {
 
 // tabledSets returns the examples that are rows of a table.
 func tabledSets(lang code.Language, test Input) (sets []exampleSet) {
+	tables := assertion.Tables(lang, test.NewTree, test.NewChanged)
+	if len(tables) == 0 {
+		return nil
+	}
 	unformat := strings.NewReplacer(" ", "", "\t", "", "\r", "", "\n", "", ",", "", "'", `"`)
 	old, lines := unformat.Replace(test.Old), strings.Split(test.New, "\n")
 	earlier := assertion.Tables(lang, test.OldTree, test.OldChanged)
-	for _, table := range assertion.Tables(lang, test.NewTree, test.NewChanged) {
+	for _, table := range tables {
 		if slices.ContainsFunc(earlier, table.ExpectsAs) {
 			continue // its rows were only respelt
 		}

@@ -125,7 +125,8 @@ func (c *change) namesWhatIsGone(test *ir.Node) bool {
 // made elsewhere on the other: on the way to the window, or in a call that is new.
 func (c *change) tradesTests(old, now place, both cell) bool {
 	was, is := old.conditionsAt(both.old[0]), now.conditionsAt(both.now[0])
-	lost, gained := surplus(testsIn(both.old), testsIn(both.now)), surplus(testsIn(both.now), testsIn(both.old))
+	before, after := testsIn(both.old), testsIn(both.now)
+	lost, gained := surplus(before, after), surplus(after, before)
 	return len(gained) > 0 && len(surplus(was, is)) > 0 || len(lost) > 0 && len(surplus(is, was)) > 0 ||
 		len(lost) > len(gained) && len(now.funcs) > 0 && len(old.funcs) > 0 && c.callsAnew(old.funcs[len(old.funcs)-1], now.funcs[len(now.funcs)-1])
 }

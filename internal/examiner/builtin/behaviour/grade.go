@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/quiz"
 )
 
@@ -22,7 +23,7 @@ func Grade(q quiz.Question, answer string) quiz.Grade {
 	if _, names, isOrder := strings.Cut(q.Prompt, inOrder); isOrder {
 		for i, v := range values {
 			v, _, _ = strings.Cut(strings.Trim(v, `"'`), "(")
-			values[i] = v[strings.LastIndexAny(v, ".:")+1:]
+			values[i] = code.LastName(v)
 		}
 		same = func(a, b string) bool {
 			return strings.EqualFold(strings.TrimSuffix(a, "!"), strings.TrimSuffix(b, "!"))

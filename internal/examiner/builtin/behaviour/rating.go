@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 )
@@ -207,6 +208,6 @@ func (v *view) lookUps() (n int) {
 func (v *view) assumesChangedCode() bool {
 	return v.partial || v.states(func(f walk.Fact) bool {
 		callee, _, isCall := strings.Cut(f.Label, "(")
-		return isHot(f) && isCall && v.edits(callee[strings.LastIndexAny(callee, ".:")+1:])
+		return isHot(f) && isCall && v.edits(code.LastName(callee))
 	})
 }

@@ -114,7 +114,7 @@ func (c *change) regions() []*region {
 	visit(place{block: c.old.root}, place{block: c.now.root})
 	found = slices.DeleteFunc(found, func(r *region) bool { return r.promise <= 0 })
 	for _, r := range found {
-		if c.inTest(r.line) {
+		if c.inlineTests.hold(r.line) {
 			r.promise -= 100
 		}
 	}

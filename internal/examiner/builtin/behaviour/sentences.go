@@ -56,7 +56,7 @@ func (s *study) name(statement string) string {
 
 // canName reports whether a statement's name would leave no doubt.
 func (s *study) canName(statement string) bool {
-	return len(statement) <= codeWidth || s.lineOf(statement) > 0 || !s.startsAlike(statement)
+	return !s.startsAlike(statement) || s.lineOf(statement) > 0
 }
 
 // lineOf returns the line of a statement that the new side has just once, or 0.
@@ -86,10 +86,14 @@ func (r *region) hasTwin(statement string) bool {
 	return slices.ContainsFunc(slices.Collect(ir.Own(r.neighbours...)), func(n *ir.Node) bool { return walk.Event(n) == statement })
 }
 
+// startsAlike reports whether a statement is cut so short that it looks like another in view.
 func (s *study) startsAlike(statement string) bool {
 	const alike = 2 * codeWidth / 3
+	if len(statement) <= codeWidth {
+		return false
+	}
 	for n := range ir.Own(slices.Concat(s.neighbours, s.after.Code, s.before.Statements())...) {
-		if other := walk.Event(n); len(statement) > codeWidth && other != statement && strings.HasPrefix(other, statement[:alike]) {
+		if other := walk.Event(n); other != statement && strings.HasPrefix(other, statement[:alike]) {
 			return true
 		}
 	}
