@@ -17,7 +17,7 @@ var goRules = sync.OnceValue(table{
 	"nil":                          {kind: Null, name: "."},
 	"parenthesized_expression":     {slots: "#0", fix: unwrap},
 	"literal_element":              {slots: "#0", fix: unwrap},
-	"expression_statement":         {slots: "#0", fix: unwrap},
+	"expression_statement":         {slots: "#0", fix: goStatement},
 	"expression_list":              {kind: Tuple, slots: "*", fix: single},
 	"selector_expression":          {kind: Member, name: "field", slots: "operand"},
 	"index_expression":             {kind: Index, slots: "operand index"},
@@ -54,6 +54,36 @@ var goRules = sync.OnceValue(table{
 	"go_statement":                 {kind: Effect, name: "=go", slots: "*"},
 	"send_statement":               {kind: Effect, name: "=send", slots: "*"},
 }.expand)
+
+// A TimeUnit is one of the constants that Go writes durations with.
+type TimeUnit struct {
+	Name         string
+	Milliseconds int
+}
+
+// TimeUnits has the largest first.
+var TimeUnits = []TimeUnit{{"time.Hour", 3_600_000}, {"time.Minute", 60_000}, {"time.Second", 1000}, {"time.Millisecond", 1}}
+
+// Milliseconds returns the length of the [TimeUnit] that a node names, or 0.
+func (n *Node) Milliseconds() int {
+	for _, unit := range TimeUnits {
+		if unit.Name == n.Text {
+			return unit.Milliseconds
+		}
+	}
+	return 0
+}
+
+// goStatement reads `handlers[i](c)` as the call that it is. To the grammar it is a
+// conversion to a generic type, which cannot be a statement.
+func goStatement(l *lowerer, src *code.Node, n *Node) *Node {
+	inner := pick(src, "#0")
+	if !inner.Is("type_conversion_expression") {
+		return unwrap(l, src, n)
+	}
+	callee := inner.Child("type")
+	return at(inner, Call, "", at(callee, Other, callee.Text), l.lower(inner.Child("operand")))
+}
 
 func goUnary(_ *lowerer, src *code.Node, n *Node) *Node {
 	switch {

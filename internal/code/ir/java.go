@@ -61,11 +61,11 @@ var javaRules = sync.OnceValue(table{
 
 // javaCast drops a cast to a class, which keeps the value. A cast to a
 // primitive type does not.
-func javaCast(_ *lowerer, _ *code.Node, n *Node) *Node {
+func javaCast(l *lowerer, src *code.Node, n *Node) *Node {
 	if n.Name != strings.ToLower(n.Name) {
 		return n.Kid(0)
 	}
-	return n
+	return cast(l, src, n)
 }
 
 func javaCall(l *lowerer, src *code.Node, n *Node) *Node {

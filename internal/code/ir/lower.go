@@ -294,6 +294,12 @@ func prefix(_ *lowerer, src *code.Node, n *Node) *Node {
 	return n
 }
 
+// cast makes a Unary of a conversion to the type in its Name.
+func cast(_ *lowerer, _ *code.Node, n *Node) *Node {
+	n.Kind, n.Name = Unary, As+n.Name
+	return n
+}
+
 // step turns ++ and -- into an assignment. Its value differs between the prefix
 // and the postfix form, so it is left alone where the value could be used.
 func step(_ *lowerer, src *code.Node, n *Node) *Node {

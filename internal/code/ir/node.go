@@ -67,6 +67,9 @@ const (
 	Constant = "const" // likewise, and never assigned again
 )
 
+// As starts the operator of a [Unary] that converts to the type after it.
+const As = "as "
+
 // Marks that a node's Name can hold.
 const (
 	Falls = "falls" // a Case that runs on into the next

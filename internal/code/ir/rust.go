@@ -37,6 +37,7 @@ var rustRules = sync.OnceValue(table{
 	"macro_invocation":                      {fix: rustMacro},
 	"try_expression":                        {kind: Propagate, slots: "#0"},
 	"unary_expression":                      {kind: Unary, slots: "#0", fix: rustUnary},
+	"type_cast_expression":                  {name: "type", slots: "value", fix: cast},
 	"binary_expression":                     {kind: Binary, name: "operator", slots: "left right"},
 	"let_condition":                         {kind: Match, slots: "pattern value"},
 	"let_chain":                             {slots: "*", fix: rustChain},

@@ -77,11 +77,11 @@ func Bindings(n *Node) map[string]int {
 }
 
 // Constants returns the declarations, outside any function, of the names that
-// the file binds just once, for good, to a value made of literals.
+// the file binds just once: for good, to a value made of literals, or to a collection of them.
 func Constants(file *Node, bindings map[string]int) map[string]*Node {
 	constants := map[string]*Node{}
 	for n := range Own(file) {
-		if n.Is(Assign) && n.Name == Constant && n.Kid(0).Is(Name) && bindings[n.Kid(0).Name] == 1 && isLiteral(n.Kid(1)) {
+		if n.Is(Assign) && n.Kid(0).Is(Name) && bindings[n.Kid(0).Name] == 1 && (n.Name == Constant && isLiteral(n.Kid(1)) || IsCollection(n.Kid(1))) {
 			constants[n.Kid(0).Name] = n
 		}
 	}
@@ -109,5 +109,5 @@ func isLiteral(n *Node) bool {
 		}
 		return true
 	}
-	return n.Is(Number, String, Char, Bool)
+	return n.Is(Number, String, Char, Bool) || n.Is(Member) && n.Milliseconds() > 0
 }

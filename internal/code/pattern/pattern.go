@@ -98,6 +98,26 @@ func (p *Pattern) Match(text string, how Anchoring) (matches, sure bool) {
 	return e.main.MatchString(text), true
 }
 
+// CanReplace reports whether [Pattern.Replace] is sure which parts of a text the pattern
+// takes, and what is put in their place. Greed is not kept, and engines differ on empty matches.
+func (p *Pattern) CanReplace(with string) bool {
+	isLazy := slices.ContainsFunc([]string{"*?", "+?", "??", "}?"}, func(mark string) bool { return strings.Contains(p.Source, mark) })
+	return !isLazy && !strings.Contains(p.Source, "(") && !strings.Contains(p.Source, "++") && !p.root.canBeEmpty() && !strings.ContainsAny(with, `$\`)
+}
+
+// Replace replaces the first match, or every one if told to or the pattern has JavaScript's g.
+func (p *Pattern) Replace(text, with string, all bool) (result string, sure bool) {
+	e := p.engines[Anywhere]()
+	if e == nil || !p.CanReplace(with) || !isPrintable(text) {
+		return "", false
+	} else if all || p.stateful {
+		return e.main.ReplaceAllLiteralString(text, with), true
+	} else if at := e.main.FindStringIndex(text); at != nil {
+		return text[:at[0]] + with + text[at[1]:], true
+	}
+	return text, true
+}
+
 // Fresh returns the pattern as it is before its first search.
 func (p *Pattern) Fresh() *Pattern {
 	fresh := *p

@@ -52,6 +52,9 @@ func (m *machine) member(n *ir.Node) value {
 	if _, local := m.side.Locals[n.Name]; m.dialect.identity && n.Kid(0).Text == "this" && !local && m.local(n.Name) == nil {
 		return m.variable(n.Name)
 	}
+	if ms := n.Milliseconds(); ms > 0 && m.dialect.errors == byErrorValue && !m.shadowed(n.Text) {
+		return duration(float64(ms))
+	}
 	object, ok := m.object(n)
 	if !ok {
 		return object
@@ -65,6 +68,10 @@ func (m *machine) member(n *ir.Node) value {
 	v := m.inside(n, object, "."+n.Name)
 	if v.kind == unread && m.isConstant(n, object) {
 		v = v.with(constant | foreign)
+		if known, err := strconv.Atoi(m.dialect.constants[n.Text]); err == nil {
+			literal := integer(known)
+			v.in.literal, v.in.flags = &literal, v.in.flags&^foreign
+		}
 	}
 	return v
 }
@@ -162,7 +169,9 @@ func (m *machine) subscript(n *ir.Node, object value) value {
 
 func (m *machine) element(n *ir.Node, object value, i int) value {
 	length := len(object.items()) + len(object.str)
-	if object.kind != text {
+	if object.kind == list && object.str == unordered {
+		m.doubt()
+	} else if object.kind != text {
 		length = len(object.items())
 	}
 	if i < 0 && m.dialect.floors {
@@ -216,6 +225,9 @@ func (m *machine) substring(object value, ends []value, lenient bool) value {
 	length := len(object.str)
 	bounds := [2]int{0, length}
 	for i, end := range ends {
+		if v := m.settle(end, asNumber); v.from != nil && !v.isSize || v.kind == unread && v.in.literal == nil {
+			m.source(v).add(integer(1 + i)) // most numbers lie past the end
+		}
 		if bounds[i] = m.whole(end); lenient && bounds[i] < 0 {
 			bounds[i] += length
 		}

@@ -35,6 +35,9 @@ func (m *machine) unary(n *ir.Node) value {
 	case "<-":
 		return m.fresh(n.Source(), 0)
 	}
+	if typ, converts := strings.CutPrefix(n.Name, ir.As); converts {
+		return m.cast(n, operand, typ)
+	}
 	return m.unsupported(n, operand)
 }
 
@@ -63,8 +66,11 @@ func (m *machine) unsupported(n *ir.Node, operands ...value) value {
 }
 
 func (m *machine) binary(n *ir.Node) value {
-	if n.Name == "&&" || n.Name == "||" || n.Name == "??" {
+	switch n.Name {
+	case "&&", "||", "??":
 		return m.shortCircuit(n)
+	case "&", "&^", "|", "^", "<<", ">>":
+		return m.bitwise(n)
 	}
 	a, b := m.eval(n.Kid(0)), m.eval(n.Kid(1))
 	if m.dialect.floors && (n.Name == "-" || n.Name == "//") && (m.peek(a).kind == text || m.peek(b).kind == text) {
@@ -83,12 +89,7 @@ func (m *machine) binary(n *ir.Node) value {
 		if divisor := m.peek(b); divisor.kind == number && divisor.num == 0 {
 			m.refuse()
 		}
-	case "+", "-", "*":
-	case "<<":
-		if a.kind == number && b.kind == number && a.in == nil && b.num >= 0 && a.num >= 0 && a.num*math.Exp2(b.num) < 1<<31 {
-			return integer(int(a.num) << int(b.num))
-		}
-		fallthrough
+	case "+", "-", "*", "**":
 	default:
 		return m.unsupported(n, a, b)
 	}
@@ -119,7 +120,7 @@ func (m *machine) suggestNegative(v value) {
 
 // mutated records a changed sum, and raises it by one if it is the mutant.
 func (m *machine) mutated(n *ir.Node, v value) value {
-	if m.scene.changed[n] && !m.side.IsCondition && (m.probe.Result || m.probe.Variable != "") {
+	if m.scene.changed[n] && !m.side.IsCondition && m.probe.asksForValue() {
 		m.tested(n)
 	}
 	if n != m.probe.Mutant || m.testing > 0 {
@@ -127,7 +128,9 @@ func (m *machine) mutated(n *ir.Node, v value) value {
 	}
 	return value{kind: pending, later: func(u use) value {
 		mutant := m.read(v, u)
-		mutant.num, mutant.str = mutant.num+1, mutant.str+"!"
+		if mutant.num++; mutant.kind == text {
+			mutant.str += "!"
+		}
 		return mutant
 	}}
 }
@@ -154,6 +157,9 @@ func (m *machine) operate(op string, a, b value, u use) value {
 	if op == "+" && (a.kind == list || b.kind == list) {
 		m.doubt()
 	}
+	if op == "**" {
+		return m.power(a, b, false)
+	}
 	a, b = m.numeric(a), m.numeric(b)
 	if a.from != nil && b.from != nil {
 		m.teach(a, b, false)
@@ -177,6 +183,9 @@ func (m *machine) calculate(op string, a, b value) value {
 	r := value{kind: number, derived: true, from: a.from, base: a.base, isSize: a.isSize, typ: combine(a.typ, b.typ)}
 	if a.from == nil {
 		r.from, r.base, r.isSize = b.from, b.base, b.isSize
+	}
+	if r.str = m.unitOfResult(op, a, b); r.isDuration() && (op == "*" || op == "/" || a.isDuration() != b.isDuration()) {
+		r.from = nil // the input may only count units, and must not be taught durations
 	}
 	switch op {
 	case "+":

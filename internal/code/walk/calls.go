@@ -85,16 +85,42 @@ func (m *machine) instanceOf(n *ir.Node) string {
 }
 
 func (m *machine) call(n *ir.Node) value {
+	if n == m.probe.Omitted {
+		return m.eval(m.subjectOf(n))
+	}
+	calls := m.calls
+	v := m.invoke(n)
+	if m.calls == calls && !v.cut {
+		m.watch(n, nil) // it was computed
+	}
+	return v
+}
+
+// subjectOf returns what a call of the library works on.
+func (m *machine) subjectOf(call *ir.Node) *ir.Node {
+	if s := m.substitutionOf(call); s != nil {
+		return s.subject
+	} else if callee := call.Kid(0); callee.Is(ir.Member) && m.dialect.functions[callee.Text] == "" {
+		return callee.Kid(0)
+	}
+	return call.Kid(1)
+}
+
+func (m *machine) invoke(n *ir.Node) value {
 	callee := n.Kid(0)
 	name := callee.Source()
 	if m.stops(name) {
 		return m.control(&ir.Node{Kind: ir.Throw, Text: n.Text})
 	}
-	if mayNotReturn(name) {
+	if m.mayNotReturn(callee) {
 		m.refuse()
 	}
 	if s := m.searchOf(n); s != nil {
 		return m.search(n, s)
+	} else if s := m.substitutionOf(n); s != nil {
+		return m.substitute(n, s)
+	} else if v, ok := m.lookUp(n); ok {
+		return v
 	}
 	m.validate(n)
 	if op := m.dialect.functions[name]; op != "" && !m.shadowed(name) {
@@ -103,10 +129,14 @@ func (m *machine) call(n *ir.Node) value {
 			return v
 		}
 		v := m.opaque(n, value{}, args)
-		if v.has(guessed) && op != "isError" && op != "hasattr" {
+		isLost := textOperations()[op].arity > 0 && slices.ContainsFunc(args, func(arg value) bool { return arg.kind == spoilt })
+		if isLost || v.has(guessed) && op != "isError" && op != "hasattr" {
 			v.in.flags |= beyond // anyone could work out that an invented result is false
 		}
 		return v
+	}
+	if m.dialect.errors == byErrorValue && len(n.Kids) == 2 && (parseType(name).kind != spoilt || name == "time.Duration") {
+		return m.cast(n, m.eval(n.Kid(1)), name)
 	}
 	if !callee.Is(ir.Member) {
 		return m.plainCall(n)
@@ -137,6 +167,8 @@ func (m *machine) call(n *ir.Node) value {
 			v.in.flags |= beyond // its result follows from a value that is not known
 			return v
 		}
+	} else if textOperations()[op].arity > 0 && !receiver.has(foreign) {
+		return m.opaque(n, receiver, args).with(beyond) // the file shows what the constant holds
 	}
 	return m.opaque(n, receiver, args)
 }
@@ -171,9 +203,6 @@ func (m *machine) plainCall(n *ir.Node) value {
 	if name := code.LastName(callee.Name); m.dialect.errors == byResult && callee.Is(ir.Name) && !ir.IsVariable(name) {
 		return compound(variant, callee.Name, args...)
 	}
-	if t := parseType(callee.Text); m.dialect.errors == byErrorValue && t.kind != spoilt && len(args) == 1 {
-		return m.unsupported(n, args[0])
-	}
 	if m.dialect.errors == byErrorValue && len(args) > 0 && slices.Contains([]string{"delete", "copy", "clear"}, callee.Name) {
 		m.disturb(args[0])
 	}
@@ -202,11 +231,7 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 	if byValue {
 		label = instance
 	}
-	if m.probe.Callee != "" && n.Kid(0).Name == m.probe.Callee {
-		m.explain(n, label, "is called")
-		m.report(truth(true))
-		panic(doubt{answered: true})
-	}
+	m.watch(n, args)
 	if receiver.in != nil {
 		origin = m.within(receiver) + "." + n.Kid(0).Name
 	} else if receiver.kind != spoilt {
@@ -230,7 +255,9 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 		m.lend(arg)
 	}
 	stateful := ChangesState(n.Kid(0))
-	if stateful || len(args) == 0 && !n.Kid(0).Is(ir.Member) {
+	if round := m.roundOf(n); round != "" {
+		origin = "‹" + label + round
+	} else if stateful || m.scene.polls[n] || len(args) == 0 && !n.Kid(0).Is(ir.Member) {
 		m.serial++
 		origin += "#" + strconv.Itoa(m.serial)
 	}
@@ -241,6 +268,11 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 	}
 	if m.dialect.floors && !ir.IsVariable(code.LastName(calleeOf(n))) {
 		v.in.flags |= made
+	}
+	if m.isStillEmpty(receiver) {
+		v.in.flags |= beyond
+	} else if makesEmpty(n) {
+		v.in.flags |= empty
 	}
 	if makesError(n.Kid(0).Name) {
 		v.in.call = ""
@@ -337,9 +369,13 @@ func ChangesState(callee *ir.Node) bool {
 
 // mayNotReturn reports whether a callee is named as one that leaves the
 // function, though it is not known to.
-func mayNotReturn(callee string) bool {
+func (m *machine) mayNotReturn(n *ir.Node) bool {
+	callee := n.Source()
 	switch firstWord(callee) {
-	case "exit", "die", "fatal", "fatalf", "fatalln", "abort", "fail", "panic", "panicf", "throw", "raise", "bail", "goexit", "recover", "eval", "exec":
+	case "abort":
+		// As a method it cancels a request, but Python's libraries raise to do that.
+		return !n.Is(ir.Member) || m.dialect.floors || n.Kid(0).Text == "process"
+	case "exit", "die", "fatal", "fatalf", "fatalln", "fail", "panic", "panicf", "throw", "raise", "bail", "goexit", "recover", "eval", "exec":
 		return code.LastName(callee) != "exec" || callee == "exec"
 	}
 	return strings.HasSuffix(callee, "!") && slices.ContainsFunc([]string{"try", "ensure", "return", "ready", "assert", "_or"}, func(word string) bool {

@@ -39,6 +39,9 @@ func (m *machine) agreed(label string, result bool) bool {
 }
 
 func (m *machine) isIn(n *ir.Node, a, b value) bool {
+	if is, ok := m.isInRange(n, a); ok {
+		return is
+	}
 	if b = m.deref(b, n); !m.dialect.script && m.searchable(b, a) {
 		return m.contains(n, b, a)
 	}
@@ -51,7 +54,7 @@ func (m *machine) assume(label, origin string, about ...value) bool {
 	v := inputValue(origin, Shorten(label, 2*longLabel), 0)
 	for _, subject := range about {
 		subject = m.peek(subject)
-		if subject.kind == spoilt || subject.has(spelt|beyond|broken) && !subject.has(constant) || subject.known() && subject.kind < present || subject.kind == sized && subject.num == 0 {
+		if subject.kind == spoilt || m.isStillEmpty(subject) || subject.has(spelt|beyond|broken) && !subject.has(constant) || subject.known() && subject.kind < present || subject.kind == sized && subject.num == 0 {
 			m.doubt()
 		}
 		if subject.in != nil {
@@ -112,6 +115,15 @@ func (m *machine) equal(n *ir.Node, a, b value, op string) bool {
 		return false
 	}
 	return m.same(n, a, b, op)
+}
+
+// equalsSafely evaluates Java's Objects.equals, to which two nulls are equal.
+func (m *machine) equalsSafely(n *ir.Node, a, b value) bool {
+	none := value{kind: null, str: m.dialect.null}
+	if m.isNull(a, none, true) {
+		return m.isNull(b, none, true)
+	}
+	return m.equal(n, a, b, "equals")
 }
 
 // rank orders operands by how much is known of them.
@@ -201,6 +213,7 @@ func (m *machine) same(n *ir.Node, a, b value, op string) bool {
 		if op == "is" || op == "equals" && (a.kind != char || b.kind != char) || byAddress && boxed {
 			break
 		}
+		m.inOneUnit(a, b)
 		m.trace.Edge = m.trace.Edge || m.heat == 2 && a.num == b.num
 		m.noteEdge(a, b)
 		return a.num == b.num
@@ -288,6 +301,7 @@ func (m *machine) order(a, b value, op string) int {
 		}
 		m.refuse()
 	}
+	m.inOneUnit(a, b)
 	if m.noteEdge(a, b); a.num-b.num == 1 || b.num-a.num == 1 {
 		m.margin = ByOne
 	}

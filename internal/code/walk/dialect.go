@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
 
 // errorStyle is how a language reports that a call failed.
@@ -40,8 +41,11 @@ type dialect struct {
 	// functions and methods map a name to an operation of the library.
 	// properties are the fields that hold a length.
 	functions, methods, properties map[string]string
-	// searches lists the methods that ask whether a regular expression matches.
-	searches string
+	// constants holds the values of the library's well-known numbers.
+	constants map[string]string
+	// searches lists the methods that ask whether a regular expression matches, and
+	// substitutes is the one that replaces what it does.
+	searches, substitutes string
 	// throws and halts list the calls that never return.
 	throws, halts []string
 	// dependable lists the calls, and with a dot the modules, that nobody would
@@ -75,11 +79,20 @@ var dialects = sync.OnceValue(func() map[code.Language]*dialect {
 	}
 })
 
+const goStatuses = `http.StatusContinue=100 http.StatusSwitchingProtocols=101 http.StatusOK=200 http.StatusCreated=201
+	http.StatusAccepted=202 http.StatusNoContent=204 http.StatusMultipleChoices=300 http.StatusMovedPermanently=301
+	http.StatusFound=302 http.StatusSeeOther=303 http.StatusNotModified=304 http.StatusTemporaryRedirect=307
+	http.StatusPermanentRedirect=308 http.StatusBadRequest=400 http.StatusUnauthorized=401 http.StatusForbidden=403
+	http.StatusNotFound=404 http.StatusRequestTimeout=408 http.StatusConflict=409 http.StatusTooManyRequests=429
+	http.StatusInternalServerError=500 http.StatusNotImplemented=501 http.StatusBadGateway=502
+	http.StatusServiceUnavailable=503 http.StatusGatewayTimeout=504`
+
 func goDialect() *dialect {
 	return &dialect{
 		booleans: [2]string{"false", "true"}, null: "nil", errors: byErrorValue, fails: "returns an error",
-		unsigned: true, breaksSwitch: true, searches: "MatchString",
-		functions: pairs(`len=len min=min max=max append=append
+		unsigned: true, breaksSwitch: true, searches: "MatchString", substitutes: "ReplaceAllString",
+		functions: pairs(`len=len min=min max=max append=append math.Floor=floor math.Ceil=ceil math.Pow=floatPower
+			filepath.Base=base path.Base=base filepath.Ext=extension path.Ext=extension
 			strings.TrimSpace=trim strings.ToLower=lower strings.ToUpper=upper strings.EqualFold=equalFold
 			strings.HasPrefix=hasPrefix strings.HasSuffix=hasSuffix strings.Contains=hasText strings.Index=indexText
 			strings.TrimPrefix=trimPrefix strings.TrimSuffix=trimSuffix strings.Split=split strings.SplitN=split
@@ -87,9 +100,11 @@ func goDialect() *dialect {
 			strings.Cut=cut strings.CutPrefix=cutPrefix strings.CutSuffix=cutSuffix
 			strings.ContainsAny=hasAny strings.LastIndex=lastIndexText strings.Count=countText
 			unicode.IsDigit=isDigit unicode.IsLetter=isLetter unicode.IsSpace=isSpace unicode.IsUpper=isUpper unicode.IsLower=isLower
-			strings.ReplaceAll=replaceAll slices.Contains=contains
+			strings.ReplaceAll=replaceAll strings.Join=join strings.IndexByte=indexText strings.IndexRune=indexText slices.Contains=contains
 			fmt.Sprintf=sprintf errors.New=newError fmt.Errorf=newError errors.Is=isError errors.As=isError
 			os.IsNotExist=isError os.IsExist=isError os.IsPermission=isError`),
+		constants: pairs(goStatuses + ` math.MaxInt8=127 math.MaxUint8=255 math.MaxInt16=32767 math.MaxUint16=65535
+			unicode.MaxASCII=127 unicode.MaxLatin1=255 utf8.RuneSelf=128 utf8.UTFMax=4`),
 		throws: strings.Fields("panic log.Panic log.Panicf log.Panicln t.Fatal t.Fatalf t.FailNow t.Skip t.Skipf"),
 		halts:  strings.Fields("os.Exit log.Fatal log.Fatalf log.Fatalln"),
 	}
@@ -98,14 +113,15 @@ func goDialect() *dialect {
 func pythonDialect() *dialect {
 	return &dialect{
 		booleans: [2]string{"False", "True"}, null: "None", fails: "raises", dynamic: true, floors: true,
-		searches:  "search match fullmatch",
-		functions: pairs(`len=len min=min max=max abs=abs bool=truth int=int hasattr=hasattr range=range cast=second t.cast=second typing.cast=second`),
+		searches: "search match fullmatch", substitutes: "sub",
+		functions: pairs(`len=len min=min max=max abs=abs bool=truth int=int hasattr=hasattr range=range math.floor=floor math.ceil=ceil round=round pow=power os.path.basename=basename
+			cast=second t.cast=second typing.cast=second`),
 		methods: pairs(`strip=trim lstrip=trimStart rstrip=trimEnd lower=lower upper=upper
 			startswith=hasPrefix endswith=hasSuffix removeprefix=trimPrefix removesuffix=trimSuffix
 			split=split rsplit=rsplit partition=partition rpartition=rpartition casefold=lower
 			isspace=allSpace isdigit=allDigits isalpha=allLetters isalnum=allAlphanumeric
-			replace=replaceAll find=index rfind=lastIndex append=push`),
-		dependable: strings.Fields("str repr type hasattr callable print format _ logger. log. warnings."),
+			replace=replaceAll join=joinBy find=index rfind=lastIndex append=push`),
+		dependable: strings.Fields("str repr type range hasattr callable print format _ logger. log. warnings."),
 		halts:      strings.Fields("sys.exit exit quit os._exit"),
 		everyday:   strings.Fields("TypeError KeyError RuntimeError AttributeError"), unlikely: "KeyboardInterrupt",
 		aliases: pairs(`IOError=OSError EnvironmentError=OSError WindowsError=OSError os.error=OSError socket.error=OSError select.error=OSError`),
@@ -123,12 +139,13 @@ func pythonDialect() *dialect {
 func scriptDialect() *dialect {
 	return &dialect{
 		booleans: [2]string{"false", "true"}, null: "undefined", fails: "throws",
-		dynamic: true, script: true, breaksSwitch: true, searches: "test",
-		functions: pairs(`Math.min=min Math.max=max Math.abs=abs Boolean=truth Array.isArray=isArray
+		dynamic: true, script: true, breaksSwitch: true, searches: "test", substitutes: "replace",
+		functions: pairs(`Math.min=min Math.max=max Math.abs=abs Math.floor=floor Math.ceil=ceil Math.trunc=trunc Math.round=round Math.pow=power
+			Boolean=truth Array.isArray=isArray
 			Number.isFinite=numberTest Number.isInteger=numberTest Number.isSafeInteger=numberTest Number.isNaN=numberTest`),
 		methods: pairs(`trim=trim trimStart=trimStart trimEnd=trimEnd toLowerCase=lower toUpperCase=upper
 			startsWith=hasPrefix endsWith=hasSuffix includes=contains indexOf=index split=split
-			lastIndexOf=lastIndex slice=substring substring=substring charAt=charAt replaceAll=replaceAll push=push`),
+			lastIndexOf=lastIndex slice=substring substring=substring charAt=charAt replaceAll=replaceAll replace=replaceFirst join=join push=push`),
 		dependable: strings.Fields("String toString get has console. Object. Math."),
 		properties: pairs("length=len"),
 		halts:      []string{"process.exit"},
@@ -143,6 +160,7 @@ func rustDialect() *dialect {
 			to_lowercase=lower to_uppercase=upper to_ascii_lowercase=lower to_ascii_uppercase=upper
 			starts_with=hasPrefix ends_with=hasSuffix contains=contains eq_ignore_ascii_case=equalFold
 			replace=replaceAll strip_prefix=stripPrefix strip_suffix=stripSuffix min=min max=max abs=abs push=push
+			clamp=clamp pow=power floor=floor ceil=ceil or=or
 			checked_sub=checkedSub checked_add=checkedAdd saturating_sub=saturatingSub
 			is_ascii_digit=isDigit is_ascii_alphabetic=isLetter is_alphabetic=isLetter is_ascii_whitespace=isSpace is_whitespace=isSpace
 			is_ascii_uppercase=isUpper is_uppercase=isUpper is_ascii_lowercase=isLower is_lowercase=isLower
@@ -159,8 +177,9 @@ func rustDialect() *dialect {
 func javaDialect() *dialect {
 	return &dialect{
 		booleans: [2]string{"false", "true"}, null: "null", fails: "throws", identity: true, breaksSwitch: true,
-		searches: "find matches lookingAt",
-		functions: pairs(`Math.min=min Math.max=max Math.abs=abs Character.isDigit=isDigit Character.isLetter=isLetter
+		searches: "find matches lookingAt", substitutes: "replaceAll",
+		functions: pairs(`Math.min=min Math.max=max Math.abs=abs Math.floor=floor Math.ceil=ceil Math.pow=floatPower Objects.equals=equalsSafely
+			Character.isDigit=isDigit Character.isLetter=isLetter
 			Character.isWhitespace=isSpace Character.isUpperCase=isUpper Character.isLowerCase=isLower Character.isLetterOrDigit=isAlphanumeric`),
 		methods: pairs(`length=len size=len isEmpty=isEmpty trim=trim strip=trim toLowerCase=lower toUpperCase=upper
 			startsWith=hasPrefix endsWith=hasSuffix contains=contains indexOf=index
@@ -190,7 +209,27 @@ func Stops(lang code.Language, callee string) bool {
 // Evaluates reports whether a call of this name is computed and not assumed.
 func Evaluates(lang code.Language, callee string) bool {
 	d := dialects()[lang]
-	return d.functions[callee] != "" || callee != code.LastName(callee) && d.methods[code.LastName(callee)] != ""
+	name := code.LastName(callee)
+	return d.functions[callee] != "" || callee != name && (d.methods[name] != "" || name != "" && name == d.substitutes)
+}
+
+// IsOpaque reports whether a call of this name is sure to be assumed, and to return.
+func IsOpaque(lang code.Language, callee string) bool {
+	name := code.LastName(callee)
+	return !Evaluates(lang, callee) && !Stops(lang, callee) && !Mentions(dialects()[lang].searches, name) && (lang != code.Rust || !takesClosure(name))
+}
+
+// IsPredicate reports whether a node is a call of the library that answers yes or no.
+func IsPredicate(lang code.Language, n *ir.Node) bool {
+	if !n.Is(ir.Call) {
+		return false
+	}
+	d, callee := dialects()[lang], n.Kid(0)
+	op := d.functions[callee.Text]
+	if op == "" && callee.Is(ir.Member) {
+		op = d.methods[callee.Name]
+	}
+	return Mentions("contains hasText hasAny hasPrefix hasSuffix equalFold equals equalsSafely", op) || d.script && callee.Is(ir.Member) && callee.Name == "has"
 }
 
 // WorksOut reports whether a call of this name is computed, and takes more thought

@@ -64,8 +64,8 @@ type domain struct {
 	samples []value
 	sizes   []int
 	marks   []mark
-	// prefix and suffix are what the code strips off a text.
-	prefix, suffix string
+	// prefix and suffix are what the code strips off a text, and separator where it cuts it.
+	prefix, suffix, separator string
 	// sizeForm writes the input's length, with _ for the input.
 	sizeForm string
 	// item is the domain of a list's items, or of what is in a Some.
@@ -216,6 +216,9 @@ func (s *Scene) variants(d *domain) []value {
 
 func (s *Scene) numbers(d *domain) []value {
 	out := slices.DeleteFunc(d.samplesOf(number), func(v value) bool { return !d.typ.num.holds(v.num) || v.num < -1 && isPosition(d.label) })
+	if slices.ContainsFunc(out, value.isDuration) {
+		return slices.DeleteFunc(out, func(v value) bool { return !v.isDuration() && v.num != 0 })
+	}
 	add := func(n float64) {
 		if d.typ.num.holds(n) && !slices.ContainsFunc(out, func(v value) bool { return v.num == n }) {
 			out = append(out, value{kind: number, num: n})
@@ -223,6 +226,9 @@ func (s *Scene) numbers(d *domain) []value {
 	}
 	if d.uses&asTruth != 0 {
 		add(0)
+	}
+	for _, n := range usualNumbers(d.label, out) {
+		add(n)
 	}
 	for i := s.offset; i < s.offset+5 && (len(out) < 5 || d.uses&asPeer != 0); i++ {
 		add(float64(i))

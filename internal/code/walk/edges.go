@@ -17,7 +17,7 @@ func (m *machine) noteEdge(a, b value) {
 	if a.from == nil || a.derived && b.from != nil && !b.derived {
 		a, b = b, a
 	}
-	if m.heat == 2 && a.from != nil && a.kind == number && b.kind == number {
+	if m.heat == 2 && a.from != nil && a.kind == number && b.kind == number && !a.isDuration() && !b.isDuration() {
 		m.trace.edges = append(m.trace.edges, edge{a.from, a.base + b.num - a.num})
 	}
 }

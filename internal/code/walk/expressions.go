@@ -105,6 +105,9 @@ func (m *machine) mildly(f func() value) (v value) {
 // need no facts before then. One whose operands are known, or that might go
 // wrong on what is known of them, is done at once.
 func (m *machine) lazily(n *ir.Node, compute func(use) value, operands ...value) value {
+	if m.probe.asksForValue() && m.scene.changed[n] && !n.IsTest() {
+		compute = m.explaining(n, compute)
+	}
 	ready, origin := true, n.Name+"("
 	for _, v := range operands {
 		v = m.peek(v)
@@ -118,6 +121,19 @@ func (m *machine) lazily(n *ir.Node, compute func(use) value, operands ...value)
 		return m.mildly(func() value { return compute(0) })
 	}
 	return value{kind: pending, str: origin + ")", later: compute}
+}
+
+// explaining makes an operation show its result in the trace, once.
+func (m *machine) explaining(n *ir.Node, compute func(use) value) func(use) value {
+	isShown := false
+	return func(u use) value {
+		v := compute(u)
+		if spelling, ok := m.dialect.spell(v); ok && !isShown && m.testing == 0 && spelling != n.Text && v.kind != boolean {
+			m.explain(n, n.Source(), "is `"+spelling+"`")
+			isShown = true
+		}
+		return v
+	}
 }
 
 // skip passes over code that is not evaluated, unless it may matter.
@@ -184,6 +200,9 @@ func (m *machine) construct(n *ir.Node) value {
 	if n.Kind == ir.New {
 		if n.Name != "Error" && !makesError(n.Name) {
 			m.attempt(n, m.scene.labels[n])
+		}
+		if makesEmpty(n) {
+			return m.fresh(label, made|anonymous|empty)
 		}
 		return m.fresh(label, made|anonymous)
 	}
@@ -255,7 +274,7 @@ func (m *machine) format(v value) string {
 	switch {
 	case v.kind == text:
 		return v.str
-	case v.kind == number && v.typ.whole:
+	case v.kind == number && v.typ.whole && !v.isDuration():
 		return strconv.Itoa(int(v.num))
 	}
 	m.doubt()
@@ -295,7 +314,7 @@ func (m *machine) count(from, to int) value {
 }
 
 func (m *machine) whole(v value) int {
-	if v = m.read(v, asNumber); v.kind != number || v.num != float64(int(v.num)) {
+	if v = m.read(v, asNumber); v.kind != number || v.num != float64(int(v.num)) || v.isDuration() {
 		m.doubt()
 	}
 	return int(v.num)

@@ -77,9 +77,17 @@ func (m *machine) operation(n *ir.Node, op string, args []value) func() value {
 			v.num, v.in = max(v.num, -v.num), nil
 			return v
 		}
+	case len(args) == 1 && Mentions("floor ceil trunc round", op) && canBeNumber(first):
+		return func() value { return m.rounded(op, first) }
+	case len(args) == 3 && op == "clamp":
+		return m.clamping(first, args[1], args[2])
 	case len(args) != 2:
+	case (op == "power" || op == "floatPower") && canBeNumber(first) && canBeNumber(args[1]):
+		return func() value { return m.power(first, args[1], op == "floatPower") }
 	case op == "min" || op == "max":
 		return func() value { return m.extreme(op, first, args[1]) }
+	case op == "equalsSafely" && (m.isText(first) || m.isText(args[1])):
+		return func() value { return truth(m.equalsSafely(n, first, args[1])) }
 	case op == "equals":
 		return func() value { return truth(m.equal(n, first, args[1], op)) }
 	case op == "contains" && m.searchable(first, args[1]):
@@ -101,6 +109,10 @@ func (m *machine) applyNow(n *ir.Node, op string, args []value) (value, bool) {
 		return m.mildly(func() value { return m.substring(first, args[1:], n.Kid(0).Name == "slice") }), true
 	case op == "charAt" && m.isText(m.peek(first)) && len(args) == 2:
 		return m.mildly(func() value { return m.charAt(n, m.read(first, asText), m.whole(args[1])) }), true
+	case op == "join" && len(args) == 2:
+		return m.joining(n, first, args[1])
+	case op == "joinBy" && len(args) == 2:
+		return m.joining(n, args[1], first)
 	case op == "second" && len(args) == 2:
 		return args[1], true
 	case op == "sprintf" && first.kind == text && first.in == nil:
@@ -196,6 +208,7 @@ func (m *machine) contains(n *ir.Node, haystack, needle value) bool {
 		}
 		return m.computeText(textOperations()["hasText"], []value{haystack, needle}).num != 0
 	}
+	m.suggestEdited(haystack, needle)
 	all := m.read(haystack, asItems)
 	if all.kind != list && all.kind != tuple {
 		m.doubt()
@@ -213,6 +226,11 @@ func (m *machine) extreme(op string, a, b value) value {
 		m.trace.Edge = true
 	}
 	a, b = m.numeric(a), m.numeric(b)
+	for _, pair := range [][2]value{{a, b}, {b, a}} {
+		if bound, sum := pair[0], pair[1]; bound.in != nil && bound.from != nil && sum.derived && sum.num > 9 {
+			bound.from.add(value{kind: number, num: sum.num, str: sum.str}) // a cap of 3 would hide every sum
+		}
+	}
 	t := combine(a.typ, b.typ)
 	if (b.num < a.num) == (op == "min") {
 		a = b

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
@@ -42,6 +43,17 @@ func (m *machine) heated(n *ir.Node, test func() bool) bool {
 		m.trace.Decisions = append(m.trace.Decisions, Decision{n, result, m.margin, m.searched})
 	}
 	return result != (n == m.probe.Mutant)
+}
+
+// answer evaluates a call that answers yes or no, as the test that it is.
+func (m *machine) answer(call *ir.Node) value {
+	return derived(truth(m.heated(call, func() bool {
+		v := m.read(m.eval(call), asBool)
+		if v.kind != boolean {
+			m.doubt()
+		}
+		return v.num != 0
+	})))
 }
 
 func (m *machine) tested(n *ir.Node) {
@@ -91,9 +103,10 @@ func (m *machine) truthOf(v value) bool {
 func (m *machine) shortCircuit(n *ir.Node) value {
 	left := m.eval(n.Kid(0))
 	return m.either(n, left, func(arms []value) value {
-		if n.Kid(1).Is(ir.Number, ir.String) && m.dialect.dynamic && m.settle(left, 0).kind == unread {
-			if d := m.domain(m.settle(left, 0).in); d.scalarUses() == 0 {
-				d.uses |= useOf(m.literal(n.Kid(1)).kind)
+		if n.Kid(1).Is(ir.Number, ir.String) && m.dialect.dynamic {
+			m.teachFallbacks(n)
+			if v := m.settle(left, 0); v.kind == unread && m.domain(v.in).scalarUses() == 0 {
+				m.domain(v.in).uses |= useOf(m.literal(n.Kid(1)).kind)
 			}
 		}
 		goesOn := m.heated(n, func() bool {
@@ -109,6 +122,26 @@ func (m *machine) shortCircuit(n *ir.Node) value {
 		}
 		return m.arm(n.Kid(1), arms, 0)
 	}, n.Kid(1))
+}
+
+// teachFallbacks gives the inputs of a ?? b ?? "c" the type of its literal, and values that
+// tell them apart.
+func (m *machine) teachFallbacks(chain *ir.Node) {
+	var operands []*ir.Node
+	left := chain.Kid(0)
+	for ; left.Is(ir.Binary) && left.Name == chain.Name; left = left.Kid(0) {
+		operands = append(operands, left.Kid(1))
+	}
+	if len(operands) == 0 || chain.Name == "&&" {
+		return
+	}
+	for _, operand := range append(operands, left) {
+		d := m.domain(&input{label: cmp.Or(m.scene.labels[operand], plain(operand.Source()))})
+		if d.scalarUses() == 0 && d.uses&^(asNull|asTruth) == 0 {
+			d.uses |= useOf(m.literal(chain.Kid(1)).kind)
+		}
+		d.uses |= asPeer
+	}
 }
 
 // conditional evaluates a ? b : c.

@@ -79,6 +79,8 @@ type Scene struct {
 	events   map[*ir.Node]string
 	// sites counts the calls of each callee, on the side that has more.
 	sites map[string]int
+	// polls holds the calls that a loop makes for a new result each round.
+	polls map[*ir.Node]bool
 	// bound counts the bindings of each variable, likewise.
 	bound map[string]int
 	// offset and words vary the values that no literal suggests.
@@ -88,6 +90,8 @@ type Scene struct {
 	anyType map[string]bool
 	// searches caches [machine.searchOf].
 	searches map[*ir.Node]*search
+	// substitutions caches [machine.substitutionOf].
+	substitutions map[*ir.Node]*substitution
 	// constants caches the names that [Scene.hasManyConstants] counts.
 	constants map[string]bool
 }
@@ -102,6 +106,7 @@ func NewScene(lang code.Language, old, now *Side, changed map[*ir.Node]bool, rng
 		offset: 1 + rng.IntN(4), words: words[rng.IntN(len(words))],
 	}
 	s.nameCalls()
+	s.findPolls()
 	for _, side := range s.sides() {
 		for name, n := range ir.Bindings(&ir.Node{Kind: ir.Group, Kids: side.Code}) {
 			s.bound[name] = max(s.bound[name], n)
@@ -132,13 +137,20 @@ type Probe struct {
 	Field *ir.Node
 	// IsFlag has it read as a boolean, if nothing else has read it.
 	IsFlag bool
-	// Callee asks whether a function or a method of that name is called.
-	Callee string
+	// Callee asks whether a function or a method of that name is called, or with
+	// Counts how often, or with Argument, which counts from 1, what it is given.
+	Callee   string
+	Counts   bool
+	Argument int
 	// Until is an event after which nothing matters, so that no more facts are needed.
 	Until string
 	// Mutant is a test to negate, or a sum to raise by one.
 	Mutant *ir.Node
+	// Omitted is a call of the library that is to give its operand back as it is.
+	Omitted *ir.Node
 }
+
+func (p Probe) asksForValue() bool { return p.Result || p.Variable != "" || p.Argument > 0 }
 
 // Escapes is the event of a failure that the code does not handle.
 const Escapes = "that error itself propagates out of this code"
@@ -259,6 +271,8 @@ type machine struct {
 	caught    *exit
 	series    string   // the origin of the list whose items are told apart
 	looping   []string // the variables of the innermost loop over a list
+	rounds    []int    // the round that each running loop is in
+	calls     int      // how often the probe's callee was called
 	failures  int      // how often the failing call was made
 	testing   int      // how many conditions are being evaluated
 	arguments int      // how many lists of arguments or items are being evaluated
@@ -382,9 +396,7 @@ func (m *machine) run() {
 		m.leave(taken)
 	}
 	m.runDeferred(taken)
-	if m.probe.Callee != "" {
-		m.report(truth(false))
-	}
+	m.reportCalls()
 }
 
 func (m *machine) leave(e *exit) {

@@ -35,6 +35,19 @@ func (m *machine) store(target *ir.Node, v value) {
 	}
 }
 
+// makesEmpty reports whether a node constructs a collection with nothing in it.
+func makesEmpty(n *ir.Node) bool {
+	if n.Is(ir.New) {
+		name, _, _ := strings.Cut(n.Name, "<")
+		return !slices.ContainsFunc(n.Kids, func(k *ir.Node) bool { return k != nil }) && Mentions("Set Map HashSet HashMap TreeSet TreeMap ArrayList LinkedHashSet LinkedHashMap", name)
+	}
+	return len(n.Kids) == 1 && slices.Contains([]string{"set", "dict", "list", "HashSet::new", "HashMap::new", "BTreeSet::new", "BTreeMap::new", "Vec::new"}, n.Kid(0).Text)
+}
+
+// isStillEmpty reports whether a value is such a collection, to which nothing has been added.
+// No premise may say what it holds.
+func (m *machine) isStillEmpty(v value) bool { return v.has(empty) && m.epoch[v.in.origin] == 0 }
+
 // within returns the start of the origins of an input's fields.
 func (m *machine) within(object value) string {
 	return object.in.origin + strings.Repeat("'", m.epoch[object.in.origin])

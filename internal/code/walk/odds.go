@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
 
 // AtOdds reports whether two of a world's facts, though drawn for separate
@@ -18,8 +21,13 @@ func (f Fact) denies(other Fact) bool {
 	if f.Item > 0 && other.Item > 0 && f.dom != other.dom && strings.Contains(f.Label, " ==") && strings.Contains(other.Label, " ==") {
 		return true
 	}
+	// One value that is held against two constants says something about their order.
+	if a, b := strings.Split(f.Label, " "+orderMark+" "), strings.Split(other.Label, " "+orderMark+" "); len(a) == 2 && f.Label != other.Label && len(b) == 2 &&
+		(slices.Contains(b, a[0]) && ir.IsVariable(code.LastName(a[0])) || slices.Contains(b, a[1]) && ir.IsVariable(code.LastName(a[1]))) {
+		return true
+	}
 	// What is asked of a text or a number follows from its value.
-	if f.IsScalar() && (strings.HasPrefix(other.Label, f.Label+".") || strings.HasSuffix(other.Label, " in "+f.Label)) {
+	if f.IsScalar() && (strings.HasPrefix(other.Label, f.Label+".") || strings.HasPrefix(other.Label, f.Label+" as ") || strings.HasSuffix(other.Label, " in "+f.Label)) {
 		return true
 	}
 	if f.value.kind == sized && other.Label == f.Label+".size" {

@@ -1,6 +1,11 @@
 package walk
 
-import "github.com/git-sphinx/git-sphinx/internal/code/ir"
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+)
 
 // applyOption evaluates the methods of Rust's Option and Result.
 func (m *machine) applyOption(n *ir.Node, op string, args []value) (value, bool) {
@@ -40,6 +45,22 @@ func (m *machine) applyOption(n *ir.Node, op string, args []value) (value, bool)
 			inner.in.label, inner.in.flags = n.Source(), inner.in.flags&^(anonymous|nameless)
 		}
 		return inner, true
+	case "or":
+		if len(args) != 2 || !m.isOption(v) {
+			break
+		}
+		result, _ := lazy(func() value {
+			if d, other := m.source(v), m.source(args[1]); d != nil && other != nil {
+				d.items().uses |= asPeer
+				other.items().uses |= asPeer
+			}
+			if held, some := isSome(); some {
+				return held
+			}
+			return args[1]
+		})
+		result.yields = variant
+		return result, true
 	case "unwrapOr":
 		if v.in != nil && v.in.call != "" || len(args) != 2 {
 			break
@@ -61,34 +82,78 @@ func (m *machine) applyOption(n *ir.Node, op string, args []value) (value, bool)
 	return value{}, false
 }
 
-func takesClosure(method string) bool { return Mentions("is_some_and is_none_or map_or", method) }
+// isOption reports whether a value is known to be one, and no Result or iterator.
+func (m *machine) isOption(v value) bool {
+	if v.kind == pending {
+		return v.yields == variant
+	}
+	isCase := func(v value) bool { return v.kind == variant && (v.str == "Some" || v.str == "None") }
+	if v.kind != unread {
+		return isCase(v)
+	}
+	d := m.domain(v.in)
+	return d.typ.kind == spoilt && d.typ.item != "" || slices.ContainsFunc(d.samples, isCase)
+}
+
+// sharedClosures are the methods of Option that other types have too.
+const sharedClosures = "map filter and_then or_else unwrap_or_else"
+
+func takesClosure(method string) bool {
+	return Mentions("is_some_and is_none_or map_or "+sharedClosures, method)
+}
 
 // applyClosure evaluates a method of Rust's Option whose last argument is a closure
 // of one expression. It reports false if the call is no such thing.
 func (m *machine) applyClosure(n *ir.Node, receiver value) (value, bool) {
 	closure, name := n.Kids[len(n.Kids)-1], n.Kid(0).Name
-	parameter, body := closure.Kid(0).Kid(0), closure.Kid(1).Kid(0)
-	if m.dialect.errors != byResult || !takesClosure(name) || !closure.Is(ir.Func) || !body.Is(ir.Return) || body.Kid(0) == nil || !parameter.Is(ir.Param) ||
-		body.Kid(0).Has(ir.Block, ir.Assign, ir.Propagate, ir.Return, ir.Borrow, ir.Func) {
+	if m.dialect.errors != byResult || !takesClosure(name) || !isPlainClosure(closure) || !m.takesForOption(n, receiver) {
 		return value{}, false
-	}
-	otherwise := truth(name == "is_none_or")
-	if name == "map_or" {
-		// A call's result may as well be a Result, which has this method too.
-		if receiver.in != nil && receiver.in.call != "" || !n.Kid(1).Is(ir.Bool, ir.Number) {
-			return value{}, false
-		}
-		otherwise = m.eval(n.Kid(1))
 	}
 	held, some := m.isVariant(receiver, compound(variant, "Some", value{}))
 	if held.str == "Ok" || held.str == "Err" {
 		m.doubt()
-	} else if !some {
-		return derived(otherwise), true
 	}
-	depth := len(m.variables)
-	m.bind(parameter.Name, m.item(held, 0), true)
-	result := m.eval(body.Kid(0))
-	m.variables = m.variables[:depth]
-	return result, true
+	apply := func() value {
+		depth := len(m.variables)
+		if parameter := closure.Kid(0).Kid(0); parameter != nil {
+			m.bind(parameter.Name, m.item(held, 0), true)
+		}
+		result := m.eval(closure.Kid(1).Kid(0).Kid(0))
+		m.variables = m.variables[:depth]
+		return result
+	}
+	switch isFallback := strings.HasSuffix(name, "or_else"); {
+	case isFallback && !some, !isFallback && some && name != "map" && name != "filter":
+		return apply(), true
+	case name == "unwrap_or_else":
+		return derived(m.item(held, 0)), true
+	case some && name == "map":
+		return option(apply(), true), true
+	case some && name == "filter":
+		return option(m.item(held, 0), m.truthOf(apply())), true
+	case name == "map_or":
+		return derived(m.eval(n.Kid(1))), true
+	case strings.HasPrefix(name, "is_"):
+		return derived(truth(name == "is_none_or")), true
+	}
+	return held, true
+}
+
+// isPlainClosure reports whether a node is a closure of one expression, whose parameter, if
+// it has one, is a name.
+func isPlainClosure(n *ir.Node) bool {
+	parameter, body := n.Kid(0).Kid(0), n.Kid(1).Kid(0)
+	return n.Is(ir.Func) && body.Is(ir.Return) && body.Kid(0) != nil && (parameter == nil || parameter.Is(ir.Param)) &&
+		!body.Kid(0).Has(ir.Block, ir.Assign, ir.Propagate, ir.Return, ir.Borrow, ir.Func)
+}
+
+// takesForOption reports whether a method's receiver is surely an Option.
+func (m *machine) takesForOption(call *ir.Node, receiver value) bool {
+	switch name := call.Kid(0).Name; {
+	case name == "map_or":
+		return (receiver.in == nil || receiver.in.call == "") && call.Kid(1).Is(ir.Bool, ir.Number)
+	case Mentions(sharedClosures, name):
+		return m.isOption(m.peek(receiver))
+	}
+	return true
 }

@@ -28,11 +28,15 @@ func (m *machine) searchOf(call *ir.Node) *search {
 	found, known := m.scene.searches[call]
 	if !known {
 		if found = m.findSearch(call); found != nil {
-			found.samples = found.Samples(rand.New(rand.NewPCG(uint64(m.scene.offset), call.Sum)), maxSamples*2/3)
+			m.sample(found, call)
 		}
 		set(&m.scene.searches, call, found)
 	}
 	return found
+}
+
+func (m *machine) sample(s *search, call *ir.Node) {
+	s.samples = s.Samples(rand.New(rand.NewPCG(uint64(m.scene.offset), call.Sum)), maxSamples*2/3)
 }
 
 func (m *machine) findSearch(call *ir.Node) *search {
@@ -51,19 +55,31 @@ func (m *machine) findSearch(call *ir.Node) *search {
 		return nil
 	case lang == code.Python && receiver.Text == "re" && len(arguments) == 2:
 		s.Pattern, arguments = pattern.Literal(lang, arguments[0]), arguments[1:]
-	case receiver.Is(ir.Name):
-		if receiver = m.scene.namedPattern(m.side, receiver.Name); receiver != nil {
-			s.name, s.spelling = receiver.Kid(0).Name, receiver.Kid(1).Source()
-			s.Pattern = pattern.Of(lang, receiver.Kid(1))
-		}
 	default:
-		s.Pattern = pattern.Of(lang, receiver)
+		m.readPattern(s, receiver)
 	}
 	if s.Pattern == nil || len(arguments) != 1 || arguments[0].Is(ir.Keyword) || len(s.Source) > longPattern || m.shadowed("re") && lang == code.Python {
 		return nil
 	}
 	s.subject = arguments[0]
 	return s
+}
+
+// readPattern gives a search the pattern that an expression spells out or names, if any.
+func (m *machine) readPattern(s *search, n *ir.Node) {
+	if !n.Is(ir.Name) {
+		s.Pattern = pattern.Of(m.scene.lang, n)
+	} else if declaration := m.scene.namedPattern(m.side, n.Name); declaration != nil {
+		s.name, s.spelling = n.Name, declaration.Kid(1).Source()
+		s.Pattern = pattern.Of(m.scene.lang, declaration.Kid(1))
+	}
+}
+
+// showPattern states a pattern that is written elsewhere in the file.
+func (m *machine) showPattern(s *search) {
+	if s.name != "" {
+		m.note("`" + s.name + "` = `" + strings.ReplaceAll(s.spelling, "`", "'") + "`")
+	}
 }
 
 // namedPattern returns the file's only declaration of a name, if both sides agree on it.
@@ -93,10 +109,8 @@ func (m *machine) search(call *ir.Node, s *search) value {
 		matches, sure := s.Match(v.str, s.how)
 		if m.searched = true; !sure {
 			m.doubt()
-		} else if s.name != "" {
-			m.note("`" + s.name + "` = `" + strings.ReplaceAll(s.spelling, "`", "'") + "`")
 		}
-		switch {
+		switch m.showPattern(s); {
 		case !m.dialect.floors:
 			return derived(truth(matches))
 		case matches:

@@ -20,7 +20,7 @@ func itemMark(i int) string { return "⟨" + strconv.Itoa(i+1) + "⟩" }
 // itemOf returns the number, from 1, of the item that an input is read from, or 0.
 func (m *machine) itemOf(in *input) int {
 	item := 0
-	for i := 0; i < maxItems && strings.Contains(in.origin, "⟨"); i++ {
+	for i := 0; i < max(maxItems, maxPolls) && strings.Contains(in.origin, "⟨"); i++ {
 		if !strings.Contains(in.origin, itemMark(i)) {
 			continue
 		} else if item != 0 {
@@ -69,8 +69,12 @@ func Merge(facts []Fact) (merged []Fact, whole bool) {
 			whole = whole && item.Item == i+1 && item.Subject == f.Subject && (verb == "=" || verb == "is")
 			claims = append(claims, claim)
 		}
-		if f.Claim = "per item = " + strings.Join(claims, ", "); len(series) == 1 {
-			f.Claim = series[0].Claim + " for the first item"
+		each, first := "per item = ", " for the first item"
+		if f.IsOfRound() {
+			each, first = "per round = ", " in the first round"
+		}
+		if f.Claim = each + strings.Join(claims, ", "); len(series) == 1 {
+			f.Claim = series[0].Claim + first
 		}
 		merged = append(merged, f)
 	}

@@ -83,6 +83,9 @@ func MainCall(n *ir.Node) *ir.Node {
 func (m *machine) simple(n *ir.Node) (value, *exit) {
 	switch n.Kind {
 	case ir.Return:
+		if m.probe.Result && m.scene.changed[n.Kid(0)] && IsPredicate(m.scene.lang, n.Kid(0)) {
+			return value{}, &exit{kind: ir.Return, value: m.answer(n.Kid(0))}
+		}
 		return value{}, &exit{kind: ir.Return, value: m.eval(n.Kid(0))}
 	case ir.Break, ir.Continue:
 		// A labelled statement is never run, so the label lies outside this code. Rust
@@ -125,9 +128,9 @@ func (m *machine) control(n *ir.Node) (v value) {
 	case ir.If:
 		v = m.branch(n)
 	case ir.Loop:
-		m.loop(n)
+		m.inRounds(func(enter func(int)) { m.loop(n, enter) })
 	case ir.Each:
-		m.each(n)
+		m.inRounds(func(enter func(int)) { m.each(n, enter) })
 	case ir.Switch:
 		v = m.choose(n)
 	case ir.Try:
@@ -210,15 +213,18 @@ func (m *machine) effect(n *ir.Node) {
 // maxRounds bounds a loop at what a reader can follow.
 const maxRounds = 6
 
-func (m *machine) loop(n *ir.Node) {
+func (m *machine) loop(n *ir.Node, enter func(round int)) {
 	m.eval(n.Kid(0))
 	m.loops++
 	for round := 0; ; round++ {
+		if n.Name != "do" { // whose condition ends a round
+			enter(round)
+		}
 		if condition := n.Kid(1); condition != nil && !condition.Is(ir.Nop) && (round > 0 || n.Name != "do") && !m.decide(condition) {
 			m.eval(n.Kid(4))
 			return
 		}
-		if round == maxRounds {
+		if enter(round); round == maxRounds {
 			m.refuse()
 		}
 		if !m.round(n.Kid(3)) {
@@ -237,7 +243,7 @@ func (m *machine) round(body *ir.Node) bool {
 	return taken == nil || taken.kind == ir.Continue
 }
 
-func (m *machine) each(n *ir.Node) {
+func (m *machine) each(n *ir.Node, enter func(round int)) {
 	if strings.HasPrefix(n.Name, "var ") {
 		m.refuse()
 	}
@@ -247,7 +253,8 @@ func (m *machine) each(n *ir.Node) {
 	}
 	collection := m.settle(m.eval(over), asItems)
 	length := len(collection.items())
-	for _, item := range m.itemsOf(n, collection) {
+	for round, item := range m.itemsOf(n, collection) {
+		enter(round)
 		depth := len(m.variables)
 		m.destructure(n.Kid(0), item, !m.dialect.floors)
 		outer := m.looping
@@ -273,8 +280,12 @@ func (m *machine) itemsOf(n *ir.Node, collection value) []value {
 	var items []value
 	switch {
 	case v.kind == null && m.dialect.errors == byErrorValue, v.kind == sized && v.num == 0:
+	case v.kind == number && keyed && !n.Kid(0).Is(ir.Tuple):
+		return m.count(0, m.whole(v)).items()
 	case v.kind == null && n.Name == "of":
 		m.crash(n.Kid(1), v.absence())
+	case v.str == unordered && v.kind == list:
+		m.doubt()
 	case direct && (v.kind == list || v.kind == tuple && m.dialect.floors) && len(v.items()) <= maxRounds:
 		for i := range v.items() {
 			items = append(items, m.item(v, i))

@@ -1,6 +1,8 @@
 package walk
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -73,6 +75,9 @@ var textOperations = sync.OnceValue(func() map[string]textOperation {
 		"trimEnd":        unary(asPadded, func(s string) string { return strings.TrimRight(s, space) }),
 		"lower":          unary(asCased, strings.ToLower),
 		"upper":          unary(asCased, strings.ToUpper),
+		"base":           ofPath(path.Base),
+		"basename":       ofPath(func(s string) string { return s[strings.LastIndex(s, "/")+1:] }),
+		"extension":      ofPath(path.Ext),
 		"trimChars":      trimming(strings.Trim),
 		"trimStartChars": trimming(strings.TrimLeft),
 		"trimEndChars":   trimming(strings.TrimRight),
@@ -112,15 +117,31 @@ var textOperations = sync.OnceValue(func() map[string]textOperation {
 			arity: 2, use: asCased, samples: func(arg, _ string) []string { return []string{arg} },
 			compute: func(s []string) value { return truth(strings.EqualFold(s[0], s[1])) },
 		},
-		"split": {arity: 2, separates: true, samples: separated, compute: split},
-		"replaceAll": {arity: 3, separates: true, samples: separated, compute: func(s []string) value {
-			if s[1] == "" || strings.Contains(s[2], "$") {
-				return value{}
-			}
-			return textOf(strings.ReplaceAll(s[0], s[1], s[2]))
-		}},
+		"split":        {arity: 2, separates: true, samples: separated, compute: split},
+		"replaceAll":   replacing(-1),
+		"replaceFirst": replacing(1),
 	}
 })
+
+// ofPath takes a part of a path that every system reads alike.
+func ofPath(part func(string) string) textOperation {
+	return textOperation{arity: 1, examples: []string{"a/b.c", "a.c/b", "a/b/"}, compute: func(s []string) value {
+		if strings.ContainsAny(s[0], `\:`) || strings.Trim(s[0], "/") == "" || strings.HasPrefix(s[0], "//") {
+			return value{}
+		}
+		return textOf(part(s[0]))
+	}}
+}
+
+// replacing replaces up to some number of a text's parts, or all if that is negative.
+func replacing(times int) textOperation {
+	return textOperation{arity: 3, separates: true, samples: separated, compute: func(s []string) value {
+		if s[1] == "" || strings.Contains(s[2], "$") {
+			return value{}
+		}
+		return textOf(strings.Replace(s[0], s[1], s[2], times))
+	}}
+}
 
 // parting cuts a text at the separator that find gives. A tuple holds the separator
 // between the parts, and a text without one at its start or else its end.
@@ -213,6 +234,10 @@ func (m *machine) applyText(n *ir.Node, t textOperation, args []value) (value, b
 		v.yields = text
 	} else if v.kind == pending && t.cuts {
 		v.yields = tuple
+	} else if v.kind == pending && t.separates && t.arity == 2 {
+		v.yields = list
+	} else if v.kind == pending && t.arity == 3 {
+		v.yields = text
 	}
 	return v, true
 }
@@ -245,6 +270,13 @@ func (m *machine) computeText(t textOperation, args []value) value {
 	if d := m.source(subject); d != nil && result.kind == text {
 		d.uses |= t.use
 		result.from = d
+	} else if d != nil && (t.separates || t.cuts) {
+		d.separator = texts[1]
+		for i, piece := range result.items() {
+			if piece.kind == text {
+				result.seq.items[i].from = d
+			}
+		}
 	}
 	return result
 }
@@ -272,6 +304,42 @@ func (m *machine) suggest(subject, arg value, t textOperation) {
 			d.add(textOf(s))
 		}
 	}
+}
+
+// joining evaluates a join of a text's pieces, or of a list that the code wrote out. It
+// reports false for any other.
+func (m *machine) joining(n *ir.Node, all, separator value) (value, bool) {
+	operands := []value{all}
+	if separator.kind != text {
+		return value{}, false
+	} else if all.kind == list && all.in == nil && !all.seq.lost {
+		operands = slices.Clone(all.items())
+		all = compound(list, "", operands...)
+	} else if all.kind != pending || all.yields != list {
+		return value{}, false
+	}
+	v := m.lazily(n, func(use) value { return m.join(all, separator.str) }, operands...)
+	if v.kind == pending {
+		v.yields = text
+	}
+	return v, true
+}
+
+func (m *machine) join(all value, separator string) value {
+	if all = m.read(all, asItems); all.kind != list {
+		m.doubt()
+	}
+	var parts []string
+	joined := value{kind: text, derived: true}
+	for i := range all.items() {
+		part := m.read(m.item(all, i), asText)
+		if part.kind != text {
+			m.doubt()
+		}
+		parts, joined.from = append(parts, part.str), cmp.Or(joined.from, part.from)
+	}
+	joined.str = strings.Join(parts, separator)
+	return joined
 }
 
 // holdsText reports whether something that is searched is best taken for a string,

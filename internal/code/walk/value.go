@@ -55,7 +55,7 @@ type value struct {
 	// cut marks the result of an optional chain that stopped early.
 	cut bool
 	// yields is the kind of a pending value, as far as it is known: text, a
-	// tuple, or null if it may be that.
+	// tuple, a list, a variant for an Option, or null if it may be that.
 	yields kind
 	later  func(use) value
 }
@@ -95,6 +95,7 @@ const (
 	beyond                      // follows from known values in a way that is not understood
 	guessed                     // the result of an opaque call on known values
 	typeOf                      // the result of typeof
+	empty                       // a collection that was made with nothing in it
 	broken                      // returned beside an error
 )
 
@@ -155,6 +156,9 @@ func inputValue(origin, label string, f flags) value {
 func (d *dialect) spell(v value) (string, bool) {
 	switch v.kind {
 	case number:
+		if v.isDuration() {
+			return spellDuration(v.num), true
+		}
 		return strconv.FormatFloat(v.num+0, 'f', -1, 64), true
 	case char:
 		return strconv.QuoteRune(rune(v.num)), true
@@ -166,7 +170,7 @@ func (d *dialect) spell(v value) (string, bool) {
 		return v.str, true
 	case list:
 		inner, ok := d.spellAll(v.items())
-		return "[" + inner + "]", ok && !v.seq.lost
+		return "[" + inner + "]", ok && !v.seq.lost && v.str != unordered
 	case tuple, variant:
 		if v.kind == variant && v.seq == nil {
 			return v.str, true

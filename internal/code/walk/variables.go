@@ -66,7 +66,7 @@ func (m *machine) freeVariable(name string) value {
 	m.domain(v.in).declare(typ)
 	if name == "this" && m.dialect.identity {
 		v.in.flags = made
-	} else if c := m.side.Constants[name]; c != nil {
+	} else if c := m.side.Constants[name]; c != nil && !m.isTooLong(c) {
 		v.in.flags = constant
 		if literal := m.literalOf(c); literal.known() {
 			v.in.literal = &literal
@@ -86,6 +86,9 @@ func (m *machine) freeVariable(name string) value {
 }
 
 func (m *machine) literalOf(declaration *ir.Node) (v value) {
+	if ir.IsCollection(declaration.Kid(1)) {
+		return m.members(declaration.Kid(1))
+	}
 	doubted(func() { v = m.settle(m.convert(m.eval(declaration.Kid(1)), declaration.Type), 0) })
 	v.derived = false
 	return v

@@ -21,7 +21,8 @@ type Fact struct {
 	Constant bool
 	// Guessed is set for the result of an opaque call on values that are known.
 	Guessed bool
-	// Item is the number, from 1, of the item of a list that the input is read from.
+	// Item is the number, from 1, of the item of a list that the input is read from, or
+	// of the round of a loop.
 	Item int
 
 	origin string
@@ -73,11 +74,18 @@ func (f Fact) IsBlank() bool {
 	return v.kind == number && v.num == 0 || v.kind == text && v.str == "" || v.kind == list && len(v.items()) == 0
 }
 
+// IsNegative reports whether the input is a number below -1, which few are.
+func (f Fact) IsNegative() bool { return f.value.kind == number && f.value.num < -1 }
+
 // MayBeNull reports whether the input is null, or of another type, in some worlds.
 func (f Fact) MayBeNull() bool { return f.dom.uses&(asNull|asType) != 0 }
 
 // IsRoundCount reports whether the fact only says how often a loop goes round.
 func (f Fact) IsRoundCount() bool { return f.value.kind == sized && f.dom.uses&asItems != 0 }
+
+// IsOfRound reports whether the input is what a call gives in one round of a loop, or
+// follows from that.
+func (f Fact) IsOfRound() bool { return strings.Contains(f.origin, roundMark) }
 
 // IsScalar reports whether the input is given a number, a character or a text.
 func (f Fact) IsScalar() bool { return f.value.scalar() && f.value.kind != boolean }
@@ -247,11 +255,11 @@ func (m *machine) stated(in *input) int {
 
 // fact returns the value of an input, which is drawn if the world is open.
 func (m *machine) fact(in *input) value {
-	if in.flags&(beyond|spelt|broken|nameless) != 0 || in.flags&made != 0 && m.domain(in).uses&asNull != 0 {
+	if in.flags&(beyond|spelt|broken|nameless) != 0 || m.isStillEmpty(value{in: in}) || in.flags&made != 0 && m.domain(in).uses&asNull != 0 {
 		m.doubt()
 	}
 	i, item := m.stated(in), m.itemOf(in)
-	if i < 0 {
+	if m.readsInTurn(in, item); i < 0 {
 		if m.world.Rand == nil {
 			m.doubt()
 		}
@@ -331,7 +339,11 @@ func (m *machine) read(v value, u use) value {
 // constant returns the value of one of the file's constants. The question
 // states it, unless it is what the edit changed.
 func (m *machine) constant(in *input) value {
-	if spelling, ok := m.dialect.spell(*in.literal); ok && !m.scene.changedConstant(in.label) {
+	shown := *in.literal
+	if shown.kind == list {
+		shown.str = "" // a set's items are shown as a list's
+	}
+	if spelling, ok := m.dialect.spell(shown); ok && !m.scene.changedConstant(in.label) {
 		m.note("`" + in.label + "` = " + spelling)
 	}
 	return *in.literal
@@ -360,25 +372,29 @@ func (m *machine) teach(v, other value, below bool) {
 	d := m.source(v)
 	switch {
 	case d == nil || !other.known():
-	case other.from != nil:
+	case other.isDuration() && (v.derived && !v.isDuration() || d.typ.kind == number):
+	case other.from != nil && !other.isDuration():
 		d.uses |= asPeer
 		other.from.uses |= asPeer
 		if other.kind == text {
 			d.words = m.scene.wordsOf(other.from)
 		}
 	case other.kind == number:
-		edge := other.num + v.base - v.num
-		for _, n := range []float64{edge, edge + 1, edge - 1} {
+		edge, step := other.num+v.base-v.num, stepBeside(other)
+		for _, n := range []float64{edge, edge + step, edge - step} {
 			if v.isSize {
 				d.addSize(int(n))
 			} else if isSentinel := edge == -1 && !below; n >= 0 || other.num < 0 && (!isSentinel || n == edge) || below && edge >= 0 {
-				d.add(value{kind: number, num: n})
+				d.add(value{kind: number, num: n, str: other.str})
 			}
 		}
 	case other.kind != boolean && !v.isSize:
 		if d.add(other); other.kind == text && v.derived && d.prefix+d.suffix != "" {
 			d.add(textOf(d.prefix + other.str + d.suffix))
 			d.add(textOf(d.prefix + d.prefix + other.str + d.suffix + d.suffix))
+		} else if other.kind == text && v.derived && d.separator != "" && other.str != d.separator {
+			d.add(textOf(other.str + d.separator + "b"))
+			d.add(textOf("a" + d.separator + other.str))
 		}
 	}
 }

@@ -77,8 +77,10 @@ const (
 type plan struct {
 	change  *evidence.Change
 	ranking *risk.Ranking
-	read    int // files of the ranking
-	topics  []topic
+	// edited has the last names of the ranking's functions that were there before.
+	edited map[string]bool
+	read   int // files of the ranking
+	topics []topic
 	// unread holds the edits whose lines have not yet been weighed for reading.
 	unread []*edit
 	// hasExamples is set once the change's tests have been searched for examples.
@@ -95,7 +97,12 @@ func (p *plan) widen(ctx context.Context, b *batch) (more bool, err error) {
 		if err != nil {
 			return false, err
 		}
-		p.ranking = &ranking
+		p.ranking, p.edited = &ranking, map[string]bool{}
+		for _, fn := range ranking.Functions {
+			if fn.Role == risk.Product && fn.Before != nil && fn.After != nil {
+				p.edited[code.LastName(fn.Name)] = true
+			}
+		}
 	}
 	files := p.ranking.Files[:min(len(p.ranking.Files), maxFiles)]
 	for step, bytes := 0, 0; p.read < len(files) && step < filesPerStep && bytes < bytesPerStep; {

@@ -25,6 +25,8 @@ type Input struct {
 	OldTree, NewTree *code.Node
 	// OldChanged and NewChanged are the deleted and the added lines, from 1.
 	OldChanged, NewChanged []int
+	// Edited has the names of the functions that the change edits, in any file.
+	Edited map[string]bool
 }
 
 // The kinds of question.
@@ -71,6 +73,7 @@ type form struct {
 }
 
 var forms = []form{
+	{"count", askCount},
 	{"changed", askChanged},
 	{"cases", askCases},
 	{"flag", askFlag},

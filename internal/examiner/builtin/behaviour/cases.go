@@ -33,6 +33,11 @@ type row struct {
 	mutant     *walk.Trace
 }
 
+// isMetIn reports whether a table's failure, if it has one, is met in some of its cases.
+func (t *table) isMetIn(rows []*row) bool {
+	return t.mayFail.Call == "" || slices.ContainsFunc(rows, func(r *row) bool { return r.now.Failed })
+}
+
 // askCases asks for which of several inputs something happens.
 func askCases(s *study) *draft {
 	pivots := s.best(2, s.promiseAsPivot)

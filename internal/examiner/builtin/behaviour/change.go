@@ -19,9 +19,10 @@ type change struct {
 	// changed holds the nodes, of either side, that are on a changed line and
 	// have not merely moved.
 	changed map[*ir.Node]bool
-	// edited caches the names that [change.edits] knows.
-	edited      map[string]bool
-	inlineTests inlineTests
+	// edited caches the names of the functions that changed in this file, and elsewhere
+	// has those of the whole change.
+	edited, elsewhere map[string]bool
+	inlineTests       inlineTests
 }
 
 // A file is one side of a change.
@@ -44,7 +45,7 @@ type file struct {
 func readChange(in Input) *change {
 	lang := code.LanguageOf(in.Path)
 	c := &change{
-		lang: lang, path: in.Path, changed: map[*ir.Node]bool{},
+		lang: lang, path: in.Path, elsewhere: in.Edited, changed: map[*ir.Node]bool{},
 		old: readFile(cmp.Or(in.OldPath, in.Path), lang, in.OldTree), now: readFile(in.Path, lang, in.NewTree),
 	}
 	// A side that has text and no tree does not parse.
@@ -100,9 +101,24 @@ func readFile(path string, lang code.Language, tree *code.Node) *file {
 	}
 	bindings := ir.Bindings(root)
 	return &file{
-		path: path, root: root, constants: ir.Constants(root, bindings), bindings: bindings, globals: ir.Globals(root, bindings),
+		path: path, root: root, constants: constantsOf(root, bindings), bindings: bindings, globals: ir.Globals(root, bindings),
 		types: map[*ir.Node]map[string]string{}, bound: map[*ir.Node]map[string]int{},
 	}
+}
+
+// constantsOf returns a file's constants, less the collections that it alters.
+func constantsOf(root *ir.Node, bindings map[string]int) map[string]*ir.Node {
+	constants := ir.Constants(root, bindings)
+	root.Walk(func(n *ir.Node) bool {
+		target := n.Kid(0)
+		if n.Is(ir.Assign, ir.Effect) && target.Is(ir.Index, ir.Member, ir.Slice) || n.Is(ir.Call) && target.Is(ir.Member) && walk.ChangesState(target) {
+			if altered := target.Kid(0); ir.IsCollection(constants[altered.Name].Kid(1)) {
+				delete(constants, altered.Name)
+			}
+		}
+		return true
+	})
+	return constants
 }
 
 // touched returns the nodes that span a changed line or use a changed constant.
@@ -219,6 +235,9 @@ func (c *change) tests(statements []*ir.Node) []*ir.Node {
 	inside := map[*ir.Node]bool{}
 	for n := range ir.Own(statements...) {
 		test := testOf(n)
+		if test == nil && n.Is(ir.Return) && walk.IsPredicate(c.lang, n.Kid(0)) {
+			test = n.Kid(0)
+		}
 		if test == nil || inside[test] || !c.changed[test] {
 			continue
 		}
@@ -250,7 +269,7 @@ func passesErrorOn(n *ir.Node) bool {
 	test, body := n.Kid(1), n.Kid(2)
 	return n.Is(ir.If) && n.Kid(3) == nil && test.Is(ir.Binary) && test.Name == "!=" &&
 		walk.IsError(test.Kid(0).Text) && test.Kid(1).Is(ir.Null) &&
-		len(body.Kids) == 1 && walk.Mentions(body.Kids[0].Text, test.Kid(0).Text)
+		body != nil && len(body.Kids) == 1 && walk.Mentions(body.Kids[0].Text, test.Kid(0).Text)
 }
 
 // TouchesLogic reports whether an edit adds or changes a condition, an exit or

@@ -49,6 +49,9 @@ func (s *study) isUnfair() bool {
 	if old.renames(now) || slices.ContainsFunc(slices.Concat(ownOld, ownNew), rebinds) || slices.ContainsFunc(lost, s.namesWhatIsGone) && len(gained) > 0 {
 		return true
 	}
+	if old.derivesFrom(ownNew) || now.derivesFrom(ownOld) {
+		return true
+	}
 	if len(lost) == 1 && len(gained) == 1 && s.outline(lost[0]) != s.outline(gained[0]) && !slices.ContainsFunc(slices.Concat(ownOld, ownNew), s.isIndirect) {
 		return false // one test of plain fields in place of quite another
 	}
@@ -78,6 +81,15 @@ func (s *study) assumesTheDifference(one run) bool {
 	now := single.footprint(s.after, func(one run) *walk.Trace { return one.now })
 	ownOld, ownNew := old.inputsNotIn(now), now.inputsNotIn(old)
 	return old.renames(now) || len(ownOld) > 0 && len(ownNew) > 0 || slices.ContainsFunc(slices.Concat(ownOld, ownNew), func(f walk.Fact) bool { return f.Guessed })
+}
+
+// derivesFrom reports whether one of the other side's inputs is the result of a call on a
+// text or a number that this side reads, and that one does not.
+func (f footprint) derivesFrom(theirs []walk.Fact) bool {
+	return slices.ContainsFunc(theirs, func(own walk.Fact) bool {
+		_, argument, _ := strings.Cut(strings.TrimSuffix(own.Label, ")"), "(")
+		return own.IsScalar() && !own.Guessed && f.facts[argument].IsScalar()
+	})
 }
 
 // propagations counts the uses of Rust's ?, each of which is a test that nobody wrote.
@@ -320,5 +332,5 @@ func (c *change) edits(function string) bool {
 			return n == c.now.root || c.changed[n]
 		})
 	}
-	return c.edited[function]
+	return c.edited[function] || c.elsewhere[function]
 }

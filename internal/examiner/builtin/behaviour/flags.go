@@ -85,7 +85,7 @@ func (s *study) rehoused() (names []string) {
 		statement.Walk(func(n *ir.Node) bool {
 			if n.Whole != "" && has(s.oldEvents, walk.Event(n)) {
 				return false
-			} else if callee := n.Kid(0); n.Is(ir.Call) && len(n.Kids) > 1 && !walk.Evaluates(s.lang, callee.Text) && !walk.Stops(s.lang, callee.Text) {
+			} else if callee := n.Kid(0); s.isAction(n) && len(n.Kids) > 1 {
 				if was := before[callee.Name]; len(was) == 1 && len(after[callee.Name]) == 1 && was[0].Kid(0).Kind == callee.Kind {
 					names = append(names, callee.Name)
 				}

@@ -55,9 +55,10 @@ func TestKeysAgreeWithTheRealToolchains(t *testing.T) {
 	}
 }
 
-// assumesQuantifier finds a premise about all the items of a list at once, for which
-// the harness cannot work out items.
-var assumesQuantifier = regexp.MustCompile(`\b(any|all|some|every|ContainsFunc)\([^\n]*\)\x60? (is|=) `)
+// beyondTheHarness finds a premise about all the items of a list at once, for which
+// it cannot work out items, about the failure of one among several calls of record, or that
+// holds a search's result against another input.
+var beyondTheHarness = regexp.MustCompile(`\b(any|all|some|every|ContainsFunc)\([^\n]*\)\x60? (is|=) |\brecord\([^\n]*\)\x60? (raises|throws)|ndexOf\("-"\) [=!]=|[=!]= s\.\w*ndexOf\(`)
 
 // A bench gathers pieces of code and inputs, to run them all in one program.
 type bench struct {
@@ -79,7 +80,7 @@ func (b *bench) gather(extension string, seed uint64, count int) map[string]int 
 		found, _ := findings(readChange(inputOf(b.t, "f."+extension, before.source(), after.source())))
 		found = slices.DeleteFunc(found, func(f finding) bool { return f.region.closure != nil }) // no line of its own to run
 		for _, f := range shuffled(b.rng, found)[:min(len(found), 2)] {
-			if q := f.remake(s); !assumesQuantifier.MatchString(q.Prompt + strings.Join(q.Choices, "\n")) {
+			if q := f.remake(s); !beyondTheHarness.MatchString(q.Prompt + strings.Join(q.Choices, "\n")) {
 				kinds[f.kind]++
 				b.add(q, f.region, before, after)
 			}
@@ -233,6 +234,17 @@ func valueIn(log []string, name string) string {
 	return "absent"
 }
 
+// callsIn counts the calls, failed or not, of what a question names.
+func callsIn(log []string, ask string) (n int) {
+	name := strings.Split(ask, "`")[1]
+	for _, entry := range log {
+		if entry == "fail "+name || strings.HasPrefix(entry+"(", "call "+name+"(") {
+			n++
+		}
+	}
+	return n
+}
+
 // holds reports whether a log shows what a question about cases asks for.
 func holds(log []string, ask string) bool {
 	switch quoted := strings.Split(ask, "`"); {
@@ -287,7 +299,10 @@ func typedAnswer(ask string, observe observer) string {
 		}
 		return strings.Join(names, " ")
 	}
-	name := ""
+	if strings.Contains(ask, "how many times") {
+		return fmt.Sprint(callsIn(old, ask), ", ", callsIn(now, ask))
+	}
+	name := "" // record logs its argument as a variable of that name
 	if quoted := strings.Split(ask, "`"); len(quoted) > 1 {
 		name = quoted[1]
 	}
@@ -302,6 +317,10 @@ func sortedAnswer(ask string, labels []string, observers []observer) string {
 	var ways []string
 	for _, observe := range observers {
 		old, now := observe()
+		if strings.Contains(ask, "how often") {
+			ways = append(ways, letter(slices.Index(labels, []string{"never", "once", "twice", "3 times", "more"}[min(callsIn(now, ask), 4)])))
+			continue
+		}
 		did, does, way := holds(old, ask), holds(now, ask), ""
 		for i, label := range labels {
 			fits, isWhen := map[string]bool{"before and now": did && does, "only before": did && !does, "only now": does && !did, "neither": !did && !does, noMark: way == ""}[label]

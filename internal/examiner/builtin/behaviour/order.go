@@ -66,6 +66,26 @@ func (r *region) reordered() bool {
 	})
 }
 
+// swapsAssignments reports whether the edit changed the order of two assignments to one variable.
+func (r *region) swapsAssignments() bool {
+	targets := func(side *walk.Side) map[string][]uint64 {
+		sums := map[string][]uint64{}
+		for _, n := range side.Statements() {
+			if n.Is(ir.Assign) && n.Kid(0).Is(ir.Name) {
+				sums[n.Kid(0).Name] = append(sums[n.Kid(0).Name], n.Sum)
+			}
+		}
+		return sums
+	}
+	before := targets(r.before)
+	for name, after := range targets(r.after) {
+		if was := before[name]; !slices.Equal(was, after) && slices.Equal(slices.Sorted(slices.Values(was)), slices.Sorted(slices.Values(after))) {
+			return true
+		}
+	}
+	return false
+}
+
 // askOrder asks which calls complete, and in what order, after a reordering.
 func askOrder(s *study) *draft {
 	if !s.comparable || !s.reordered() {

@@ -104,7 +104,7 @@ func (s *study) askAtJunction(pivot run, columns []walk.Fact) *draft {
 	j := s.junctionOf(t, s.newEvents)
 	o := s.sortingOf(j)
 	rows := s.pickWays(o)
-	if rows == nil || t.mayFail.Call != "" && !slices.ContainsFunc(rows, func(r *row) bool { return r.now.Failed }) {
+	if rows == nil || !t.isMetIn(rows) {
 		return nil
 	}
 	if linked := s.interacting(j, columns); len(linked) == 0 {

@@ -14,12 +14,13 @@ import (
 var (
 	failureClaim = regexp.MustCompile(`^(\w+)(\(-?\d+\))?(?:\(.*\))? (?:fails|returns an error|(?:raises|throws) (?:an exception|(\w+)))$`)
 	seriesClaim  = regexp.MustCompile(`^(.+?) (?:per item =|=|is) (.+?)(?: for the first item)?$`)
+	roundsClaim  = regexp.MustCompile(`^(more|take)\(\) (?:per round =|=|is) (.+?)(?: in the first round)?$`)
 	comparison   = regexp.MustCompile(`^(\S+) ([=!])==? (\S+)$`)
 	claim        = regexp.MustCompile(`^(.+?) (=|is|has) (.+)$`)
 	lengthOf     = regexp.MustCompile(`^len\((\w+)\)$|^(\w+)\.(?:len\(\)|length(?:\(\))?)$`)
 	namedLimit   = regexp.MustCompile(`(= |Some\(|\[|, )(?:LIMIT|Limit)`)
 	dashSearch   = regexp.MustCompile(`^s\.(includes|indexOf|lastIndexOf)\("-"\)`)
-	aliases      = strings.NewReplacer("cfg.", "", ".unwrap()", "", "()", "", "*", "", "n from load", "load", "v from p", "v", "x from xs[0]", "x", "x from xs", "x")
+	aliases      = strings.NewReplacer("cfg.", "", " as i32", "", ".unwrap()", "", "()", "", "*", "", "n from load", "load", "v from p", "v", "x from xs[0]", "x", "x from xs", "x")
 )
 
 const unstatedItems = "4 9 2"
@@ -27,10 +28,11 @@ const unstatedItems = "4 9 2"
 // inputs turns the premises of a question into a line of the harness's input.
 // The rest are random, but such that nothing fails on them.
 func (b *bench) inputs(limit string, premises []string) string {
-	in := map[string]string{"c": "q", "fails": "", "raises": "", "xs": unstatedItems}
+	in := map[string]string{"c": "q", "fails": "", "raises": "", "xs": unstatedItems, "more": "", "take": ""}
 	for _, name := range strings.Fields("a b n k p x i v err limit size load half") {
 		in[name] = fmt.Sprint(3 + b.rng.IntN(6))
 	}
+	in["d"] = "4*time.Second"
 	in["i"] = fmt.Sprint(b.rng.IntN(3))
 	for _, name := range strings.Fields("flag strict ready") {
 		in[name] = fmt.Sprint(b.rng.IntN(2) == 0)
@@ -41,8 +43,8 @@ func (b *bench) inputs(limit string, premises []string) string {
 	for i, premise := range premises {
 		if m := comparison.FindStringSubmatch(premise); m != nil {
 			premises[i] = fmt.Sprint(m[1], " == ", m[3], " is ", m[2] == "=")
-		} else if text, ok := map[string]string{`"-" in s`: `"-"`, `"-" not in s`: `"q"`}[premise]; ok {
-			premises[i] = "s = " + text
+		} else if text, ok := map[string]string{`"-" in s`: "true", `"-" not in s`: "false"}[premise]; ok {
+			premises[i] = `s.includes("-") = ` + text
 		}
 	}
 	// A premise about a part comes after that about the whole.
@@ -52,7 +54,10 @@ func (b *bench) inputs(limit string, premises []string) string {
 			premise = subject + " = 9"
 		}
 		premise = namedLimit.ReplaceAllString(premise, "${1}"+limit)
-		if m := seriesClaim.FindStringSubmatch(premise); m != nil && (strings.Contains(premise, " per item") || strings.HasSuffix(premise, "first item")) {
+		premise = strings.TrimSuffix(premise, everyTime)
+		if m := roundsClaim.FindStringSubmatch(premise); m != nil {
+			in[m[1]] = strings.NewReplacer(",", "", "True", "true", "truthy", "true", "not LIMIT", "9", "not Limit", "9", "LIMIT", limit, "Limit", limit).Replace(m[2])
+		} else if m := seriesClaim.FindStringSubmatch(premise); m != nil && (strings.Contains(premise, " per item") || strings.HasSuffix(premise, "first item")) {
 			values := strings.NewReplacer("not LIMIT", "9", "not Limit", "9", "LIMIT", limit, "Limit", limit).Replace(m[2])
 			setSeries(in, m[1], strings.Split(values, ", "))
 		} else if m := failureClaim.FindStringSubmatch(premise); m != nil {
@@ -136,9 +141,12 @@ func setInput(in map[string]string, subject, value string) bool {
 		return true // the harness has the file's constant and the real classes
 	case subject == "typeof p", subject == "Array.isArray(p)", strings.HasPrefix(subject, "isinstance(p, "):
 		return setType(in, subject, value)
+	case strings.HasPrefix(subject, `s.contains("`):
+		in["s"] = map[string]string{"true": strings.Split(subject, `"`)[1], "false": "q"}[value]
+		return true
 	case dashSearch.MatchString(subject):
 		return setDash(in, value)
-	case subject == "PATTERN":
+	case subject == "PATTERN", subject == "GAP", subject == "WORDS", subject == "unicode.MaxASCII":
 		return true // the harness has it too
 	case slices.Contains([]string{"weight(x)", "weight(xs[i])", "weight(…)"}, name):
 		for _, item := range append(strings.Fields(in["xs"]), in["x"], "undefined") {
@@ -187,7 +195,7 @@ func setInput(in map[string]string, subject, value string) bool {
 			in[name] = "true"
 		}
 	case "falsy", "falsy but not None", "falsy but not nullish":
-		in[name] = map[string]string{"flag": "false", "strict": "false", "ready": "false", "p": "0"}[name]
+		in[name] = map[string]string{"flag": "false", "strict": "false", "ready": "false", "p": "0", "a": "0"}[name]
 		delete(in, "exact "+name)
 	default:
 		if text, err := strconv.Unquote(value); err == nil {
@@ -203,6 +211,9 @@ func setInput(in map[string]string, subject, value string) bool {
 func setDash(in map[string]string, outcome string) bool {
 	at, err := strconv.Atoi(strings.NewReplacer("true", "0", "false", "-1", "truthy", "0", "falsy", "-1").Replace(outcome))
 	s := []byte(strings.ReplaceAll(in["s"], "-", "q"))
+	if in["sized s"]+in["exact s"] == "" {
+		s = append(s, strings.Repeat("q", max(0, at+1-len(s)))...)
+	}
 	if at >= 0 && at < len(s) {
 		s[at] = '-'
 	}
@@ -211,6 +222,7 @@ func setDash(in map[string]string, outcome string) bool {
 }
 
 func setLength(in map[string]string, name string, n int) bool {
+	in["sized "+name] = "yes"
 	if in[name] = strings.Repeat("q", n); name == "xs" {
 		in[name], in["items"] = "", "unstated"
 		for i := range n {

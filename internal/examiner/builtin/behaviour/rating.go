@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -19,12 +20,13 @@ const (
 	sortWhen
 	sortBothWays
 	sortExamples
+	sortCounts
 	typeValue
 	typeOrder
 )
 
 // baseWorth is where a question of each style starts.
-var baseWorth = [...]int{selectCases: 38, selectEvents: 40, sortPaths: 56, sortWhen: 56, sortBothWays: 20, sortExamples: 72, typeValue: 64, typeOrder: 24}
+var baseWorth = [...]int{selectCases: 38, selectEvents: 40, sortPaths: 56, sortWhen: 56, sortBothWays: 20, sortExamples: 72, sortCounts: 54, typeValue: 64, typeOrder: 24}
 
 // A sketch is what a question shows of the code.
 type sketch struct {
@@ -75,19 +77,25 @@ var traits = []struct {
 	{"a test that the edit left alone", -3, func(v *view) int { return min(len(v.turns)-v.ownTurns(), 3) }},
 	{"new tests depend on each other", 8, is((*view).nests)},
 	{"a failure is handled", 10, is(func(v *view) bool { return v.fails() && (v.changesHandling() || v.cleansUp()) })},
-	{"a failure is only passed on", -16, is(func(v *view) bool { return v.fails() && !v.changesHandling() && !v.cleansUp() })},
+	{"a failure is only passed on", -16, is(func(v *view) bool { return v.fails() && !v.changesHandling() && !v.cleansUp() && !v.probe.Counts })},
+	{"it is a loop's bound without its loop", -20, is(func(v *view) bool { return v.bounds })},
 	{"a value is looked up in a row of cases", -14, (*view).lookUps},
-	{"it is a condition without its consequence", -12, is(func(v *view) bool { return v.after.IsCondition || v.whole && v.before == nil && len(v.after.Code) == 1 })},
+	{"it is a condition without its consequence", -12, is(func(v *view) bool {
+		return v.after.IsCondition || v.whole && v.before == nil && len(v.after.Code) == 1 && v.style != typeValue
+	})},
 	{"a premise stands for changed code", -10, is((*view).assumesChangedCode)},
 	{"a premise follows from another", -12, func(v *view) int { return most(v.cases, func(one run) int { return min(2, v.tangles(one.now.Facts)) }) }},
 	{"a premise is hard to believe", -18, is(func(v *view) bool {
 		return slices.ContainsFunc(v.cases, func(one run) bool { return one.world.IsStrained() })
 	})},
+	{"a number is negative", -3, is(func(v *view) bool { return v.states(walk.Fact.IsNegative) })},
 	{"an input to keep in mind", -2, func(v *view) int { return len(v.facts) }},
 	{"a call is named without its arguments", -8, is(func(v *view) bool {
 		return v.states(func(f walk.Fact) bool { return strings.Contains(f.Label, "…") })
 	})},
-	{"a list is made up", -10, is(func(v *view) bool { return v.states(isOfItem) || v.states(walk.Fact.IsRoundCount) })},
+	{"a list is made up", -10, is(func(v *view) bool {
+		return v.states(func(f walk.Fact) bool { return isOfItem(f) && !f.IsOfRound() || f.IsRoundCount() })
+	})},
 	{"it asks what does not happen", -7, is(func(v *view) bool { return v.inverted })},
 	{"four lines too many to fit beside it", -2, func(v *view) int { return max(0, v.lines()-shortRegion) / 4 }},
 }
@@ -108,7 +116,7 @@ func (s *study) draft(kind string, sk sketch) *draft {
 		return nil
 	}
 	d, v := &draft{kind: kind, worth: baseWorth[sk.style] - sk.dullness, sketch: sk}, s.view(sk)
-	if v.states(func(f walk.Fact) bool { return s.fixed[f.Label] }) {
+	if v.states(func(f walk.Fact) bool { return s.fixed[f.Label] }) || slices.ContainsFunc(sk.cases, s.distrustsEdit) {
 		return nil
 	}
 	for _, t := range traits {
@@ -142,6 +150,19 @@ func most(runs []run, count func(run) int) (n int) {
 }
 
 func (v *view) states(is func(walk.Fact) bool) bool { return slices.ContainsFunc(v.facts, is) }
+
+// distrustsEdit reports whether new code fails in a run on what a function that the edit
+// changed is said to give. The edit has most likely seen to it that it never does.
+func (s *study) distrustsEdit(one run) bool {
+	return one.now.Crashed && (one.old == nil || !one.old.Crashed) && slices.ContainsFunc(one.now.Facts, s.isOfEdited)
+}
+
+// isOfEdited reports whether a fact gives the result of a function that the edit changed, or
+// a variable that holds one.
+func (r *region) isOfEdited(f walk.Fact) bool {
+	callee, _, isCall := strings.Cut(cmp.Or(r.definitions[f.Label], f.Label), "(")
+	return isCall && r.edits(code.LastName(callee))
+}
 
 func (v *view) fails() bool { return slices.ContainsFunc(v.cases, run.meetsFailure) }
 
@@ -206,8 +227,5 @@ func (v *view) lookUps() (n int) {
 // assumesChangedCode reports whether a changed test is given what the edit works out
 // elsewhere: in a line above, or in a function of its own.
 func (v *view) assumesChangedCode() bool {
-	return v.partial || v.states(func(f walk.Fact) bool {
-		callee, _, isCall := strings.Cut(f.Label, "(")
-		return isHot(f) && isCall && v.edits(code.LastName(callee))
-	})
+	return v.partial || v.states(func(f walk.Fact) bool { return isHot(f) && v.isOfEdited(f) })
 }

@@ -29,8 +29,9 @@ type region struct {
 	partial bool
 	// looped is set if a loop around it may run it again.
 	looped bool
-	// ambiguous is set if it is a condition that shares its line with another.
-	ambiguous bool
+	// ambiguous is set if it is a condition that shares its line with another, and bounds
+	// if it is that of a loop with a counter.
+	ambiguous, bounds bool
 	// arm is the value that is chosen if the region, a new condition, is true.
 	arm    *ir.Node
 	guards []guard
@@ -302,7 +303,7 @@ func (r *region) estimate() int {
 	if len(r.added) > 0 && len(r.dropped) > 0 {
 		promise += 15
 	}
-	if r.reordered() {
+	if r.reordered() || r.swapsAssignments() {
 		promise += 40
 	}
 	if promise > 0 && r.before != nil {

@@ -47,7 +47,7 @@ func (s *study) stage(t *table, g target, rows []*row) *staging {
 	}
 	own := s.shareOut(t, st)
 	for i, r := range rows {
-		if _, whole := walk.Merge(own[i]); !whole {
+		if _, whole := walk.Merge(slices.Concat(st.facts, own[i])); !whole {
 			return nil
 		}
 		failure := r.world.Failure
@@ -137,7 +137,7 @@ func (s *study) sayCase(facts []walk.Fact, failure walk.Failure) string {
 	if failure.Call == "" {
 		return cmp.Or(say(facts), nothingFails)
 	}
-	return strings.TrimSuffix(failure.Call+" "+strings.ReplaceAll(s.scene.Says(failure), "`", "")+"; "+say(facts), "; ")
+	return strings.TrimSuffix(failure.Call+" "+strings.ReplaceAll(s.sayFailure(failure), "`", "")+"; "+say(facts), "; ")
 }
 
 func say(facts []walk.Fact) string {

@@ -184,7 +184,7 @@ func (s *study) mutant(w *walk.World, t *walk.Trace, probe walk.Probe) *walk.Tra
 // or no.
 func (r *region) returnsTest() bool {
 	for n := range ir.Own(r.after.Code...) {
-		if v := n.Kid(0); n.Is(ir.Return) && (v.Is(ir.Bool) || v.IsTest() && (v.Name != "||" || v.Kid(1).IsTest())) {
+		if v := n.Kid(0); n.Is(ir.Return) && (v.Is(ir.Bool) || walk.IsPredicate(r.lang, v) || v.IsTest() && (v.Name != "||" || v.Kid(1).IsTest())) {
 			return true
 		}
 	}

@@ -121,6 +121,45 @@ func TestNoQuestionSaysWhatCannotBe(t *testing.T) {
          conn.use(default())
      conn.done()
 `, "place`? (= [^N]|is truthy|is not None)"},
+		{"one value has one place among constants", "f.go", `
+ package p
+
+ func isFull(size int) bool {
+-	return size > limits.Step*2
++	return size >= limits.Step*3
+ }
+`, `Step\*3; .*Step\*2|Step\*2; .*Step\*3`},
+		{"a new set holds nothing", "f.py", `
++def first(name, strict):
++    seen = set()
++    if strict and name in seen:
++        return None
++    elif strict:
++        seen.add(name)
++    return seen
+`, `(?s)(Run .first|lines 2-).*name in seen`},
+		{"what a helper makes of a text follows from that text", "f.go", `
+ package p
+
+ func isSource(name string) bool {
+-	return strings.HasSuffix(name, ".go")
++	return suffixOf(name) == ".go"
+ }
+`, `suffixOf\(name\) = .*; name = |name = .*; suffixOf`},
+		{"a function that was edited beside its null check gives no null", "Keys.java", `
+ class Keys {
+   String valid(String key) {
+-    return key.isEmpty() ? null : key;
++    return key.isEmpty() ? "_" : key;
+   }
+
+   void write(String key, boolean strict) {
+     String name = valid(key);
+-    if (name != null && strict) emit(name);
++    if (strict) emit(name.intern());
+   }
+ }
+`, `fails? on a null`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			found, _ := findings(readChange(editOf(t, c.file, c.edit[1:])))

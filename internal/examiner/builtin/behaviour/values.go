@@ -50,7 +50,7 @@ func (r *region) changesSum() bool {
 			return true
 		}
 	}
-	return r.before != nil && len(r.after.Code) != len(r.before.Code) || r.reordered()
+	return r.before != nil && len(r.after.Code) != len(r.before.Code) || r.reordered() || r.swapsAssignments()
 }
 
 // valueProbes returns the values that the edit may have changed.
@@ -65,6 +65,9 @@ func (s *study) valueProbes() []walk.Probe {
 		if n.Is(ir.Return) && n.Kid(0) != nil && !n.Kid(0).IsTest() || n.Is(ir.Return) && n.Kid(0).Is(ir.Binary) && !n.Kid(0).Kid(1).IsTest() {
 			add(walk.Probe{Result: true})
 		}
+	}
+	for _, probe := range s.argumentProbes() {
+		add(probe)
 	}
 	for n := range ir.Own(s.after.Code...) {
 		if name := n.Kid(0); n.Is(ir.Assign) && name.Is(ir.Name) && outlives(s.after, name.Name) {
@@ -112,7 +115,7 @@ func outlives(side *walk.Side, name string) bool {
 }
 
 func typeable(value string) bool {
-	return value != "" && len(value) <= maxTyped && !strings.Contains(value, `\`) && value[0] != '(' && !strings.Contains(value, "::")
+	return value != "" && len(value) <= maxTyped && !strings.Contains(value, `\`) && value[0] != '(' && !strings.Contains(value, "::") && !strings.Contains(value, "*time.")
 }
 
 func isYesOrNo(value string) bool {
@@ -121,20 +124,20 @@ func isYesOrNo(value string) bool {
 }
 
 func (s *study) askFor(one run, probe walk.Probe) *draft {
-	compared := s.valueMoved(one) && typeable(one.old.Value) && (probe.Result || probe.Field != nil || outlives(s.before, probe.Variable) && !s.returnsAnew(probe.Variable))
+	compared := s.valueMoved(one) && typeable(one.old.Value) && (probe.Result || probe.Callee != "" || probe.Field != nil || s.hadVariable(one, probe.Variable))
 	if compared && (s.assumesTheDifference(one) || isShortcut(one) || probe.Field != nil && s.callsMethodOf(probe.Field.Kid(0))) || one.world.IsStrained() {
 		return nil
 	}
 	if !compared && !s.isComputed(one, probe) || isYesOrNo(one.now.Value) || compared && isYesOrNo(one.old.Value) {
 		return nil
 	}
-	p := &premises{}
+	p := &premises{failure: one.world.Failure}
 	p.add(nil, one.now)
 	if compared {
 		p.add(nil, one.old)
 	}
 	replay, ok := s.run(p.world(), probe)
-	if !ok || len(p.facts) == 0 || replay.now.Value != one.now.Value || compared && (replay.old == nil || replay.old.Value != one.old.Value) || !s.reachable(replay.world) {
+	if !ok || len(p.facts) == 0 && !probe.Counts || replay.now.Value != one.now.Value || compared && (replay.old == nil || replay.old.Value != one.old.Value) || !s.reachable(replay.world) {
 		return nil
 	}
 	sk, points := sketch{style: typeValue, strength: moved, premises: p, twoSided: compared}, []string{one.now.Value}
@@ -145,6 +148,8 @@ func (s *study) askFor(one run, probe walk.Probe) *draft {
 	}
 	if sk.cases = []run{replay}; s.isPlainValue(one, compared) {
 		sk.dullness = 36
+	} else if !compared && s.stepsTo(one, probe) > 1 {
+		sk.dullness = -20 // the order of the steps is what a reader gets wrong
 	}
 	d := s.draft(Trace, sk)
 	if d == nil {
@@ -166,6 +171,15 @@ func (s *study) isPlainValue(one run, compared bool) bool {
 	default:
 		return !s.usesLibrary() || len(one.now.Decisions) == 0 && isText && len(one.now.Facts) > 1
 	}
+}
+
+// hadVariable reports whether the old code ended with a variable that means what it does now.
+// If that code left it alone, the new value has to be more than a literal in its place.
+func (s *study) hadVariable(one run, name string) bool {
+	leftAlone := !binds(s.before, name) && s.before.Bound[name] > 0 && !slices.ContainsFunc(s.after.Code, func(n *ir.Node) bool {
+		return n.Declares() && slices.Contains(ir.Names(n.Kid(0)), name)
+	})
+	return (outlives(s.before, name) || leftAlone && one.now.Derived && indexOf(one.now.Facts, walk.Fact{Label: name}) >= 0) && !s.returnsAnew(name)
 }
 
 // returnsAnew reports whether the edit changed how a variable goes into the result, so
@@ -196,21 +210,45 @@ func (s *study) isComputed(one run, probe walk.Probe) bool {
 		return false
 	}
 	mutant := s.mutant(one.world, one.now, probe)
-	return mutant != nil && mutant.Value != value
+	return mutant != nil && mutant.Value != value || s.stepsTo(one, probe) > 1
 }
 
-func (r *region) usesLibrary() bool {
-	for n := range ir.Own(r.after.Code...) {
-		if r.changed[n] && (n.Is(ir.Slice) || n.Is(ir.Call) && walk.WorksOut(r.lang, n.Kid(0).Text)) {
-			return true
+// stepsTo counts the changed calls of the library without which a text would be another.
+func (s *study) stepsTo(one run, probe walk.Probe) (steps int) {
+	for _, probe.Omitted = range s.workedOut() {
+		if without := s.scene.Run(s.after, one.world.Closed(one.world.Facts), probe); without != nil && isAnother(without.Value, one.now.Value) {
+			steps++
 		}
 	}
-	return false
+	return steps
 }
+
+// isAnother reports whether two spellings are those of different texts.
+func isAnother(a, b string) bool {
+	return a != b && strings.HasPrefix(a, `"`) && strings.HasPrefix(b, `"`)
+}
+
+// workedOut returns the changed slices, and the changed calls that a reader has to work out.
+func (r *region) workedOut() (found []*ir.Node) {
+	for n := range ir.Own(r.after.Code...) {
+		if r.changed[n] && (n.Is(ir.Slice) || n.Is(ir.Call) && walk.WorksOut(r.lang, n.Kid(0).Text)) {
+			found = append(found, n)
+		}
+	}
+	return found
+}
+
+func (r *region) usesLibrary() bool { return len(r.workedOut()) > 0 }
 
 func (s *study) wordValue(probe walk.Probe, compared bool) string {
 	name := quote(probe.Variable)
 	switch {
+	case probe.Counts:
+		return fmt.Sprintf("Type how many times %s was called before, then how many times it is called now.", quote(probe.Callee))
+	case probe.Argument > 0 && compared:
+		return fmt.Sprintf("Type the value that %s was given%s before, then the one it is given now.", quote(probe.Callee), s.placeOf(probe))
+	case probe.Argument > 0:
+		return fmt.Sprintf("Type the value that %s is given%s.", quote(probe.Callee), s.placeOf(probe))
 	case probe.Result && compared:
 		return "Type what it returned before, then what it returns now."
 	case probe.Result:

@@ -79,7 +79,7 @@ func (s *study) pose(kind quiz.Kind, p *premises, compared bool, ask string) qui
 		}
 	}
 	if p.failure.Call != "" {
-		fmt.Fprintf(&b, "  %s %s\n", quote(p.failure.Call), s.scene.Says(p.failure))
+		fmt.Fprintf(&b, "  %s %s\n", quote(p.failure.Call), s.sayFailure(p.failure))
 	}
 	for _, note := range p.notes {
 		b.WriteString("  " + note + "\n")
@@ -94,6 +94,16 @@ func (s *study) pose(kind quiz.Kind, p *premises, compared bool, ask string) qui
 	q.Cites = append(q.Cites, s.constantCites()...)
 	return q
 }
+
+// sayFailure words what a failing call does.
+func (s *study) sayFailure(f walk.Failure) string {
+	if s.probe.Counts {
+		return s.scene.Says(f) + everyTime
+	}
+	return s.scene.Says(f)
+}
+
+const everyTime = " every time"
 
 func (r *region) subject(compared bool) string {
 	where := span(r.after.Code)

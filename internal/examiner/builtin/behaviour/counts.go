@@ -1,0 +1,148 @@
+package behaviour
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+)
+
+// maxCounted is how many of a loop's calls are tried.
+const maxCounted = 2
+
+// howOften has the answers to a question about counts. The last is for all higher ones.
+var howOften = []string{"never", "once", "twice", "3 times", "more"}
+
+// askCount asks how often a loop makes a call: the number of retries, of prompts, of
+// items that get through. It shows a bound that is off by one, which no single round does.
+func askCount(s *study) *draft {
+	var best *draft
+	for _, callee := range s.repeatedCallees() {
+		counted := s.probing(walk.Probe{Callee: callee, Counts: true}, s.before != nil && len(callsByName(s.before)[callee]) == 1)
+		d := counted.compareCounts()
+		if d == nil {
+			d = counted.sortByCount()
+		}
+		if d != nil && (best == nil || d.worth > best.worth+2) {
+			best = d
+		}
+	}
+	return best
+}
+
+// repeatedCallees returns the names that a region calls in just one place, for an effect or
+// for the next result, within a loop that the edit changed.
+func (s *study) repeatedCallees() (names []string) {
+	if s.after.IsCondition || len(s.added)+len(s.dropped) == 0 && !s.changesSum() {
+		return nil
+	}
+	byName := callsByName(s.after)
+	for _, body := range s.changedLoops() {
+		for n := range ir.Own(body) {
+			call := callOf(n)
+			if call == nil || n.Is(ir.Assign) && !s.scene.Polls(call) || !s.isAction(call) {
+				continue
+			}
+			if name := call.Kid(0).Name; len(byName[name]) == 1 && !slices.Contains(names, name) && len(names) < maxCounted {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// changedLoops returns the bodies of the region's loops in which anything changed.
+func (r *region) changedLoops() (bodies []*ir.Node) {
+	for n := range ir.Own(r.after.Code...) {
+		if n.Is(ir.Loop) && r.changed[n] {
+			bodies = append(bodies, n.Kid(3))
+		} else if n.Is(ir.Each) && r.changed[n] {
+			bodies = append(bodies, n.Kid(2))
+		}
+	}
+	return bodies
+}
+
+// isAction reports whether a node is a call that is not computed, does not end the run, and
+// does not just construct a value.
+func (c *change) isAction(n *ir.Node) bool {
+	callee := n.Kid(0)
+	return n.Is(ir.Call) && walk.IsOpaque(c.lang, callee.Text) && !walk.IsPredicate(c.lang, n) && (c.lang == code.Go || ir.IsVariable(code.LastName(callee.Name)))
+}
+
+// countIn returns a trace's count, or -1.
+func countIn(t *walk.Trace) int {
+	if t == nil || t.Crashed {
+		return -1
+	}
+	n, _ := strconv.Atoi(t.Value)
+	return n
+}
+
+// compareCounts asks for the count before and now, where it has changed and is more than
+// a yes or no.
+func (s *study) compareCounts() *draft {
+	for try := 0; s.comparable && try < hunts; try++ {
+		if one, ok := s.run(s.newWorld(), s.probe); ok {
+			s.runs = append(s.runs, one)
+		}
+	}
+	var best *draft
+	for _, one := range s.best(3, func(one run) int {
+		if before, now := countIn(one.old), countIn(one.now); min(before, now) < 0 || max(before, now) < 2 {
+			return 0
+		}
+		return s.promiseAsWitness(one)
+	}) {
+		if d := s.askFor(one, s.probe); d != nil && d.twoSided && (best == nil || d.worth > best.worth+2) {
+			best = d
+		}
+	}
+	return best
+}
+
+// sortByCount asks for the count in each of a few cases. Without a changed test in the loop,
+// that would only be the number of its items.
+func (s *study) sortByCount() *draft {
+	if len(s.tests(s.changedLoops())) == 0 {
+		return nil
+	}
+	for _, pivot := range s.best(2, func(one run) int { return s.promiseAsPivot(one) * max(0, min(countIn(one.now), len(howOften)-1)) }) {
+		inputs, _ := s.inputsAround(pivot)
+		columns := inputs[:min(len(inputs), 2*maxColumns)]
+		if _, whole := walk.Merge(columns); !whole {
+			continue
+		}
+		o := sorting{
+			table: s.tabulate(pivot, columns), style: sortCounts, goal: target{strength: mutated}, minCases: sortedCases, minWays: 3,
+			ask: "a letter for how often " + quote(s.probe.Callee) + " is called", labels: howOften,
+			wayOf: func(one run) (string, bool) {
+				n := countIn(one.now)
+				return letter(min(n, len(howOften)-1)), n >= 0
+			},
+		}
+		isAltered := func(r *row) bool { return r.mutant != nil && r.mutant.Value != r.now.Value }
+		if rows := s.pickWays(o); rows != nil && slices.ContainsFunc(o.rows, isAltered) && o.isMetIn(rows) && s.countDependsOnAll(o.table) {
+			if d := s.askToSort(o, rows); d != nil {
+				return d
+			}
+		}
+	}
+	return nil
+}
+
+// countDependsOnAll reports whether each input of a table can alter the count. Of a series,
+// one round will do.
+func (s *study) countDependsOnAll(t *table) bool {
+	bears := map[string]bool{}
+	for _, column := range t.columns {
+		for one, other := range s.variations(column, t.rows) {
+			if bears[column.Subject] = bears[column.Subject] || one.now.Value != other.now.Value; bears[column.Subject] {
+				break
+			}
+		}
+	}
+	return !slices.ContainsFunc(t.columns, func(column walk.Fact) bool { return !bears[column.Subject] })
+}
