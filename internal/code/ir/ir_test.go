@@ -60,3 +60,24 @@ func TestAVariableWithTwoTypesHasNone(t *testing.T) {
 	assert.Contains(t, constants, "N")
 	assert.NotContains(t, constants, "M")
 }
+
+// Readers of an If slice its slots, so an absent branch must be there as nil.
+func TestEveryKindOfBranchHasAllItsSlots(t *testing.T) {
+	for lang, src := range map[code.Language]string{
+		code.Go:         "package p\nfunc f() { if a { g() }; if b := h(); b { g() } else { k() } }",
+		code.Python:     "if a:\n  g()\nelif b:\n  k()\nx = [y for y in z if y]\nw = 1 if a else 2\n",
+		code.JavaScript: "if (a) g(); const w = a ? 1 : 2;",
+		code.Rust:       "fn f() { if a { g() } if let Some(b) = c { k() } }",
+		code.Java:       "class A { void f() { if (a) g(); int w = a ? 1 : 2; } }",
+	} {
+		var slots []int
+		lower(t, lang, src).Walk(func(n *ir.Node) bool {
+			if n.Is(ir.If) {
+				slots = append(slots, len(n.Kids))
+			}
+			return true
+		})
+		assert.GreaterOrEqual(t, len(slots), 2, lang)
+		assert.Subset(t, []int{4}, slots, lang)
+	}
+}

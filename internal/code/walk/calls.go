@@ -162,10 +162,8 @@ func (m *machine) invoke(n *ir.Node) value {
 	if op := m.dialect.methods[n.Kid(0).Name]; op != "" && (!receiver.has(constant) || receiver.in.literal != nil || op == "equals") {
 		if v, ok := m.apply(n, op, append([]value{receiver}, args...)); ok {
 			return v
-		} else if receiver.kind == spoilt {
-			v = m.opaque(n, receiver, args)
-			v.in.flags |= beyond // its result follows from a value that is not known
-			return v
+		} else if receiver.kind == spoilt || textOperations()[op].arity > 0 && (receiver.has(constant) || receiver.yields == text) {
+			return m.opaque(n, receiver, args).with(beyond) // it follows from a value that no premise gives
 		}
 	} else if textOperations()[op].arity > 0 && !receiver.has(foreign) {
 		return m.opaque(n, receiver, args).with(beyond) // the file shows what the constant holds

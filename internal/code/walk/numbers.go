@@ -105,12 +105,28 @@ func (m *machine) power(a, b value, floats bool) value {
 // rounded evaluates floor, ceil, trunc or round, on whose ties the languages differ. Only the
 // dynamic ones get an integer from them.
 func (m *machine) rounded(op string, v value) value {
+	if v.kind == unread && v.in.literal == nil {
+		m.suggestFractions(m.domain(v.in))
+	}
 	if v = m.plain(v); op == "round" && v.num-math.Floor(v.num) == 0.5 {
 		m.doubt()
 	}
 	v.num, v.in, v.from = map[string]func(float64) float64{"floor": math.Floor, "ceil": math.Ceil, "trunc": math.Trunc, "round": math.Round}[op](v.num)+0, nil, nil
 	v.typ = numberType{whole: m.dialect.dynamic, float: !m.dialect.dynamic}
 	return v
+}
+
+// suggestFractions teaches an input that is rounded values between whole numbers, if it can hold them.
+func (m *machine) suggestFractions(d *domain) {
+	if !d.typ.num.float && (!m.dialect.dynamic || d.typ.num.whole) {
+		return
+	}
+	for _, n := range append(d.samplesOf(number), integer(2)) {
+		if n.num >= 0 && n.num == math.Trunc(n.num) && int(n.num)%2 == 0 {
+			d.add(value{kind: number, num: n.num + 0.75})
+		}
+	}
+	d.add(value{kind: number, num: 3.25})
 }
 
 // clamping returns a function that computes Rust's clamp. That panics if its bounds are

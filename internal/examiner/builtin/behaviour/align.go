@@ -233,9 +233,12 @@ func (p place) definitionsAt(statement *ir.Node) map[string]string {
 func (p place) fixedAt(statement *ir.Node) map[string]bool {
 	fixed := map[string]bool{}
 	i := slices.Index(p.block.Kids, statement)
-	for _, s := range p.block.Kids[max(0, i-maxAbove):i] {
+	above := p.block.Kids[max(0, i-maxAbove):i]
+	for j, s := range above {
 		for name := range ir.Bindings(s) {
-			fixed[name] = s.Is(ir.Assign) && (s.Name == "=" || s.Declares()) && s.Kid(1).Is(ir.Number, ir.String, ir.Bool, ir.Null)
+			mayAlter := func(later *ir.Node) bool { return walk.Mentions(later.Text, name) }
+			fixed[name] = s.Is(ir.Assign) && (s.Name == "=" || s.Declares()) &&
+				(s.Kid(1).Is(ir.Number, ir.String, ir.Bool, ir.Null) || ir.IsCollection(s.Kid(1)) && !slices.ContainsFunc(above[j+1:], mayAlter))
 		}
 	}
 	return fixed

@@ -49,7 +49,7 @@ func (s *study) isUnfair() bool {
 	if old.renames(now) || slices.ContainsFunc(slices.Concat(ownOld, ownNew), rebinds) || slices.ContainsFunc(lost, s.namesWhatIsGone) && len(gained) > 0 {
 		return true
 	}
-	if old.derivesFrom(ownNew) || now.derivesFrom(ownOld) {
+	if now.hides(ownNew, old) || old.hides(ownOld, now) {
 		return true
 	}
 	if len(lost) == 1 && len(gained) == 1 && s.outline(lost[0]) != s.outline(gained[0]) && !slices.ContainsFunc(slices.Concat(ownOld, ownNew), s.isIndirect) {
@@ -80,16 +80,26 @@ func (s *study) assumesTheDifference(one run) bool {
 	old := single.footprint(s.before, func(one run) *walk.Trace { return one.old })
 	now := single.footprint(s.after, func(one run) *walk.Trace { return one.now })
 	ownOld, ownNew := old.inputsNotIn(now), now.inputsNotIn(old)
-	return old.renames(now) || len(ownOld) > 0 && len(ownNew) > 0 || slices.ContainsFunc(slices.Concat(ownOld, ownNew), func(f walk.Fact) bool { return f.Guessed })
+	return old.renames(now) || len(ownOld) > 0 && len(ownNew) > 0 || old.hides(ownOld, now) || now.hides(ownNew, old) ||
+		slices.ContainsFunc(slices.Concat(ownOld, ownNew), func(f walk.Fact) bool { return f.Guessed })
 }
 
-// derivesFrom reports whether one of the other side's inputs is the result of a call on a
-// text or a number that this side reads, and that one does not.
-func (f footprint) derivesFrom(theirs []walk.Fact) bool {
-	return slices.ContainsFunc(theirs, func(own walk.Fact) bool {
-		_, argument, _ := strings.Cut(strings.TrimSuffix(own.Label, ")"), "(")
-		return own.IsScalar() && !own.Guessed && f.facts[argument].IsScalar()
-	})
+// hides reports whether a side gets a text or a number from a call of its own, which may
+// follow from one that the other side reads: the call is given it, or this side only passes it on.
+func (f footprint) hides(own []walk.Fact, other footprint) bool {
+	for _, result := range own {
+		_, arguments, isCall := strings.Cut(result.Label, "(")
+		if !isCall || !result.IsScalar() {
+			continue
+		}
+		for label, source := range other.facts {
+			_, isRead := f.facts[label]
+			if source.Varies() && (walk.Mentions(arguments, label) || !isRead && walk.Mentions(f.text, label)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // propagations counts the uses of Rust's ?, each of which is a test that nobody wrote.

@@ -236,8 +236,7 @@ func (s *study) upTo(event string) *study {
 }
 
 // eventsOf returns the statements of a side that an option can name without
-// doubt: nothing that is not followed has the same text, and no jump or call is
-// written twice.
+// doubt: nothing that is not followed has the same text, and no jump is written twice.
 func eventsOf(side *walk.Side) []event {
 	if side == nil || side.IsCondition {
 		return nil
@@ -262,7 +261,7 @@ func eventsOf(side *walk.Side) []event {
 		})
 	}
 	return slices.DeleteFunc(events, func(e event) bool {
-		return written[e.key] > followed[e.key] || followed[e.key] > 1 && e.node.Is(ir.Break, ir.Continue, ir.Call)
+		return written[e.key] > followed[e.key] || followed[e.key] > 1 && e.node.Is(ir.Break, ir.Continue)
 	})
 }
 

@@ -146,6 +146,53 @@ func TestNoQuestionSaysWhatCannotBe(t *testing.T) {
 +	return suffixOf(name) == ".go"
  }
 `, `suffixOf\(name\) = .*; name = |name = .*; suffixOf`},
+		{"a count that a helper makes follows from its text", "f.go", `
+ package p
+
+ func marks(path string) int {
+-	total := 0
+-	raw := asBytes(path)
+-	total += tally(raw, colon)
+-	total += tally(raw, star)
+-	return total
++	colons := strings.Count(path, ":")
++	stars := strings.Count(path, "*")
++	return colons + stars
+ }
+`, `(?s)path. = .*tally\(|tally\(.*path. = `},
+		{"a converted length follows from the length", "f.go", `
+ package p
+
+ func (c *Chain) hasNext() bool {
+-	return c.index < len(c.steps)
++	return c.index < capped(len(c.steps))
+ }
+`, `changes the result|only before|only now`},
+		{"a template that is filled in is not made up", "f.rs", `
+-const LINE: &str = "name=!NAME! short=!SHORT! long=!LONG!";
++const LINE: &str = "name=!NAME! long=!LONG! short=!SHORT!";
+ fn describe(flag: &Flag, name: &str, long: &str, out: &mut String) {
++    let short = match flag.short() {
++        None => "".to_string(),
++        Some(byte) => char::from(byte).to_string(),
++    };
+     out.push_str(&LINE.replace("!NAME!", &name).replace("!SHORT!", &short).replace("!LONG!", &long));
+ }
+`, `LINE\.replace.* = "`},
+		{"a list holds what the line above wrote", "f.go", `
+ package p
+
++func isAllowed(kind string) bool {
++	allowed := []string{"application/json"}
++
++	for _, one := range allowed {
++		if one == kind {
++			return true
++		}
++	}
++	return false
++}
+`, `allowed.? = \[`},
 		{"a function that was edited beside its null check gives no null", "Keys.java", `
  class Keys {
    String valid(String key) {
