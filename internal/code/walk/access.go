@@ -38,7 +38,7 @@ func (m *machine) object(n *ir.Node) (value, bool) {
 		return v, false
 	}
 	if n.Optional {
-		if v = m.peek(m.settle(v, asNull)); v.kind == unread && m.testing > 0 && !v.has(made) {
+		if v = m.peek(m.settle(v, asNull)); v.kind == unread && (m.testing > 0 || m.probe.Callee != "") && !v.has(made) {
 			v = m.read(v, asNull)
 		}
 		if v.kind == null {
@@ -169,7 +169,7 @@ func (m *machine) subscript(n *ir.Node, object value) value {
 
 func (m *machine) element(n *ir.Node, object value, i int) value {
 	length := len(object.items()) + len(object.str)
-	if object.kind == list && object.str == unordered {
+	if object.isSet() {
 		m.doubt()
 	} else if object.kind != text {
 		length = len(object.items())

@@ -124,16 +124,7 @@ func (m *machine) invoke(n *ir.Node) value {
 	}
 	m.validate(n)
 	if op := m.dialect.functions[name]; op != "" && !m.shadowed(name) {
-		args := m.evalAll(n.Kids[1:])
-		if v, ok := m.apply(n, op, args); ok {
-			return v
-		}
-		v := m.opaque(n, value{}, args)
-		isLost := textOperations()[op].arity > 0 && slices.ContainsFunc(args, func(arg value) bool { return arg.kind == spoilt })
-		if isLost || v.has(guessed) && op != "isError" && op != "hasattr" {
-			v.in.flags |= beyond // anyone could work out that an invented result is false
-		}
-		return v
+		return m.libraryCall(n, op)
 	}
 	if m.dialect.errors == byErrorValue && len(n.Kids) == 2 && (parseType(name).kind != spoilt || name == "time.Duration") {
 		return m.cast(n, m.eval(n.Kid(1)), name)
@@ -141,6 +132,24 @@ func (m *machine) invoke(n *ir.Node) value {
 	if !callee.Is(ir.Member) {
 		return m.plainCall(n)
 	}
+	return m.methodCall(n)
+}
+
+func (m *machine) libraryCall(n *ir.Node, op string) value {
+	args := m.evalAll(n.Kids[1:])
+	if v, ok := m.apply(n, op, args); ok {
+		return v
+	}
+	v := m.opaque(n, value{}, args)
+	isLost := textOperations()[op].arity > 0 && slices.ContainsFunc(args, func(arg value) bool { return arg.kind == spoilt })
+	if isLost || v.has(guessed) && op != "isError" && op != "hasattr" {
+		v.in.flags |= beyond // anyone could work out that an invented result is false
+	}
+	return v
+}
+
+func (m *machine) methodCall(n *ir.Node) value {
+	callee := n.Kid(0)
 	if m.dialect.errors == byErrorValue {
 		// A Go method may well accept a nil receiver.
 		callee = &ir.Node{Kind: ir.Call, Kids: callee.Kids, Text: callee.Text, Line: callee.Line}
@@ -255,6 +264,7 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 	stateful := ChangesState(n.Kid(0))
 	if round := m.roundOf(n); round != "" {
 		origin = "‹" + label + round
+		v.in.flags |= m.poll(n)
 	} else if stateful || m.scene.polls[n] || len(args) == 0 && !n.Kid(0).Is(ir.Member) {
 		m.serial++
 		origin += "#" + strconv.Itoa(m.serial)

@@ -1,13 +1,17 @@
 package walk
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
 
 // unordered marks a list as a set, of which only what it holds is known.
 const unordered = "set"
+
+func (v value) isSet() bool { return v.kind == list && v.str == unordered }
 
 // longCollection is the length past which a collection is too much for a premise.
 const longCollection = 72
@@ -58,12 +62,32 @@ func (m *machine) lookUp(call *ir.Node) (value, bool) {
 		ends, v := m.evalAll(over.Kids), m.eval(call.Kid(1))
 		return m.lazily(call, func(use) value { return derived(truth(m.isBetween(call, v, ends, over.Name == "..="))) }, v), true
 	case callee.Name == "has" && m.dialect.script && over.Is(ir.Name):
-		if all := m.variable(over.Name); all.in != nil && all.in.literal != nil && all.in.literal.str == unordered {
+		if all := m.variable(over.Name); all.in != nil && all.in.literal != nil && all.in.literal.isSet() {
 			v := m.eval(call.Kid(1))
 			return m.lazily(call, func(use) value { return derived(truth(m.contains(call, all, v))) }, v), true
 		}
 	}
 	return value{}, false
+}
+
+// canLookIn gives a run up in which asking a constant collection for an item would fail:
+// JavaScript's sets have no includes, and Java's List.of and Set.of reject a null.
+func (m *machine) canLookIn(haystack, needle value) {
+	if haystack.in == nil || haystack.in.literal == nil {
+		return
+	}
+	if m.dialect.script && haystack.in.literal.isSet() || m.dialect.identity && m.peek(needle).kind == null {
+		m.refuse()
+	}
+}
+
+var boxes = pairs("int=Integer long=Long short=Short byte=Byte char=Character")
+
+// boxesAlike reports whether Java's contains is given a variable of the very type of its
+// collection's items. An Integer never equals a Long.
+func (m *machine) boxesAlike(call *ir.Node) bool {
+	given := m.side.Types[call.Kid(1).Source()]
+	return given != "" && strings.HasSuffix(m.side.Types[call.Kid(0).Kid(0).Source()], "<"+cmp.Or(boxes[given], given)+">")
 }
 
 func (m *machine) isBetween(n *ir.Node, v value, ends []value, inclusive bool) bool {

@@ -219,6 +219,7 @@ func (m *machine) same(n *ir.Node, a, b value, op string) bool {
 		return a.num == b.num
 	case a.kind == boolean && b.kind == boolean:
 		return a.num == b.num
+	case a.kind == text && b.kind == text && m.dialect.identity && (!m.mayBeText(a) || !m.mayBeText(b)):
 	case a.kind == text && b.kind == text && !byAddress:
 		return a.str == b.str
 	case a.kind != b.kind && m.dialect.dynamic && (a.scalar() || a.kind == list) && b.scalar():
@@ -236,6 +237,16 @@ func (m *machine) same(n *ir.Node, a, b value, op string) bool {
 	}
 	m.doubt()
 	return false
+}
+
+// mayBeText reports whether a value is neither written nor declared as something else, such
+// as a StringBuilder, which equals no String.
+func (m *machine) mayBeText(v value) bool {
+	if v.in == nil {
+		return v.kind == text || !v.scalar()
+	}
+	typ := m.domain(v.in).typ
+	return !typ.alien && (typ.kind == spoilt || typ.kind == text)
 }
 
 // isNull compares a value with a null. If loose, any null equals any other.

@@ -49,7 +49,7 @@ func (m *machine) attempt(n *ir.Node, label string) {
 		}
 	}
 	if failing := m.world.Failure.Call; label != failing {
-		if failing != "" && label == m.scene.labels[n] && Mentions(failing, code.LastName(calleeOf(n))) && !m.makes(failing) {
+		if failing != "" && label == m.scene.labels[n] && Mentions(failing, code.LastName(calleeOf(n))) && m.scene.sitesOf(failing, m.side) == 0 {
 			m.refuse() // this may be the failing call, as this side spells it
 		}
 		if len(m.handlers) > 0 && slices.ContainsFunc(m.world.Facts, func(f Fact) bool { return f.value.kind == text && m.isGiven(n, f) }) {
@@ -70,14 +70,19 @@ func (m *machine) isGiven(call *ir.Node, f Fact) bool {
 	return (call.Is(ir.New) || call.Is(ir.Call) && Mentions("parse int float", firstWord(call.Kid(0).Name))) && Mentions(call.Text, f.Label)
 }
 
-// makes reports whether the side has a call with this label.
-func (m *machine) makes(label string) bool {
-	for n := range ir.Own(m.side.Code...) {
-		if m.scene.labels[n] == label {
-			return true
+// sitesOf counts the calls of a side that have a label.
+func (s *Scene) sitesOf(label string, side *Side) (sites int) {
+	for n := range ir.Own(side.Code...) {
+		if s.labels[n] == label {
+			sites++
 		}
 	}
-	return false
+	return sites
+}
+
+// Recurs reports whether a side makes the failing call in more than one place.
+func (s *Scene) Recurs(f Failure) bool {
+	return slices.ContainsFunc(s.sides(), func(side *Side) bool { return s.sitesOf(f.Call, side) > 1 })
 }
 
 // handled returns the types that a try names, with "" for any.

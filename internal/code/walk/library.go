@@ -86,11 +86,12 @@ func (m *machine) operation(n *ir.Node, op string, args []value) func() value {
 		return func() value { return m.power(first, args[1], op == "floatPower") }
 	case op == "min" || op == "max":
 		return func() value { return m.extreme(op, first, args[1]) }
-	case op == "equalsSafely" && (m.isText(first) || m.isText(args[1])):
+	case op == "equalsSafely" && (m.isText(first) || m.isText(args[1])) && m.mayBeText(first) && m.mayBeText(args[1]):
 		return func() value { return truth(m.equalsSafely(n, first, args[1])) }
 	case op == "equals":
 		return func() value { return truth(m.equal(n, first, args[1], op)) }
 	case op == "contains" && m.searchable(first, args[1]):
+		m.canLookIn(first, args[1])
 		return func() value { return truth(m.contains(n, first, args[1])) }
 	case strings.HasPrefix(op, "checked") || op == "saturatingSub":
 		return func() value { return m.checked(op, m.numeric(first), m.numeric(args[1])) }
@@ -175,7 +176,7 @@ func (m *machine) length(v value, form string) value {
 		n.num = v.num
 	case v.kind == null && m.dialect.errors != byErrorValue:
 		m.refuse()
-	case v.kind != list && v.kind != null && (v.kind != tuple || !m.dialect.floors):
+	case v.kind != list && v.kind != null && (v.kind != tuple || !m.dialect.floors), v.isSet():
 		m.doubt()
 	}
 	n.from, n.base, n.isSize, n.derived = v.from, n.num, true, true
@@ -214,7 +215,9 @@ func (m *machine) contains(n *ir.Node, haystack, needle value) bool {
 		m.doubt()
 	}
 	for i := range all.items() {
-		if m.equal(n, needle, m.item(all, i), "case") {
+		if item := m.item(all, i); m.dialect.identity && item.kind != text && !m.boxesAlike(n) {
+			m.doubt()
+		} else if m.equal(n, needle, item, "case") {
 			return true
 		}
 	}

@@ -262,6 +262,8 @@ type machine struct {
 	captured map[string]bool
 	// meant maps the label of each fact in use to the input that it stood for.
 	meant map[string]string
+	// polled counts the times that each of a loop's polls has been made.
+	polled map[*ir.Node]int
 	// instance maps an input to the type that it was assumed to have.
 	instance map[string]string
 

@@ -2,7 +2,6 @@ package walk
 
 import (
 	"math"
-	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
@@ -26,7 +25,8 @@ func (m *machine) bitwise(n *ir.Node) value {
 	op, a, right := n.Name, m.eval(n.Kid(0)), n.Kid(1)
 	b := m.eval(right)
 	mask := b
-	if op == "&" && right.Is(ir.Unary) && strings.Contains("~^!", right.Name) && right.Kid(0).Is(ir.Name, ir.Number) {
+	inverts := right.Name == "~" || right.Name == "^" || right.Name == "!" && m.dialect.errors == byResult
+	if op == "&" && right.Is(ir.Unary) && inverts && right.Kid(0).Is(ir.Name, ir.Number) {
 		op, mask = "&^", m.eval(right.Kid(0))
 	}
 	if !isWritten(a) && !isWritten(mask) || !canBeNumber(a) || !canBeNumber(mask) {
@@ -89,6 +89,9 @@ func (m *machine) power(a, b value, floats bool) value {
 	a, b = m.plain(a), m.plain(b)
 	if b.num < 0 || b.num > 16 || b.num != math.Trunc(b.num) {
 		m.refuse()
+	}
+	if m.dialect.floors && !b.typ.whole {
+		m.doubt() // Python's result would be a float
 	}
 	if floats {
 		a.typ = numberType{float: true}

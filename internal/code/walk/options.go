@@ -49,16 +49,7 @@ func (m *machine) applyOption(n *ir.Node, op string, args []value) (value, bool)
 		if len(args) != 2 || !m.isOption(v) {
 			break
 		}
-		result, _ := lazy(func() value {
-			if d, other := m.source(v), m.source(args[1]); d != nil && other != nil {
-				d.items().uses |= asPeer
-				other.items().uses |= asPeer
-			}
-			if held, some := isSome(); some {
-				return held
-			}
-			return args[1]
-		})
+		result, _ := lazy(func() value { return m.someOr(v, args[1]) })
 		result.yields = variant
 		return result, true
 	case "unwrapOr":
@@ -80,6 +71,18 @@ func (m *machine) applyOption(n *ir.Node, op string, args []value) (value, bool)
 		})
 	}
 	return value{}, false
+}
+
+// someOr evaluates Option's or.
+func (m *machine) someOr(v, fallback value) value {
+	if d, other := m.source(v), m.source(fallback); d != nil && other != nil {
+		d.items().uses |= asPeer
+		other.items().uses |= asPeer
+	}
+	if held, some := m.isVariant(v, compound(variant, "Some", value{})); some {
+		return held
+	}
+	return fallback
 }
 
 // isOption reports whether a value is known to be one, and no Result or iterator.
@@ -151,7 +154,7 @@ func isPlainClosure(n *ir.Node) bool {
 func (m *machine) takesForOption(call *ir.Node, receiver value) bool {
 	switch name := call.Kid(0).Name; {
 	case name == "map_or":
-		return (receiver.in == nil || receiver.in.call == "") && call.Kid(1).Is(ir.Bool, ir.Number)
+		return (receiver.in == nil || receiver.in.call == "" && !m.domain(receiver.in).typ.alien) && call.Kid(1).Is(ir.Bool, ir.Number)
 	case Mentions(sharedClosures, name):
 		return m.isOption(m.peek(receiver))
 	}

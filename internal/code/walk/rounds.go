@@ -72,6 +72,16 @@ func (m *machine) roundOf(call *ir.Node) string {
 	return roundMark + itemMark(m.rounds[0])
 }
 
+// poll counts a call that has a result for each round. If an earlier round went without it,
+// a reader could not tell which result is its own.
+func (m *machine) poll(call *ir.Node) flags {
+	made := m.polled[call]
+	if set(&m.polled, call, made+1); made != m.rounds[0] {
+		return beyond
+	}
+	return 0
+}
+
 // readsInTurn gives a run up in which a premise about each round would be too long, or could
 // be misread. That is so if what follows from one round's result is looked at in another, or later.
 func (m *machine) readsInTurn(in *input, item int) {

@@ -284,7 +284,7 @@ func (m *machine) itemsOf(n *ir.Node, collection value) []value {
 		return m.count(0, m.whole(v)).items()
 	case v.kind == null && n.Name == "of":
 		m.crash(n.Kid(1), v.absence())
-	case v.str == unordered && v.kind == list:
+	case v.isSet():
 		m.doubt()
 	case direct && (v.kind == list || v.kind == tuple && m.dialect.floors) && len(v.items()) <= maxRounds:
 		for i := range v.items() {

@@ -170,7 +170,7 @@ func (d *dialect) spell(v value) (string, bool) {
 		return v.str, true
 	case list:
 		inner, ok := d.spellAll(v.items())
-		return "[" + inner + "]", ok && !v.seq.lost && v.str != unordered
+		return "[" + inner + "]", ok && !v.seq.lost && !v.isSet()
 	case tuple, variant:
 		if v.kind == variant && v.seq == nil {
 			return v.str, true

@@ -339,12 +339,14 @@ func (m *machine) read(v value, u use) value {
 // constant returns the value of one of the file's constants. The question
 // states it, unless it is what the edit changed.
 func (m *machine) constant(in *input) value {
-	shown := *in.literal
-	if shown.kind == list {
-		shown.str = "" // a set's items are shown as a list's
+	claim := "= "
+	spelling, ok := m.dialect.spell(*in.literal)
+	if in.literal.isSet() {
+		claim = "is the set of "
+		spelling, ok = m.dialect.spellAll(in.literal.items())
 	}
-	if spelling, ok := m.dialect.spell(shown); ok && !m.scene.changedConstant(in.label) {
-		m.note("`" + in.label + "` = " + spelling)
+	if ok && !m.scene.changedConstant(in.label) {
+		m.note("`" + in.label + "` " + claim + spelling)
 	}
 	return *in.literal
 }

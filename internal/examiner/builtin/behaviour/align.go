@@ -158,6 +158,14 @@ func (p place) statements() []*ir.Node {
 	return p.block.Kids
 }
 
+// scope returns the innermost function, or the block if it is in none.
+func (p place) scope() *ir.Node {
+	if len(p.funcs) == 0 {
+		return p.block
+	}
+	return p.funcs[len(p.funcs)-1]
+}
+
 // function returns the name of the innermost function that has one.
 func (p place) function() string {
 	for _, fn := range slices.Backward(p.funcs) {

@@ -42,13 +42,13 @@ func (r *region) computesAnew(argument *ir.Node) bool {
 func (r *region) isSameCall(call *ir.Node, argument int) bool {
 	name := call.Kid(0).Name
 	isSpread := func(n *ir.Node) bool { return n.Is(ir.Other) }
-	if len(callsByName(r.after)[name]) != 1 || slices.ContainsFunc(call.Kids[1:], isSpread) {
+	if !isSoleUse(callsByName(r.after)[name], r.after.Code...) || slices.ContainsFunc(call.Kids[1:], isSpread) {
 		return false
 	} else if r.before == nil || len(callsByName(r.before)[name]) == 0 {
 		return true
 	}
 	was := callsByName(r.before)[name]
-	return len(was) == 1 && !r.edits(name) && len(was[0].Kids) == len(call.Kids) && !slices.ContainsFunc(was[0].Kids[1:], isSpread) &&
+	return isSoleUse(was, r.before.Code...) && !r.edits(name) && len(was[0].Kids) == len(call.Kids) && !slices.ContainsFunc(was[0].Kids[1:], isSpread) &&
 		keywordOf(was[0].Kid(argument)) == keywordOf(call.Kid(argument)) && !isInLoop(was[0], r.before)
 }
 

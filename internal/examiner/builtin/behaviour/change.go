@@ -99,26 +99,11 @@ func readFile(path string, lang code.Language, tree *code.Node) *file {
 	if root == nil {
 		root = &ir.Node{Kind: ir.Block}
 	}
-	bindings := ir.Bindings(root)
+	bindings := bindingsOf(lang, root)
 	return &file{
-		path: path, root: root, constants: constantsOf(root, bindings), bindings: bindings, globals: ir.Globals(root, bindings),
+		path: path, root: root, constants: constantsOf(lang, root, bindings), bindings: bindings, globals: ir.Globals(root, bindings),
 		types: map[*ir.Node]map[string]string{}, bound: map[*ir.Node]map[string]int{},
 	}
-}
-
-// constantsOf returns a file's constants, less the collections that it alters.
-func constantsOf(root *ir.Node, bindings map[string]int) map[string]*ir.Node {
-	constants := ir.Constants(root, bindings)
-	root.Walk(func(n *ir.Node) bool {
-		target := n.Kid(0)
-		if n.Is(ir.Assign, ir.Effect) && target.Is(ir.Index, ir.Member, ir.Slice) || n.Is(ir.Call) && target.Is(ir.Member) && walk.ChangesState(target) {
-			if altered := target.Kid(0); ir.IsCollection(constants[altered.Name].Kid(1)) {
-				delete(constants, altered.Name)
-			}
-		}
-		return true
-	})
-	return constants
 }
 
 // touched returns the nodes that span a changed line or use a changed constant.

@@ -20,7 +20,7 @@ var howOften = []string{"never", "once", "twice", "3 times", "more"}
 func askCount(s *study) *draft {
 	var best *draft
 	for _, callee := range s.repeatedCallees() {
-		counted := s.probing(walk.Probe{Callee: callee, Counts: true}, s.before != nil && len(callsByName(s.before)[callee]) == 1)
+		counted := s.probing(walk.Probe{Callee: callee, Counts: true}, s.before != nil && isSoleUse(callsByName(s.before)[callee], s.oldScope))
 		d := counted.compareCounts()
 		if d == nil {
 			d = counted.sortByCount()
@@ -45,12 +45,30 @@ func (s *study) repeatedCallees() (names []string) {
 			if call == nil || n.Is(ir.Assign) && !s.scene.Polls(call) || !s.isAction(call) {
 				continue
 			}
-			if name := call.Kid(0).Name; len(byName[name]) == 1 && !slices.Contains(names, name) && len(names) < maxCounted {
+			if name := call.Kid(0).Name; isSoleUse(byName[name], s.scope) && !slices.Contains(names, name) && len(names) < maxCounted {
 				names = append(names, name)
 			}
 		}
 	}
 	return names
+}
+
+// isSoleUse reports whether there is just one call, and some code has no other word of its
+// callee: a second call, a closure or a callback could add to the count.
+func isSoleUse(calls []*ir.Node, in ...*ir.Node) bool {
+	if len(calls) != 1 {
+		return false
+	}
+	callee, uses := calls[0].Kid(0), 0
+	for _, statement := range in {
+		statement.Walk(func(n *ir.Node) bool {
+			if n.Is(callee.Kind) && n.Name == callee.Name {
+				uses++
+			}
+			return true
+		})
+	}
+	return uses == 1
 }
 
 // changedLoops returns the bodies of the region's loops in which anything changed.

@@ -22,6 +22,8 @@ type region struct {
 	function      string
 	// closure is the nameless function that holds it, if they start on one line.
 	closure *ir.Node
+	// scope and oldScope are the functions that hold its sides, or else their blocks.
+	scope, oldScope *ir.Node
 	// whole is set if the region is its function's body.
 	whole bool
 	// partial is set if it reads a variable that a changed line above defines,
@@ -206,10 +208,11 @@ func (c *change) window(old, now place, cells []cell, w [2]int) []*region {
 			r.neighbours = append(r.neighbours, cells[i].now...)
 		}
 	}
-	r.after.EndsFunction = now.ends && w[1] == len(cells)
+	r.after.EndsFunction, r.scope = now.ends && w[1] == len(cells), now.scope()
 	if len(both.old) > 0 && c.selfContained(cells, w) && !c.tradesTests(old, now, both) {
 		r.before, r.dropped = c.old.side(both.old, old.funcs), c.tests(both.old)
 		r.before.EndsFunction = old.ends && w[1] == len(cells)
+		r.whole, r.oldScope = r.whole && len(both.old) == len(old.block.Kids), old.scope()
 	}
 	r.locate(cells[w[0]:w[1]])
 	r.partial, r.looped = now.listed || c.definedAbove(now, both.now[0], r.added), now.looped

@@ -7,9 +7,26 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func TestNoQuestionSaysWhatCannotBe(t *testing.T) {
+// A forbidden is an edit, and a pattern that no question about it may match.
+type forbidden struct{ name, file, edit, never string }
+
+func neverSays(t *testing.T, cases []forbidden) {
 	needGrammars(t)
-	for _, c := range []struct{ name, file, edit, never string }{
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			found, _ := findings(readChange(editOf(t, c.file, c.edit[1:])))
+			for _, f := range found {
+				for seed := range uint64(8) {
+					q := f.remake(seed)
+					assert.NotRegexp(t, c.never, q.Prompt+"\n"+strings.Join(q.Choices, "\n"))
+				}
+			}
+		})
+	}
+}
+
+func TestNoQuestionSaysWhatCannotBe(t *testing.T) {
+	neverSays(t, []forbidden{
 		{"a statement has no value", "Tag.java", `
  class Tag {
 -  public static int Defined = 1;
@@ -207,15 +224,5 @@ func TestNoQuestionSaysWhatCannotBe(t *testing.T) {
    }
  }
 `, `fails? on a null`},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			found, _ := findings(readChange(editOf(t, c.file, c.edit[1:])))
-			for _, f := range found {
-				for seed := range uint64(8) {
-					q := f.remake(seed)
-					assert.NotRegexp(t, c.never, q.Prompt+"\n"+strings.Join(q.Choices, "\n"))
-				}
-			}
-		})
-	}
+	})
 }

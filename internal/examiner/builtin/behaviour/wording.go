@@ -97,7 +97,7 @@ func (s *study) pose(kind quiz.Kind, p *premises, compared bool, ask string) qui
 
 // sayFailure words what a failing call does.
 func (s *study) sayFailure(f walk.Failure) string {
-	if s.probe.Counts {
+	if s.probe.Counts || s.scene.Recurs(f) {
 		return s.scene.Says(f) + everyTime
 	}
 	return s.scene.Says(f)
