@@ -144,6 +144,15 @@ func TestSettingsAreComparedByStructure(t *testing.T) {
 	}
 }
 
+func TestASettingIsNotMisreadByItsSpelling(t *testing.T) {
+	before := `{"python": "3.9", "strict": "false", "rate": 1.5, "burst": 2, "quiet": true}`
+	after := `{"python": "3.12", "strict": false, "rate": 2.25, "burst": 1, "quiet": false}`
+	found := verdicts(t, New(changeOf(t, files{"a.json": before}, files{"a.json": after})))
+	assert.True(t, found["`rate` goes up"])
+	assert.NotContains(t, found, "`python` goes down")
+	assert.NotContains(t, found, "`strict` stays as it was")
+}
+
 func TestEveryEditHasQuestions(t *testing.T) {
 	index := func(mode, id string) func(*gittest.Repo) {
 		return func(r *gittest.Repo) {

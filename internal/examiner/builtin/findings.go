@@ -92,6 +92,9 @@ func (s setting) claims(name string) (claims []claim, worth int) {
 		return nil, 0
 	}
 	was, now := s.before.Text, s.after.Text
+	if was == now && s.before.Kind != s.after.Kind {
+		return nil, 0 // "false" is not false, though a claim would spell both alike
+	}
 	c, worth := s.direction(name)
 	if c.truth != "" {
 		claims = append(claims, c)
@@ -168,7 +171,7 @@ func (s setting) direction(name string) (claim, int) {
 	}
 	x, _ := strconv.ParseFloat(a[1], 64)
 	y, _ := strconv.ParseFloat(b[1], 64)
-	if x == y && was != now {
+	if x == y && was != now || mayBeVersions(a[1], b[1], cmp.Compare(x, y)) {
 		return claim{}, 0
 	}
 	return say(cmp.Compare(y, x), "goes down", "stays the same", "goes up"), worthSwitch
@@ -178,6 +181,16 @@ var (
 	quantity = lazy.Regexp(`^(-?(?:0|[1-9]\d{0,14})(?:\.\d+)?)([A-Za-z%]{0,3})$`)
 	release  = lazy.Regexp(`^([\^~=]?|>=|[\w./-]+@)v?(\d{1,9})(?:\.\d{1,9})*$`)
 )
+
+// mayBeVersions reports whether two decimals would be in another order as versions, as 3.9
+// and 3.12 are.
+func mayBeVersions(a, b string, order int) bool {
+	majorA, minorA, _ := strings.Cut(a, ".")
+	majorB, minorB, _ := strings.Cut(b, ".")
+	x, _ := strconv.Atoi(minorA)
+	y, _ := strconv.Atoi(minorB)
+	return majorA == majorB && cmp.Compare(x, y) != order
+}
 
 // versionMove claims whether a version crosses a major release.
 func versionMove(name, was, now string) claim {
