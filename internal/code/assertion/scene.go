@@ -22,9 +22,15 @@ type Scene struct {
 // doesNotCount finds the marks of a test that may be skipped, or is meant to fail.
 var doesNotCount = lazy.Regexp(`\b([sS]kip\w*|todo|xfail|fails|failing|x(it|test|describe)|Disabled\w*|should_panic|expectedFailure)\b|@Ignore|#\[ignore|expected *=`)
 
+// waivesModule finds such a mark that pytest gives to every test of a file or a class.
+var waivesModule = lazy.Regexp(`(?m)^\s*pytestmark *= *(\[[^\]]*)?[\w.]*\b(skip|xfail)`)
+
 // Scenes returns the scenes of the tests in a file that overlap some lines. A test that
 // may be skipped, or is meant to fail, has none.
 func Scenes(file *ir.Node, source string, lines []int) (scenes []Scene) {
+	if waivesModule().MatchString(source) {
+		return nil
+	}
 	text := strings.Split(source, "\n")
 	var visit func(block *ir.Node, around []*ir.Node)
 	visit = func(block *ir.Node, around []*ir.Node) {

@@ -37,6 +37,7 @@ func TestATestThatNeedNotPassHasNoScene(t *testing.T) {
 	}{
 		{code.Python, "@pytest.mark.xfail\n", "%sdef test_f():\n    assert f(1) == 2\n"},
 		{code.Python, "@pytest.mark.skipif(\n    slow,\n)\n", "%sclass TestF:\n    def test_f(self):\n        assert f(1) == 2\n"},
+		{code.Python, "pytestmark = [pytest.mark.slow, pytest.mark.xfail]\n", "%sdef test_f():\n    assert f(1) == 2\n"},
 		{code.JavaScript, ".skip", "test%s('f', () => { expect(f(1)).toBe(2) })\n"},
 		{code.JavaScript, "x", "%sdescribe('f', () => { it('is', () => { expect(f(1)).toBe(2) }) })\n"},
 		{code.Rust, "#[should_panic]\n", "#[test]\n%sfn is() { assert_eq!(f(1), 2); }\n"},

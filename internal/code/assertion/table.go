@@ -42,6 +42,9 @@ var (
 
 // Tables returns the tables of Go's tests and of pytest's parametrize that overlap some lines.
 func Tables(lang code.Language, tree *code.Node, lines []int) (tables []Table) {
+	if tree == nil || waivesModule().MatchString(tree.Text) {
+		return nil
+	}
 	for _, fn := range code.Functions(lang, tree) {
 		test, name := fn.Node, code.LastName(fn.Name)
 		if test.Parent.Is("decorated_definition") {
@@ -56,8 +59,9 @@ func Tables(lang code.Language, tree *code.Node, lines []int) (tables []Table) {
 				columns, records = pytestTable(n)
 			}
 			for _, column := range columns {
-				// A column that the test never reads expects nothing.
-				if expects().MatchString(column) && walk.Mentions(test.Text[n.End()-test.Start:], column) {
+				// A column that the test never reads, or asserts to differ, expects nothing.
+				body := test.Text[n.End()-test.Start:]
+				if expects().MatchString(column) && walk.Mentions(body, column) && (lang == code.Go || !walk.Mentions(body, "!= "+column)) {
 					tables = append(tables, Table{name, column, rowsOf(lang, columns, records, column)})
 				}
 			}
