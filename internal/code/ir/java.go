@@ -17,7 +17,7 @@ var javaRules = sync.OnceValue(table{
 	"null_literal":                                 {kind: Null, name: "."},
 	"parenthesized_expression condition":           {slots: "#0", fix: unwrap},
 	"expression_statement finally_clause":          {slots: "#0", fix: unwrap},
-	"synchronized_statement":                       {slots: "body", fix: unwrap},
+	"synchronized_statement":                       {kind: With, slots: "@parenthesized_expression body", fix: javaLock},
 	"cast_expression":                              {name: "type", slots: "value", fix: javaCast},
 	"array_initializer":                            {kind: List, slots: "*"},
 	"array_creation_expression method_reference":   {kind: Record, slots: "*"},
@@ -30,7 +30,7 @@ var javaRules = sync.OnceValue(table{
 	"binary_expression":                            {kind: Binary, name: "operator", slots: "left right"},
 	"instanceof_expression":                        {kind: Is, name: "right|pattern", slots: "left"},
 	"ternary_expression":                           {kind: If, slots: "- condition consequence alternative"},
-	"method_declaration constructor_declaration":   {kind: Func, name: "name", slots: "parameters body"},
+	"method_declaration constructor_declaration":   {kind: Func, name: "name", typ: "type", slots: "parameters body"},
 	"lambda_expression":                            {kind: Func, slots: "parameters {body", fix: javaLambda},
 	"formal_parameters inferred_parameters":        {kind: List, slots: "*", fix: parameters},
 	"formal_parameter":                             {kind: Param, name: "name", typ: "type", fix: javaDimensions},
@@ -89,6 +89,11 @@ func javaCall(l *lowerer, src *code.Node, n *Node) *Node {
 var javaChecks = map[string]bool{
 	"Validate.isTrue": true, "Validate.isFalse": false, "Assert.isTrue": true, "Assert.state": true,
 	"Preconditions.checkArgument": true, "Preconditions.checkState": true,
+}
+
+func javaLock(_ *lowerer, src *code.Node, n *Node) *Node {
+	n.Kids[0] = at(pick(src, "@parenthesized_expression"), List, "", n.Kid(0))
+	return n
 }
 
 func javaLambda(l *lowerer, src *code.Node, n *Node) *Node {

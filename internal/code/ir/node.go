@@ -83,8 +83,10 @@ type Node struct {
 	// Optional is set on a Member, Index or Call that is written with ?.
 	// and on a Param that is a named result.
 	Optional bool
-	Name     string
-	// Type is the declared type of a Param or an Assign, as written.
+	// Awaited is set on the operand of an await.
+	Awaited bool
+	Name    string
+	// Type is the declared type of a Param or an Assign, or a Java method's result, as written.
 	Type string
 	Kids []*Node
 	// Text is the source, from Line to End. Whole is the source of the

@@ -18,7 +18,7 @@ var scriptRules = sync.OnceValue(table{
 	"true false":                            {kind: Bool, name: "."},
 	"null undefined":                        {kind: Null, name: "."},
 	"parenthesized_expression":              {slots: "#0", fix: unwrap},
-	"await_expression":                      {slots: "#0", fix: unwrap},
+	"await_expression":                      {slots: "#0", fix: awaited},
 	"non_null_expression":                   {slots: "#0", fix: scriptNonNull},
 	"as_expression satisfies_expression":    {slots: "#0", fix: unwrap},
 	"expression_statement":                  {slots: "#0", fix: scriptStatement},

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -135,6 +136,8 @@ func (m *machine) subscript(n *ir.Node, object value) value {
 	}
 	walked := m.isWalked(object, n.Kid(1))
 	switch {
+	case !m.dialect.dynamic && (object.kind == unread || object.kind >= present) && object.kind != sized && m.isNegative(key):
+		m.refuse() // it fails whatever the length is, unless this is a map
 	case object.kind == list || object.kind == text || object.kind == tuple:
 		return m.element(n, m.read(object, asItems), m.whole(key))
 	case object.kind == sized && key.kind != text:
@@ -188,6 +191,26 @@ func (m *machine) element(n *ir.Node, object value, i int) value {
 	return value{kind: char, num: float64(object.str[i]), place: positionIn(object, i), derived: true}
 }
 
+func (m *machine) isNegative(v value) bool {
+	v = m.peek(v)
+	return v.kind == number && v.num < 0
+}
+
+// takesItem gives a run up in which a method asks a list for an item that it has not got,
+// since a question assumes that calls succeed.
+func (m *machine) takesItem(call *ir.Node, receiver value, args []value) {
+	name, place := call.Kid(0).Name, integer(0)
+	if name == "get" && m.dialect.identity && len(args) == 1 {
+		place = m.peek(args[0])
+	} else if m.dialect.script || len(args) > 0 || !Mentions("first last pop getFirst getLast removeFirst removeLast", name) {
+		return
+	}
+	receiver = m.peek(receiver)
+	if (receiver.kind == sized || receiver.kind == list) && place.kind == number && (place.num < 0 || place.num >= receiver.num+float64(len(receiver.items()))) {
+		m.refuse()
+	}
+}
+
 func (m *machine) outOfRange(n *ir.Node) value {
 	if !m.dialect.script {
 		m.crash(n, "an index out of range")
@@ -201,6 +224,8 @@ func (m *machine) slice(n *ir.Node, object value, from, to *ir.Node) value {
 	object = m.deref(object, n)
 	ends := m.evalAll([]*ir.Node{from, to})
 	switch {
+	case !m.dialect.dynamic && slices.ContainsFunc(ends, m.isNegative):
+		m.refuse()
 	case m.isText(object):
 	case !object.known() || object.kind == present || object.kind == truthy || object.kind == filled:
 		return m.inside(n, object, "["+ends[0].origin()+":"+ends[1].origin()+"]")

@@ -180,7 +180,7 @@ func (m *machine) numeric(v value) value {
 // calculate does arithmetic, wherever its result is the same for every type
 // that the operands could have.
 func (m *machine) calculate(op string, a, b value) value {
-	r := value{kind: number, derived: true, from: a.from, base: a.base, isSize: a.isSize, typ: combine(a.typ, b.typ)}
+	r := value{kind: number, derived: true, from: a.from, base: a.base, isSize: a.isSize, typ: m.typeOfResult(a, b)}
 	if a.from == nil {
 		r.from, r.base, r.isSize = b.from, b.base, b.isSize
 	}
@@ -207,6 +207,21 @@ func (m *machine) calculate(op string, a, b value) value {
 		m.refuse()
 	}
 	return r
+}
+
+// typeOfResult is the type of a sum. In Go, a constant such as 2.0 takes the other operand's.
+func (m *machine) typeOfResult(a, b value) numberType {
+	if b.typ.float {
+		a, b = b, a
+	}
+	isUntyped := a.typ.float && a.from == nil && !a.derived && a.num == math.Trunc(a.num)
+	switch {
+	case m.dialect.errors != byErrorValue || !isUntyped || b.typ.float:
+		return combine(a.typ, b.typ)
+	case b.typ.bits > 0:
+		return b.typ
+	}
+	return numberType{}
 }
 
 func combine(a, b numberType) numberType {

@@ -168,6 +168,7 @@ func (m *machine) methodCall(n *ir.Node) value {
 		return m.subscript(n, receiver)
 	}
 	args := m.evalAll(n.Kids[1:])
+	m.takesItem(n, receiver, args)
 	if op := m.dialect.methods[n.Kid(0).Name]; op != "" && (!receiver.has(constant) || receiver.in.literal != nil || op == "equals") {
 		if v, ok := m.apply(n, op, append([]value{receiver}, args...)); ok {
 			return v
@@ -209,6 +210,9 @@ func (m *machine) plainCall(n *ir.Node) value {
 	args := m.evalAll(n.Kids[1:])
 	if name := code.LastName(callee.Name); m.dialect.errors == byResult && callee.Is(ir.Name) && !ir.IsVariable(name) {
 		return compound(variant, callee.Name, args...)
+	}
+	if m.dialect.errors == byErrorValue && callee.Name == "make" && slices.ContainsFunc(args, m.isNegative) {
+		m.refuse()
 	}
 	if m.dialect.errors == byErrorValue && len(args) > 0 && slices.Contains([]string{"delete", "copy", "clear"}, callee.Name) {
 		m.disturb(args[0])
@@ -282,12 +286,24 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 	} else if makesEmpty(n) {
 		v.in.flags |= empty
 	}
-	if makesError(n.Kid(0).Name) {
+	if m.side.Unawaited[n] {
+		return m.promise(v)
+	} else if makesError(n.Kid(0).Name) {
 		v.in.call = ""
 	} else if (!n.Kid(0).Is(ir.Member) || m.dialect.methods[n.Kid(0).Name] == "") && !m.isDependable(n) {
 		m.attempt(n, label)
 	}
 	return v
+}
+
+// promise returns what a call gives that is not awaited. A premise would speak of its result
+// or its failure, of which this code sees neither.
+func (m *machine) promise(v value) value {
+	if v.in.call == m.world.Failure.Call {
+		m.refuse()
+	}
+	v.in.call = ""
+	return v.with(beyond)
 }
 
 // isDependable reports whether nobody would expect a call to fail. That takes in a

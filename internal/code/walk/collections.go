@@ -1,9 +1,7 @@
 package walk
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
@@ -79,15 +77,6 @@ func (m *machine) canLookIn(haystack, needle value) {
 	if m.dialect.script && haystack.in.literal.isSet() || m.dialect.identity && m.peek(needle).kind == null {
 		m.refuse()
 	}
-}
-
-var boxes = pairs("int=Integer long=Long short=Short byte=Byte char=Character")
-
-// boxesAlike reports whether Java's contains is given a variable of the very type of its
-// collection's items. An Integer never equals a Long.
-func (m *machine) boxesAlike(call *ir.Node) bool {
-	given := m.side.Types[call.Kid(1).Source()]
-	return given != "" && strings.HasSuffix(m.side.Types[call.Kid(0).Kid(0).Source()], "<"+cmp.Or(boxes[given], given)+">")
 }
 
 func (m *machine) isBetween(n *ir.Node, v value, ends []value, inclusive bool) bool {

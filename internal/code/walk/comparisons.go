@@ -26,7 +26,11 @@ func (m *machine) compare(n *ir.Node, a, b value) bool {
 }
 
 func (m *machine) equality(n *ir.Node, a, b value, op string) bool {
-	return m.agreed(n.Kid(0).Source()+" "+op+" "+n.Kid(1).Source(), m.equal(n, a, b, op))
+	result := m.equal(n, a, b, op)
+	if m.dialect.identity {
+		m.unboxOperands(n, a, b)
+	}
+	return m.agreed(n.Kid(0).Source()+" "+op+" "+n.Kid(1).Source(), result)
 }
 
 // agreed returns a test's result, unless the world assumes the opposite. That
@@ -44,6 +48,9 @@ func (m *machine) isIn(n *ir.Node, a, b value) bool {
 	}
 	if b = m.deref(b, n); !m.dialect.script && m.searchable(b, a) {
 		return m.contains(n, b, a)
+	}
+	if b.in != nil && m.epoch[b.in.origin] > 0 {
+		m.doubt() // the code has just altered what it holds
 	}
 	return m.assume(m.labelOfTest(n, "in"), a.origin()+" in "+b.origin(), b)
 }

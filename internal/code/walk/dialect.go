@@ -51,8 +51,9 @@ type dialect struct {
 	// dependable lists the calls, and with a dot the modules, that nobody would
 	// expect to fail.
 	dependable []string
-	// parents maps the standard exceptions to their base class.
-	parents map[string]string
+	// parents maps the standard exceptions to their base class, and rareParents those that are
+	// never offered as a failure.
+	parents, rareParents map[string]string
 	// aliases maps their other names to those.
 	aliases map[string]string
 	// everyday lists those of them that any call might raise.
@@ -124,7 +125,9 @@ func pythonDialect() *dialect {
 		dependable: strings.Fields("str repr type range hasattr callable print format _ logger. log. warnings."),
 		halts:      strings.Fields("sys.exit exit quit os._exit"),
 		everyday:   strings.Fields("TypeError KeyError RuntimeError AttributeError"), unlikely: "KeyboardInterrupt",
-		aliases: pairs(`IOError=OSError EnvironmentError=OSError WindowsError=OSError os.error=OSError socket.error=OSError select.error=OSError`),
+		aliases: pairs(`IOError=OSError EnvironmentError=OSError WindowsError=OSError os.error=OSError socket.error=OSError select.error=OSError
+			socket.timeout=TimeoutError json.decoder.JSONDecodeError=JSONDecodeError json.JSONDecodeError=JSONDecodeError`),
+		rareParents: pairs(rarePythonExceptions),
 		parents: pairs(`Exception=BaseException KeyboardInterrupt=BaseException SystemExit=BaseException
 			GeneratorExit=BaseException ValueError=Exception TypeError=Exception LookupError=Exception
 			KeyError=LookupError IndexError=LookupError AttributeError=Exception OSError=Exception
@@ -189,6 +192,7 @@ func javaDialect() *dialect {
 		properties: pairs("length=len"),
 		halts:      []string{"System.exit"},
 		everyday:   strings.Fields("NullPointerException IllegalStateException IllegalArgumentException"), unlikely: "OutOfMemoryError",
+		rareParents: pairs(rareJavaExceptions),
 		parents: pairs(`Exception=Throwable Error=Throwable AssertionError=Error RuntimeException=Exception
 			IOException=Exception FileNotFoundException=IOException EOFException=IOException
 			VirtualMachineError=Error OutOfMemoryError=VirtualMachineError StackOverflowError=VirtualMachineError

@@ -1,8 +1,6 @@
 package walk
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -15,25 +13,6 @@ func (s *Scene) mayFail(f Failure) {
 	if !slices.Contains(s.Failures, f) {
 		s.Failures = append(s.Failures, f)
 	}
-}
-
-// Relatives returns failures of the same call with standard exceptions: the
-// classes just above and below those that handlers name, and a few others.
-func (s *Scene) Relatives(f Failure) (related []Failure) {
-	if f.Raises == "" && f.Call != "" && s.dialect.unlikely != "" {
-		return []Failure{{f.Call, s.dialect.everyday[0]}, {f.Call, s.dialect.unlikely}}
-	} else if f.Raises == "" {
-		return nil
-	}
-	named := func(class string) bool { return slices.Contains(s.Failures, Failure{f.Call, class}) }
-	for _, class := range slices.Sorted(maps.Keys(s.dialect.parents)) {
-		if parent := s.dialect.parents[class]; named(parent) || slices.Contains(s.dialect.everyday, class) {
-			related = append(related, Failure{f.Call, class})
-		} else if named(class) && s.dialect.parents[parent] != "" && parent != "Exception" {
-			related = append(related, Failure{f.Call, parent})
-		}
-	}
-	return related
 }
 
 // attempt makes an opaque call, which raises if it is the one that fails.
@@ -172,56 +151,15 @@ func (m *machine) handler(try *ir.Node, e *exit) *ir.Node {
 	return nil
 }
 
-// isA reports whether an exception is of a handler's type. Beyond the standard
-// classes it knows only that types which one piece of code lists side by side
-// are probably unrelated, and it states that.
-func (m *machine) isA(raised, handler string) bool {
-	parents, aliases := m.dialect.parents, m.dialect.aliases
-	raised, handler = cmp.Or(aliases[raised], raised), cmp.Or(aliases[handler], handler)
-	if raised == handler || m.catchesAll(handler) && handler != "Exception" {
-		return true
-	}
-	if parents[raised] != "" && parents[handler] != "" {
-		for t := raised; t != ""; t = parents[t] {
-			if t == handler {
-				return true
-			}
-		}
-		return false
-	}
-	if handler == "Exception" && (raised == "" || strings.HasSuffix(raised, "Exception")) {
-		return true
-	}
-	if handler == "Exception" && raised != "?" {
-		m.note("`" + raised + "` is an `Exception`")
-		return true
-	}
-	// A standard class derives from no other kind.
-	if name := code.LastName(handler); slices.Contains(m.dialect.everyday, raised) && !ir.IsVariable(name) && name != strings.ToUpper(name) && parents[name] == "" {
-		return false
-	}
-	if !m.scene.listsBoth(raised, handler) {
-		m.refuse()
-	}
-	m.note("exception classes are unrelated, unless both are standard ones")
-	return false
-}
-
-func (s *Scene) listsBoth(a, b string) bool {
-	for _, side := range s.sides() {
-		for n := range ir.Own(side.Code...) {
-			if n.Is(ir.Try) && a != "" && slices.Contains(handled(n), a) && slices.Contains(handled(n), b) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // with runs a with statement. Its manager may swallow an exception, unless it
 // is a file or a lock.
 func (m *machine) with(n *ir.Node) {
-	m.evalAll(n.Kid(0).Kids)
+	resources := m.evalAll(n.Kid(0).Kids)
+	if m.dialect.identity { // synchronized
+		m.deref(resources[0], n.Kid(0).Kid(0))
+		m.eval(n.Kid(1))
+		return
+	}
 	taken := m.catch(func() { m.eval(n.Kid(1)) })
 	if taken == nil {
 		return

@@ -151,16 +151,16 @@ func (m *machine) conditional(n *ir.Node) value {
 	}
 	if m.testing > 0 || m.scene.changed[n.Kid(1)] {
 		if m.decide(n.Kid(1)) {
-			return m.eval(n.Kid(2))
+			return m.promote(n, n.Kid(2), m.eval(n.Kid(2)))
 		}
-		return m.eval(n.Kid(3))
+		return m.promote(n, n.Kid(3), m.eval(n.Kid(3)))
 	}
 	condition := m.eval(n.Kid(1))
 	return m.either(n, condition, func(arms []value) value {
 		if m.truthOf(condition) {
-			return m.arm(n.Kid(2), arms, 0)
+			return m.promote(n, n.Kid(2), m.arm(n.Kid(2), arms, 0))
 		}
-		return m.arm(n.Kid(3), arms, 1)
+		return m.promote(n, n.Kid(3), m.arm(n.Kid(3), arms, 1))
 	}, n.Kid(2), n.Kid(3))
 }
 

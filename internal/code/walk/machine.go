@@ -34,6 +34,16 @@ type Side struct {
 	Results []string
 	// Parameters are the names that the function's caller gives values to.
 	Parameters []string
+	// Returns is the function's declared result. Overridden is set if a finally or a deferred
+	// closure outside the code may put another in place of what the code returns.
+	Returns    string
+	Overridden bool
+	// Shared are the variables that the code writes, and a closure that it names does too.
+	Shared []string
+	// Declared, if the code defers anything, are the variables that its own block already has.
+	Declared []string
+	// Unawaited holds the file's calls that only give a promise, from [ir.Unawaited].
+	Unawaited map[*ir.Node]bool
 	// Above is the source of the few statements before the code.
 	Above string
 	// Bound counts the bindings of each variable in the function.
@@ -383,6 +393,9 @@ func (s *Scene) machine(side *Side, w *World, probe Probe) *machine {
 }
 
 func (m *machine) run() {
+	for _, name := range m.side.Shared {
+		set(&m.captured, name, true)
+	}
 	taken := m.catch(func() {
 		if m.side.IsCondition {
 			m.statements(m.side.Code[:len(m.side.Code)-1])
@@ -409,7 +422,7 @@ func (m *machine) leave(e *exit) {
 	if e.kind == ir.Return && m.dialect.errors == byErrorValue && m.trace.Failed {
 		m.noteReturned(e.value)
 	}
-	if e.kind == ir.Return && m.probe.Result && m.catch(func() { m.report(e.value) }) != nil {
+	if e.kind == ir.Return && m.probe.Result && (m.side.Overridden || m.catch(func() { m.report(e.value) }) != nil) {
 		m.refuse()
 	}
 }

@@ -11,6 +11,9 @@ import (
 func (m *machine) store(target *ir.Node, v value) {
 	object := m.deref(m.eval(target.Kid(0)), target)
 	suffix := "." + target.Name
+	if target.Name == "*" && m.usesFieldOf(target.Kid(0)) {
+		m.refuse() // all of its fields are written at once
+	}
 	if target.Is(ir.Index) {
 		if object.kind == list {
 			m.refuse()
@@ -32,6 +35,24 @@ func (m *machine) store(target *ir.Node, v value) {
 	}
 	if object.in != nil {
 		set(&m.fields, m.within(object)+suffix, field{target.Source(), v})
+	}
+}
+
+func (m *machine) usesFieldOf(pointer *ir.Node) bool {
+	for n := range ir.Own(m.side.Code...) {
+		if n.Is(ir.Member) && n.Name != "*" && n.Kid(0).Sum == pointer.Sum {
+			return true
+		}
+	}
+	return false
+}
+
+// writeThrough gives a run up in which Rust writes through a reference that this code took
+// into something else, as `if let Some(n) = o { *n += 1 }` does.
+func (m *machine) writeThrough(assignment *ir.Node) {
+	held := m.local(assignment.Kid(0).Name)
+	if held != nil && strings.HasPrefix(assignment.Text, "*") && m.dialect.errors == byResult && !strings.HasSuffix(strings.TrimRight(held.value.origin(), "?"), "›") {
+		m.refuse()
 	}
 }
 

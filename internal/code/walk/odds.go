@@ -30,6 +30,13 @@ func (f Fact) denies(other Fact) bool {
 	if f.IsScalar() && (strings.HasPrefix(other.Label, f.Label+".") || strings.HasPrefix(other.Label, f.Label+" as ") || strings.HasSuffix(other.Label, " in "+f.Label)) {
 		return true
 	}
+	if test, ofIt := strings.CutSuffix(other.Label, "("+f.Label+")"); f.value.kind == number && ofIt && strings.EqualFold(code.LastName(test), "isNaN") {
+		return other.affirms()
+	}
+	// What is the same is equal.
+	if a, b, isTest := strings.Cut(other.Label, " == "); isTest && (f.Label == a+" === "+b || f.Label == a+" is "+b) {
+		return f.affirms() && !other.affirms()
+	}
 	if f.value.kind == sized && other.Label == f.Label+".size" {
 		return other.value.num != f.value.num
 	}

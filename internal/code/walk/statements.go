@@ -86,7 +86,9 @@ func (m *machine) simple(n *ir.Node) (value, *exit) {
 		if m.probe.Result && m.scene.changed[n.Kid(0)] && IsPredicate(m.scene.lang, n.Kid(0)) {
 			return value{}, &exit{kind: ir.Return, value: m.answer(n.Kid(0))}
 		}
-		return value{}, &exit{kind: ir.Return, value: m.eval(n.Kid(0))}
+		v := m.eval(n.Kid(0))
+		m.unboxInto(m.side.Returns, n, n.Kid(0), v)
+		return value{}, &exit{kind: ir.Return, value: v}
 	case ir.Break, ir.Continue:
 		// A labelled statement is never run, so the label lies outside this code. Rust
 		// puts its labels on the loop itself.
@@ -165,9 +167,11 @@ func (m *machine) branch(n *ir.Node) value {
 	if !n.Kid(2).Is(ir.Block) {
 		return m.conditional(n)
 	}
+	depth := len(m.variables)
 	if m.decide(n.Kid(1)) {
 		return m.eval(n.Kid(2))
 	}
+	m.variables = m.variables[:depth] // a pattern that failed binds nothing
 	return m.eval(n.Kid(3))
 }
 
@@ -182,7 +186,11 @@ func (m *machine) assert(n *ir.Node) {
 	if !m.decide(n.Kid(0)) {
 		event := m.scene.event(n)
 		m.trace.Ran = append(m.trace.Ran, event)
-		panic(&exit{kind: ir.Throw, event: event, raises: "AssertionError"})
+		raises := "AssertionError"
+		if m.dialect.identity {
+			raises = "?" // each library's check has its own
+		}
+		panic(&exit{kind: ir.Throw, event: event, raises: raises})
 	}
 }
 

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -264,6 +265,10 @@ func (m *machine) assignment(n *ir.Node) value {
 			v.in.flags |= beyond // a statement has no value that a premise could give
 		}
 	}
+	if target.Is(ir.Name) {
+		m.unboxInto(cmp.Or(n.Type, m.side.Types[target.Name]), n, from, v)
+		m.writeThrough(n)
+	}
 	if n.Type != "" && target.Is(ir.Name) {
 		v = m.convert(v, n.Type)
 	}
@@ -317,13 +322,27 @@ func (m *machine) destructure(target *ir.Node, v value, declare bool) {
 			m.refuse()
 		}
 		for _, name := range ir.Names(target) {
-			piece := m.part(v, "."+name)
+			piece := m.part(v, fieldOf(target, name))
 			if piece.in != nil && strings.Contains(target.Text, "=") {
 				piece.in.flags |= beyond // a default may stand in for it
 			}
 			m.bind(name, piece, declare)
 		}
 	}
+}
+
+// fieldOf says which part of a value a pattern binds to a name. In a nested pattern, it is
+// one that nothing else reads.
+func fieldOf(pattern *ir.Node, name string) string {
+	if strings.Count(pattern.Text, "{") > 1 {
+		return "#" + name
+	}
+	for entry := range strings.FieldsFuncSeq(pattern.Text, func(r rune) bool { return strings.ContainsRune("{,}", r) }) {
+		if key, bound, renames := strings.Cut(entry, ":"); renames && Mentions(bound, name) {
+			return "." + strings.TrimSpace(key)
+		}
+	}
+	return "." + name
 }
 
 func (m *machine) unpack(target *ir.Node, v value, declare bool) {
@@ -361,5 +380,6 @@ func (m *machine) redeclares(target *ir.Node) bool {
 	if m.dialect.errors != byErrorValue || m.statement == nil || !m.statement.Is(ir.Assign) {
 		return false
 	}
-	return slices.ContainsFunc(m.variables[m.block:], func(v *variable) bool { return v.name == target.Name })
+	return slices.Contains(m.side.Code, m.statement) && slices.Contains(m.side.Declared, target.Name) ||
+		slices.ContainsFunc(m.variables[m.block:], func(v *variable) bool { return v.name == target.Name })
 }

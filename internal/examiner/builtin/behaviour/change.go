@@ -28,10 +28,13 @@ type change struct {
 // A file is one side of a change.
 type file struct {
 	path      string
+	lang      code.Language
 	root      *ir.Node
 	constants map[string]*ir.Node
 	bindings  map[string]int
 	globals   map[string]*ir.Node
+	// unawaited is shared by both sides, since one may show what the other has left out.
+	unawaited map[*ir.Node]bool
 	// types caches the variables of functions, and under nil those of classes.
 	types map[*ir.Node]map[string]string
 	bound map[*ir.Node]map[string]int
@@ -52,6 +55,8 @@ func readChange(in Input) *change {
 	if in.NewTree == nil || in.OldTree == nil && in.Old != "" {
 		return nil
 	}
+	c.old.unawaited = ir.Unawaited(c.old.root, c.now.root)
+	c.now.unawaited = c.old.unawaited
 	if lang == code.Rust {
 		c.inlineTests = inlineTestsOf(in.NewTree)
 	}
@@ -101,7 +106,7 @@ func readFile(path string, lang code.Language, tree *code.Node) *file {
 	}
 	bindings := bindingsOf(lang, root)
 	return &file{
-		path: path, root: root, constants: constantsOf(lang, root, bindings), bindings: bindings, globals: ir.Globals(root, bindings),
+		path: path, lang: lang, root: root, constants: constantsOf(lang, root, bindings), bindings: bindings, globals: ir.Globals(root, bindings),
 		types: map[*ir.Node]map[string]string{}, bound: map[*ir.Node]map[string]int{},
 	}
 }
@@ -131,7 +136,10 @@ func touched(root *ir.Node, lines []int, constants map[string]uint64) []*ir.Node
 
 // side wraps code that lies within the given functions, outermost first.
 func (f *file) side(statements, funcs []*ir.Node) *walk.Side {
-	s := &walk.Side{Path: f.path, Code: statements, Constants: f.constants, Bindings: f.bindings, Globals: f.globals, Alternatives: f.alternatives, Locals: map[string]string{}}
+	s := &walk.Side{
+		Path: f.path, Code: statements, Constants: f.constants, Bindings: f.bindings, Globals: f.globals, Unawaited: f.unawaited,
+		Alternatives: f.alternatives, Locals: map[string]string{},
+	}
 	for _, fn := range funcs {
 		maps.Copy(s.Locals, f.typesOf(fn))
 	}
@@ -142,7 +150,7 @@ func (f *file) side(statements, funcs []*ir.Node) *walk.Side {
 		if f.bound[fn] == nil {
 			f.bound[fn] = ir.Bindings(fn)
 		}
-		s.Bound = f.bound[fn]
+		s.Bound, s.Returns = f.bound[fn], fn.Type
 		for _, p := range params(fn) {
 			if p.Optional {
 				s.Results = append(s.Results, p.Name)
@@ -150,6 +158,7 @@ func (f *file) side(statements, funcs []*ir.Node) *walk.Side {
 				s.Parameters = append(s.Parameters, p.Name)
 			}
 		}
+		surround(f.lang, s, fn)
 	}
 	return s
 }

@@ -15,13 +15,13 @@ const (
 )
 
 // bindingsOf counts how often a file binds each name. That takes in an import which gives
-// another meaning to one of Python's built-in functions.
+// another meaning to one of Python's built-in functions or exceptions.
 func bindingsOf(lang code.Language, root *ir.Node) map[string]int {
 	bindings := ir.Bindings(root)
 	root.Walk(func(n *ir.Node) bool {
 		if source, names, ok := strings.Cut(n.Name, " import "); ok && n.Is(ir.Effect) && !strings.HasPrefix(source, "from typing") {
 			for name := range strings.FieldsFuncSeq(names, func(r rune) bool { return strings.ContainsRune("(), \n", r) }) {
-				if walk.Evaluates(lang, name) {
+				if walk.Evaluates(lang, name) || strings.HasSuffix(name, "Error") && name != "JSONDecodeError" {
 					bindings[name]++
 				}
 			}

@@ -35,7 +35,7 @@ func (r *region) stepsOf(side *walk.Side) []step {
 		})
 	}
 	for n := range ir.Own(side.Code...) {
-		if call := walk.MainCall(n); call != nil && walk.Event(n) != "" && call.Kid(0).Is(ir.Name, ir.Member) && uses[short(call)] == 1 &&
+		if call := walk.MainCall(n); call != nil && walk.Event(n) != "" && call.Kid(0).Is(ir.Name, ir.Member) && uses[short(call)] == 1 && !side.Unawaited[call] &&
 			!walk.Evaluates(r.lang, call.Kid(0).Text) && !walk.Stops(r.lang, call.Kid(0).Text) {
 			steps = append(steps, step{call.Kid(0).Source(), short(call), n, call})
 		}

@@ -44,7 +44,10 @@ func (c *change) patterns() (found []Candidate) {
 			continue
 		}
 		tried++
-		if candidate, ok := e.settled().candidate(); ok {
+		if !e.settle() {
+			continue
+		}
+		if candidate, ok := e.candidate(); ok {
 			found = append(found, candidate)
 		}
 	}
@@ -68,14 +71,19 @@ func (e patternEdit) isWorthAsking() bool {
 		(edges <= maxPatternEdges || max(len(here), len(there)) <= smallPatternEdit)
 }
 
-// settled gives both sides one anchoring, unless each is applied where it stands.
-func (e patternEdit) settled() patternEdit {
+// settle gives both sides one anchoring, unless each is applied where it stands. It reports
+// false if the old file applied a named pattern in another way.
+func (e patternEdit) settle() bool {
 	inPlace := e.after.settled
 	e.after.settle(e.change.lang, e.change.now.root)
-	if e.before != nil && (!inPlace || !e.before.settled) {
-		e.before.how, e.before.settled = e.after.how, e.after.settled
+	if e.before == nil || inPlace && e.before.settled {
+		return true
 	}
-	return e
+	if e.before.settle(e.change.lang, e.change.old.root); e.before.settled && e.after.settled && e.before.how != e.after.how {
+		return false
+	}
+	e.before.how, e.before.settled = e.after.how, e.after.settled
+	return true
 }
 
 func (e patternEdit) candidate() (Candidate, bool) {

@@ -122,6 +122,7 @@ func TestSomePatternsAreNotWorthAQuestion(t *testing.T) {
 		assert.Empty(t, patternsOf(t, "a.js", patch), why)
 	}
 	assert.Len(t, patternsOf(t, "a.js", "-a = /^"+long+"$/\n+a = /^"+long+"-?$/\n"), 1, "a small edit of a long pattern")
+	assert.Empty(t, patternsOf(t, "a.py", "-TAG = re.compile(r'\\d+')\n+TAG = re.compile(r'-?\\d+')\n-TAG.search(s)\n+TAG.fullmatch(s)\n"), "applied in another way")
 	assert.Empty(t, patternsOf(t, "A.java", " class A { boolean f() {\n+return element.matches(\"a[href].b[c]\");\n }}\n"), "a selector")
 }
 

@@ -57,11 +57,20 @@ func (d newDefault) find() int {
 	}
 	for i := range after {
 		a, b := before[i].Kid(0), after[i].Kid(0)
-		if isLiteral(a) && isLiteral(b) && a.Sum != b.Sum && (a.Kind != ir.Number || b.Kind != ir.Number || !sameValue(a.Name, b.Name)) {
+		if isLiteral(a) && isLiteral(b) && a.Sum != b.Sum && !mayBeOneNumber(a, b) {
 			return i
 		}
 	}
 	return -1
+}
+
+func mayBeOneNumber(a, b *ir.Node) bool {
+	if a.Kind != ir.Number || b.Kind != ir.Number {
+		return false
+	}
+	x, _, readX := a.Value()
+	y, _, readY := b.Value()
+	return x == y || !readX || !readY
 }
 
 func isLiteral(n *ir.Node) bool { return n.Is(ir.Number, ir.String, ir.Bool, ir.Null) }

@@ -85,6 +85,16 @@ func TestWhatALanguageTreatsApartIsNotComputed(t *testing.T) {
    }
  }
 `, `name = "abc"`},
+		{"a null cannot be returned as an int", "F.java", `
+ class F {
+   int size(Integer given) {
+-    if (given == null) {
+-      return 0;
+-    }
+     return given;
+   }
+ }
+`, `what it returns now`},
 		{"a Result is no Option", "f.rs", `
  fn settle(r: Result<u32, Error>) -> bool {
 -    if r.map_or(false, |n| n > 3) {
@@ -150,5 +160,112 @@ func TestACountLeavesNoCallOut(t *testing.T) {
    }
  }
 `, `(?m)save\(key\).? throws .?\w+.?$`},
+	})
+}
+
+func TestAPromiseIsNotItsResult(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"a dropped await tests the promise", "f.js", `
+ async function open(user) {
+-  if (!(await allowed(user))) return "denied";
++  if (!allowed(user) || user.locked) return "denied";
+   return "ok";
+ }
+`, `(?s)allowed\(user\).*before`},
+		{"a coroutine that is awaited later has not run", "f.py", `
+ async def ship(job):
++    task = upload(job)
+     await build(job)
+     await verify(job)
+-    await upload(job)
++    await task
+     announce(job)
+`, `now complete: .*upload`},
+		{"a promise that is returned escapes its try", "f.js", `
+ async function fetchUser(id) { return load(id); }
+ function find(id) {
+   try {
+     prepare(id);
+     return fetchUser(id);
+   } catch (err) {
+     report(err);
+-    throw err;
++    return null;
+   }
+ }
+`, `fetchUser\(id\).? throws`},
+		{"a promise with a catch of its own does not throw", "f.js", `
+ async function deliver(job) {
+   try {
+     await send(job).catch(() => null);
+     markSent(job);
+   } catch (err) {
++    return false;
+   }
+   return true;
+ }
+`, `send\(job\).? throws`},
+	})
+}
+
+func TestAWriteFromElsewhereIsNotLost(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"a hoisted function writes a local", "f.js", `
+ function total(n) {
+   let count = 0;
+   bump();
+-  return count + n;
++  return count * n;
+   function bump() { count += 1; }
+ }
+`, `(?s)lines 2-.*what it returns`},
+		{"a short declaration assigns a named result", "f.go", `
+ package p
+
+ func commit(db *DB) (err error) {
++	defer func() {
++		if err != nil {
++			rollback()
++		} else {
++			finish()
++		}
++	}()
+ 	tx, err := begin()
+ 	if err != nil {
+ 		return
+ 	}
+ 	work(tx)
+ 	return
+ }
+`, `(?s)lines 4-1[2-9].*err.? (is not|=) nil`},
+		{"a whole struct is written", "f.go", `
+ package p
+
+ func (c *Counter) isFull() bool {
+-	return c.n > 3
++	if c.n > 3 {
++		*c = Counter{}
++	}
++	return c.n >= 3
+ }
+`, `(?s)lines 4-7.*c\.n = [4-9]`},
+		{"a pattern lends what it binds", "f.rs", `
+ fn bump(o: &mut Option<u32>) -> bool {
+-    *o == Some(3)
++    if let Some(n) = o {
++        *n += 1;
++    }
++    *o == Some(4)
+ }
+`, `(?s)lines 2-5.*Some\(\d`},
+		{"a deferred closure has the last word", "f.go", `
+ package p
+
+ func size(s string) (n int) {
+ 	defer func() { n *= 2 }()
+-	return len(s) + 1
++	return len(s) + 2
+ }
+`, `what it returns`},
 	})
 }

@@ -210,6 +210,50 @@ func TestNoQuestionSaysWhatCannotBe(t *testing.T) {
 +	return false
 +}
 `, `allowed.? = \[`},
+		{"what is the same is equal", "f.js", `
+ function rank(a, b) {
+-  if (a == b) return 1;
++  if (a === b) return 1;
+   return 3;
+ }
+`, `(?s)a === b[^\n]*(\n  .a|; a) != b|a != b[^\n]*(\n  .a|; a) === b`},
+		{"a number is not NaN", "f.js", `
+ function check(n) {
+-  if (n < 0) throw new RangeError(n);
++  if (isNaN(n) || n < 0) throw new RangeError(n);
+   store(n);
+ }
+`, `isNaN\(n\) = true; n = |n = -?\d+; isNaN\(n\) = true`},
+		{"a renamed field is still that field", "f.js", `
+ function isLarge(o) {
+   const { size: n } = o;
++  if (o.size > 3) return 0;
+   if (n > 3) return 1;
+   return 2;
+ }
+`, `(?s)lines 2-.*(o\.size = \d+; n = |n = \d+; o\.size = )`},
+		{"no list has an item before its first", "f.go", `
+ package p
+
+ func show(xs []int, i int) {
+-	if i < 0 {
+-		return
+-	}
+ 	v := xs[i]
+ 	draw(v)
+ }
+`, `(?s)i = -1.*when .draw`},
+		{"an empty list has no first item", "F.java", `
+ class F {
+   void show(List<String> names) {
+-    if (names.isEmpty()) {
+-      return;
+-    }
+     String first = names.get(0);
+     draw(first);
+   }
+ }
+`, `now: names is empty`},
 		{"a function that was edited beside its null check gives no null", "Keys.java", `
  class Keys {
    String valid(String key) {

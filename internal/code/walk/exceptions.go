@@ -1,0 +1,116 @@
+package walk
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+)
+
+// The standard exceptions that are too rare to offer to a person, each with its base class.
+const (
+	rarePythonExceptions = `TimeoutError=OSError ConnectionError=OSError BrokenPipeError=ConnectionError ConnectionAbortedError=ConnectionError
+		ConnectionRefusedError=ConnectionError ConnectionResetError=ConnectionError BlockingIOError=OSError ChildProcessError=OSError
+		InterruptedError=OSError IsADirectoryError=OSError NotADirectoryError=OSError ProcessLookupError=OSError
+		RecursionError=RuntimeError FloatingPointError=ArithmeticError UnicodeTranslateError=UnicodeError
+		NameError=Exception UnboundLocalError=NameError SyntaxError=Exception IndentationError=SyntaxError TabError=IndentationError
+		EOFError=Exception MemoryError=Exception BufferError=Exception ReferenceError=Exception SystemError=Exception StopAsyncIteration=Exception
+		JSONDecodeError=ValueError asyncio.CancelledError=BaseException`
+	rareJavaExceptions = `InterruptedIOException=IOException SocketTimeoutException=InterruptedIOException SocketException=IOException
+		ConnectException=SocketException UnknownHostException=IOException MalformedURLException=IOException
+		UnsupportedEncodingException=IOException CharacterCodingException=IOException FileSystemException=IOException
+		NoSuchFileException=FileSystemException FileAlreadyExistsException=FileSystemException SSLException=IOException ZipException=IOException
+		ArrayIndexOutOfBoundsException=IndexOutOfBoundsException StringIndexOutOfBoundsException=IndexOutOfBoundsException
+		PatternSyntaxException=IllegalArgumentException UnsupportedCharsetException=IllegalArgumentException
+		IllegalCharsetNameException=IllegalArgumentException InvalidPathException=IllegalArgumentException
+		CancellationException=IllegalStateException NoSuchElementException=RuntimeException SecurityException=RuntimeException
+		ConcurrentModificationException=RuntimeException ReflectiveOperationException=Exception ClassNotFoundException=ReflectiveOperationException
+		NoSuchMethodException=ReflectiveOperationException NoSuchFieldException=ReflectiveOperationException
+		IllegalAccessException=ReflectiveOperationException InstantiationException=ReflectiveOperationException
+		InvocationTargetException=ReflectiveOperationException LinkageError=Error NoClassDefFoundError=LinkageError`
+)
+
+// standardModules have exceptions of their own, whose bases only a table could tell.
+const standardModules = "asyncio binascii concurrent decimal http json queue re shutil socket ssl struct subprocess urllib java javax"
+
+// parentOf returns the base class of a standard exception, or "" for any other.
+func (m *machine) parentOf(class string) string {
+	if m.shadowed(class) {
+		return ""
+	}
+	return cmp.Or(m.dialect.parents[class], m.dialect.rareParents[class])
+}
+
+// isUntabled reports whether an exception is a standard one whose base class is not known.
+func (m *machine) isUntabled(class string) bool {
+	module, _, isPath := strings.Cut(class, ".")
+	return isPath && Mentions(standardModules, module) && m.parentOf(class) == ""
+}
+
+// Relatives returns failures of the same call with standard exceptions: the
+// classes just above and below those that handlers name, and a few others.
+func (s *Scene) Relatives(f Failure) (related []Failure) {
+	if f.Raises == "" && f.Call != "" && s.dialect.unlikely != "" {
+		return []Failure{{f.Call, s.dialect.everyday[0]}, {f.Call, s.dialect.unlikely}}
+	} else if f.Raises == "" {
+		return nil
+	}
+	named := func(class string) bool { return slices.Contains(s.Failures, Failure{f.Call, class}) }
+	for _, class := range slices.Sorted(maps.Keys(s.dialect.parents)) {
+		if parent := s.dialect.parents[class]; named(parent) || slices.Contains(s.dialect.everyday, class) {
+			related = append(related, Failure{f.Call, class})
+		} else if named(class) && s.dialect.parents[parent] != "" && parent != "Exception" {
+			related = append(related, Failure{f.Call, parent})
+		}
+	}
+	return related
+}
+
+// isA reports whether an exception is of a handler's type. Beyond the standard
+// classes it knows only that types which one piece of code lists side by side
+// are probably unrelated, and it states that.
+func (m *machine) isA(raised, handler string) bool {
+	aliases := m.dialect.aliases
+	raised, handler = cmp.Or(aliases[raised], raised), cmp.Or(aliases[handler], handler)
+	if raised == handler || m.catchesAll(handler) && handler != "Exception" {
+		return true
+	}
+	if m.parentOf(raised) != "" && m.parentOf(handler) != "" {
+		for t := raised; t != ""; t = cmp.Or(m.dialect.parents[t], m.dialect.rareParents[t]) {
+			if t == handler {
+				return true
+			}
+		}
+		return false
+	}
+	if handler == "Exception" && (raised == "" || strings.HasSuffix(raised, "Exception")) {
+		return true
+	}
+	if handler == "Exception" && raised != "?" {
+		m.note("`" + raised + "` is an `Exception`")
+		return true
+	}
+	// A standard class derives from no other kind.
+	if name := code.LastName(handler); slices.Contains(m.dialect.everyday, raised) && !ir.IsVariable(name) && name != strings.ToUpper(name) && m.parentOf(name) == "" {
+		return false
+	}
+	if !m.scene.listsBoth(raised, handler) || m.isUntabled(raised) || m.isUntabled(handler) {
+		m.refuse()
+	}
+	m.note("exception classes are unrelated, unless both are standard ones")
+	return false
+}
+
+func (s *Scene) listsBoth(a, b string) bool {
+	for _, side := range s.sides() {
+		for n := range ir.Own(side.Code...) {
+			if n.Is(ir.Try) && a != "" && slices.Contains(handled(n), a) && slices.Contains(handled(n), b) {
+				return true
+			}
+		}
+	}
+	return false
+}
