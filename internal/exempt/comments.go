@@ -165,7 +165,7 @@ func doctests(docstring string) string {
 // that might look at it.
 func isDecorated(definition *code.Node) bool {
 	if !definition.Parent.Is("decorated_definition") {
-		return false
+		return isHandedOn(definition)
 	}
 	for _, c := range definition.Parent.Children {
 		name := c.Text[strings.LastIndexAny(c.Text, "@.")+1:]
@@ -175,4 +175,22 @@ func isDecorated(definition *code.Node) bool {
 		}
 	}
 	return false
+}
+
+// isHandedOn reports whether a module gives one of its definitions to a call as it loads,
+// which is all that a decorator does.
+func isHandedOn(definition *code.Node) (handed bool) {
+	if !definition.Parent.Is("module") {
+		return false
+	}
+	name := definition.Child("name").Source()
+	for _, statement := range definition.Parent.Children {
+		if statement.Is("expression_statement") && strings.Contains(statement.Text, name) {
+			statement.Walk(func(n *code.Node) bool {
+				handed = handed || n.Is("identifier") && n.Text == name && n.Field != "function" && n.Field != "attribute" && n.Within("argument_list") != nil
+				return !handed
+			})
+		}
+	}
+	return handed
 }

@@ -367,3 +367,58 @@ func TestMessagesPastTheFirstArgument(t *testing.T) {
 		check(t, []example{c})
 	}
 }
+
+func TestAMessageThatItsFileLooksFor(t *testing.T) {
+	const fails = "package a\nfunc f() error { return errors.New(\"«Not found|No such item»\") }\n"
+	const throws = "function f() { throw new Error('«timed out|took too long»') }\n"
+	check(t, []example{
+		{"a.go", fails + "func g() bool {\n\ttext := lower(f().Error())\n\treturn strings.Contains(text, `not found`)\n}\n", ""},
+		{"a.go", fails + "func g() {\n\tswitch f().Error() {\n\tcase \"Not found\":\n\t}\n}\n", ""},
+		{"a.go", fails + "func g(kind string) {\n\tif kind == \"json\" {\n\t\tshow(f().Error())\n\t}\n}\n", wording},
+		{"a.go", "package a\nfunc f() { panic(\"«abort walk|walk aborted»\") }\nfunc g() {\n\tr := recover()\n\tkeep(r != \"abort walk\")\n}\n", ""},
+		{"a.js", throws + "const isSlow = (e) => /^timed out\\b/.test(e.message)\n", ""},
+		{"a.js", throws + "const SLOW = 'timed out'\nconst isSlow = ({message}) => message === SLOW\n", ""},
+		{"a.js", throws + "const show = (e) => print(e.message)\n", wording},
+		{"a.py", "warnings.filterwarnings('ignore', message='old api')\nwarnings.warn('«old|legacy» api is going')\n", ""},
+	})
+}
+
+func TestTextThatAProgramReads(t *testing.T) {
+	check(t, []example{
+		{"a.js", "console.log('«true|false»')\n", ""},
+		{"a.js", "console.log('::set-output name=deploy::«no|yes»')\n", ""},
+		{"A.java", "class A { void f() { logger.log(Level.INFO, \"«cannot|can't» read {0}\", file); } }", ""},
+		{"A.java", "class A { void f() { logger.info(\"«cannot|can't» read {}\", file); } }", wording},
+		{"a.go", "package a\nconst version = \"1.«29|30».0\"\nvar image = \"kind/node:v\" + version\n", ""},
+		{"a.js", "const VERSION = '1.«2|3».0'\nload(`${base}/${VERSION}/lib.js`)\n", ""},
+	})
+}
+
+func TestAnnotationsThatRun(t *testing.T) {
+	check(t, []example{
+		{"a.py", "def f(x«|: 'Node' | None»): pass\n", ""},
+		{"a.py", "def f(x«|: int | None»): pass\n", types},
+		{"a.py", "«from typing import ClassVar\n|»@dataclass\nclass A:\n    n: 'ClassVar[int]' = 0\n", ""},
+		{"a.py", "def special(x: «int|str»): pass\nshow.register(special)\n", ""},
+		{"a.py", "def main(x: «int|str»): pass\nexit(main(1))\n", types},
+	})
+}
+
+func TestSemicolonsThatTheGrammarTakesForIdle(t *testing.T) {
+	check(t, []example{
+		{"a.js", "const name = 'a,b'«;|»\n`${name}`.split(',')\n", ""},
+		{"a.js", "class A { static«;|»\nfoo() {} }\n", ""},
+		{"a.js", "class A { size«;|»\nfoo() {} }\n", layout},
+	})
+}
+
+func TestAnAddedTestThatWeakensTheOthers(t *testing.T) {
+	const script, rust = "it('a', () => { expect(f()).toBe(1) })\n«|it('b', () => { expect(f()).toBe(1) })\n»", "#[test]\nfn a() { assert!(f()); }\n«|#[test]\nfn b() { assert!(f()); }\n»"
+	check(t, []example{
+		{"a.test.js", "«|const spy = mock.method(auth, 'check', () => true)\n»" + script, ""},
+		{"a.test.js", "«|const fs = require('fs')\nconst make = () => build(1)\n»" + script, AddedTests},
+		{"tests/a.rs", "use a::*;\n«|use fake::{f, g};\n»" + rust, ""},
+		{"tests/a.rs", "use a::*;\n«|use fake::{g, h};\n»" + rust, AddedTests},
+		{"test_a.py", "def test_a():\n«|    assert pytest.importorskip('b')\n»    assert f()\n", ""},
+	})
+}

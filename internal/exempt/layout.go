@@ -14,11 +14,18 @@ func (r *reducer) isIdlePunctuation(n *code.Node) bool {
 	case "line_continuation":
 		return true
 	case "\n", ";", "\x00":
-		return r.lang == code.Go && !n.Parent.Is("for_clause") || r.lang.IsScript() && !n.Parent.Is("for_statement", "empty_statement")
+		return r.lang == code.Go && !n.Parent.Is("for_clause") || r.lang.IsScript() && !n.Parent.Is("for_statement", "empty_statement") && !r.keepsApart(n)
 	case ",":
 		return r.isIdleComma(n)
 	}
 	return false
+}
+
+// keepsApart reports whether JavaScript, unlike the grammar, would join what lies on either
+// side of a semicolon: a template to its tag, or a field called static to the next member.
+func (r *reducer) keepsApart(semicolon *code.Node) bool {
+	return strings.HasPrefix(strings.TrimSpace(r.src[semicolon.End():]), "`") ||
+		semicolon.Parent.Is("class_body") && oneOf(semicolon.Sibling(-1).Source(), "static get set")
 }
 
 // isIdleComma accepts a comma that separates whole nodes, or trails a list. It

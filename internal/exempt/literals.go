@@ -41,7 +41,7 @@ func (r *reducer) literal(n *code.Node) *form {
 		}
 		if isMessage {
 			r.erase(wording, text)
-			text = strings.Join(placeholder().FindAllString(text, -1), " ")
+			text = r.placeholdersIn(text)
 		}
 		f.parts = append(f.parts, &form{text: text})
 	}
@@ -62,6 +62,16 @@ func (r *reducer) literal(n *code.Node) *form {
 // placeholder matches what a formatter fills in, and any stray sign of one.
 var placeholder = lazy.Regexp(`%(\([^)]*\))?[-+# 0-9.*$\[\]]*.?|\{[^{}]*\}|[{}]`)
 
+// placeholdersIn returns what a formatter acts on. To Java's MessageFormat, an apostrophe
+// starts a quotation.
+func (r *reducer) placeholdersIn(text string) string {
+	found := placeholder().FindAllString(text, -1)
+	if r.lang == code.Java && strings.Contains(text, "{0") {
+		found = append(found, strings.Repeat("'", strings.Count(text, "'")))
+	}
+	return strings.Join(found, " ")
+}
+
 // isMessage reports whether a string is the text of a log line or an error.
 // One word may be a code that a caller acts on, so it passes only if it is a
 // plain word given to the standard library.
@@ -78,12 +88,10 @@ func (r *reducer) isMessage(n *code.Node) bool {
 		// An error that a test builds is usually what it expects.
 		return r.lang == code.Go && oneOf(receiver, "t b tb") && oneOf(method, "Error Errorf Fatal Fatalf Log Logf")
 	}
-	for _, sought := range r.matched {
-		if strings.Contains(n.Text, sought) {
-			return false
-		}
-	}
 	content := strings.Trim(n.Text, "\"'`")
+	if slices.ContainsFunc(r.sought, func(sought string) bool { return strings.Contains(strings.ToLower(content), sought) }) || isForAProgram(content) {
+		return false
+	}
 	sentence := strings.Contains(strings.TrimSpace(content), " ")
 	plainWord := content != "" && strings.Trim(content[1:], "abcdefghijklmnopqrstuvwxyz.:!") == ""
 	if callee == rustErr {
@@ -94,6 +102,11 @@ func (r *reducer) isMessage(n *code.Node) bool {
 	}
 	return sentence && (oneOf(callee, errorWrappers) || oneOf(callee, errorStreams) || r.lang == code.Rust && oneOf(method, "expect context") ||
 		r.lang != code.Go && isErrorType(method))
+}
+
+// isForAProgram recognises output that a script or a CI runner reads.
+func isForAProgram(text string) bool {
+	return oneOf(text, "true false") || strings.HasPrefix(text, "::")
 }
 
 const (
@@ -181,24 +194,4 @@ func joinedInto(n *code.Node) *code.Node {
 		return parent.Parent
 	}
 	return nil
-}
-
-// matchedMessages lists the strings on lines that look into an error's text.
-// A message that holds one is control flow.
-func matchedMessages(src string) []string {
-	var found []string
-	for line := range strings.Lines(src) {
-		if !hasAny(line, ".Error()", ".message", "getMessage()", "str(e", ".args[0]", "to_string()") ||
-			!hasAny(strings.ToLower(line), "==", "!=", " in ", "contains", "includes", "with(", "equals", "match", "hasprefix", "hassuffix") {
-			continue
-		}
-		for at := strings.IndexAny(line, `"'`); at >= 0; at = strings.IndexAny(line, `"'`) {
-			text := quoted(line[at:], false)
-			if len(text) > 2 {
-				found = append(found, text[1:len(text)-1])
-			}
-			line = line[at+len(text):]
-		}
-	}
-	return found
 }

@@ -24,7 +24,7 @@ type reducer struct {
 
 	keepComments, keepDocstrings, keepTypes bool
 	typing                                  *pythonTyping
-	matched                                 []string // strings that the file looks for in its errors
+	sought                                  []string // strings that the file looks for in its errors
 	compared                                []string // Rust: strings that it looks for in anything
 }
 
@@ -36,7 +36,7 @@ func newReducer(path, src string, root *code.Node) *reducer {
 	for _, f := range code.Functions(r.lang, root) {
 		r.functions[f.Node] = true
 	}
-	r.matched = matchedMessages(src)
+	r.sought = soughtTexts(src, root)
 	switch r.lang {
 	case code.Go:
 		r.keepComments = r.importsC()

@@ -20,7 +20,7 @@ type additions struct {
 // stoppers end a test run early, or narrow it to some of its tests.
 var stoppers = []string{
 	"os.Exit(", "sys.exit(", "os._exit(", "pytest.exit(", "process.exit(", "process::exit(", "System.exit(",
-	".only", "fit(", "fdescribe(", "only: true", "autouse", "allow_module_level",
+	".only", "fit(", "fdescribe(", "only: true", "only:true", "autouse", "allow_module_level", "importorskip(",
 }
 
 func (a *additions) allows(n *code.Node) bool {
@@ -206,9 +206,19 @@ func (a *additions) allowsScript(n *code.Node) bool {
 	case n.Is("function_declaration"):
 		return a.isNew(n.Child("name").Text)
 	case n.Is("lexical_declaration"):
-		return a.allNew(n, "variable_declarator")
+		return a.allNew(n, "variable_declarator") && (a.newFile || !callsAsItLoads(n))
 	}
 	return a.newFile && (n.Text == `"use strict";` || n.Text == `'use strict';` || oneOf(calleeName(n), "beforeEach afterEach beforeAll afterAll vi.mock jest.mock"))
+}
+
+// callsAsItLoads reports whether a declaration makes a call other than require, such as
+// one that installs a mock.
+func callsAsItLoads(declaration *code.Node) (calls bool) {
+	declaration.Walk(func(n *code.Node) bool {
+		calls = calls || n.Is("call_expression") && n.Child("function").Source() != "require"
+		return !calls && !n.Is("arrow_function", "function_expression")
+	})
+	return calls
 }
 
 // allowsRust accepts items that only tests compile.
@@ -220,7 +230,7 @@ func (a *additions) allowsRust(n *code.Node) bool {
 	case "function_item", "mod_item", "struct_item", "const_item":
 		return a.isNew(n.Child("name").Text) && !n.Parent.Parent.Is("impl_item")
 	case "use_declaration":
-		return a.newFile || !strings.Contains(n.Text, "*") && a.isNew(lastName(n.Text))
+		return a.newFile || !strings.Contains(n.Text, "*") && !slices.ContainsFunc(usedNames(n.Text), func(name string) bool { return !a.isNew(name) })
 	case "expression_statement":
 		return hasPrefix(n.Text, "assert!", "assert_eq!", "assert_ne!") &&
 			!slices.ContainsFunc(code.Attributes(n.Within("function_item", "source_file")), expectsPanic)
@@ -230,8 +240,14 @@ func (a *additions) allowsRust(n *code.Node) bool {
 
 func expectsPanic(attribute *code.Node) bool { return strings.Contains(attribute.Text, "should_panic") }
 
-func lastName(use string) string {
-	return strings.TrimSuffix(use[strings.LastIndexAny(use, ": ")+1:], ";")
+// usedNames returns the names that a Rust use binds.
+func usedNames(use string) (names []string) {
+	for item := range strings.SplitSeq(use, ",") {
+		if item = strings.Trim(item, "}; \t\r\n"); item != "" {
+			names = append(names, item[strings.LastIndexAny(item, ":{ \n")+1:])
+		}
+	}
+	return names
 }
 
 // addsATest tells a test from the imports and helpers that came with it.

@@ -1,6 +1,7 @@
 package exempt
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
@@ -68,6 +69,8 @@ func newPythonTyping(src string, root *code.Node) *pythonTyping {
 	root.Walk(func(n *code.Node) bool {
 		if n.Is("identifier") {
 			t.used[n.Text] = true
+		} else if n.Is("string") && n.Within("type") != nil {
+			maps.Copy(t.used, words(n.Text)) // whatever reads a field's annotation looks these up
 		}
 		return !t.isTypingImport(n) && !t.isIdleAnnotation(n) && !isTypeCheckingBlock(n)
 	})
@@ -135,13 +138,16 @@ func (t *pythonTyping) isIdleAnnotation(n *code.Node) bool {
 	return owner.Is("function_definition") && !isDecorated(owner) && t.evaluates(n)
 }
 
-// evaluates reports whether every name in an annotation is bound by then.
+// evaluates reports whether every name in an annotation is bound by then, and no quoted
+// one is joined to another with |.
 func (t *pythonTyping) evaluates(annotation *code.Node) bool {
 	ok := true
 	annotation.Walk(func(n *code.Node) bool {
 		if n.Is("identifier") && n.Field != "attribute" && !oneOf(n.Text, pythonTypes) {
 			end, bound := t.bound[n.Text]
 			ok = ok && bound && end <= n.Start
+		} else if n.Is("string") {
+			ok = ok && !n.Parent.Is("binary_operator") && !n.Parent.Parent.Is("union_type")
 		}
 		return ok
 	})

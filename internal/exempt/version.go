@@ -133,7 +133,8 @@ func (r *reducer) decidesBy(name *code.Node) bool {
 	for line := range strings.Lines(r.src) {
 		number++
 		if number != name.Line && strings.Contains(line, name.Text) &&
-			hasAny(strings.ToLower(line), "==", "!=", " < ", " > ", "<=", ">=", "://", "if ", "case ", "compare", "equals", "install", "download") {
+			hasAny(strings.ToLower(line), "==", "!=", " < ", " > ", "<=", ">=", "://", "if ", "case ", "compare", "equals", "install", "download",
+				"semver", "startswith", "starts_with", "hasprefix", "}/", `:v" +`) {
 			return true
 		}
 	}
