@@ -153,6 +153,16 @@ func TestASettingIsNotMisreadByItsSpelling(t *testing.T) {
 	assert.NotContains(t, found, "`strict` stays as it was")
 }
 
+func TestASettingIsNotMisreadByItsName(t *testing.T) {
+	before := "debug: off\ndeny: read\nrate: 1\nburst: 2\non:\n  size: 1\nsteps:\n- run: make test\n"
+	after := "debug: 'off'\ndeny: write\nrate: 3\nburst: 1\non:\n  size: 1\n  level: 3\nsteps:\n- name: Test\n  run: make test\n"
+	found := verdicts(t, New(changeOf(t, files{"a.yml": before}, files{"a.yml": after})))
+	assert.True(t, found["`on.level` is new"])
+	for _, claim := range []string{"`debug` stays as it was", "`deny` allows more", "it starts running on `level`", "`steps[make test]` is dropped"} {
+		assert.NotContains(t, found, claim)
+	}
+}
+
 func TestEveryEditHasQuestions(t *testing.T) {
 	index := func(mode, id string) func(*gittest.Repo) {
 		return func(r *gittest.Repo) {

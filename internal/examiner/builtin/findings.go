@@ -92,7 +92,7 @@ func (s setting) claims(name string) (claims []claim, worth int) {
 		return nil, 0
 	}
 	was, now := s.before.Text, s.after.Text
-	if was == now && s.before.Kind != s.after.Kind {
+	if was == now && (s.before.Kind != s.after.Kind || s.before.Marks != s.after.Marks) {
 		return nil, 0 // "false" is not false, though a claim would spell both alike
 	}
 	c, worth := s.direction(name)
@@ -110,7 +110,17 @@ func (s setting) claims(name string) (claims []claim, worth int) {
 	return claims, max(worth, worthValue)
 }
 
-func (s setting) isTrigger() bool { return len(s.keys) == 2 && s.keys[0] == "on" }
+// triggers are the events that can start a GitHub workflow, by their first words.
+const triggers = `branch check create delete deployment discussion fork gollum issue issues label merge milestone page project
+	public pull push registry release repository schedule status watch workflow`
+
+func (s setting) isTrigger() bool {
+	if len(s.keys) != 2 || s.keys[0] != "on" {
+		return false
+	}
+	event, _, _ := strings.Cut(s.keys[1], "_")
+	return slices.Contains(strings.Fields(triggers), event)
+}
 
 func (s setting) under(word string) bool {
 	if len(s.keys) < 2 {
@@ -155,7 +165,7 @@ func (s setting) direction(name string) (claim, int) {
 		return oneFrom("", order+1, name+" "+down, name+" "+same, name+" "+up)
 	}
 	access := []string{"none", "read", "write"}
-	if a, b := slices.Index(access, was), slices.Index(access, now); a >= 0 && b >= 0 {
+	if a, b := slices.Index(access, was), slices.Index(access, now); a >= 0 && b >= 0 && !forbids().MatchString(name) {
 		return say(cmp.Compare(b, a), "allows less", "allows the same", "allows more"), worthAccess
 	}
 	if s.before.Kind == structured.Bool && s.after.Kind == structured.Bool {
@@ -179,6 +189,7 @@ func (s setting) direction(name string) (claim, int) {
 
 var (
 	quantity = lazy.Regexp(`^(-?(?:0|[1-9]\d{0,14})(?:\.\d+)?)([A-Za-z%]{0,3})$`)
+	forbids  = lazy.Regexp(`(?i)deny|denied|block|forbid|disallow|exclude|requir`)
 	release  = lazy.Regexp(`^([\^~=]?|>=|[\w./-]+@)v?(\d{1,9})(?:\.\d{1,9})*$`)
 )
 

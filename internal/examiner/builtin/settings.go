@@ -132,10 +132,22 @@ func compareSettings(found []setting, s setting) []setting {
 		}
 	}
 	for _, key := range newKeys {
+		if oldItems[key] == nil && isRenamed(newItems[key], s.before) || newItems[key] == nil && isRenamed(oldItems[key], s.after) {
+			continue
+		}
 		member := s.after.Kind == structured.List && cmp.Or(newItems[key], oldItems[key]).IsScalar()
 		found = compareSettings(found, setting{keys: append(slices.Clip(s.keys), key), before: oldItems[key], after: newItems[key], member: member})
 	}
 	return found
+}
+
+// isRenamed reports whether a step that a list seems to lack is in it under another name.
+func isRenamed(step, list *structured.Value) bool {
+	return list.Kind == structured.List && slices.ContainsFunc(list.Items, func(other *structured.Value) bool {
+		return slices.ContainsFunc([]string{"run", "uses"}, func(key string) bool {
+			return step.Get(key) != nil && other.Get(key) != nil && step.Get(key).Text == other.Get(key).Text
+		})
+	})
 }
 
 // shortenNames keeps the last three keys of a deep setting, where no other ends
