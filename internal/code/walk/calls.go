@@ -211,8 +211,12 @@ func (m *machine) plainCall(n *ir.Node) value {
 	if name := code.LastName(callee.Name); m.dialect.errors == byResult && callee.Is(ir.Name) && !ir.IsVariable(name) {
 		return compound(variant, callee.Name, args...)
 	}
-	if m.dialect.errors == byErrorValue && callee.Name == "make" && slices.ContainsFunc(args, m.isNegative) {
-		m.refuse()
+	if m.dialect.errors == byErrorValue && callee.Name == "make" && !m.shadowed("make") {
+		if slices.ContainsFunc(args, m.isNegative) {
+			m.refuse()
+		} else if n.Kid(2).Is(ir.Number) && n.Kid(2).Name == "0" && strings.HasPrefix(n.Kid(1).Text, "[]") {
+			return compound(list, "")
+		}
 	}
 	if m.dialect.errors == byErrorValue && len(args) > 0 && slices.Contains([]string{"delete", "copy", "clear"}, callee.Name) {
 		m.disturb(args[0])

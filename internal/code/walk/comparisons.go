@@ -89,6 +89,8 @@ func (m *machine) equal(n *ir.Node, a, b value, op string) bool {
 	}
 	// Now b is the better known of the two.
 	switch {
+	case op == "is" && (isSentinel(a, b) || isSentinel(b, a)):
+		m.doubt()
 	case b.kind == null:
 		return m.isNull(a, b, m.dialect.script && op == "==")
 	case a.isObject() && b.scalar() && op != "==":
@@ -122,6 +124,12 @@ func (m *machine) equal(n *ir.Node, a, b value, op string) bool {
 		return false
 	}
 	return m.same(n, a, b, op)
+}
+
+// isSentinel reports whether a constant that the file does not spell out is tested by identity
+// against an input that holds a literal. It is an object, which no premise may make that literal.
+func isSentinel(c, input value) bool {
+	return c.has(constant) && c.in.literal == nil && input.in != nil && (input.scalar() || input.kind == null)
 }
 
 // equalsSafely evaluates Java's Objects.equals, to which two nulls are equal.
@@ -226,8 +234,7 @@ func (m *machine) same(n *ir.Node, a, b value, op string) bool {
 		return a.num == b.num
 	case a.kind == boolean && b.kind == boolean:
 		return a.num == b.num
-	case a.kind == text && b.kind == text && m.dialect.identity && (!m.mayBeText(a) || !m.mayBeText(b)):
-	case a.kind == text && b.kind == text && !byAddress:
+	case a.kind == text && b.kind == text && !byAddress && m.areStrings(a, b):
 		return a.str == b.str
 	case a.kind != b.kind && m.dialect.dynamic && (a.scalar() || a.kind == list) && b.scalar():
 		return m.sameAcrossTypes(a, b, op)
@@ -244,6 +251,11 @@ func (m *machine) same(n *ir.Node, a, b value, op string) bool {
 	}
 	m.doubt()
 	return false
+}
+
+// areStrings reports whether two texts can be compared by what they spell.
+func (m *machine) areStrings(a, b value) bool {
+	return !m.dialect.identity || m.mayBeText(a) && m.mayBeText(b)
 }
 
 // mayBeText reports whether a value is neither written nor declared as something else, such

@@ -44,6 +44,11 @@ func (m *machine) parentOf(class string) string {
 	return cmp.Or(m.dialect.parents[class], m.dialect.rareParents[class])
 }
 
+// isChecked reports whether a Java exception is known to be one that has to be declared.
+func (m *machine) isChecked(class string) bool {
+	return m.parentOf(class) != "" && !m.isA(class, "RuntimeException") && !m.isA(class, "Error") && class != "Exception"
+}
+
 // isUntabled reports whether an exception is a standard one whose base class is not known.
 func (m *machine) isUntabled(class string) bool {
 	module, _, isPath := strings.Cut(class, ".")

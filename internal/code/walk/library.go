@@ -86,7 +86,7 @@ func (m *machine) operation(n *ir.Node, op string, args []value) func() value {
 		return func() value { return m.power(first, args[1], op == "floatPower") }
 	case op == "min" || op == "max":
 		return func() value { return m.extreme(op, first, args[1]) }
-	case op == "equalsSafely" && (m.isText(first) || m.isText(args[1])) && m.mayBeText(first) && m.mayBeText(args[1]):
+	case op == "equalsSafely" && (m.isText(first) || m.isText(args[1])) && m.areStrings(first, args[1]):
 		return func() value { return truth(m.equalsSafely(n, first, args[1])) }
 	case op == "equals":
 		return func() value { return truth(m.equal(n, first, args[1], op)) }

@@ -38,6 +38,8 @@ type Side struct {
 	// closure outside the code may put another in place of what the code returns.
 	Returns    string
 	Overridden bool
+	// Unchecked is set if Java's compiler would let no checked exception out of the code.
+	Unchecked bool
 	// Shared are the variables that the code writes, and a closure that it names does too.
 	Shared []string
 	// Declared, if the code defers anything, are the variables that its own block already has.
@@ -415,6 +417,9 @@ func (m *machine) run() {
 }
 
 func (m *machine) leave(e *exit) {
+	if e.failure && m.side.Unchecked && m.isChecked(e.raises) {
+		m.refuse()
+	}
 	m.trace.Exit, m.trace.Crashed = e.event, e.crash
 	if e.failure || e.crash {
 		m.trace.Ran = append(m.trace.Ran, e.event)

@@ -87,6 +87,11 @@ func (f Fact) IsRoundCount() bool { return f.value.kind == sized && f.dom.uses&a
 // follows from that.
 func (f Fact) IsOfRound() bool { return strings.Contains(f.origin, roundMark) }
 
+// IsOfVariable reports whether the input is what a variable holds on reaching the code.
+func (f Fact) IsOfVariable() bool {
+	return f.origin == "‹"+f.Label+"›" && !strings.ContainsAny(f.Label, "( ")
+}
+
 // IsScalar reports whether the input is given a number, a character or a text.
 func (f Fact) IsScalar() bool { return f.value.scalar() && f.value.kind != boolean }
 
@@ -100,7 +105,7 @@ func (f Fact) Settles(part Fact) bool {
 // input, as "p is not nil" does from "p.size = 3".
 func (f Fact) GoesWithoutSaying(part Fact) bool {
 	return f.value.kind == present && (strings.HasPrefix(part.Label, f.Label+".") && !strings.Contains(part.Label, " ") ||
-		strings.HasPrefix(part.Label, "errors.") && strings.Contains(part.Label, "("+f.Label+","))
+		part.affirms() && strings.HasPrefix(part.Label, "errors.") && strings.Contains(part.Label, "("+f.Label+","))
 }
 
 // A Failure is the assumption that a call fails, wherever it is made.

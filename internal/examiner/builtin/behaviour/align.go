@@ -206,8 +206,30 @@ func (p place) guardsAt(statement *ir.Node) []guard {
 				})
 			}
 		}
+		if fillsIn(s) {
+			guards = append(guards, guard{s.Kid(1), false})
+		}
 	}
 	return guards
+}
+
+// fillsIn recognises `if x == "" { x = … }`, after which its condition no longer holds.
+func fillsIn(s *ir.Node) bool {
+	test := s.Kid(1)
+	if !s.Is(ir.If) || s.Kid(3) != nil || !s.Kid(2).Is(ir.Block) || !test.Kid(0).Is(ir.Name) {
+		return false
+	}
+	isBlank := test.Is(ir.Binary) && (test.Name == "==" || test.Name == "===" || test.Name == "is") && test.Kid(1).Is(ir.Null, ir.String)
+	return isBlank && assignsSurely(s.Kid(2), test.Kid(0).Name)
+}
+
+// assignsSurely reports whether every way through a block ends by assigning a variable.
+func assignsSurely(block *ir.Node, name string) bool {
+	last := block.Kid(max(0, len(block.Kids)-1))
+	if last.Is(ir.If) {
+		return last.Kid(3).Is(ir.Block) && assignsSurely(last.Kid(2), name) && assignsSurely(last.Kid(3), name)
+	}
+	return last.Is(ir.Assign) && last.Name == "=" && last.Kid(0).Is(ir.Name) && last.Kid(0).Name == name && !last.Kid(1).Is(ir.Call, ir.Index, ir.Member)
 }
 
 // conditionsAt returns the conditions that decide whether one of the block's statements
@@ -246,10 +268,15 @@ func (p place) fixedAt(statement *ir.Node) map[string]bool {
 		for name := range ir.Bindings(s) {
 			mayAlter := func(later *ir.Node) bool { return walk.Mentions(later.Text, name) }
 			fixed[name] = s.Is(ir.Assign) && (s.Name == "=" || s.Declares()) &&
-				(s.Kid(1).Is(ir.Number, ir.String, ir.Bool, ir.Null) || ir.IsCollection(s.Kid(1)) && !slices.ContainsFunc(above[j+1:], mayAlter))
+				(s.Kid(1).Is(ir.Number, ir.String, ir.Bool, ir.Null) || (ir.IsCollection(s.Kid(1)) || startsEmpty(s.Kid(1))) && !slices.ContainsFunc(above[j+1:], mayAlter))
 		}
 	}
 	return fixed
+}
+
+// startsEmpty recognises [] and make([]T, 0, n).
+func startsEmpty(n *ir.Node) bool {
+	return n.Is(ir.List) && len(n.Kids) == 0 || n.Is(ir.Call) && n.Kid(0).Text == "make" && n.Kid(2).Is(ir.Number) && n.Kid(2).Name == "0"
 }
 
 // below returns the blocks that lie directly within one of p's statements.

@@ -49,7 +49,7 @@ func (s *study) isUnfair() bool {
 	if old.renames(now) || slices.ContainsFunc(slices.Concat(ownOld, ownNew), rebinds) || slices.ContainsFunc(lost, s.namesWhatIsGone) && len(gained) > 0 {
 		return true
 	}
-	if now.hides(ownNew, old) || old.hides(ownOld, now) {
+	if now.hides(ownNew, old) || old.hides(ownOld, now) || old.declaresAny(ownNew) || now.declaresAny(ownOld) || s.extracts(ownNew, now) {
 		return true
 	}
 	if len(lost) == 1 && len(gained) == 1 && s.outline(lost[0]) != s.outline(gained[0]) && !slices.ContainsFunc(slices.Concat(ownOld, ownNew), s.isIndirect) {
@@ -61,11 +61,15 @@ func (s *study) isUnfair() bool {
 		slices.ContainsFunc(lost, s.movedAway)
 }
 
-// relocatesConstant reports whether both sides use a constant that only one of their files
-// defines. The other side would have to make its value up.
-func (r *region) relocatesConstant() bool {
+// relocatesName reports whether both sides use a constant, or a function of the library's
+// name, that only one of their files defines. One side would have to make its value up.
+func (r *region) relocatesName() bool {
 	for n := range ir.Own(r.after.Code...) {
-		if n.Is(ir.Name) && (r.old.constants[n.Name] == nil) != (r.now.constants[n.Name] == nil) && walk.Mentions(sourceOf(r.before), n.Name) {
+		if !n.Is(ir.Name) {
+			continue
+		}
+		shadows := (r.old.bindings[n.Name] == 0) != (r.now.bindings[n.Name] == 0) && walk.Evaluates(r.lang, n.Name)
+		if (shadows || (r.old.constants[n.Name] == nil) != (r.now.constants[n.Name] == nil)) && walk.Mentions(sourceOf(r.before), n.Name) {
 			return true
 		}
 	}
@@ -89,14 +93,38 @@ func (s *study) assumesTheDifference(one run) bool {
 func (f footprint) hides(own []walk.Fact, other footprint) bool {
 	for _, result := range own {
 		_, arguments, isCall := strings.Cut(result.Label, "(")
-		if !isCall || !result.IsScalar() {
-			continue
-		}
 		for label, source := range other.facts {
 			_, isRead := f.facts[label]
-			if source.Varies() && (walk.Mentions(arguments, label) || !isRead && walk.Mentions(f.text, label)) {
+			subject, _, isTest := strings.Cut(label, " == ")
+			if result.IsScalar() && isCall && source.Varies() && (walk.Mentions(arguments, label) || !isRead && walk.Mentions(f.text, label)) ||
+				result.Varies() && isTest && !isRead && walk.Mentions(arguments, subject) {
 				return true
 			}
+		}
+	}
+	return false
+}
+
+// declaresAny reports whether a side declares a variable that the other takes as an input.
+func (f footprint) declaresAny(theirs []walk.Fact) bool {
+	for n := range ir.Own(f.Code...) {
+		if n.Declares() && slices.ContainsFunc(theirs, func(own walk.Fact) bool { return own.IsOfVariable() && slices.Contains(ir.Names(n.Kid(0)), own.Label) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// extracts reports whether an input of the new side is a variable that the edit works out
+// elsewhere, from something that only the old side names.
+func (r *region) extracts(own []walk.Fact, now footprint) bool {
+	isLeftOut := func(n *ir.Node) bool {
+		return n.Is(ir.Name) && !walk.Mentions(now.text, n.Name) && walk.Mentions(sourceOf(r.before), n.Name)
+	}
+	for n := range ir.Own(r.scope.Kids...) {
+		isTarget := func(f walk.Fact) bool { return f.IsOfVariable() && f.Label == n.Kid(0).Name }
+		if n.Is(ir.Assign) && r.changed[n] && slices.ContainsFunc(own, isTarget) && slices.ContainsFunc(slices.Collect(ir.Own(n.Kid(1))), isLeftOut) {
+			return true
 		}
 	}
 	return false

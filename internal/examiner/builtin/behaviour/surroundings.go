@@ -2,6 +2,7 @@ package behaviour
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
@@ -12,10 +13,12 @@ import (
 func surround(lang code.Language, s *walk.Side, fn *ir.Node) {
 	first, last := s.Code[0].Line, s.Code[len(s.Code)-1].End
 	lines, defers := sourceOf(s), slices.ContainsFunc(s.Code, func(n *ir.Node) bool { return n.Has(ir.Defer) })
+	head, _, _ := strings.Cut(fn.Text, "{")
+	s.Unchecked = lang == code.Java && !walk.Mentions(head, "throws")
 	for n := range ir.Own(fn.Kid(1)) {
 		switch isApart := n.Line < first || n.End > last; {
-		case n.Is(ir.Try) && isApart && n.Kid(2).Has(ir.Return):
-			s.Overridden = true
+		case n.Is(ir.Try) && isApart:
+			s.Overridden, s.Unchecked = s.Overridden || n.Kid(2).Has(ir.Return), false
 		case n.Is(ir.Defer) && isApart && slices.ContainsFunc(s.Results, func(name string) bool { return ir.Bindings(n)[name] > 0 }):
 			s.Overridden = true
 		case n.Is(ir.Func) && n.Name != "" && walk.Mentions(lines, n.Name):

@@ -254,6 +254,60 @@ func TestNoQuestionSaysWhatCannotBe(t *testing.T) {
    }
  }
 `, `now: names is empty`},
+		{"a new slice holds nothing", "f.go", `
+ package p
+
+ func answer(trees []Tree, strict bool) {
++	allowed := make([]string, 0, len(trees))
++	if strict {
++		allowed = append(allowed, "GET")
++	}
++	if len(allowed) > 0 {
++		refuse(allowed)
++		return
++	}
+ 	serve()
+ }
+`, `len\(make|(?s)lines [45]-.*len\(allowed\).? = [1-9]`},
+		{"a sentinel is no literal", "f.py", `
+ from marks import UNSET
+ def settle(self, count):
++    if self.default is True:
++        self.default = self.flag
+     if count:
+-        if self.default is None:
++        if self.default is UNSET:
+             self.default = 0
+`, `UNSET.? = (True|False|None)`},
+		{"a checked exception is declared or caught", "F.java", `
+ class F {
+   String html(Node node) {
+-    try {
+-      write(node);
+-    } catch (IOException e) {
+-      throw new Failure(e);
+-    }
++    write(node);
+     return done();
+   }
+ }
+`, `(?s)throws .?(IO|EOF|FileNotFound)Exception.*propagates`},
+		{"an error that is of no kind may be nil", "f.go", `
+ package p
+
+ func explain(err error) error {
+ 	if err != nil {
+ 		var pathErr *os.PathError
+ 		if errors.As(err, &pathErr) {
+ 			return errMissing
++		} else if errors.Is(err, errInvalid) {
++			return err
+ 		}
+ 		return errUnreadable
+ 	}
+ 	return nil
+ }
+`, `\d\. errors\.As\(err, &pathErr\) is false; errors\.Is\(err, errInvalid\) is false`},
 		{"a function that was edited beside its null check gives no null", "Keys.java", `
  class Keys {
    String valid(String key) {

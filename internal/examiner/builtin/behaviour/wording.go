@@ -84,6 +84,9 @@ func (s *study) pose(kind quiz.Kind, p *premises, compared bool, ask string) qui
 	for _, note := range p.notes {
 		b.WriteString("  " + note + "\n")
 	}
+	if s.rewritesInput() {
+		b.WriteString("A variable has its stated value at the start.\n")
+	}
 	if s.makesCalls() {
 		b.WriteString("Unless stated, calls succeed and change none of the inputs.\n")
 	}
@@ -93,6 +96,28 @@ func (s *study) pose(kind quiz.Kind, p *premises, compared bool, ask string) qui
 	}
 	q.Cites = append(q.Cites, s.constantCites()...)
 	return q
+}
+
+// rewritesInput reports whether the code gives one of its inputs a value that does not just
+// update it, so that a premise could be taken to speak of the later one.
+func (s *study) rewritesInput() bool {
+	for n := range ir.Own(s.after.Code...) {
+		if !n.Is(ir.Assign) || n.Name != "=" && !n.Declares() {
+			continue
+		}
+		isTarget := func(f walk.Fact) bool { return f.IsOfVariable() && slices.Contains(ir.Names(n.Kid(0)), f.Label) }
+		if s.readsAfter(n) && slices.ContainsFunc(s.runs, func(one run) bool { return slices.ContainsFunc(one.now.Facts, isTarget) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// readsAfter reports whether a test below an assignment names one of its variables.
+func (r *region) readsAfter(assignment *ir.Node) bool {
+	return slices.ContainsFunc(testsIn(r.after.Code), func(test *ir.Node) bool {
+		return test.Line >= assignment.End && slices.ContainsFunc(ir.Names(assignment.Kid(0)), func(name string) bool { return walk.Mentions(test.Text, name) })
+	})
 }
 
 // sayFailure words what a failing call does.

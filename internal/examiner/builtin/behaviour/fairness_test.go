@@ -1,0 +1,106 @@
+package behaviour
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+)
+
+// claimsAChange matches the questions that say that an edit makes a difference.
+const claimsAChange = `only before|changes (the result|whether)|used to|not before|before, then`
+
+func TestAnEditThatChangesNothingIsNotSaidTo(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"a declaration moves out of its if", "f.go", `
+ package p
+
+ func bind(c *Context) error {
+-	if err := c.Read(); err != nil {
+-		c.Abort(err)
++	err := c.Read()
++	if err != nil {
++		var tooLarge *SizeError
++		if errors.As(err, &tooLarge) {
++			note(tooLarge)
++		}
++		c.Abort(err)
+ 		return err
+ 	}
+ 	return nil
+ }
+`, claimsAChange},
+		{"the file's own min gives way to the built-in one", "f.go", `
+ package p
+
+-func min(a, b int) int {
+-	if a <= b {
+-		return a
+-	}
+-	return b
+-}
+-
+ func shared(a, b string) int {
+ 	i := 0
+-	max := min(len(a), len(b))
+-	for i < max && a[i] == b[i] {
++	end := min(len(a), len(b))
++	for i < end && a[i] == b[i] {
+ 		i++
+ 	}
+ 	return i
+ }
+`, claimsAChange},
+		{"a variable is read atomically", "f.go", `
+ package p
+
+ func isDebugging() bool {
+-	return mode == debugCode
++	return atomic.LoadInt32(&mode) == debugCode
+ }
+`, claimsAChange},
+		{"a case goes that the lines above rule out", "f.go", `
+ package p
+
+ func setMode(value string) {
+ 	if value == "" {
+ 		value = "debug"
+ 	}
+ 	switch value {
+-	case "debug", "":
++	case "debug":
+ 		enable()
+ 	default:
+ 		panic(value)
+ 	}
+ 	store(value)
+ }
+`, claimsAChange},
+	})
+}
+
+func TestSidesAreNotComparedOnAVariableThatWasOnlyExtracted(t *testing.T) {
+	const edit = ` NAMES = (".rc", "_rc")
+ def find(extra):
++    places = [extra] if extra else [home(name) for name in NAMES]
+     try:
+-        for name in NAMES:
++        for name in places:
+-            place = expand(home(name))
++            place = expand(name)
+             if exists(place):
+                 return place
+     except OSError:
+         pass
+`
+	loops := slices.DeleteFunc(readChange(editOf(t, "f.py", edit)).regions(), func(r *region) bool {
+		return r.before == nil || !r.after.Code[0].Is(ir.Each)
+	})
+	require.NotEmpty(t, loops)
+	for _, r := range loops {
+		assert.False(t, newStudy(r, 0).comparable)
+	}
+}
