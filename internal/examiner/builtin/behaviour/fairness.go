@@ -268,6 +268,23 @@ func (s *study) delegates(spelt, calling footprint, hasMoreTests bool) bool {
 	return false
 }
 
+// isDelegated reports whether a statement also stands in a function that the edit wrote, and
+// now calls. To say that it no longer runs would be true of the cited lines alone.
+func (r *region) isDelegated(e event) (found bool) {
+	if r.before == nil || walk.MainCall(e.node) == nil && !e.node.Kid(0).Is(ir.Call) {
+		return false
+	}
+	for n := range ir.Own(r.after.Code...) {
+		if name := n.Kid(0); n.Is(ir.Call) && r.changed[n] && r.edits(name.Name) && !walk.Mentions(sourceOf(r.before), name.Name) {
+			r.now.root.Walk(func(fn *ir.Node) bool {
+				found = found || fn.Is(ir.Func) && fn.Name == name.Name && fn != r.scope && strings.Contains(fn.Source(), e.key)
+				return !found && (fn == r.now.root || r.changed[fn])
+			})
+		}
+	}
+	return found
+}
+
 // callOf returns the call that a statement makes, stores or returns the result of.
 func callOf(n *ir.Node) *ir.Node {
 	switch {

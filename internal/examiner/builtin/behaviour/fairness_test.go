@@ -2,6 +2,7 @@ package behaviour
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -79,7 +80,46 @@ func TestAnEditThatChangesNothingIsNotSaidTo(t *testing.T) {
  	store(value)
  }
 `, claimsAChange},
+		{"a call gives way to a helper that ends in it", "F.java", `
+ class F {
+   boolean process(Token t, String name) {
+     if (name.equals("br") || name.equals("p"))
+-      return asHtml(t);
++      return breakOut(t);
+     if (name.equals("script")) {
+       pop();
+       return true;
+     }
+     return asHtml(t);
+   }
++
++  boolean breakOut(Token t) {
++    unwind();
++    return asHtml(t);
++  }
+ }
+`, `(?s)Run .process.*return asHtml\(t\).*(only before|used to)`},
 	})
+}
+
+func TestAnExitThatMovedInIsNotNew(t *testing.T) {
+	edit := ` def visit(depth, limit, descend):
++    listing = read() if depth < limit else None
+     if not descend:
+         return SKIP
++    if listing is None:
++        return SKIP
+` + strings.Repeat("     announce()\n", longRegion) + `-    if depth >= limit:
+-        return SKIP
+     walk()
+`
+	short := slices.DeleteFunc(readChange(editOf(t, "f.py", edit)).regions(), func(r *region) bool {
+		return r.after.IsCondition || strings.Count(sourceOf(r.after), "return SKIP") < 2
+	})
+	require.NotEmpty(t, short)
+	for _, r := range short {
+		assert.Nil(t, r.before)
+	}
 }
 
 func TestSidesAreNotComparedOnAVariableThatWasOnlyExtracted(t *testing.T) {

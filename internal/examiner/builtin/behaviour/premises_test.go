@@ -78,7 +78,7 @@ func setSeries(in map[string]string, subject string, values []string) {
 	for i, value := range values {
 		if _, other, isEquality := strings.Cut(strings.Replace(subject, "===", "==", 1), " == "); isEquality {
 			// An item that a premise has given stays, and what it is held against moves.
-			if given := cmp.Or(in[fmt.Sprintf("xs[%d]", i)], in[fmt.Sprintf("xs[%d]", i-len(strings.Fields(in["xs"])))]); given != "" {
+			if given := givenItem(in, i); given != "" {
 				in[aliases.Replace(other)] = given + map[bool]string{false: "1"}[strings.EqualFold(value, "true")]
 				continue
 			}
@@ -88,9 +88,20 @@ func setSeries(in map[string]string, subject string, values []string) {
 		if items := strings.Fields(in["xs"]); !strings.HasPrefix(subject, "weight") {
 			setItem(in, fmt.Sprint(i), value)
 		} else if i < len(items) {
+			for j := range items {
+				if givenItem(in, i) == "" && givenItem(in, j) == items[i] {
+					items[i] = fmt.Sprint(20 + i) // a stand-in must not share the weight of an item that is given
+					setItem(in, fmt.Sprint(i), items[i])
+				}
+			}
 			in["weight("+items[i]+")"] = value
 		}
 	}
+}
+
+// givenItem returns what a premise says that an item of xs is, or "".
+func givenItem(in map[string]string, i int) string {
+	return cmp.Or(in[fmt.Sprintf("xs[%d]", i)], in[fmt.Sprintf("xs[%d]", i-len(strings.Fields(in["xs"])))])
 }
 
 // setType gives p a value of which a test of its type comes out as claimed.

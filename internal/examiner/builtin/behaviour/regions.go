@@ -234,13 +234,16 @@ func (c *change) selfContained(cells []cell, w [2]int) bool {
 	}
 	both := join(cells[w[0]:w[1]])
 	stays := func(from, to []*ir.Node) bool {
-		sums := map[uint64]bool{}
+		sums := map[uint64]int{}
 		for n := range ir.Own(to...) {
-			sums[n.Sum] = true
+			sums[n.Sum]++
 		}
 		for n := range ir.Own(from...) {
-			if (n.Whole != "" || n.Is(ir.If)) && !sums[n.Sum] && !c.changed[n] && (!n.Has(ir.Block) || n.Is(ir.If) && !sums[n.Kid(1).Sum]) {
+			isStatement := n.Whole != "" || n.Is(ir.If, ir.Return)
+			if isStatement && sums[n.Sum] == 0 && !c.changed[n] && (!n.Has(ir.Block) || n.Is(ir.If) && sums[n.Kid(1).Sum] == 0) {
 				return false
+			} else if n.Is(ir.Return) && !c.changed[n] {
+				sums[n.Sum]-- // each further one has come from elsewhere
 			}
 		}
 		return true

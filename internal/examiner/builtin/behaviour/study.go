@@ -60,6 +60,7 @@ const (
 
 func newStudy(r *region, seed uint64) *study {
 	s := &study{region: r, rng: rand.New(rand.NewPCG(seed, r.sum())), newEvents: eventsOf(r.after), oldEvents: eventsOf(r.before)}
+	s.newEvents, s.oldEvents = slices.DeleteFunc(s.newEvents, r.isDelegated), slices.DeleteFunc(s.oldEvents, r.isDelegated)
 	r.after.Above = strings.Join(slices.Collect(maps.Values(r.definitions)), "\n")
 	s.scene = walk.NewScene(r.lang, r.before, r.after, r.changed, s.rng)
 	if s.probe.Result = r.returnsTest(); !s.probe.Result {
