@@ -80,7 +80,11 @@ func (m *machine) canLookIn(haystack, needle value) {
 }
 
 func (m *machine) isBetween(n *ir.Node, v value, ends []value, inclusive bool) bool {
-	return m.ordered(n, v, ends[0], ">=") && m.ordered(n, v, ends[1], map[bool]string{true: "<=", false: "<"}[inclusive])
+	below := "<"
+	if inclusive {
+		below = "<="
+	}
+	return m.ordered(n, v, ends[0], ">=") && m.ordered(n, v, ends[1], below)
 }
 
 // isInRange evaluates Python's `v in range(a, b)`. It reports false if n is another test.

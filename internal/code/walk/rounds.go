@@ -96,31 +96,3 @@ func (m *machine) readsInTurn(in *input, item int) {
 	}
 	m.series = roundMark
 }
-
-// watch takes note of a call that has been made, if the probe asks about it.
-func (m *machine) watch(call *ir.Node, args []value) {
-	if m.probe.Callee == "" || call.Kid(0).Name != m.probe.Callee {
-		return
-	}
-	m.calls++
-	switch m.explain(call, m.scene.labels[call], "is called"); {
-	case m.probe.Counts:
-		return
-	case m.probe.Argument > len(args):
-		m.refuse()
-	case m.probe.Argument > 0:
-		m.report(args[m.probe.Argument-1])
-	default:
-		m.report(truth(true))
-	}
-	panic(doubt{answered: true})
-}
-
-// reportCalls answers the probe about a callee, once the run is over.
-func (m *machine) reportCalls() {
-	if m.probe.Counts {
-		m.report(derived(integer(m.calls)))
-	} else if m.probe.Callee != "" {
-		m.report(truth(false))
-	}
-}

@@ -33,8 +33,10 @@ func (r *region) computesAnew(argument *ir.Node) bool {
 	if argument.Is(ir.Keyword) {
 		argument = argument.Kid(0)
 	}
-	return r.changed[argument] && !argument.IsTest() && !isMessage(argument) && (argument.Is(ir.If, ir.Unary) || r.computes(argument)) ||
-		r.changed[argument] && r.fallsBack(argument)
+	if !r.changed[argument] {
+		return false
+	}
+	return !argument.IsTest() && !isMessage(argument) && (argument.Is(ir.If, ir.Unary) || r.computes(argument)) || r.fallsBack(argument)
 }
 
 // isSameCall reports whether a call's name tells it from every other of its side, and an
@@ -44,10 +46,13 @@ func (r *region) isSameCall(call *ir.Node, argument int) bool {
 	isSpread := func(n *ir.Node) bool { return n.Is(ir.Other) }
 	if !isSoleUse(callsByName(r.after)[name], r.after.Code...) || slices.ContainsFunc(call.Kids[1:], isSpread) {
 		return false
-	} else if r.before == nil || len(callsByName(r.before)[name]) == 0 {
+	} else if r.before == nil {
 		return true
 	}
 	was := callsByName(r.before)[name]
+	if len(was) == 0 {
+		return true
+	}
 	return isSoleUse(was, r.before.Code...) && !r.edits(name) && len(was[0].Kids) == len(call.Kids) && !slices.ContainsFunc(was[0].Kids[1:], isSpread) &&
 		keywordOf(was[0].Kid(argument)) == keywordOf(call.Kid(argument)) && !isInLoop(was[0], r.before)
 }

@@ -118,8 +118,9 @@ func (f footprint) declaresAny(theirs []walk.Fact) bool {
 // extracts reports whether an input of the new side is a variable that the edit works out
 // elsewhere, from something that only the old side names.
 func (r *region) extracts(own []walk.Fact, now footprint) bool {
+	before := sourceOf(r.before)
 	isLeftOut := func(n *ir.Node) bool {
-		return n.Is(ir.Name) && !walk.Mentions(now.text, n.Name) && walk.Mentions(sourceOf(r.before), n.Name)
+		return n.Is(ir.Name) && !walk.Mentions(now.text, n.Name) && walk.Mentions(before, n.Name)
 	}
 	for n := range ir.Own(r.scope.Kids...) {
 		isTarget := func(f walk.Fact) bool { return f.IsOfVariable() && f.Label == n.Kid(0).Name }

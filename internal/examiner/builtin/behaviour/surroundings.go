@@ -34,8 +34,9 @@ func sharedBy(lang code.Language, closure *ir.Node, s *walk.Side) (names []strin
 	if lang == code.Python && !walk.Mentions(closure.Text, "nonlocal") {
 		return nil
 	}
+	assigned := assignedIn(slices.Collect(ir.Own(s.Code...)))
 	for n := range ir.Own(closure.Kid(1)) {
-		if n.Is(ir.Assign) && !n.Declares() && n.Kid(0).Is(ir.Name) && assignedIn(slices.Collect(ir.Own(s.Code...)))[n.Kid(0).Name] {
+		if n.Is(ir.Assign) && !n.Declares() && n.Kid(0).Is(ir.Name) && assigned[n.Kid(0).Name] {
 			names = append(names, n.Kid(0).Name)
 		}
 	}

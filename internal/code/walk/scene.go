@@ -1,0 +1,131 @@
+package walk
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+)
+
+// A Side is the old or the new version of a piece of code.
+type Side struct {
+	// Path names the file of the code.
+	Path string
+	// Code is a run of statements. If IsCondition is set, the last is a condition.
+	Code        []*ir.Node
+	IsCondition bool
+	// EndsFunction is set if nothing of the function comes after the code.
+	EndsFunction bool
+	// Types has an entry for every variable in scope, from [ir.Types].
+	Types map[string]string
+	// Locals is the part of Types that functions declare, and Results lists the
+	// function's named results.
+	Locals  map[string]string
+	Results []string
+	// Parameters are the names that the function's caller gives values to.
+	Parameters []string
+	// Returns is the function's declared result. Overridden is set if a finally or a deferred
+	// closure outside the code may put another in place of what the code returns.
+	Returns    string
+	Overridden bool
+	// Unchecked is set if Java's compiler would let no checked exception out of the code.
+	Unchecked bool
+	// Shared are the variables that the code writes, and a closure that it names does too.
+	Shared []string
+	// Declared, if the code defers anything, are the variables that its own block already has.
+	Declared []string
+	// Unawaited holds the file's calls that only give a promise, from [ir.Unawaited].
+	Unawaited map[*ir.Node]bool
+	// Above is the source of the few statements before the code.
+	Above string
+	// Bound counts the bindings of each variable in the function.
+	Bound map[string]int
+	// Constants and Bindings are the file's.
+	Constants map[string]*ir.Node
+	Bindings  map[string]int
+	// Globals are its declarations, outside functions, of names that it binds once.
+	Globals map[string]*ir.Node
+	// Alternatives, if set, returns the texts that the file compares a name with.
+	Alternatives func(name string) []string
+}
+
+// Statements returns a side's code, of which an absent side has none.
+func (s *Side) Statements() []*ir.Node {
+	if s == nil {
+		return nil
+	}
+	return s.Code
+}
+
+// Condition returns the condition that a side ends in, or nil.
+func (s *Side) Condition() *ir.Node {
+	if !s.IsCondition {
+		return nil
+	}
+	return s.Code[len(s.Code)-1]
+}
+
+// A Scene is the two sides of a piece of code, and what runs have learnt about
+// their inputs. It is not safe for concurrent use.
+type Scene struct {
+	// Failures lists the calls whose failure some run could have handled.
+	Failures []Failure
+
+	lang     code.Language
+	dialect  *dialect
+	old, now *Side
+	changed  map[*ir.Node]bool
+	domains  map[string]*domain
+	labels   map[*ir.Node]string
+	free     map[freeVariable]*input
+	events   map[*ir.Node]string
+	// sites counts the calls of each callee, on the side that has more.
+	sites map[string]int
+	// polls holds the calls that a loop makes for a new result each round.
+	polls map[*ir.Node]bool
+	// bound counts the bindings of each variable, likewise.
+	bound map[string]int
+	// offset and words vary the values that no literal suggests.
+	offset int
+	words  [2]string
+	// anyType caches [Scene.takesAnyType].
+	anyType map[string]bool
+	// searches caches [machine.searchOf].
+	searches map[*ir.Node]*search
+	// substitutions caches [machine.substitutionOf].
+	substitutions map[*ir.Node]*substitution
+	// constants caches the names that [Scene.hasManyConstants] counts.
+	constants map[string]bool
+}
+
+// NewScene prepares to run two sides, of which one may be nil. changed holds
+// the nodes that only one side has.
+func NewScene(lang code.Language, old, now *Side, changed map[*ir.Node]bool, rng *rand.Rand) *Scene {
+	words := [][2]string{{"foo", "bar"}, {"abc", "xyz"}, {"bar", "baz"}, {"one", "two"}}
+	s := &Scene{
+		lang: lang, dialect: dialects()[lang], old: old, now: now, changed: changed,
+		domains: map[string]*domain{}, bound: map[string]int{},
+		offset: 1 + rng.IntN(4), words: words[rng.IntN(len(words))],
+	}
+	s.nameCalls()
+	s.findPolls()
+	for _, side := range s.sides() {
+		for name, n := range ir.Bindings(&ir.Node{Kind: ir.Group, Kids: side.Code}) {
+			s.bound[name] = max(s.bound[name], n)
+		}
+	}
+	return s
+}
+
+func (s *Scene) sides() []*Side {
+	return slices.DeleteFunc([]*Side{s.old, s.now}, func(side *Side) bool { return side == nil })
+}
+
+func (s *Scene) changedConstant(name string) bool {
+	if s.old == nil || s.now == nil {
+		return false
+	}
+	before, after := s.old.Constants[name], s.now.Constants[name]
+	return before != nil && after != nil && before.Sum != after.Sum
+}
