@@ -15,6 +15,8 @@ import (
 const (
 	maxSetUpLines = 6
 	lineWidth     = 76
+	// maxExampleWidth is two rows.
+	maxExampleWidth = 2*optionWidth - 30
 )
 
 // maxExamples bounds the work for one file.
@@ -105,7 +107,7 @@ func tabledSets(lang code.Language, test Input) (sets []exampleSet) {
 		}
 		set := exampleSet{path: test.Path, test: table.Test, asked: "what it expects as " + quote(table.Column)}
 		for _, r := range table.Rows[:min(len(table.Rows), maxExamples)] {
-			if len(r.Inputs) <= maxCaseWidth && len(r.Outcome) <= codeWidth {
+			if len(r.Inputs) <= maxExampleWidth && len(r.Outcome) <= codeWidth {
 				written := unformat.Replace(strings.Join(lines[r.Line-1:r.End], ""))
 				set.examples = append(set.examples, example{
 					Assertion: assertion.Assertion{Outcome: r.Outcome, Line: r.Line}, text: r.Inputs, isNew: !strings.Contains(old, written),
@@ -146,7 +148,7 @@ func (e *example) stage(scene assertion.Scene) (ok bool) {
 			e.text, e.setUp = value.Source()+strings.TrimPrefix(e.text, name.Name), e.setUp[:len(e.setUp)-1]
 		}
 	}
-	return ok && len(e.text) <= maxCaseWidth && len(e.Outcome) <= codeWidth && linesOf(e.setUp) <= maxSetUpLines
+	return ok && len(e.text) <= maxExampleWidth && len(e.Outcome) <= codeWidth && linesOf(e.setUp) <= maxSetUpLines
 }
 
 // isFieldOf reports whether an expression is a variable, or only reads a part of it.

@@ -56,10 +56,23 @@ func (s *study) stage(t *table, g target, rows []*row) *staging {
 		}
 		st.texts = append(st.texts, s.sayCase(own[i], failure))
 	}
-	if !allDifferent(st.texts) || slices.ContainsFunc(st.texts, func(text string) bool { return len(text) > maxCaseWidth }) {
+	if !allDifferent(st.texts) || !st.fits() {
 		return nil
 	}
 	return st
+}
+
+// fits reports whether there is room for the premises and the cases.
+func (st *staging) fits() bool {
+	const wrapped = optionWidth - 10 // a row ends with the last word that fits
+	rows := st.count()
+	for _, text := range st.texts {
+		own := 1 + max(0, len(text)-optionWidth+wrapped-1)/wrapped
+		if rows += own; own > maxCaseRows {
+			return false
+		}
+	}
+	return rows <= maxStagedRows
 }
 
 // shareOut makes a premise of each fact that all cases have, and returns the others by

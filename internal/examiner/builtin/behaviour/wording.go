@@ -16,8 +16,9 @@ const (
 	maxPremises = 5
 	optionWidth = 70
 	codeWidth   = 56
-	// maxCaseWidth is two lines.
-	maxCaseWidth = 2*optionWidth - 30
+	// maxCaseRows is how many rows a case may wrap to, and maxStagedRows how many the
+	// premises and all cases may take.
+	maxCaseRows, maxStagedRows = 3, 14
 )
 
 // The premises of a question are all that its key assumes.
