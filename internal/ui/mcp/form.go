@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/git-sphinx/git-sphinx/internal/diff"
-	"github.com/git-sphinx/git-sphinx/internal/evidence"
 	"github.com/git-sphinx/git-sphinx/internal/safe"
 	"github.com/git-sphinx/git-sphinx/internal/say"
 	"github.com/git-sphinx/git-sphinx/quiz"
@@ -122,66 +119,4 @@ func (s *sitting) withCommands(description string, commands ...string) string {
 		return description
 	}
 	return description + " Or type: " + strings.Join(commands, ", ")
-}
-
-const (
-	excerptLines = 30
-	excerptWidth = 160
-)
-
-// excerpt returns the part of the diff that a question is about, since the check
-// is open-book. If that cannot be read, the path has to do.
-func excerpt(ctx context.Context, change *evidence.Change, q *quiz.Shown) string {
-	cite := quiz.Cite{Path: q.Path}
-	if len(q.Cites) > 0 {
-		cite = q.Cites[0]
-	}
-	out := []string{safe.Line(cite.Path)}
-	d, err := change.Diff(ctx, cite.Path)
-	if err != nil {
-		return out[0]
-	}
-	lines := linesAbout(d, cite)
-	for i, line := range first(lines, excerptLines) {
-		if i > 0 && line.Old > lines[i-1].Old+1 && line.New > lines[i-1].New+1 && lines[i-1].Op == diff.Same {
-			out = append(out, "     …")
-		}
-		text := strings.TrimSuffix(line.Text, "\r")
-		if short := fmt.Sprintf("%.*s", excerptWidth, text); len(short) < len(text) {
-			text = short + "…"
-		}
-		out = append(out, fmt.Sprintf("%4d %c %s", cmp.Or(line.New, line.Old), line.Op, text))
-	}
-	if more := len(lines) - excerptLines; more > 0 {
-		out = append(out, "     … and "+say.Count(more, "more line"))
-	}
-	return strings.Join(out, "\n")
-}
-
-// linesAbout returns the cited lines with a few around them or, if the cite has
-// none, all the hunks.
-func linesAbout(d *evidence.Diff, cite quiz.Cite) []diff.Line {
-	const around = 3
-	cited := func(line diff.Line) bool {
-		n := line.New
-		if cite.Old {
-			n = line.Old
-		}
-		return n > 0 && cite.Start <= n && n <= cite.End
-	}
-	for _, whole := range d.Hunks(len(d.OldText) + len(d.NewText)) {
-		lines := whole.Lines
-		if start := slices.IndexFunc(lines, cited); start >= 0 {
-			end := len(lines)
-			for !cited(lines[end-1]) {
-				end--
-			}
-			return lines[max(start-around, 0):min(end+around, len(lines))]
-		}
-	}
-	var lines []diff.Line
-	for _, h := range d.Hunks(around) {
-		lines = append(lines, h.Lines...)
-	}
-	return lines
 }
