@@ -141,7 +141,14 @@ func (s *Scene) Contradicts(side *Side, w *World, condition *ir.Node, want bool)
 	quiet := *s
 	quiet.domains, quiet.free = map[string]*domain{}, nil
 	m, got := quiet.machine(side, w.Closed(w.Facts), Probe{}), want
-	doubted(func() { m.catch(func() { got = m.test(condition) }) })
+	doubted(func() {
+		m.catch(func() {
+			for _, lead := range side.Code[:side.Leads] {
+				m.eval(lead)
+			}
+			got = m.test(condition)
+		})
+	})
 	return got != want
 }
 

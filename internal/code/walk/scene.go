@@ -15,6 +15,8 @@ type Side struct {
 	// Code is a run of statements. If IsCondition is set, the last is a condition.
 	Code        []*ir.Node
 	IsCondition bool
+	// Leads counts the statements at the start of Code that stand further up in the file.
+	Leads int
 	// EndsFunction is set if nothing of the function comes after the code.
 	EndsFunction bool
 	// Types has an entry for every variable in scope, from [ir.Types].
@@ -57,6 +59,16 @@ func (s *Side) Statements() []*ir.Node {
 	}
 	return s.Code
 }
+
+// LedBy returns a side that runs some statements from further up first.
+func (s *Side) LedBy(leads []*ir.Node) *Side {
+	led := *s
+	led.Code, led.Leads = slices.Concat(leads, s.Code), s.Leads+len(leads)
+	return &led
+}
+
+// Body returns a side's code without its leads.
+func (s *Side) Body() []*ir.Node { return s.Code[s.Leads:] }
 
 // Condition returns the condition that a side ends in, or nil.
 func (s *Side) Condition() *ir.Node {

@@ -31,15 +31,25 @@ func align(old, now []*ir.Node) []cell {
 				cells = append(cells, c)
 				continue
 			}
-			for i := range c.old {
-				cells = append(cells, cell{old: c.old[i : i+1]})
-			}
-			for i := range c.now {
-				cells = append(cells, cell{now: c.now[i : i+1]})
-			}
+			cells = append(cells, c.apart()...)
 		}
 	}
 	return cells
+}
+
+// apart gives each statement a cell of its own, but for two that end the sides with one branch.
+func (c cell) apart() (cells []cell) {
+	var last []cell
+	if o, n := len(c.old)-1, len(c.now)-1; o >= 0 && n >= 0 && c.old[o].Is(ir.If) && c.now[n].Is(ir.If) && c.old[o].Kid(2).Sum == c.now[n].Kid(2).Sum {
+		last, c = []cell{{c.old[o:], c.now[n:]}}, cell{c.old[:o], c.now[:n]}
+	}
+	for i := range c.old {
+		cells = append(cells, cell{old: c.old[i : i+1]})
+	}
+	for i := range c.now {
+		cells = append(cells, cell{now: c.now[i : i+1]})
+	}
+	return append(cells, last...)
 }
 
 // likeness is equal for a statement and, most often, its edited self.

@@ -19,11 +19,18 @@ type choice struct {
 }
 
 // standsAlone reports whether no test was added or deleted right beside a cell. One
-// that was may have been part of the cell's own, or be so now.
+// that was may have been part of the cell's own, or be so now. A lead is no such test.
 func (c *change) standsAlone(cells []cell, i int) bool {
 	return !slices.ContainsFunc(cells[max(0, i-1):min(len(cells), i+2)], func(near cell) bool {
 		before, after := c.choicesOf(near)
-		return len(before) != len(after)
+		return len(before) != len(after) && (!leadsInto(near.old, cells[i].old) || !leadsInto(near.now, cells[i].now))
+	})
+}
+
+// leadsInto reports whether some statements only work out what the condition of others reads.
+func leadsInto(statements, others []*ir.Node) bool {
+	return !slices.ContainsFunc(statements, func(s *ir.Node) bool {
+		return !isPlainAssignment(s) || len(others) != 1 || !others[0].Is(ir.If) || !walk.Mentions(others[0].Kid(1).Text, s.Kid(0).Name)
 	})
 }
 
@@ -36,27 +43,27 @@ func (c *change) conditions(old, now place, cell cell, alone bool) []*region {
 		test := ch.test
 		r := &region{
 			change: c, function: now.function(), guards: now.guardsAt(cell.now[0]), line: test.Line, end: test.End,
-			after: c.conditionSide(c.now, now, cell.now[0], test), added: []*ir.Node{test}, promise: 30,
+			after: c.now.conditionSide(test, now), added: []*ir.Node{test}, promise: 30,
 			scope: now.scope(), definitions: now.definitionsAt(cell.now[0]), closure: now.closureAt(test), bounds: ch.counts,
 		}
 		if !slices.ContainsFunc(cell.now, func(s *ir.Node) bool { return s.Is(ir.Loop) }) {
 			r.fixed = now.fixedAt(cell.now[0])
 		}
-		r.partial, r.ambiguous = now.listed || len(r.after.Code) == 1 && c.definedAbove(now, cell.now[0], r.added), sharesLine(test, cell.now)
+		r.partial, r.listed, r.ambiguous = now.listed, now.listed, sharesLine(test, cell.now)
 		if len(before) == len(after) && before[i].test.Sum == test.Sum || len(before) != len(after) && ch.counts {
 			continue
 		} else if (alone || len(before) == len(after) && sameOperands(before[i].test, test)) && sameArm(before[i], ch) && (before[i].name == ch.name || before[i].name == "" || ch.name == "") {
 			r.dropped, r.promise = []*ir.Node{before[i].test}, 56
-			r.before = c.conditionSide(c.old, old, cell.old[0], before[i].test)
+			r.before = c.old.conditionSide(before[i].test, old)
 		}
 		if ch.arm != nil && len(ch.arm.Text) <= codeWidth {
 			r.arm = ch.arm
 		}
 		if test.End-test.Line < shortRegion && (test.IsTest() || test.Is(ir.Call) || c.isScripted()) {
-			found = append(found, r)
+			found = append(found, ledCondition(r, old, now, cell), r)
 		}
 	}
-	return found
+	return slices.DeleteFunc(found, func(r *region) bool { return r == nil })
 }
 
 func sameOperands(a, b *ir.Node) bool {
@@ -68,39 +75,26 @@ func sameArm(a, b choice) bool {
 	return a.arm == nil && b.arm == nil || a.arm != nil && b.arm != nil && a.arm.Sum == b.arm.Sum
 }
 
-// conditionSide makes a side of a statement's condition, led in by the changed
-// assignments just above that work out what it reads.
-func (c *change) conditionSide(f *file, p place, statement, test *ir.Node) *walk.Side {
-	code, reads := []*ir.Node{test}, test.Text
-	above := p.block.Kids[:slices.Index(p.block.Kids, statement)]
-	for _, s := range slices.Backward(above) {
-		if statement.Condition() != test || !statement.Is(ir.If) || statement.Kid(0) != nil || !c.defines(s, reads) || s.Has(ir.Block) || test.End-s.Line >= shortRegion {
-			break
-		}
-		code, reads = slices.Insert(code, 0, s), reads+" "+s.Text
-	}
-	side := f.side(code, p.funcs)
+func (f *file) conditionSide(test *ir.Node, p place) *walk.Side {
+	side := f.side([]*ir.Node{test}, p.funcs)
 	side.IsCondition = true
 	return side
 }
 
-// defines reports whether a statement computes, in a changed way, a variable that
-// some source reads.
-func (c *change) defines(s *ir.Node, source string) bool {
-	return s.Is(ir.Assign) && s.Kid(0).Is(ir.Name) && s.Kid(1).Is(ir.Binary, ir.Unary, ir.If, ir.Is) && c.changed[s] && walk.Mentions(source, s.Kid(0).Name)
+// ledCondition returns the region of a condition with its leads, or nil. Only that of a plain if
+// is sure to be evaluated right after them.
+func ledCondition(r *region, old, now place, cell cell) *region {
+	opens := func(p place, statements []*ir.Node, side *walk.Side) opening {
+		if side == nil || !statements[0].Is(ir.If) || statements[0].Kid(0) != nil || statements[0].Condition() != side.Condition() {
+			return opening{}
+		}
+		return p.openingOf(statements[0], side.Code)
+	}
+	return r.ledIn(opens(old, cell.old, r.before), opens(now, cell.now, r.after))
 }
 
 func (c *change) isScripted() bool {
 	return c.lang != code.Go && c.lang != code.Rust && c.lang != code.Java
-}
-
-// definedAbove reports whether one of the few statements before first computes,
-// in a changed way, a variable that one of the tests reads.
-func (c *change) definedAbove(p place, first *ir.Node, tests []*ir.Node) bool {
-	i := slices.Index(p.block.Kids, first)
-	return slices.ContainsFunc(p.block.Kids[max(0, i-3):i], func(s *ir.Node) bool {
-		return slices.ContainsFunc(tests, func(test *ir.Node) bool { return c.defines(s, test.Text) })
-	})
 }
 
 // sharesLine reports whether a condition has another on its first line.

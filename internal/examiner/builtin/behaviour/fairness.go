@@ -299,8 +299,9 @@ func callOf(n *ir.Node) *ir.Node {
 
 // movedAway reports whether the edit wrote a test like this one elsewhere in the file.
 func (r *region) movedAway(test *ir.Node) bool {
-	first, last := r.after.Code[0].Line, r.after.Code[len(r.after.Code)-1].End
-	return len(test.Kids) > 0 && slices.ContainsFunc(r.now.written(r.changed)[skeleton(test)], func(n *ir.Node) bool { return n.End < first || n.Line > last })
+	return len(test.Kids) > 0 && slices.ContainsFunc(r.now.written(r.changed)[skeleton(test)], func(n *ir.Node) bool {
+		return !slices.ContainsFunc(r.after.Code, func(s *ir.Node) bool { return s.Line <= n.End && n.Line <= s.End })
+	})
 }
 
 // wasElsewhere reports whether the edit deleted a test like this one, if not here.

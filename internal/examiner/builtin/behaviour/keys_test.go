@@ -190,12 +190,12 @@ func excerpt(p *program, q quiz.Question, old bool) string {
 
 func (b *bench) piece(p *program, side *walk.Side, cite quiz.Cite) int {
 	var code []string
+	for _, lead := range side.Code[:side.Leads] {
+		code = append(code, p.instrumented(lead.Line, lead.End)[0]) // without the probes
+	}
 	if condition := side.Condition(); condition == nil {
-		code = p.instrumented(cite.Start, cite.End)
+		code = append(code, p.instrumented(cite.Start, cite.End)...)
 	} else {
-		if condition.Line > cite.Start {
-			code = p.instrumented(cite.Start, condition.Line-1)
-		}
 		code = append(code, fmt.Sprintf(b.grammar["condition"], condition.Text))
 	}
 	key, _ := p.piece(0, code)

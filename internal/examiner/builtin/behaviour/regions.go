@@ -26,9 +26,9 @@ type region struct {
 	scope, oldScope *ir.Node
 	// whole is set if the region is its function's body.
 	whole bool
-	// partial is set if it reads a variable that a changed line above defines,
-	// or a written list gives, so that a premise would stand in for code in view.
-	partial bool
+	// partial is set if a premise would stand in for code in view: a changed line above, or
+	// a written list that a loop around it goes through. listed is set for the latter.
+	partial, listed bool
 	// looped is set if a loop around it may run it again.
 	looped bool
 	// ambiguous is set if it is a condition that shares its line with another, and bounds
@@ -54,17 +54,18 @@ type region struct {
 }
 
 func (r *region) lines() int {
+	size := func(side *walk.Side) int { return linesOfEach(side.Code[:side.Leads]) + lines(side.Body()) }
 	if r.before == nil {
-		return lines(r.after.Code)
+		return size(r.after)
 	}
-	return max(lines(r.before.Code), lines(r.after.Code))
+	return max(size(r.before), size(r.after))
 }
 
 func (r *region) oldLine() int {
 	if r.before == nil {
 		return 0
 	}
-	return r.before.Code[0].Line
+	return r.before.Body()[0].Line
 }
 
 // declares reports whether a variable comes into being within the region.
@@ -144,7 +145,11 @@ func (c *change) regionsOf(old, now place, cells []cell) []*region {
 			continue
 		}
 		found = append(found, c.conditions(old, now, cell, c.standsAlone(cells, i))...)
-		for _, w := range windows(cells, i, len(now.funcs) > 0) {
+		ranges := windows(cells, i, len(now.funcs) > 0)
+		if j := c.firstTestOf(cells, i); j >= 0 && len(now.funcs) > 0 && cells[j].clean() && lines(cells[j].now) <= shortRegion {
+			ranges = append(ranges, [2]int{j, j + 1})
+		}
+		for _, w := range ranges {
 			if !slices.Contains(seen, w) {
 				seen = append(seen, w)
 				found = append(found, c.window(old, now, cells, w)...)
@@ -192,7 +197,7 @@ func join(cells []cell) (joined cell) {
 	return joined
 }
 
-// window makes a region of a range of cells, if it has any new side.
+// window makes the regions of a range of cells: as it stands, and with its leads.
 func (c *change) window(old, now place, cells []cell, w [2]int) []*region {
 	both := join(cells[w[0]:w[1]])
 	if len(both.now) == 0 {
@@ -215,9 +220,22 @@ func (c *change) window(old, now place, cells []cell, w [2]int) []*region {
 		r.whole, r.oldScope = r.whole && len(both.old) == len(old.block.Kids), old.scope()
 	}
 	r.locate(cells[w[0]:w[1]])
-	r.partial, r.looped = now.listed || c.definedAbove(now, both.now[0], r.added), now.looped
-	r.promise = r.estimate()
-	return []*region{r}
+	r.partial, r.listed, r.looped = now.listed, now.listed, now.looped
+	if r.line > 0 {
+		r.promise = r.estimate()
+	}
+	var was opening
+	if r.before != nil {
+		was = old.openingOf(both.old[0], both.old)
+	}
+	led := r.ledIn(was, now.openingOf(both.now[0], both.now))
+	if led == nil {
+		return []*region{r}
+	} else if led.line == 0 {
+		led.line, led.end = led.after.Code[0].Line, led.after.Code[led.after.Leads-1].End
+	}
+	led.promise = led.estimate() + 1
+	return []*region{led, r}
 }
 
 // selfContained reports whether it is fair to compare the two sides of a

@@ -220,7 +220,7 @@ func (s *study) upTo(event string) *study {
 				}
 			}
 		}
-		if last < 0 || last == len(side.Code)-1 {
+		if last < side.Leads || last == len(side.Code)-1 {
 			return side
 		}
 		short := *side
@@ -244,8 +244,8 @@ func eventsOf(side *walk.Side) []event {
 	}
 	var events []event
 	followed, written := map[string]int{}, map[string]int{}
-	for n := range ir.Own(side.Code...) {
-		if key := walk.Event(n); key != "" {
+	for n := range ir.Own(side.Body()...) {
+		if key := walk.Event(n); key != "" && !isBare(n) {
 			if followed[key]++; followed[key] == 1 {
 				events = append(events, event{key, n})
 			}
@@ -265,6 +265,9 @@ func eventsOf(side *walk.Side) []event {
 		return written[e.key] > followed[e.key] || followed[e.key] > 1 && e.node.Is(ir.Break, ir.Continue)
 	})
 }
+
+// isBare recognises a declaration that gives no value. Nobody would say that it runs.
+func isBare(n *ir.Node) bool { return n.Declares() && n.Kid(1) == nil }
 
 func has(events []event, key string) bool {
 	return slices.ContainsFunc(events, func(e event) bool { return e.key == key })

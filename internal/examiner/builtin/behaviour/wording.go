@@ -91,11 +91,11 @@ func (s *study) pose(kind quiz.Kind, p *premises, compared bool, ask string) qui
 	if s.makesCalls() {
 		b.WriteString("Unless stated, calls succeed and change none of the inputs.\n")
 	}
-	q := quiz.Question{Kind: kind, Basis: quiz.Behaviour, Path: s.path, Prompt: b.String() + ask, Cites: []quiz.Cite{s.cite(s.after.Code, false)}}
+	q := quiz.Question{Kind: kind, Basis: quiz.Behaviour, Path: s.path, Prompt: b.String() + ask, Cites: []quiz.Cite{s.cite(s.after.Body(), false)}}
 	if s.before != nil {
-		q.Cites = append(q.Cites, s.cite(s.before.Code, true))
+		q.Cites = append(q.Cites, s.cite(s.before.Body(), true))
 	}
-	q.Cites = append(q.Cites, s.constantCites()...)
+	q.Cites = slices.Concat(q.Cites, s.leadCites(), s.constantCites())
 	return q
 }
 
@@ -132,11 +132,11 @@ func (s *study) sayFailure(f walk.Failure) string {
 const everyTime = " every time"
 
 func (r *region) subject(compared bool) string {
-	where := span(r.after.Code)
+	where := span(r.after)
 	if compared && r.old.path != r.path {
-		where += " (before: " + span(r.before.Code) + " in " + quote(r.oldFileName()) + ")"
-	} else if compared && span(r.before.Code) != where {
-		where += " (before: " + span(r.before.Code) + ")"
+		where += " (before: " + span(r.before) + " in " + quote(r.oldFileName()) + ")"
+	} else if compared && span(r.before) != where {
+		where += " (before: " + span(r.before) + ")"
 	}
 	name := quote(walk.Shorten(r.function, 40))
 	switch {
@@ -170,12 +170,29 @@ func (c *change) oldFileName() string {
 	return c.old.path
 }
 
-func span(code []*ir.Node) string {
-	first, last := code[0].Line, code[len(code)-1].End
-	if first == last {
-		return fmt.Sprint("line ", first)
+// span names a side's lines: "line 3", "lines 3-5", or with leads "lines 1, 4-5 and 9-12".
+func span(side *walk.Side) string {
+	var ranges [][2]int
+	for i, n := range side.Code {
+		if last := len(ranges) - 1; last >= 0 && (i > side.Leads || n.Line <= ranges[last][1]+1) {
+			ranges[last][1] = n.End
+		} else {
+			ranges = append(ranges, [2]int{n.Line, n.End})
+		}
 	}
-	return fmt.Sprintf("lines %d-%d", first, last)
+	var parts []string
+	for _, r := range ranges {
+		if parts = append(parts, fmt.Sprint(r[0])); r[1] > r[0] {
+			parts[len(parts)-1] += fmt.Sprint("-", r[1])
+		}
+	}
+	switch last := len(parts) - 1; {
+	case last > 0:
+		return "lines " + strings.Join(parts[:last], ", ") + " and " + parts[last]
+	case ranges[0][0] == ranges[0][1]:
+		return "line " + parts[0]
+	}
+	return "lines " + parts[0]
 }
 
 func (c *change) cite(code []*ir.Node, old bool) quiz.Cite {
@@ -184,6 +201,16 @@ func (c *change) cite(code []*ir.Node, old bool) quiz.Cite {
 		cite.Path = c.old.path
 	}
 	return cite
+}
+
+// leadCites cites the leads of both sides.
+func (r *region) leadCites() (cites []quiz.Cite) {
+	for _, side := range []*walk.Side{r.after, r.before} {
+		for i := 0; side != nil && i < side.Leads; i++ {
+			cites = append(cites, r.cite(side.Code[i:i+1], side == r.before))
+		}
+	}
+	return cites
 }
 
 // constantCites cites the changed constants that the region uses.
