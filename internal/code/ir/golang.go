@@ -43,7 +43,7 @@ var goRules = sync.OnceValue(table{
 	"if_statement":                 {kind: If, slots: "initializer condition {consequence {alternative", fix: elseIf},
 	"for_statement":                {fix: goFor},
 	"expression_switch_statement":  {kind: Switch, slots: "initializer value", fix: goSwitch},
-	"type_switch_statement":        {slots: "initializer value", fix: goSwitch},
+	"type_switch_statement":        {kind: Switch, name: "=" + OfTypes, slots: "initializer value", fix: goTypeSwitch},
 	"select_statement":             {fix: goSwitch},
 	"expression_case default_case": {kind: Case, fix: goCase},
 	"type_case communication_case": {kind: Case, fix: goCase},
@@ -149,6 +149,39 @@ func goFor(l *lowerer, src *code.Node, _ *Node) *Node {
 
 func goSwitch(l *lowerer, src *code.Node, n *Node) *Node {
 	n.Kids = append(n.Kids, l.all(where(src, func(c *code.Node) bool { return strings.HasSuffix(c.Type, "_case") }))...)
+	return n
+}
+
+// goTypeSwitch declares the switch's variable in each case: as its subject, or as that
+// converted to the case's only type.
+func goTypeSwitch(l *lowerer, src *code.Node, n *Node) *Node {
+	n = goSwitch(l, src, n)
+	for _, c := range n.Kids[2:] {
+		if !c.Is(Case) {
+			return impassable(src)
+		}
+		types := c.Kid(0).Kids
+		for i, typ := range types {
+			if typ.Text == "nil" {
+				types[i] = &Node{Kind: Null, Name: typ.Text, Text: typ.Text, Line: typ.Line, End: typ.End}
+			}
+		}
+		alias := l.lower(src.Child("alias"))
+		if alias == nil {
+			continue
+		}
+		v := l.lower(src.Child("value"))
+		if len(types) == 1 && !types[0].Is(Null) {
+			text := v.Text + ".(" + types[0].Text + ")"
+			v = &Node{Kind: Other, Name: text, Text: text}
+		} else if v.Has(Call) {
+			v = &Node{Kind: Other, Name: alias.Text, Text: alias.Text} // the call is not made again
+		}
+		v.Line, v.End, alias.Line, alias.End = c.Line, c.Line, c.Line, c.Line
+		c.Kids[2] = &Node{Kind: Group, Text: c.Text, Line: c.Line, End: c.End, Kids: []*Node{
+			{Kind: Assign, Name: Declare, Kids: []*Node{alias, v}, Text: alias.Text + " := " + v.Text, Line: c.Line, End: c.Line}, c.Kid(2),
+		}}
+	}
 	return n
 }
 

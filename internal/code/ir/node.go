@@ -72,9 +72,10 @@ const As = "as "
 
 // Marks that a node's Name can hold.
 const (
-	Falls = "falls" // a Case that runs on into the next
-	Binds = "binds" // a Case whose patterns declare variables
-	Class = "class" // a Block of members
+	Falls   = "falls" // a Case that runs on into the next
+	Binds   = "binds" // a Case whose patterns declare variables
+	Class   = "class" // a Block of members
+	OfTypes = "types" // a Switch whose patterns are types
 )
 
 // A Node is one expression or statement.

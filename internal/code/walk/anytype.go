@@ -144,7 +144,7 @@ func (s *Scene) markHarmless(n *ir.Node, harmless map[*ir.Node]bool) {
 		}
 	case n.Is(ir.Keyword):
 		harmless[n.Kid(0)] = harmless[n]
-	case n.Is(ir.Call) && (!Evaluates(s.lang, n.Kid(0).Text) || s.dialect.functions[n.Kid(0).Text] == "isArray"):
+	case n.Is(ir.Call) && (!Evaluates(s.lang, n.Kid(0).Text) || s.dialect.functions[n.Kid(0).Text] == "isArray" || s.dialect.floors && n.Kid(0).Text == "str"):
 		for _, argument := range n.Kids[1:] {
 			harmless[argument] = true
 		}

@@ -30,6 +30,7 @@ const (
 	asTest    // an assumed equality or membership
 	asPart    // searched for within another text
 	asContent // looked into, as a text
+	asKind    // the type of another input
 
 	asScalar = asNumber | asChar | asText | asBool
 )
@@ -210,6 +211,9 @@ func (s *Scene) variants(d *domain) []value {
 		case "Ok", "Err":
 			return []value{compound(variant, "Ok", value{}), compound(variant, "Err", value{})}
 		}
+	}
+	if d.closed && len(named) > 0 {
+		return named
 	}
 	return append(named, compound(unlike, "", named...))
 }

@@ -26,6 +26,9 @@ func (f Fact) denies(other Fact) bool {
 		(slices.Contains(b, a[0]) && ir.IsVariable(code.LastName(a[0])) || slices.Contains(b, a[1]) && ir.IsVariable(code.LastName(a[1]))) {
 		return true
 	}
+	if other.isKindOf(f) && f.value.kind < present {
+		return true
+	}
 	// What is asked of a text or a number follows from its value.
 	if f.IsScalar() && (strings.HasPrefix(other.Label, f.Label+".") || strings.HasPrefix(other.Label, f.Label+" as ") || strings.HasSuffix(other.Label, " in "+f.Label)) {
 		return true
@@ -53,6 +56,9 @@ func (f Fact) rulesOutTest(other Fact) bool {
 			strings.HasPrefix(other.Label, subject+test) {
 			return true // one thing is seldom of two types
 		}
+	}
+	if subject, isKind := strings.CutSuffix(f.Label, kindMark); isKind && f.value.kind == variant {
+		return strings.HasPrefix(other.Label, "inspect.is") && strings.HasSuffix(other.Label, "("+subject+")")
 	}
 	isObject := func(subject string) bool {
 		return other.Label == "Array.isArray("+subject+")" || strings.HasPrefix(other.Label, subject+" instanceof ")

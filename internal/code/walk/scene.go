@@ -101,6 +101,8 @@ type Scene struct {
 	// offset and words vary the values that no literal suggests.
 	offset int
 	words  [2]string
+	// kinds caches [Scene.kindsOf].
+	kinds map[string][]string
 	// anyType caches [Scene.takesAnyType].
 	anyType map[string]bool
 	// searches caches [machine.searchOf].

@@ -334,6 +334,9 @@ func (m *machine) choose(n *ir.Node) (v value) {
 	cases := n.Kids[2:]
 	first := m.firstMatch(n, subject)
 	if first < 0 && (n.Name == "match" || n.Whole == "") {
+		if subject = m.peek(subject); n.Name == "match" && subject.kind == unlike {
+			subject.from.closed, subject.from.learnt = true, [4]int{} // the compiler has seen to it that there is no other case
+		}
 		m.refuse()
 	}
 	taken := m.catch(func() {
@@ -382,6 +385,8 @@ func (m *machine) caseMatches(n, c *ir.Node, subject value) bool {
 				return m.decide(p)
 			case n.Name == "match":
 				return m.matches(p, subject)
+			case n.Name == ir.OfTypes && !p.Is(ir.Null):
+				return m.isOfKind(n.Kid(1), subject, p.Source())
 			case m.dialect.identity:
 				subject = m.deref(subject, n.Kid(1))
 			}

@@ -18,9 +18,14 @@ func (m *machine) isInstance(n *ir.Node, v value) bool {
 }
 
 func (m *machine) hasType(n *ir.Node, label string, v value) bool {
-	v = m.readForType(v, asNull|asScalar)
-	if is, sure := m.isBuiltIn(v, n.Name); sure {
+	kinds := m.scene.kindsOf(n.Kid(0))
+	if len(without(kinds, drawnTypes)) == 0 || v.in != nil && m.domain(v.in).uses&(asType|asScalar) != 0 {
+		v = m.readForType(v, asNull|asScalar)
+	}
+	if is, sure := m.isBuiltIn(m.peek(v), n.Name); sure {
 		return is
+	} else if kinds != nil {
+		return m.isOfKind(n.Kid(0), v, typeNames(n.Name)...)
 	}
 	switch {
 	case v.kind == null && !strings.Contains(n.Name, "None") && !Mentions(n.Name, "object"):
@@ -77,6 +82,9 @@ func (m *machine) readForType(v value, telling use) value {
 // builtInTypes are the Python types that no value here belongs to by inheritance,
 // but for a bool, which is an int.
 var builtInTypes = []string{"str", "int", "bool", "list", "float", "bytes", "bytearray", "tuple", "dict", "set", "frozenset"}
+
+// drawnTypes are those of which an input can be given a value.
+var drawnTypes = builtInTypes[:4]
 
 // isBuiltIn evaluates Python's isinstance on a value that is known.
 func (m *machine) isBuiltIn(v value, types string) (is, sure bool) {

@@ -104,7 +104,7 @@ func (f Fact) Settles(part Fact) bool {
 // GoesWithoutSaying reports whether f follows from a fact about a part of its
 // input, as "p is not nil" does from "p.size = 3".
 func (f Fact) GoesWithoutSaying(part Fact) bool {
-	return f.value.kind == present && (strings.HasPrefix(part.Label, f.Label+".") && !strings.Contains(part.Label, " ") ||
+	return f.value.kind == present && (strings.HasPrefix(part.Label, f.Label+".") && !strings.Contains(part.Label, " ") || part.isKindOf(f) ||
 		part.affirms() && strings.HasPrefix(part.Label, "errors.") && strings.Contains(part.Label, "("+f.Label+","))
 }
 
@@ -153,6 +153,9 @@ func (s *Scene) phrase(f Fact) (subject, claim string) {
 	f.Label, _, _ = strings.Cut(f.Label, "⟨")
 	if f.dom.uses&asOrder != 0 {
 		return strings.Replace(f.Label, orderMark, [...]string{"<", "==", ">"}[int(v.num)+1], 1), ""
+	}
+	if f.dom.uses&asKind != 0 {
+		return f.Label, phraseKind(v)
 	}
 	count, _ := d.spell(value{kind: number, num: v.num})
 	switch v.kind {

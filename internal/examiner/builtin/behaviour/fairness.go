@@ -49,6 +49,9 @@ func (s *study) isUnfair() bool {
 	if old.renames(now) || slices.ContainsFunc(slices.Concat(ownOld, ownNew), rebinds) || slices.ContainsFunc(lost, s.namesWhatIsGone) && len(gained) > 0 {
 		return true
 	}
+	if slices.ContainsFunc(slices.Collect(maps.Values(now.facts)), s.scene.TradesTypes) {
+		return true
+	}
 	if now.hides(ownNew, old) || old.hides(ownOld, now) || old.declaresAny(ownNew) || now.declaresAny(ownOld) || s.extracts(ownNew, now) {
 		return true
 	}
@@ -356,8 +359,20 @@ func assignedIn(nodes []*ir.Node) map[string]bool {
 // another, as by wrapping it in an opaque call. Any assumption about that input
 // would be the answer.
 func (s *study) begsTheQuestion() bool {
-	return s.before != nil && !s.comparable && len(s.added) > 0 &&
-		slices.EqualFunc(s.added, s.dropped, func(a, b *ir.Node) bool { return s.outline(a) == s.outline(b) })
+	return s.before != nil && len(s.added) > 0 && slices.EqualFunc(s.added, s.dropped, func(a, b *ir.Node) bool {
+		return !s.comparable && s.outline(a) == s.outline(b) || !s.differs && s.differInArguments(a, b)
+	})
+}
+
+// differInArguments reports whether two nodes are alike but for what opaque calls are given.
+func (r *region) differInArguments(a, b *ir.Node) bool {
+	switch {
+	case a == nil || b == nil:
+		return a == b
+	case a.Is(ir.Call) && b.Is(ir.Call) && walk.IsOpaque(r.lang, a.Kid(0).Text):
+		return r.differInArguments(a.Kid(0), b.Kid(0))
+	}
+	return a.Sum == b.Sum || a.Kind == b.Kind && a.Name == b.Name && len(a.Kids) > 0 && slices.EqualFunc(a.Kids, b.Kids, r.differInArguments)
 }
 
 // outline writes a test with every input blanked out.

@@ -20,7 +20,7 @@ var (
 	lengthOf     = regexp.MustCompile(`^len\((\w+)\)$|^(\w+)\.(?:len\(\)|length(?:\(\))?)$`)
 	namedLimit   = regexp.MustCompile(`(= |Some\(|\[|, )(?:LIMIT|Limit)`)
 	dashSearch   = regexp.MustCompile(`^s\.(includes|indexOf|lastIndexOf)\("-"\)`)
-	aliases      = strings.NewReplacer("cfg.", "", " as i32", "", ".unwrap()", "", "()", "", "*", "", "n from load", "load", "v from p", "v", "x from xs[0]", "x", "x from xs", "x")
+	aliases      = strings.NewReplacer("cfg.", "", " as i32", "", ".unwrap()", "", "()", "", "*", "", "n from load", "load", "v from p", "v", "x from xs[0]", "x", "x from xs", "x", "box.(int)", "w")
 )
 
 const unstatedItems = "4 9 2"
@@ -28,8 +28,8 @@ const unstatedItems = "4 9 2"
 // inputs turns the premises of a question into a line of the harness's input.
 // The rest are random, but such that nothing fails on them.
 func (b *bench) inputs(limit string, premises []string) string {
-	in := map[string]string{"c": "q", "fails": "", "raises": "", "xs": unstatedItems, "more": "", "take": ""}
-	for _, name := range strings.Fields("a b n k p x i v err limit size load half") {
+	in := map[string]string{"c": "q", "fails": "", "raises": "", "xs": unstatedItems, "more": "", "take": "", "box": "other"}
+	for _, name := range strings.Fields("a b n k p x i v w err limit size load half") {
 		in[name] = fmt.Sprint(3 + b.rng.IntN(6))
 	}
 	in["d"] = "4*time.Second"
@@ -62,7 +62,7 @@ func (b *bench) inputs(limit string, premises []string) string {
 			setSeries(in, m[1], strings.Split(values, ", "))
 		} else if m := failureClaim.FindStringSubmatch(premise); m != nil {
 			in["fails"], in["raises"] = m[1]+m[2], m[3]
-		} else if m := claim.FindStringSubmatch(premise); premise != nothingFails && (m == nil || !setInput(in, m[1], m[3])) {
+		} else if m := claim.FindStringSubmatch(premise); premise != nothingFails && !strings.HasPrefix(premise, "no value is of two") && (m == nil || !setInput(in, m[1], m[3])) {
 			b.t.Errorf("cannot set up %q in %q", premise, premises)
 		}
 	}
@@ -152,6 +152,14 @@ func setInput(in map[string]string, subject, value string) bool {
 		return true // the harness has the file's constant and the real classes
 	case subject == "typeof p", subject == "Array.isArray(p)", strings.HasPrefix(subject, "isinstance(p, "):
 		return setType(in, subject, value)
+	case subject == "box" && strings.HasPrefix(value, "of "):
+		in[name] = strings.NewReplacer("of type ", "", "of none of the named types", "other").Replace(value)
+		return true
+	case strings.HasPrefix(subject, "isinstance(box, "):
+		if strings.EqualFold(value, "true") {
+			in["box"] = strings.Trim(strings.Fields(subject)[1], "(,)")
+		}
+		return true
 	case strings.HasPrefix(subject, `s.contains("`):
 		in["s"] = map[string]string{"true": strings.Split(subject, `"`)[1], "false": "q"}[value]
 		return true
@@ -185,7 +193,7 @@ func setInput(in map[string]string, subject, value string) bool {
 	if i, _ := strconv.Atoi(value); name == "i" && in["items"] == "" && in["xs"] == unstatedItems {
 		in["xs"] += strings.Repeat(" 5", max(0, i-2)) // a premise about xs[i] says that there is one
 	}
-	if slices.Contains([]string{"p", "flag", "strict", "ready", "s", "xs"}, name) {
+	if slices.Contains([]string{"p", "flag", "strict", "ready", "s", "xs", "box"}, name) {
 		setExactly(in, name, value)
 	}
 	switch value {

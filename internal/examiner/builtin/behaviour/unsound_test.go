@@ -27,6 +27,43 @@ func neverSays(t *testing.T, cases []forbidden) {
 
 func TestNoQuestionSaysWhatCannotBe(t *testing.T) {
 	neverSays(t, []forbidden{
+		{"a match has no case beyond its arms", "f.rs", `
++fn update(mode: Mode, limit: i32) -> i32 {
++    if !matches!(mode, Mode::Fast) && limit > 3 {
++        return 0;
++    }
++    match mode {
++        Mode::Fast => warm(),
++        Mode::Slow => wait(),
++    };
++    1
++}
+`, `mode.? is (neither|none)`},
+		{"a bare declaration does not run", "F.java", `
+ class F {
+   void read(int size) {
++    if (size > 3) return;
+     final Buffer buffer;
+     open();
+     fill();
+     close();
+   }
+ }
+`, `Buffer buffer`},
+		{"the edit is all in what an opaque call is given", "f.go", `
+ package p
+
+ func check(b *Bundle, size int) error {
+-	if !b.AtLeast("0.3") {
++	if !b.AtLeast("0.2") {
+ 		return errOld
+ 	}
+ 	if size > 3 {
+ 		return errLarge
+ 	}
+ 	return nil
+ }
+`, `AtLeast`},
 		{"a statement has no value", "Tag.java", `
  class Tag {
 -  public static int Defined = 1;

@@ -1,0 +1,80 @@
+package behaviour
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// waysOf returns the answer to each case that an edit's best question has under a few seeds.
+func waysOf(t *testing.T, path, edit string) map[string]string {
+	needGrammars(t)
+	found := Candidates(editOf(t, path, edit[1:]))
+	require.NotEmpty(t, found)
+	ways := map[string]string{}
+	for seed := range uint64(12) {
+		q, _ := found[0].Make(seed)
+		cases, _ := Sorted(q.Prompt)
+		for i, text := range cases {
+			ways[text] = q.Key.Points[i]
+		}
+		for i, text := range q.Choices {
+			ways[text] = map[bool]string{true: "selected"}[strings.Contains(render(q), "[x] "+q.Choices[i]+"\n")]
+		}
+	}
+	return ways
+}
+
+func TestAWiderTypeTestIsAskedByTheTypeOfTheValue(t *testing.T) {
+	assert.Equal(t, map[string]string{"rv is of type dict": "A", "rv is of type tuple": "C", "rv is of none of the named types": "D"}, waysOf(t, "f.py", `
+ def respond(rv):
+-    if isinstance(rv, dict):
++    if isinstance(rv, (dict, tuple)):
+         return encode(rv)
+`))
+}
+
+func TestANewCaseOfATypeSwitchIsAskedByTheTypeOfTheValue(t *testing.T) {
+	assert.Equal(t, map[string]string{"v is of type *File": "B", "v is of type time.Time": "D", "v is of none of the named types": "A"}, waysOf(t, "f.go", `
+ package p
+
+ func set(v any) error {
+ 	switch v := v.(type) {
+ 	case time.Time:
+ 		return setTime(v)
++	case *File:
++		return nil
+ 	}
+ 	return decode(v)
+ }
+`))
+}
+
+func TestTypesThatMayOverlapAreNotToldApart(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"an abstract class holds many types", "f.py", `
+ def send(data):
+-    if isinstance(data, Iterable):
++    if isinstance(data, Iterable) and not isinstance(data, (bytes, dict)):
+         return stream(data)
+     return write(data)
+`, `is of type`},
+		{"one class gives way to another, which may extend it", "f.py", `
+ def retry(error, attempts):
+-    if isinstance(error, (Timeout, Reset)):
++    if isinstance(error, (ReadTimeout, Reset)):
+         return again(attempts)
+     return give_up()
+`, claimsAChange},
+		{"an enum's member is no function", "f.py", `
++def show(default):
++    if isinstance(default, (Colour, tuple)):
++        note(default)
++    if inspect.isfunction(default):
++        return "(dynamic)"
++    return render(default)
+`, `is of type.*isfunction\(default\).? (is truthy|= True)`},
+	})
+}
