@@ -26,7 +26,7 @@ func (s *Scene) nameCalls() {
 				callee := calleeOf(n)
 				sites[callee]++
 				s.sites[callee] = max(s.sites[callee], sites[callee])
-				s.labels[n] = n.Source()
+				s.labels[n] = spellCall(n)
 				if !slices.Contains(spellings[callee], s.labels[n]) {
 					spellings[callee] = append(spellings[callee], s.labels[n])
 				}
@@ -39,6 +39,19 @@ func (s *Scene) nameCalls() {
 		}
 		s.labels[n] = Shorten(plain(label), 2*longLabel)
 	}
+}
+
+// spellCall writes a call on one line, without the comments among its arguments.
+func spellCall(n *ir.Node) string {
+	source := n.Source()
+	if !n.Is(ir.Call) || !strings.Contains(n.Text, "\n") || !strings.Contains(source, " # ") && !strings.Contains(source, "// ") {
+		return source
+	}
+	var arguments []string
+	for _, argument := range n.Kids[1:] {
+		arguments = append(arguments, argument.Source())
+	}
+	return calleeOf(n) + "(" + strings.Join(arguments, ", ") + ")"
 }
 
 // evaluated yields the nodes that a run of a side may come to. In Rust that takes
@@ -139,6 +152,8 @@ func (m *machine) libraryCall(n *ir.Node, op string) value {
 	args := m.evalAll(n.Kids[1:])
 	if v, ok := m.apply(n, op, args); ok {
 		return v
+	} else if op == "numberTest" && len(args) == 1 && (args[0].kind == pending || m.peek(args[0]).kind == number) {
+		return m.lazily(n, func(use) value { return m.testNumber(n.Kid(0).Name, args[0]) }, args[0])
 	}
 	v := m.opaque(n, value{}, args)
 	isLost := textOperations()[op].arity > 0 && slices.ContainsFunc(args, func(arg value) bool { return arg.kind == spoilt })

@@ -145,7 +145,7 @@ func scriptDialect() *dialect {
 		dynamic: true, script: true, breaksSwitch: true, searches: "test", substitutes: "replace",
 		functions: pairs(`Math.min=min Math.max=max Math.abs=abs Math.floor=floor Math.ceil=ceil Math.trunc=trunc Math.round=round Math.pow=power
 			Boolean=truth Array.isArray=isArray
-			Number.isFinite=numberTest Number.isInteger=numberTest Number.isSafeInteger=numberTest Number.isNaN=numberTest`),
+			Number.isFinite=numberTest Number.isInteger=numberTest Number.isSafeInteger=numberTest Number.isNaN=numberTest isNaN=numberTest isFinite=numberTest`),
 		methods: pairs(`trim=trim trimStart=trimStart trimEnd=trimEnd toLowerCase=lower toUpperCase=upper
 			startsWith=hasPrefix endsWith=hasSuffix includes=contains indexOf=index split=split
 			lastIndexOf=lastIndex slice=substring substring=substring charAt=charAt replaceAll=replaceAll replace=replaceFirst join=join push=push`),

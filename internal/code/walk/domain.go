@@ -3,6 +3,7 @@ package walk
 import (
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -51,8 +52,9 @@ func useOf(k kind) use {
 	return 0
 }
 
-// maxSamples keeps a domain small enough for each of its edges to be tried.
-const maxSamples = 12
+// maxSamples keeps a domain small enough for each of its edges to be tried. spareSamples more
+// are taken if they hold what the edit added or took away.
+const maxSamples, spareSamples = 12, 6
 
 // A domain is the set of values worth trying for an input. It grows as runs
 // see how the input is used, and what it is compared with.
@@ -77,6 +79,8 @@ type domain struct {
 	wide bool
 	// heat is 2 if a changed test reads the input, and 1 if one beside it does.
 	heat int
+	// edited are the literals and the constants that only one side has.
+	edited []string
 	// about caches [domain.subjects].
 	about []string
 	// options caches the values to draw from, for as long as learnt is the same.
@@ -95,7 +99,7 @@ func (d *domain) scalarUses() use { return (d.uses | useOf(d.typ.kind)) & asScal
 
 func (d *domain) items() *domain {
 	if d.item == nil {
-		d.item = &domain{label: strings.TrimSuffix(d.label, "s"), typ: parseType(d.typ.item)}
+		d.item = &domain{label: strings.TrimSuffix(d.label, "s"), typ: parseType(d.typ.item), edited: d.edited}
 	}
 	return d.item
 }
@@ -105,9 +109,21 @@ func (d *domain) add(sample value) {
 		return s.kind == sample.kind && s.num == sample.num && s.str == sample.str &&
 			(s.kind != tuple || slices.EqualFunc(s.items(), sample.items(), func(a, b value) bool { return a.num == b.num }))
 	})
-	if !known && len(d.samples) < maxSamples {
+	if !known && (len(d.samples) < maxSamples || len(d.samples) < maxSamples+spareSamples && d.isEdited(sample)) {
 		d.samples = append(d.samples, value{kind: sample.kind, num: sample.num, str: sample.str, seq: sample.seq})
 	}
+}
+
+func (d *domain) isEdited(sample value) bool {
+	spelling := sample.str
+	if sample.kind == number {
+		spelling = strconv.FormatFloat(sample.num, 'f', -1, 64)
+	} else if sample.kind == char {
+		spelling = string(rune(sample.num))
+	}
+	return slices.ContainsFunc(d.edited, func(literal string) bool {
+		return literal == spelling || sample.kind == text && len(literal) > 1 && strings.Contains(spelling, literal)
+	})
 }
 
 func (d *domain) addSize(n int) {

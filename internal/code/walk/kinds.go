@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
@@ -24,13 +25,29 @@ var (
 	concreteType = lazy.Regexp(`^(\*|\[|map\[|func\(|(bool|string|byte|rune|u?int\d*|float\d+)$)`)
 )
 
-// TestedTypes returns the types that some code holds an expression against.
-func TestedTypes(code []*ir.Node, subject *ir.Node) (names []string) {
-	for n := range ir.Own(code...) {
-		if n.Is(ir.Is) && n.Kid(0).Text == subject.Text {
+// members are the well-known Python types that belong to another.
+var members = map[string]string{
+	"Iterable": "str bytes bytearray list tuple dict set frozenset Mapping Sequence", "Sequence": "str bytes bytearray list tuple", "Mapping": "dict", "int": "bool",
+}
+
+// takesIn reports whether a Python type belongs to one of a list.
+func takesIn(types, member string) bool {
+	return slices.ContainsFunc(typeNames(types), func(name string) bool { return Mentions(members[code.LastName(name)], code.LastName(member)) })
+}
+
+// mayOverlap reports whether a type in one of two lists belongs to one in the other.
+func mayOverlap(a, b string) bool {
+	return slices.ContainsFunc(typeNames(a), func(name string) bool { return takesIn(b, name) }) ||
+		slices.ContainsFunc(typeNames(b), func(name string) bool { return takesIn(a, name) })
+}
+
+// testedTypes returns the types that some code holds an expression against.
+func testedTypes(statements []*ir.Node, subject string) (names []string) {
+	for n := range ir.Own(statements...) {
+		if n.Is(ir.Is) && n.Kid(0).Text == subject {
 			names = append(names, typeNames(n.Name)...)
 		}
-		for i := 2; n.Is(ir.Switch) && n.Name == ir.OfTypes && n.Kid(1).Text == subject.Text && i < len(n.Kids); i++ {
+		for i := 2; n.Is(ir.Switch) && n.Name == ir.OfTypes && n.Kid(1).Text == subject && i < len(n.Kids); i++ {
 			for _, typ := range n.Kid(i).Kid(0).Kids {
 				if !typ.Is(ir.Null) {
 					names = append(names, typ.Source())
@@ -49,11 +66,11 @@ func (s *Scene) kindsOf(subject *ir.Node) []string {
 		return names
 	}
 	for _, side := range s.sides() {
-		names = append(names, TestedTypes(side.Code, subject)...)
+		names = append(names, testedTypes(side.Code, subject.Text)...)
 	}
 	if names = slices.Compact(slices.Sorted(slices.Values(names))); s.dialect.floors {
 		isAbstract := func(name string) bool {
-			return !s.isPlainType(name) && abstractType().MatchString(name[strings.LastIndex(name, ".")+1:])
+			return !s.isPlainType(name) && abstractType().MatchString(code.LastName(name))
 		}
 		if len(names) < 2 || slices.ContainsFunc(names, isAbstract) {
 			names = nil
@@ -82,7 +99,7 @@ func (s *Scene) TradesTypes(f Fact) bool {
 	if !isKind || s.old == nil {
 		return false
 	}
-	before, after := TestedTypes(s.old.Code, &ir.Node{Text: subject}), TestedTypes(s.now.Code, &ir.Node{Text: subject})
+	before, after := testedTypes(s.old.Code, subject), testedTypes(s.now.Code, subject)
 	own := slices.Concat(without(before, after), without(after, before))
 	return len(without(before, after)) > 0 && len(without(after, before)) > 0 && slices.ContainsFunc(own, func(name string) bool { return !s.isPlainType(name) })
 }
@@ -115,7 +132,7 @@ func (m *machine) isOfKind(subject *ir.Node, v value, types ...string) bool {
 	if kind = m.read(kind, asVariant|asKind); len(names) > maxSamples && kind.kind != variant {
 		m.doubt()
 	}
-	return kind.kind == variant && (slices.Contains(types, kind.str) || m.dialect.floors && kind.str == "bool" && slices.Contains(types, "int"))
+	return kind.kind == variant && (slices.Contains(types, kind.str) || m.dialect.floors && takesIn(strings.Join(types, ","), kind.str))
 }
 
 // phraseKind says which type an input has.

@@ -2,6 +2,7 @@ package walk
 
 import (
 	"math"
+	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
@@ -166,4 +167,12 @@ func (m *machine) cast(n *ir.Node, v value, typ string) value {
 		r.in, r.typ = nil, t
 		return r
 	}, v)
+}
+
+// testNumber evaluates JavaScript's isNaN and its kin. Every number here is finite and small.
+func (m *machine) testNumber(name string, v value) value {
+	if v = m.peek(m.settle(v, 0)); v.kind != number || math.IsNaN(v.num) || math.Abs(v.num) > math.MaxInt32 {
+		m.doubt()
+	}
+	return derived(truth(name == "isFinite" || strings.HasSuffix(name, "Integer") && v.num == math.Trunc(v.num)))
 }

@@ -53,7 +53,7 @@ func (f Fact) denies(other Fact) bool {
 func (f Fact) rulesOutTest(other Fact) bool {
 	for _, test := range []string{" instanceof ", ", "} {
 		if subject, _, ok := strings.Cut(f.Label, test); ok && f.affirms() && f.Label != other.Label && (test != ", " || strings.HasPrefix(subject, "isinstance(")) &&
-			strings.HasPrefix(other.Label, subject+test) {
+			strings.HasPrefix(other.Label, subject+test) && (test != ", " || !mayOverlap(f.Label[len(subject+test):], other.Label[len(subject+test):])) {
 			return true // one thing is seldom of two types
 		}
 	}
@@ -74,7 +74,7 @@ func (f Fact) rulesOutTest(other Fact) bool {
 	}
 	if call, types, ok := strings.Cut(f.Label, ", "); ok && strings.HasPrefix(call, "isinstance(") {
 		within, same := strings.CutPrefix(other.Label, call+", ")
-		return same && !slices.ContainsFunc(typeNames(within), func(t string) bool { return !Mentions(types, t) && (t != "bool" || !Mentions(types, "int")) })
+		return same && !slices.ContainsFunc(typeNames(within), func(t string) bool { return !Mentions(types, t) && !takesIn(types, t) })
 	}
 	key, object, ok := strings.Cut(f.Label, " in ")
 	name, _ := strconv.Unquote(strings.ReplaceAll(key, "'", `"`))

@@ -98,6 +98,8 @@ type Scene struct {
 	polls map[*ir.Node]bool
 	// bound counts the bindings of each variable, likewise.
 	bound map[string]int
+	// edited are the literals and the constants that only one of two sides has.
+	edited []string
 	// offset and words vary the values that no literal suggests.
 	offset int
 	words  [2]string
@@ -124,12 +126,26 @@ func NewScene(lang code.Language, old, now *Side, changed map[*ir.Node]bool, rng
 	}
 	s.nameCalls()
 	s.findPolls()
+	s.findEdited()
 	for _, side := range s.sides() {
 		for name, n := range ir.Bindings(&ir.Node{Kind: ir.Group, Kids: side.Code}) {
 			s.bound[name] = max(s.bound[name], n)
 		}
 	}
 	return s
+}
+
+func (s *Scene) findEdited() {
+	if s.old == nil {
+		return
+	}
+	for n := range ir.Own(slices.Concat(s.old.Code, s.now.Statements())...) {
+		if s.changed[n] && n.Is(ir.String, ir.Number, ir.Char) {
+			s.edited = append(s.edited, n.Name)
+		} else if s.changed[n] && n.Is(ir.Name, ir.Member) && !ir.IsVariable(n.Name) {
+			s.edited = append(s.edited, n.Text)
+		}
+	}
 }
 
 func (s *Scene) sides() []*Side {

@@ -77,6 +77,10 @@ func (f Fact) IsBlank() bool {
 // IsNegative reports whether the input is a number below -1, which few are.
 func (f Fact) IsNegative() bool { return f.value.kind == number && f.value.num < -1 }
 
+// IsFarFetched reports whether an opaque test is said to hold of a value that was made up
+// without regard to it.
+func (f Fact) IsFarFetched() bool { return f.Guessed && f.affirms() }
+
 // MayBeNull reports whether the input is null, or of another type, in some worlds.
 func (f Fact) MayBeNull() bool { return f.dom.uses&(asNull|asType) != 0 }
 
@@ -237,7 +241,7 @@ func noneOf(named []value) string {
 func (m *machine) domain(in *input) *domain {
 	if in.dom == nil {
 		if in.dom = m.scene.domains[in.label]; in.dom == nil {
-			in.dom = &domain{label: in.label}
+			in.dom = &domain{label: in.label, edited: m.scene.edited}
 			m.scene.domains[in.label] = in.dom
 		}
 	}

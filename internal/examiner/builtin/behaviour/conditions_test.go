@@ -22,3 +22,12 @@ func TestAnEditedConditionIsComparedWithItsOldSelfOnlyWhereThatIsFair(t *testing
 		assert.Equal(t, compared, slices.ContainsFunc(found, func(f finding) bool { return f.twoSided && f.region.after.IsCondition }), head)
 	}
 }
+
+func TestWhatAnEditAddsToALongListIsAmongTheCases(t *testing.T) {
+	ways := waysOf(t, "f.py", `
+ def escapes(name):
+-    return name.endswith((".html", ".htm", ".xml", ".xhtml"))
++    return name.endswith((".html", ".htm", ".xml", ".xhtml", ".svg"))
+`)
+	assert.Equal(t, "C", ways[`name = ".svg"`])
+}

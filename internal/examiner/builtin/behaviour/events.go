@@ -35,12 +35,25 @@ func (s *study) eventfulness(one run) int {
 	if slices.ContainsFunc(s.newEvents, func(e event) bool { return s.isInserted(e) && slices.Contains(one.now.Ran, e.key) }) {
 		score += 4
 	}
+	if s.skipsLoop(one) {
+		score -= 16
+	}
 	if one.now.Failed && s.handles(one.now) {
 		score += 6
 	} else if one.now.Failed && len(s.moved(one)) == 0 {
 		score -= 12
 	}
 	return max(1, score)
+}
+
+// skipsLoop reports whether nothing of a loop's body runs on either side. That it would
+// not takes no working out.
+func (s *study) skipsLoop(one run) bool {
+	ranIn := func(t *walk.Trace, body *ir.Node) bool {
+		return t != nil && (slices.ContainsFunc(t.Decisions, func(d walk.Decision) bool { return within(d.Test, body) }) ||
+			slices.ContainsFunc(s.newEvents, func(e event) bool { return within(e.node, body) && slices.Contains(slices.Concat(t.Ran, t.Unsure), e.key) }))
+	}
+	return slices.ContainsFunc(s.changedLoops(), func(body *ir.Node) bool { return !ranIn(one.now, body) && !ranIn(one.old, body) })
 }
 
 // handles reports whether anything but an exit follows a trace's failure.
@@ -197,6 +210,9 @@ func (s *study) askWhatHappens(one run) *draft {
 	kind, sk := Trace, sketch{style: selectEvents, strength: how, premises: p, cases: []run{replay}}
 	if !slices.ContainsFunc(events, func(e event) bool { return slices.Contains(pivots, e.key) && !e.node.Declares() }) {
 		sk.dullness = 14
+	}
+	if s.skipsLoop(replay) {
+		sk.dullness += 12
 	}
 	if removal {
 		lost := sk

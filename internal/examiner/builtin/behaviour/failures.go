@@ -5,6 +5,7 @@ import (
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // askFailures asks after which of several failures something happens.
@@ -43,6 +44,9 @@ func (s *study) failUnguarded() {
 	}
 }
 
+// getter matches a call that is named as one that only reads. Few would believe that it fails.
+var getter = lazy.Regexp(`\.(get|is|has)[A-Z_]\w*\(\)$`)
+
 // tabulateFailures makes a case of each way in which a world could fail.
 func (s *study) tabulateFailures(base *walk.World) *table {
 	t := &table{ofFailures: true}
@@ -57,12 +61,18 @@ func (s *study) tabulateFailures(base *walk.World) *table {
 			failures = append(failures, walk.Failure{Call: label})
 		}
 	}
+	if isGetter := func(f walk.Failure) bool { return getter().MatchString(f.Call) }; !isGetter(base.Failure) {
+		failures = slices.DeleteFunc(failures, isGetter)
+	}
 	for _, f := range failures {
 		if base.Failure = f; len(t.rows) < 12 {
 			s.fill(t, base, nil)
 		}
 	}
-	t.rows = slices.DeleteFunc(t.rows, func(r *row) bool { return r.text != nothingFails && !r.now.Failed })
+	t.rows = slices.DeleteFunc(t.rows, func(r *row) bool {
+		// A call that a premise gives a result cannot be said to fail as well.
+		return r.text != nothingFails && (!r.now.Failed || r.now.Exit == walk.Escapes && indexOf(base.Facts, walk.Fact{Label: r.world.Failure.Call}) >= 0)
+	})
 	return t
 }
 

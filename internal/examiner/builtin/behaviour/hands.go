@@ -155,6 +155,8 @@ func (r *row) differsAt(other *row, column int) bool {
 func (r *row) clumsiness() int {
 	if r.world.IsStrained() {
 		return len(r.text)/12 + 24
+	} else if slices.ContainsFunc(r.facts, walk.Fact.IsFarFetched) {
+		return len(r.text)/12 + 10
 	}
 	return len(r.text) / 12
 }

@@ -78,3 +78,14 @@ func TestTypesThatMayOverlapAreNotToldApart(t *testing.T) {
 `, `is of type.*isfunction\(default\).? (is truthy|= True)`},
 	})
 }
+
+func TestAnAbstractTypeIsSetBesideOneThatBelongsToIt(t *testing.T) {
+	ways := waysOf(t, "f.py", `
+ def send(data):
+-    if isinstance(data, Iterable):
++    if isinstance(data, Iterable) and not isinstance(data, dict):
+         return stream(data)
+`)
+	assert.Equal(t, "B", ways["isinstance(data, Iterable) is True; isinstance(data, dict) is True"])
+	assert.NotContains(t, ways, "isinstance(data, Iterable) is False; isinstance(data, dict) is True")
+}

@@ -101,6 +101,8 @@ func (s *study) targets(t *table) []target {
 			g.dullness = 10
 		} else if s.isBoilerplate(e) {
 			g.dullness = 12
+		} else if s.isBystander(e) {
+			g.dullness = 8
 		}
 		if g.strength = s.strengthOf(t, g, e); g.strength == moved && (e.node == nil || has(s.oldEvents, e.key)) {
 			goals = append(goals, target{event: e.key, changed: true, strength: moved, dullness: g.dullness})
@@ -154,4 +156,21 @@ func (s *study) isBoilerplate(e event) bool {
 		}
 	}
 	return count > 1
+}
+
+// isBystander reports whether a statement is bookkeeping that merely stands below an exit of
+// the edit's. What that exit keeps from happening is better told by a call or another exit.
+func (s *study) isBystander(e event) bool {
+	if !e.node.Is(ir.Assign) || s.changed[e.node] {
+		return false
+	}
+	isBelow := false
+	for n := range ir.Own(s.after.Code...) {
+		if test := n.Condition(); n.Is(ir.If) && s.changed[test] && within(e.node, n) {
+			return false
+		} else if n.Is(ir.If) && s.changed[test] && n.End < e.node.Line && n.Has(ir.Return, ir.Throw, ir.Continue, ir.Break) {
+			isBelow = true
+		}
+	}
+	return isBelow
 }

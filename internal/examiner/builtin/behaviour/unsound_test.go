@@ -27,6 +27,27 @@ func neverSays(t *testing.T, cases []forbidden) {
 
 func TestNoQuestionSaysWhatCannotBe(t *testing.T) {
 	neverSays(t, []forbidden{
+		{"a sum of stated numbers is a number", "f.js", `
++function age(opts) {
++  if (opts.maxAge != null) {
++    var maxAge = opts.maxAge - 0
++    if (!isNaN(maxAge)) {
++      opts.expires = later(maxAge)
++    }
++  }
++}
+`, `maxAge.? = \d+\W+isNaN\(maxAge\).? = true`},
+		{"a comment does not tell two calls apart", "f.py", `
+ def save(self, request, response):
++    try:
+         self.update_cookies_from_response(
+             request.host_without_its_port, request.path, response.headers
+         )
++    except TypeError:
++        self.update_cookies_from_response(  # type: ignore
++            request.host_without_its_port, response.headers
++        )
+`, `(?m)raises .?TypeError.?$`},
 		{"a match has no case beyond its arms", "f.rs", `
 +fn update(mode: Mode, limit: i32) -> i32 {
 +    if !matches!(mode, Mode::Fast) && limit > 3 {
