@@ -137,7 +137,10 @@ func (m *machine) subscript(n *ir.Node, object value) value {
 	walked := m.isWalked(object, n.Kid(1))
 	switch {
 	case !m.dialect.dynamic && (object.kind == unread || object.kind >= present) && object.kind != sized && m.isNegative(key):
-		m.refuse() // it fails whatever the length is, unless this is a map
+		if d := m.source(object); d == nil || d.typ.kind != list && d.typ.kind != text {
+			m.refuse() // it fails whatever the length is, unless this is a map
+		}
+		return m.outOfRange(n)
 	case object.kind == list || object.kind == text || object.kind == tuple:
 		return m.element(n, m.read(object, asItems), m.whole(key))
 	case object.kind == sized && key.kind != text:

@@ -3,6 +3,7 @@ package walk
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
@@ -90,7 +91,7 @@ func (m *machine) truthOf(v value) bool {
 		// In JavaScript an empty array is truthy and an empty string is not.
 		if v.num > 0 || !m.dialect.script || v.from.typ.kind == list {
 			return v.num > 0 || m.dialect.script
-		} else if v.in != nil && natureOf(v.in.label) == list {
+		} else if v.in != nil && (natureOf(v.in.label) == list || m.statement != nil && strings.Contains(m.statement.Source(), "Array.isArray("+v.in.label+")")) {
 			m.note("`" + v.in.label + "` is no string")
 			return true
 		}

@@ -30,7 +30,7 @@ func (f Fact) denies(other Fact) bool {
 		return true
 	}
 	// What is asked of a text or a number follows from its value.
-	if f.IsScalar() && (strings.HasPrefix(other.Label, f.Label+".") || strings.HasPrefix(other.Label, f.Label+" as ") || strings.HasSuffix(other.Label, " in "+f.Label)) {
+	if f.IsScalar() && (strings.HasPrefix(other.Label, f.Label+".") || strings.HasPrefix(other.Label, f.Label+"[") || strings.HasPrefix(other.Label, f.Label+" as ") || strings.HasSuffix(other.Label, " in "+f.Label)) {
 		return true
 	}
 	if test, ofIt := strings.CutSuffix(other.Label, "("+f.Label+")"); f.value.kind == number && ofIt && strings.EqualFold(code.LastName(test), "isNaN") {

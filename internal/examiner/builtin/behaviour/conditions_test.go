@@ -31,3 +31,27 @@ func TestWhatAnEditAddsToALongListIsAmongTheCases(t *testing.T) {
 `)
 	assert.Equal(t, "C", ways[`name = ".svg"`])
 }
+
+func TestAGuardAgainstANegativeIndexIsComparedWithTheCrash(t *testing.T) {
+	ways := waysOf(t, "f.go", `
+ package p
+
+ func insert(path string, i int) {
+-	if path[i-1] != '/' {
++	if i < 1 || path[i-1] != '/' {
+ 		panic("no slash")
+ 	}
+ }
+`)
+	assert.Equal(t, "C", ways["i = 0"], ways)
+}
+
+func TestAnEntryWithAWrittenKeyIsAskedForBeforeAndNow(t *testing.T) {
+	needGrammars(t)
+	q, _ := Candidates(editOf(t, "f.py", ` def register(options, retries):
+-    options["tries"] = 3 if retries is None else retries
++    options["tries"] = retries or 3
+`))[0].Make(1)
+	assert.Contains(t, q.Prompt, "Type the value that `options[\"tries\"]` ended with before")
+	assert.Equal(t, []string{"0", "3"}, q.Key.Points)
+}

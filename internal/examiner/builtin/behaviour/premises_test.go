@@ -20,7 +20,7 @@ var (
 	lengthOf     = regexp.MustCompile(`^len\((\w+)\)$|^(\w+)\.(?:len\(\)|length(?:\(\))?)$`)
 	namedLimit   = regexp.MustCompile(`(= |Some\(|\[|, )(?:LIMIT|Limit)`)
 	dashSearch   = regexp.MustCompile(`^s\.(includes|indexOf|lastIndexOf)\("-"\)`)
-	aliases      = strings.NewReplacer("cfg.", "", " as i32", "", ".unwrap()", "", "()", "", "*", "", "n from load", "load", "v from p", "v", "x from xs[0]", "x", "x from xs", "x", "box.(int)", "w")
+	aliases      = strings.NewReplacer("cfg.", "", " as i32", "", ".unwrap()", "", "()", "", "*", "", "n from load", "load", "v from p", "v", "x from xs[0]", "x", "x from xs", "x", "box.(int)", "w", `opts["w"]`, "w")
 )
 
 const unstatedItems = "4 9 2"
@@ -129,7 +129,7 @@ func setExactly(in map[string]string, name, value string) {
 func isPart(premise string) int {
 	if strings.HasPrefix(premise, "weight") {
 		return 10
-	} else if strings.Contains(premise, " ==") || strings.HasPrefix(premise, "isinstance(") || dashSearch.MatchString(premise) {
+	} else if strings.Contains(premise, " ==") || strings.HasPrefix(premise, "isinstance(") || strings.HasPrefix(premise, "p is of ") || dashSearch.MatchString(premise) {
 		return 9
 	} else if strings.HasPrefix(premise, "p = ") {
 		return 1
@@ -155,6 +155,8 @@ func setInput(in map[string]string, subject, value string) bool {
 	case subject == "box" && strings.HasPrefix(value, "of "):
 		in[name] = strings.NewReplacer("of type ", "", "of none of the named types", "other").Replace(value)
 		return true
+	case subject == "p" && strings.HasPrefix(value, "of "):
+		return setType(in, strings.NewReplacer("of type list", "(list", "of type", "(p,").Replace(value), "")
 	case strings.HasPrefix(subject, "isinstance(box, "):
 		if strings.EqualFold(value, "true") {
 			in["box"] = strings.Trim(strings.Fields(subject)[1], "(,)")

@@ -82,17 +82,18 @@ func (s *study) valueProbes() []walk.Probe {
 	return probes
 }
 
-// isSteadyField reports whether a node is a field of a variable that neither side binds.
+// isSteadyField reports whether a node is a field, or an entry with a written key, of a variable
+// that neither side binds.
 func (r *region) isSteadyField(n *ir.Node) bool {
 	root := n.Kid(0)
-	return n.Is(ir.Member) && !n.Optional && root.Is(ir.Name) && len(n.Text) <= codeWidth && !binds(r.after, root.Name) && (r.before == nil || !binds(r.before, root.Name))
+	return (n.Is(ir.Member) || n.Is(ir.Index) && n.Kid(1).Is(ir.String) && r.isScripted()) && !n.Optional && root.Is(ir.Name) && len(n.Text) <= codeWidth && !binds(r.after, root.Name) && (r.before == nil || !binds(r.before, root.Name))
 }
 
-// callsMethodOf reports whether a side calls a method of an object, which may well
+// callsMethodOf reports whether a side calls a method of an object that may well
 // change its fields.
 func (r *region) callsMethodOf(object *ir.Node) bool {
 	return slices.ContainsFunc(slices.Collect(ir.Own(slices.Concat(r.before.Code, r.after.Code)...)), func(n *ir.Node) bool {
-		return n.Is(ir.Call) && n.Kid(0).Is(ir.Member) && n.Kid(0).Kid(0).Sum == object.Sum
+		return n.Is(ir.Call) && n.Kid(0).Is(ir.Member) && n.Kid(0).Name != "get" && n.Kid(0).Kid(0).Sum == object.Sum
 	})
 }
 
