@@ -51,7 +51,9 @@ func (s *study) eventfulness(one run) int {
 func (s *study) skipsLoop(one run) bool {
 	ranIn := func(t *walk.Trace, body *ir.Node) bool {
 		return t != nil && (slices.ContainsFunc(t.Decisions, func(d walk.Decision) bool { return within(d.Test, body) }) ||
-			slices.ContainsFunc(s.newEvents, func(e event) bool { return within(e.node, body) && slices.Contains(slices.Concat(t.Ran, t.Unsure), e.key) }))
+			slices.ContainsFunc(s.newEvents, func(e event) bool {
+				return within(e.node, body) && slices.Contains(slices.Concat(t.Ran, t.Unsure), e.key)
+			}))
 	}
 	return slices.ContainsFunc(s.changedLoops(), func(body *ir.Node) bool { return !ranIn(one.now, body) && !ranIn(one.old, body) })
 }
