@@ -55,3 +55,18 @@ func TestAnEntryWithAWrittenKeyIsAskedForBeforeAndNow(t *testing.T) {
 	assert.Contains(t, q.Prompt, "Type the value that `options[\"tries\"]` ended with before")
 	assert.Equal(t, []string{"0", "3"}, q.Key.Points)
 }
+
+func TestATypeTestInPlaceOfANullTestIsComparedWithIt(t *testing.T) {
+	assert.Equal(t, map[string]string{
+		"parent = null": "D", "parent is not null; parent instanceof Element is true": "A", "parent is not null; parent instanceof Element is false": "B",
+	}, waysOf(t, "F.java", `
+ class F {
+   void leave(Node parent) {
+-    if (parent != null) {
++    if (parent instanceof Element) {
+       climb(parent);
+     }
+   }
+ }
+`))
+}

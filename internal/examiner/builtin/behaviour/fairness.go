@@ -233,6 +233,9 @@ func (f footprint) inputsNotIn(other footprint) (own []walk.Fact) {
 			name = strings.TrimLeft(name, "= ")
 			return binds(other.Side, name) || !walk.Mentions(other.text, strings.TrimSuffix(name, "("))
 		}
+		if subject, _, isTypeTest := strings.Cut(label, " instanceof "); isTypeTest && other.testsForNull(subject) {
+			continue // a null is of no type, which ties the two tests together
+		}
 		operands := strings.Split(label, " ==")
 		if len(operands) > 1 && !strings.Contains(operands[1], "(") {
 			operands = operands[:1] // another plain value to compare with is a real change
@@ -242,6 +245,12 @@ func (f footprint) inputsNotIn(other footprint) (own []walk.Fact) {
 		}
 	}
 	return own
+}
+
+// testsForNull reports whether a side asks of an input whether it is null, and not for its type.
+func (f footprint) testsForNull(label string) bool {
+	fact, isRead := f.facts[label]
+	return isRead && fact.MayBeNull() && !strings.Contains(f.text, label+" instanceof ")
 }
 
 // testsOnlyIn returns the tests that a side has more often than the other.

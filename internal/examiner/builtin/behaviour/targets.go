@@ -144,7 +144,7 @@ func (s *study) strengthOf(t *table, g target, e event) strength {
 func isCrash(event string) bool { return strings.HasPrefix(event, walk.Crashes) }
 
 // isBoilerplate reports whether a statement only passes an error on, or is written
-// more than once, so that its name leaves open which is meant.
+// more than once, so that its name leaves open which is meant. Of a throw, any will do.
 func (s *study) isBoilerplate(e event) bool {
 	count := 0
 	for n := range ir.Own(s.after.Code...) {
@@ -155,7 +155,7 @@ func (s *study) isBoilerplate(e event) bool {
 			return true
 		}
 	}
-	return count > 1
+	return count > 1 && !e.node.Is(ir.Throw)
 }
 
 // isBystander reports whether a statement is bookkeeping that merely stands below an exit of
