@@ -156,7 +156,7 @@ func (m *machine) libraryCall(n *ir.Node, op string) value {
 		return m.lazily(n, func(use) value { return m.testNumber(n.Kid(0).Name, args[0]) }, args[0])
 	}
 	v := m.opaque(n, value{}, args)
-	isLost := textOperations()[op].arity > 0 && slices.ContainsFunc(args, func(arg value) bool { return arg.kind == spoilt })
+	isLost := (textOperations()[op].arity > 0 || op == "numberTest") && slices.ContainsFunc(args, func(arg value) bool { return arg.kind == spoilt })
 	if isLost || v.has(guessed) && op != "isError" && op != "hasattr" {
 		v.in.flags |= beyond // anyone could work out that an invented result is false
 	}
@@ -193,7 +193,11 @@ func (m *machine) methodCall(n *ir.Node) value {
 	} else if textOperations()[op].arity > 0 && !receiver.has(foreign) {
 		return m.opaque(n, receiver, args).with(beyond) // the file shows what the constant holds
 	}
-	return m.opaque(n, receiver, args)
+	v := m.opaque(n, receiver, args)
+	if callee.Name == "get" && m.dialect.dynamic && m.hasStoredIn(receiver, args) {
+		return v.with(beyond)
+	}
+	return v
 }
 
 // validate gives a run up in which a call that is named as a check of its argument

@@ -20,7 +20,9 @@ const oneKindEach = "no value is of two of the named types"
 
 var (
 	// abstractType matches the Python names that stand for many types, or for an alias.
-	abstractType = lazy.Regexp(`^[a-z]|^_*(Base|Abstract|Supports|Any)|(able|Iterator|Generator|Mapping|Sequence|Set|Collection|Container|Sized|Number|Real|Integral|Like|IO|Base|Types?|^Exception)$|^[A-Z_]+$`)
+	abstractType = lazy.Regexp(`^[a-z]|^_*(Base|Abstract|Supports|Any)|(able|Iterator|Generator|Mapping|Sequence|Set|Collection|Container|Sized|Number|Real|Integral|Like|IO|Base|Counter|Types?|^Exception)$|^[A-Z_]+$`)
+	// likelyInterface matches the Go names that are mostly those of an interface.
+	likelyInterface = lazy.Regexp(`^(error|[\w.]+(er|\.Error))$`)
 	// concreteType matches the Go types that are sure to be no interface.
 	concreteType = lazy.Regexp(`^(\*|\[|map\[|func\(|(bool|string|byte|rune|u?int\d*|float\d+)$)`)
 )
@@ -62,26 +64,49 @@ func testedTypes(statements []*ir.Node, subject string) (names []string) {
 // are better assumed one by one, or computed on values.
 func (s *Scene) kindsOf(subject *ir.Node) []string {
 	names, known := s.kinds[subject.Text]
-	if known {
-		return names
+	if !known {
+		names = s.findKinds(testedTypes(s.old.Statements(), subject.Text), testedTypes(s.now.Statements(), subject.Text))
+		set(&s.kinds, subject.Text, names)
 	}
-	for _, side := range s.sides() {
-		names = append(names, testedTypes(side.Code, subject.Text)...)
-	}
-	if names = slices.Compact(slices.Sorted(slices.Values(names))); s.dialect.floors {
-		isAbstract := func(name string) bool {
-			return !s.isPlainType(name) && abstractType().MatchString(code.LastName(name))
-		}
-		if len(names) < 2 || slices.ContainsFunc(names, isAbstract) {
-			names = nil
-		} else if slices.Contains(names, "int") && !slices.Contains(names, "bool") {
-			names = append(names, "bool")
-		}
-	} else if s.dialect.errors != byErrorValue {
-		names = nil
-	}
-	set(&s.kinds, subject.Text, names)
 	return names
+}
+
+// findKinds joins the types that each side names. One that only the old side names is left out
+// if it may be another spelling of a new one, or belong to one that is still there.
+func (s *Scene) findKinds(before, after []string) []string {
+	if !s.dialect.floors && s.dialect.errors != byErrorValue || s.overlapInOrder(before) || s.overlapInOrder(after) {
+		return nil
+	}
+	names := slices.Concat(before, after)
+	isTraded := len(without(before, after)) > 0 && len(without(after, before)) > 0
+	if isTraded && !s.dialect.floors || slices.ContainsFunc(names, func(name string) bool { return !s.isPlainType(name) }) {
+		names = after
+	}
+	if names = slices.Compact(slices.Sorted(slices.Values(names))); s.dialect.floors && len(names) < 2 {
+		return nil
+	} else if s.dialect.floors && slices.Contains(names, "int") && !slices.Contains(names, "bool") {
+		names = append(names, "bool")
+	}
+	return names
+}
+
+// overlapInOrder reports whether the names of some types, in the order of their tests, suggest
+// that a value of one is also of another.
+func (s *Scene) overlapInOrder(names []string) bool {
+	for i, name := range names {
+		last, others := code.LastName(name), without(names, []string{name})
+		isExtended := func(other string) bool {
+			return !s.isPlainType(other) && strings.HasSuffix(strings.ToLower(other), strings.ToLower(last))
+		}
+		if !s.dialect.floors {
+			if name == "any" || strings.HasPrefix(name, "interface") || i < len(names)-1 && likelyInterface().MatchString(name) {
+				return true
+			}
+		} else if !s.isPlainType(name) && abstractType().MatchString(last) || len(others) > 0 && s.dialect.parents[last] != "" || slices.ContainsFunc(others, isExtended) {
+			return true
+		}
+	}
+	return false
 }
 
 // isPlainType reports whether the language itself says which other types a type overlaps.
@@ -90,18 +115,6 @@ func (s *Scene) isPlainType(name string) bool {
 		return slices.Contains(builtInTypes, name) && s.now.Bindings[name] == 0
 	}
 	return concreteType().MatchString(name)
-}
-
-// TradesTypes reports whether each side holds a value against a type that the other does not
-// name. One of the two may well extend the other.
-func (s *Scene) TradesTypes(f Fact) bool {
-	subject, isKind := strings.CutSuffix(f.Label, kindMark)
-	if !isKind || s.old == nil {
-		return false
-	}
-	before, after := testedTypes(s.old.Code, subject), testedTypes(s.now.Code, subject)
-	own := slices.Concat(without(before, after), without(after, before))
-	return len(without(before, after)) > 0 && len(without(after, before)) > 0 && slices.ContainsFunc(own, func(name string) bool { return !s.isPlainType(name) })
 }
 
 func without(names, others []string) []string {
@@ -120,7 +133,7 @@ func (m *machine) isOfKind(subject *ir.Node, v value, types ...string) bool {
 	}
 	names := m.scene.kindsOf(subject)
 	kind := inputValue("type of "+m.within(v), subject.Text+kindMark, 0)
-	if len(kind.in.label) > 2*longLabel || strings.Contains(subject.Text, "\n") {
+	if len(without(types, names)) > 0 || len(kind.in.label) > 2*longLabel || strings.Contains(subject.Text, "\n") {
 		m.doubt()
 	}
 	for _, name := range names {

@@ -134,3 +134,13 @@ func (m *machine) borrow(n *ir.Node) value {
 	}
 	return m.fresh(n.Source(), made)
 }
+
+// hasStoredIn reports whether the code has written the entry of an object that a look-up names.
+func (m *machine) hasStoredIn(object value, key []value) bool {
+	for origin := range m.fields {
+		if object.in != nil && len(key) > 0 && strings.HasPrefix(origin, object.in.origin) && strings.HasSuffix(origin, "["+key[0].origin()+"]") {
+			return true
+		}
+	}
+	return false
+}

@@ -54,7 +54,7 @@ func (c *change) conditions(old, now place, cell cell, alone bool) []*region {
 			continue
 		} else if (alone || len(before) == len(after) && sameOperands(before[i].test, test)) && sameArm(before[i], ch) && (before[i].name == ch.name || before[i].name == "" || ch.name == "") {
 			r.dropped, r.promise = []*ir.Node{before[i].test}, 56
-			r.before = c.old.conditionSide(before[i].test, old)
+			r.oldScope, r.before = old.scope(), c.old.conditionSide(before[i].test, old)
 		}
 		if ch.arm != nil && len(ch.arm.Text) <= codeWidth {
 			r.arm = ch.arm

@@ -49,7 +49,7 @@ func (s *study) isUnfair() bool {
 	if old.renames(now) || slices.ContainsFunc(slices.Concat(ownOld, ownNew), rebinds) || slices.ContainsFunc(lost, s.namesWhatIsGone) && len(gained) > 0 {
 		return true
 	}
-	if slices.ContainsFunc(slices.Collect(maps.Values(now.facts)), s.scene.TradesTypes) {
+	if slices.ContainsFunc(slices.Collect(maps.Values(now.facts)), s.hidesEditAbove) {
 		return true
 	}
 	if now.hides(ownNew, old) || old.hides(ownOld, now) || old.declaresAny(ownNew) || now.declaresAny(ownOld) || s.extracts(ownNew, now) {

@@ -68,6 +68,48 @@ func TestTypesThatMayOverlapAreNotToldApart(t *testing.T) {
          return again(attempts)
      return give_up()
 `, claimsAChange},
+		{"a subclass is no longer spelt out", "f.py", `
+ def encode(value):
+-    if isinstance(value, (dict, OrderedDict, tuple)):
++    if isinstance(value, (dict, tuple)):
+         return as_pairs(value)
+     return as_text(value)
+`, `is of type OrderedDict`},
+		{"standard exceptions extend each other", "f.py", `
++def explain(error):
++    if isinstance(error, FileNotFoundError):
++        note(error)
++    if isinstance(error, OSError):
++        return retry()
++    return give_up()
+`, `is of type`},
+		{"a type is spelt otherwise", "f.go", `
+ package p
+
+ func size(v any) int {
+ 	switch v.(type) {
+-	case []byte:
++	case []uint8:
+ 		return count(v)
+ 	case string:
+ 		return length(v)
+ 	}
+ 	return 0
+ }
+`, `\[\]byte|` + claimsAChange},
+		{"an interface above takes the value first", "f.go", `
+ package p
+
+ func code(v any) int {
+ 	switch v.(type) {
+ 	case error:
+ 		return failed(v)
++	case *os.PathError:
++		return missing(v)
+ 	}
+ 	return 0
+ }
+`, `is of type`},
 		{"an enum's member is no function", "f.py", `
 +def show(default):
 +    if isinstance(default, (Colour, tuple)):

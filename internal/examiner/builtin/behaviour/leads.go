@@ -19,13 +19,11 @@ const (
 )
 
 // assignmentsAbove returns the assignments of a function that have surely run when one of its
-// statements is reached, nearest first. It leaves one out if the way from there rebinds any of
-// its variables, or changes in place what both it and some tests read.
-func assignmentsAbove(fn, statement *ir.Node, tested string) (found []*ir.Node) {
-	var altered []string
+// statements is reached, nearest first, if nothing on the way alters what they store or read.
+func assignmentsAbove(fn, statement *ir.Node) (found []*ir.Node) {
+	altered := alteredFromAfar(fn)
 	pass := func(n *ir.Node) {
-		altered = slices.AppendSeq(altered, maps.Keys(ir.Bindings(n)))
-		altered = append(altered, slices.DeleteFunc(changedInPlace(n), func(name string) bool { return !walk.Mentions(tested, name) })...)
+		altered = append(slices.AppendSeq(altered, maps.Keys(ir.Bindings(n))), changedInPlace(n)...)
 	}
 	var climb func(n *ir.Node) bool
 	climb = func(n *ir.Node) bool {
@@ -51,6 +49,24 @@ func assignmentsAbove(fn, statement *ir.Node, tested string) (found []*ir.Node) 
 	}
 	climb(fn.Kid(1))
 	return found
+}
+
+// alteredFromAfar returns what a function's closures and pointers could write at any time.
+func alteredFromAfar(fn *ir.Node) (names []string) {
+	for n := range ir.Own(fn.Kid(1)) {
+		if n.Is(ir.Borrow) && n.Kid(0) != nil {
+			names = append(names, n.Kid(0).Text)
+		} else if n.Is(ir.Func) {
+			names = append(names, changedInPlace(n)...)
+			n.Walk(func(d *ir.Node) bool {
+				if d.Is(ir.Assign) && !d.Declares() {
+					names = append(names, ir.Names(d.Kid(0))...)
+				}
+				return true
+			})
+		}
+	}
+	return names
 }
 
 // changedInPlace returns the fields and objects that some code may write to.
@@ -107,7 +123,7 @@ func (p place) openingOf(first *ir.Node, code []*ir.Node) opening {
 		}
 	}
 	if o.tested != "" {
-		o.above = assignmentsAbove(p.scope(), first, o.tested)
+		o.above = assignmentsAbove(p.scope(), first)
 	}
 	return o
 }
@@ -137,6 +153,12 @@ func (o opening) leads(names []string) (leads []*ir.Node) {
 	return leads
 }
 
+// lacks reports whether a side reads a variable that neither it nor one of its leads assigns.
+func (o opening) lacks(name string, leads []*ir.Node) bool {
+	side := &walk.Side{Code: slices.Concat(leads, o.code)}
+	return walk.Mentions(sourceOf(side), name) && !binds(side, name)
+}
+
 // ledIn returns a region with the leads that it wants, or nil if it wants none or too many.
 // If it wants one that the edit wrote, the region as it was is marked as partial.
 func (r *region) ledIn(old, now opening) *region {
@@ -148,7 +170,10 @@ func (r *region) ledIn(old, now opening) *region {
 	}
 	led := *r
 	led.after, led.added, led.partial = r.after.LedBy(after), slices.Concat(r.tests(after), r.added), r.listed
-	if r.before != nil {
+	isOneSided := func(name string) bool { return old.lacks(name, before) || now.lacks(name, after) }
+	if slices.ContainsFunc(names, isOneSided) {
+		led.before, led.dropped = nil, nil
+	} else if r.before != nil {
 		led.before, led.dropped = r.before.LedBy(before), slices.Concat(r.tests(before), r.dropped)
 	}
 	// What a lead reads is an input, whatever it held on reaching the rest.
@@ -176,4 +201,28 @@ func (c *change) firstTestOf(cells []cell, i int) int {
 		}
 	}
 	return -1
+}
+
+// hidesEditAbove reports whether an edited test reads a variable whose assignment further up
+// may make up for that edit: it is another name for what the old side reads, or it is edited too.
+func (r *region) hidesEditAbove(f walk.Fact) bool {
+	reads := func(test *ir.Node) bool { return walk.Mentions(test.Text, f.Label) }
+	if !f.IsOfVariable() || !slices.ContainsFunc(slices.Concat(r.added, r.dropped), reads) {
+		return false
+	}
+	was, is := r.editedAbove(r.oldScope, r.before, f.Label), r.editedAbove(r.scope, r.after, f.Label)
+	if was != nil && is != nil {
+		return r.worksOut(was) && r.worksOut(is)
+	}
+	return is != nil && !is.Kid(1).Is(ir.Bool, ir.Null) && slices.ContainsFunc(r.dropped, func(test *ir.Node) bool { return walk.Mentions(test.Text, is.Kid(1).Source()) })
+}
+
+// editedAbove returns the last changed assignment to a variable above a side, or nil.
+func (c *change) editedAbove(scope *ir.Node, side *walk.Side, name string) (last *ir.Node) {
+	for n := range ir.Own(scope.Kids...) {
+		if n.End < side.Code[0].Line && c.changed[n] && isPlainAssignment(n) && n.Kid(0).Name == name {
+			last = n
+		}
+	}
+	return last
 }

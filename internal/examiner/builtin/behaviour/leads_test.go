@@ -55,3 +55,62 @@ func TestALeadIsNotCarriedIntoALoopThatWritesIt(t *testing.T) {
 		assert.Equal(t, led, slices.ContainsFunc(regions, func(r *region) bool { return r.looped && r.after.Leads > 0 }), write)
 	}
 }
+
+func TestALeadMakesUpNoChange(t *testing.T) {
+	apart := strings.Repeat("   step();\n", longRegion)
+	neverSays(t, []forbidden{
+		{"a test is hoisted over a write", "f.js", `
+ function add(s, limit) {
++  const over = s.count + 1 > limit;
+   s.count++;
+-  if (s.count > limit) {
++  if (over) {
+     return drop();
+   }
+   keep();
+ }
+`, claimsAChange},
+		{"the rest reads what the skipped lines wrote", "f.js", `
+ function room(max) {
+-  const room = max - this.count;
++  const room = max - this.count - 1;
+   this.count = 0;
+` + apart + `   if (room > 0) {
+     return this.count + room;
+   }
+ }
+`, `lines 2 and`},
+		{"a closure from above resets it", "f.js", `
+ function store(used, quota, force) {
+   let full;
+   const reset = () => { full = false; };
+-  full = used > quota;
++  full = used >= quota;
+   reset();
+` + apart + `   if (full && !force) {
+     throw new Full();
+   }
+ }
+`, `lines 4 and`},
+		{"an operand moves up into a definition that cannot lead", "f.js", `
+ function check(a, b, c) {
+-  const ok = a > b;
++  const ok = a > b && c > 0;
+   a = next(a);
+` + apart + `-  if (ok && c > 0) {
++  if (ok) {
+     return accept();
+   }
+ }
+`, `for when (.return accept|the condition)`},
+		{"a field gets a name, which only some of its uses take", "f.js", `
+ function check(o, n) {
++  const size = o.size;
+-  if (o.size > 3 && n < o.size) {
++  if (size > 3 && n < o.size) {
+     return accept();
+   }
+ }
+`, `(?s)(\W|^)size.? = \d.*(` + claimsAChange + `)`},
+	})
+}

@@ -27,6 +27,19 @@ func neverSays(t *testing.T, cases []forbidden) {
 
 func TestNoQuestionSaysWhatCannotBe(t *testing.T) {
 	neverSays(t, []forbidden{
+		{"an entry that was just written is looked up", "f.py", `
++def grow(d, n):
++    d["k"] = n + 1
++    if d.get("k") > 3:
++        d["k"] = max(n, 4) * 2
+`, `(?s)lines 2-4.*d\.get\("k"\).? = `},
+		{"a quotient of stated numbers is finite", "f.js", `
++function ratio(a, b) {
++  const r = a / b;
++  if (!isFinite(r) || r > 2) return cap();
++  return use(r);
++}
+`, `b.? = [1-9].*isFinite\(r\).? = false`},
 		{"a sum of stated numbers is a number", "f.js", `
 +function age(opts) {
 +  if (opts.maxAge != null) {
