@@ -116,9 +116,10 @@ func (d *domain) add(sample value) {
 
 func (d *domain) isEdited(sample value) bool {
 	spelling := sample.str
-	if sample.kind == number {
+	switch sample.kind {
+	case number:
 		spelling = strconv.FormatFloat(sample.num, 'f', -1, 64)
-	} else if sample.kind == char {
+	case char:
 		spelling = string(rune(sample.num))
 	}
 	return slices.ContainsFunc(d.edited, func(literal string) bool {

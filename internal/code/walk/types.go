@@ -34,7 +34,7 @@ func (m *machine) hasType(n *ir.Node, label string, v value) bool {
 		m.doubt()
 	}
 	is := m.assume(label, "is "+n.Name, v)
-	if earlier := m.instance[v.origin()]; is && earlier != "" && earlier != n.Name && !(m.dialect.floors && mayOverlap(earlier, n.Name)) {
+	if earlier := m.instance[v.origin()]; is && earlier != "" && earlier != n.Name && (!m.dialect.floors || !mayOverlap(earlier, n.Name)) {
 		m.refuse()
 	} else if is {
 		set(&m.instance, v.origin(), n.Name)
