@@ -49,7 +49,7 @@ func (c *change) conditions(old, now place, cell cell, alone bool) []*region {
 		if !slices.ContainsFunc(cell.now, func(s *ir.Node) bool { return s.Is(ir.Loop) }) {
 			r.fixed = now.fixedAt(cell.now[0])
 		}
-		r.partial, r.listed, r.ambiguous = now.listed, now.listed, sharesLine(test, cell.now)
+		r.partial, r.ambiguous = now.listed, sharesLine(test, cell.now)
 		if len(before) == len(after) && before[i].test.Sum == test.Sum || len(before) != len(after) && ch.counts {
 			continue
 		} else if (alone || len(before) == len(after) && sameOperands(before[i].test, test)) && sameArm(before[i], ch) && (before[i].name == ch.name || before[i].name == "" || ch.name == "") {

@@ -164,12 +164,12 @@ func (o opening) lacks(name string, leads []*ir.Node) bool {
 func (r *region) ledIn(old, now opening) *region {
 	names := slices.Concat(r.wanted(now), r.wanted(old))
 	before, after := old.leads(names), now.leads(names)
+	led := *r
 	r.partial = r.partial || slices.ContainsFunc(after, func(s *ir.Node) bool { return r.changed[s] })
 	if len(after) == 0 || max(len(before), len(after)) > maxLeads || max(linesOfEach(before), linesOfEach(after)) > maxLeadLines {
 		return nil
 	}
-	led := *r
-	led.after, led.added, led.partial = r.after.LedBy(after), slices.Concat(r.tests(after), r.added), r.listed
+	led.after, led.added = r.after.LedBy(after), slices.Concat(r.tests(after), r.added)
 	isOneSided := func(name string) bool { return old.lacks(name, before) || now.lacks(name, after) }
 	if slices.ContainsFunc(names, isOneSided) {
 		led.before, led.dropped = nil, nil

@@ -27,8 +27,8 @@ type region struct {
 	// whole is set if the region is its function's body.
 	whole bool
 	// partial is set if a premise would stand in for code in view: a changed line above, or
-	// a written list that a loop around it goes through. listed is set for the latter.
-	partial, listed bool
+	// a written list that a loop around it goes through.
+	partial bool
 	// looped is set if a loop around it may run it again.
 	looped bool
 	// ambiguous is set if it is a condition that shares its line with another, and bounds
@@ -220,7 +220,7 @@ func (c *change) window(old, now place, cells []cell, w [2]int) []*region {
 		r.whole, r.oldScope = r.whole && len(both.old) == len(old.block.Kids), old.scope()
 	}
 	r.locate(cells[w[0]:w[1]])
-	r.partial, r.listed, r.looped = now.listed, now.listed, now.looped
+	r.partial, r.looped = now.listed, now.looped
 	if r.line > 0 {
 		r.promise = r.estimate()
 	}
