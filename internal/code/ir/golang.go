@@ -119,7 +119,7 @@ func goFunc(_ *lowerer, src *code.Node, n *Node) *Node {
 			}
 		}
 	}
-	n.Kids[0] = params
+	n.Kids[0], n.Type = params, text(src, "result")
 	return n
 }
 

@@ -50,7 +50,7 @@ const (
 	Switch                 // [init, subject, Case...]
 	Case                   // [List of patterns, guard, body]; no pattern is the default
 	Return                 // [value]
-	Throw                  // [value]
+	Throw                  // [value, cause]
 	Break                  // [label]
 	Continue               // [label]
 	Assert                 // [condition]
@@ -87,7 +87,7 @@ type Node struct {
 	// Awaited is set on the operand of an await.
 	Awaited bool
 	Name    string
-	// Type is the declared type of a Param or an Assign, or a Java method's result, as written.
+	// Type is the declared type of a Param or an Assign, or in Go, Rust and Java a Func's result, as written.
 	Type string
 	Kids []*Node
 	// Text is the source, from Line to End. Whole is the source of the

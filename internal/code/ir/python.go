@@ -56,7 +56,7 @@ var pythonRules = sync.OnceValue(table{
 	"match_statement":                     {kind: Switch, slots: "- subject body/*", fix: pythonMatch},
 	"case_clause":                         {kind: Case, slots: "- guard {consequence", fix: pythonCase},
 	"return_statement":                    {kind: Return, slots: "#0"},
-	"raise_statement":                     {kind: Throw, slots: "#0"},
+	"raise_statement":                     {kind: Throw, slots: "#0 cause"},
 	"break_statement":                     {kind: Break},
 	"continue_statement":                  {kind: Continue},
 	"assert_statement":                    {kind: Assert, slots: "#0"},

@@ -136,7 +136,7 @@ func rustBlock(l *lowerer, src *code.Node, _ *Node) *Node {
 }
 
 func rustFunc(_ *lowerer, src *code.Node, n *Node) *Node {
-	if src.Child("return_type") != nil || src.Type == "closure_expression" {
+	if n.Type = text(src, "return_type"); n.Type != "" || src.Type == "closure_expression" {
 		returnTail(n.Kid(1))
 	}
 	return n

@@ -85,6 +85,12 @@ func Constants(file *Node, bindings map[string]int) map[string]*Node {
 			constants[n.Kid(0).Name] = n
 		}
 	}
+	file.Walk(func(n *Node) bool {
+		if name := n.Kid(0); n.Is(Assign) && n.Name == Constant && name.Is(Name) && !IsVariable(name.Name) && bindings[name.Name] == 1 && isLiteral(n.Kid(1)) {
+			constants[name.Name] = n // within a function, it is still the only one of its name
+		}
+		return true
+	})
 	return constants
 }
 

@@ -209,7 +209,7 @@ func (m *machine) takesItem(call *ir.Node, receiver value, args []value) {
 		return
 	}
 	receiver = m.peek(receiver)
-	if (receiver.kind == sized || receiver.kind == list) && place.kind == number && (place.num < 0 || place.num >= receiver.num+float64(len(receiver.items()))) {
+	if place.kind == number && (place.num < 0 || (receiver.kind == sized || receiver.kind == list) && place.num >= receiver.num+float64(len(receiver.items()))) {
 		m.refuse()
 	}
 }
@@ -241,20 +241,21 @@ func (m *machine) slice(n *ir.Node, object value, from, to *ir.Node) value {
 	if to == nil {
 		ends = ends[:1]
 	}
-	return m.mildly(func() value { return m.substring(object, ends, m.dialect.floors) })
+	return m.mildly(func() value { return m.substring(n, object, ends, m.dialect.floors) })
 }
 
 // substring takes part of a string, from one bound or between two. If lenient, a
 // bound may count from the end or lie outside.
-func (m *machine) substring(object value, ends []value, lenient bool) value {
+func (m *machine) substring(n *ir.Node, object value, ends []value, lenient bool) value {
 	if object = m.read(object, asText); object.kind != text {
 		m.refuse()
 	}
 	length := len(object.str)
-	bounds := [2]int{0, length}
+	bounds, isMadeUp := [2]int{0, length}, false
 	for i, end := range ends {
 		if v := m.settle(end, asNumber); v.from != nil && !v.isSize || v.kind == unread && v.in.literal == nil {
 			m.source(v).add(integer(1 + i)) // most numbers lie past the end
+			isMadeUp = true
 		}
 		if bounds[i] = m.whole(end); lenient && bounds[i] < 0 {
 			bounds[i] += length
@@ -265,7 +266,11 @@ func (m *machine) substring(object value, ends []value, lenient bool) value {
 		bounds[1] = min(max(bounds[1], bounds[0]), length)
 	}
 	if bounds[0] < 0 || bounds[0] > bounds[1] || bounds[1] > length {
-		m.refuse()
+		// JavaScript swaps such bounds, and Go's bytes may have room past their end.
+		if isMadeUp || m.dialect.script || m.dialect.errors == byErrorValue && object.from != nil && object.from.typ.kind != text {
+			m.refuse()
+		}
+		m.outOfRange(n)
 	}
 	return value{kind: text, str: object.str[bounds[0]:bounds[1]], from: object.from, place: positionIn(object, bounds[0]), derived: true}
 }

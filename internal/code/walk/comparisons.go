@@ -91,8 +91,14 @@ func (m *machine) equal(n *ir.Node, a, b value, op string) bool {
 	switch {
 	case op == "is" && (isSentinel(a, b) || isSentinel(b, a)):
 		m.doubt()
+	case m.isOfOwnType(b) && a.in != nil && Mentions("any interface{}", m.side.Types[a.in.label]):
+		m.doubt() // an interface that holds the same number may hold it as another type
 	case b.kind == null:
-		return m.isNull(a, b, m.dialect.script && op == "==")
+		is := m.isNull(a, b, m.dialect.script && op == "==")
+		if is && b.cut && a.in != nil {
+			m.refuse() // that both are missing is not what the test is for
+		}
+		return is
 	case a.isObject() && b.scalar() && op != "==":
 		return false
 	case a.has(typeOf) && b.kind == text && b.str == "undefined":
@@ -124,6 +130,11 @@ func (m *machine) equal(n *ir.Node, a, b value, op string) bool {
 		return false
 	}
 	return m.same(n, a, b, op)
+}
+
+// isOfOwnType reports whether a value is a Go constant of the file that is declared with a type.
+func (m *machine) isOfOwnType(v value) bool {
+	return m.dialect.errors == byErrorValue && v.has(constant) && v.in.literal != nil && m.side.Constants[v.in.label] != nil && m.side.Constants[v.in.label].Type != ""
 }
 
 // isSentinel reports whether a constant that the file does not spell out is tested by identity

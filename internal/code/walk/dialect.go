@@ -122,7 +122,7 @@ func pythonDialect() *dialect {
 			split=split rsplit=rsplit partition=partition rpartition=rpartition casefold=lower
 			isspace=allSpace isdigit=allDigits isalpha=allLetters isalnum=allAlphanumeric
 			replace=replaceAll join=joinBy find=index rfind=lastIndex append=push`),
-		dependable: strings.Fields("str repr type range hasattr callable print format _ logger. log. warnings."),
+		dependable: strings.Fields("str repr type range cast exc_info hasattr callable print format _ logger. log. warnings."),
 		halts:      strings.Fields("sys.exit exit quit os._exit"),
 		everyday:   strings.Fields("TypeError KeyError RuntimeError AttributeError"), unlikely: "KeyboardInterrupt",
 		aliases: pairs(`IOError=OSError EnvironmentError=OSError WindowsError=OSError os.error=OSError socket.error=OSError select.error=OSError

@@ -107,7 +107,7 @@ func (m *machine) applyNow(n *ir.Node, op string, args []value) (value, bool) {
 	case (op == "index" || op == "lastIndex") && len(args) == 2 && m.holdsText(first, args[1]):
 		return m.applyText(n, textOperations()[op+"Text"], args)
 	case op == "substring" && m.isText(m.peek(first)) && len(args) > 1 && len(args) <= 3:
-		return m.mildly(func() value { return m.substring(first, args[1:], n.Kid(0).Name == "slice") }), true
+		return m.mildly(func() value { return m.substring(n, first, args[1:], n.Kid(0).Name == "slice") }), true
 	case op == "charAt" && m.isText(m.peek(first)) && len(args) == 2:
 		return m.mildly(func() value { return m.charAt(n, m.read(first, asText), m.whole(args[1])) }), true
 	case op == "join" && len(args) == 2:

@@ -72,6 +72,8 @@ func (m *machine) truthOf(v value) bool {
 	}
 	if v = m.settle(v, asTruth); v.has(made) && m.dialect.script && !v.has(constant) {
 		return true
+	} else if v.has(made) && makesError(strings.Split(v.in.label, "(")[0]) {
+		m.doubt() // nobody would believe that an exception is falsy
 	}
 	if v.in != nil && m.epoch[v.in.origin] > 0 && !m.dialect.script {
 		m.doubt()
@@ -92,7 +94,7 @@ func (m *machine) truthOf(v value) bool {
 		if v.num > 0 || !m.dialect.script || v.from.typ.kind == list {
 			return v.num > 0 || m.dialect.script
 		} else if v.in != nil && (natureOf(v.in.label) == list || m.statement != nil && strings.Contains(m.statement.Source(), "Array.isArray("+v.in.label+")")) {
-			m.note("`" + v.in.label + "` is no string")
+			m.note("`" + v.in.label + "` is an array")
 			return true
 		}
 	}

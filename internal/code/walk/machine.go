@@ -66,8 +66,11 @@ type exit struct {
 	value value
 	// raises is a thrown exception's type, if that is known.
 	raises string
-	// failure marks the world's failure, and crash a null or a bad index.
-	failure, crash bool
+	// failure marks the world's failure, and crash is what met a null or a bad index.
+	failure bool
+	crash   *ir.Node
+	// rejects marks a statement that is written to return an error.
+	rejects bool
 	// labelled marks a jump that leaves every loop being run.
 	labelled bool
 }
@@ -173,6 +176,9 @@ func (m *machine) run() {
 		m.statements(m.side.Code)
 		if m.probe.Variable != "" {
 			m.report(m.probed())
+		} else if m.probe.Result && m.side.EndsFunction && m.side.IsPlain && m.dialect.dynamic {
+			m.explain(m.side.Code[len(m.side.Code)-1], "", "is the last statement, and returns nothing")
+			m.report(value{kind: null, str: m.dialect.null})
 		}
 	})
 	if taken != nil {
@@ -186,12 +192,15 @@ func (m *machine) leave(e *exit) {
 	if e.failure && m.side.Unchecked && m.isChecked(e.raises) {
 		m.refuse()
 	}
-	m.trace.Exit, m.trace.Crashed = e.event, e.crash
-	if e.failure || e.crash {
+	m.trace.Exit, m.trace.Crashed, m.trace.CrashedAt, m.trace.Verdict = e.event, e.crash != nil, e.crash, m.verdictOn(e)
+	if e.failure || e.crash != nil {
 		m.trace.Ran = append(m.trace.Ran, e.event)
 	}
 	if e.kind == ir.Return && m.dialect.errors == byErrorValue && m.trace.Failed {
 		m.noteReturned(e.value)
+	}
+	if e.kind == ir.Return && !e.failure && m.probe.Field != nil && m.probe.IsFlag && len(m.deferred) == 0 && !m.side.Overridden {
+		m.report(m.probed()) // a field outlives the call
 	}
 	if e.kind == ir.Return && m.probe.Result && (m.side.Overridden || m.catch(func() { m.report(e.value) }) != nil) {
 		m.refuse()
@@ -205,7 +214,7 @@ func (m *machine) crash(n *ir.Node, on string) {
 		m.refuse()
 	}
 	m.explain(n, n.Source(), "fails on "+on)
-	panic(&exit{kind: ir.Throw, crash: true, event: Crashes + on})
+	panic(&exit{kind: ir.Throw, crash: n, event: Crashes + on})
 }
 
 func set[K comparable, V any](m *map[K]V, key K, v V) {

@@ -17,7 +17,8 @@ var vocabulary = sync.OnceValue(func() map[string][]string {
 	texts := map[string][]string{}
 	for names, examples := range map[string]string{
 		"host hostname domain netloc":                    "a.org b.org c.net",
-		"path file filename dir directory root cwd":      "src docs tmp",
+		"file filename dir directory root cwd":           "src docs tmp",
+		"path pathname":                                  "/src /docs /tmp",
 		"url uri href link location referrer referer":    "/home /docs /faq",
 		"owner org login user username author":           "acme octo demo",
 		"branch ref":                                     "main dev fix",

@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // AtOdds reports whether two of a world's facts, though drawn for separate
@@ -25,6 +26,11 @@ func (f Fact) denies(other Fact) bool {
 	if a, b := strings.Split(f.Label, " "+orderMark+" "), strings.Split(other.Label, " "+orderMark+" "); len(a) == 2 && f.Label != other.Label && len(b) == 2 &&
 		(slices.Contains(b, a[0]) && ir.IsVariable(code.LastName(a[0])) || slices.Contains(b, a[1]) && ir.IsVariable(code.LastName(a[1]))) {
 		return true
+	}
+	if f.affirms() && f.SharesPath(other) {
+		test, _ := f.askedOfPath()
+		otherTest, _ := other.askedOfPath()
+		return test != "e" && other.affirms() == (otherTest != "e")
 	}
 	if other.isKindOf(f) && f.value.kind < present {
 		return true
@@ -124,4 +130,26 @@ func (f Fact) exceeds(limit Fact) bool {
 		return f.value.num > v.num && (named(f, starts) && named(limit, "end to max hi high last") || named(f, positions) && named(limit, "len length size count"))
 	}
 	return false
+}
+
+// fileTest matches the call by which a library asks whether a path is there, or what it is.
+var fileTest = lazy.Regexp(`(?i)\b(is_?file|is_?dir(?:ectory)?|exists)\(`)
+
+// askedOfPath returns "f", "d" or "e" for a fact that says whether a path is a file, is a
+// directory or exists, and the fact's label without that word. Of any other it returns "".
+func (f Fact) askedOfPath() (test, path string) {
+	at := fileTest().FindStringSubmatchIndex(f.Label)
+	if at == nil || !strings.HasSuffix(f.Label, ")") {
+		return "", ""
+	}
+	name := strings.TrimLeft(strings.TrimPrefix(strings.ToLower(f.Label[at[2]:at[3]]), "is"), "_")
+	return name[:1], f.Label[:at[2]] + f.Label[at[3]:]
+}
+
+// SharesPath reports whether two facts say different things of what one path is. A file is no
+// directory and both exist, and nothing else ties such facts together.
+func (f Fact) SharesPath(other Fact) bool {
+	test, path := f.askedOfPath()
+	otherTest, otherPath := other.askedOfPath()
+	return test != otherTest && path != "" && path == otherPath
 }

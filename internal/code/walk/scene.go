@@ -19,6 +19,9 @@ type Side struct {
 	Leads int
 	// EndsFunction is set if nothing of the function comes after the code.
 	EndsFunction bool
+	// IsPlain is set if the function's caller gets what it returns: it is no generator,
+	// coroutine or constructor, and has no decorator.
+	IsPlain bool
 	// Types has an entry for every variable in scope, from [ir.Types].
 	Types map[string]string
 	// Locals is the part of Types that functions declare, and Results lists the

@@ -31,6 +31,9 @@ func (s *Scene) texts(d *domain) []value {
 	}
 	add(words[0])
 	add(d.marked()...)
+	if first := out[0].str; len(first) > 1 && strings.ContainsAny(first[len(first)-1:], ":/=") && d.uses&^asNull == asText {
+		add(first+words[0], first[:len(first)-1]) // it reads as a prefix, which an equality does not test
+	}
 	for _, v := range out[:min(2, len(out))] {
 		if d.uses&asPadded != 0 {
 			add(" "+v.str, v.str+" ")
@@ -63,10 +66,17 @@ func (s *Scene) texts(d *domain) []value {
 // it, and some that a hurried reader would take to.
 
 func startingWith(part, filler string) []string {
+	if strings.HasPrefix(filler, "/") && (strings.HasSuffix(part, "://") || part == "http" || part == "https") {
+		scheme := strings.TrimSuffix(part, "://")
+		return []string{scheme + "://a.org", "a.org/" + part, "http://a.org", scheme + ":a.org", strings.ToUpper(scheme) + "://a.org"}
+	}
 	return append([]string{joined(part, filler), joined(filler, part)}, nearly(part)...)
 }
 
 func endingWith(part, filler string) []string {
+	if isHost := slices.Contains(vocabulary()["host"], strings.TrimPrefix(part, ".")); isHost {
+		return []string{"my" + part, "www." + strings.TrimPrefix(part, "."), part + ".net", part}
+	}
 	return append([]string{joined(filler, part), joined(part, filler)}, nearly(part)...)
 }
 
@@ -74,13 +84,17 @@ func holding(part, filler string) []string {
 	return append([]string{joined(joined(filler, part), "2"), joined(part, filler), joined(filler, part)}, nearly(part)...)
 }
 
-// joined puts two texts together, with a dash if they would run into one word.
+// joined puts two texts together, with a dash if they would run into one word, or between
+// schemes a plus.
 func joined(a, b string) string {
 	isWord := characterTests["isAlphanumeric"]
-	if a != "" && b != "" && isWord(rune(a[len(a)-1])) && isWord(rune(b[0])) {
-		return a + "-" + b
+	switch schemes := vocabulary()["scheme"]; {
+	case a == "" || b == "" || !isWord(rune(a[len(a)-1])) || !isWord(rune(b[0])):
+		return a + b
+	case slices.Contains(schemes, a) || slices.Contains(schemes, b):
+		return a + "+" + b
 	}
-	return a + b
+	return a + "-" + b
 }
 
 // nearly returns a part by itself and, if it is short, cut shorter and in capitals.

@@ -30,6 +30,10 @@ type Trace struct {
 	// that was no statement but a null or an index.
 	Exit    string
 	Crashed bool
+	// CrashedAt is the expression that did so.
+	CrashedAt *ir.Node
+	// Verdict says whether the run ended in an error.
+	Verdict Verdict
 	// Value is the source form of the condition's truth or of the probed value,
 	// or "". Derived is set if an operation produced it.
 	Value   string

@@ -75,11 +75,13 @@ type form struct {
 var forms = []form{
 	{"count", askCount},
 	{"changed", askChanged},
+	{"kept", askKept},
 	{"cases", askCases},
 	{"flag", askFlag},
 	{"call", askCall},
 	{"paths", askPaths},
 	{"failures", askFailures},
+	{"effects", askEffects},
 	{"events", askEvents},
 	{"value", askValue},
 	{"order", askOrder},
@@ -111,7 +113,7 @@ func Candidates(in Input) []Candidate {
 		return nil
 	}
 	found, unread := findings(c)
-	all := slices.Concat(distinct(found), postponed(unread, found), c.reach(), c.patterns())
+	all := slices.Concat(distinct(found), postponed(unread, found), c.reach(), c.patterns(), c.causes(), c.chains())
 	slices.SortStableFunc(all, func(a, b Candidate) int { return cmp.Compare(b.Worth, a.Worth) })
 	return all
 }

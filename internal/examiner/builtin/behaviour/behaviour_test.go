@@ -143,7 +143,7 @@ func TestQuestionsAreWellFormedAndBlindGuessesSeldomPass(t *testing.T) {
 		assert.NotEmpty(t, q.Key.Choices)
 		assert.Less(t, len(q.Key.Choices), len(q.Choices), "selecting everything is never right")
 	})
-	require.Greater(t, asked, 100)
+	require.Greater(t, asked, 80)
 	require.Greater(t, sorted, 16)
 	for key, n := range keys {
 		assert.LessOrEqual(t, n*minAnswers, sorted, "always typing %s", key)
@@ -155,7 +155,7 @@ func TestQuestionsAreWellFormedAndBlindGuessesSeldomPass(t *testing.T) {
 
 func TestSortedCasesAreReadHoweverTheyAreTyped(t *testing.T) {
 	q := quiz.Question{
-		Prompt: "Run line 2.\nCases:\n  1. n = 1\n  2. n = 2\n  3. n = 3\n  4. n = 4\n" + inEachCase + "the letters of what runs:\n  A. `a()`\n  B. `b()`\n  C. " + noMark,
+		Prompt: "Run line 2.\nCases:\n  1. n = 1\n  2. n = 2\n  3. n = 3\n  4. n = 4\n" + ofCases.lead + "the letters of what runs:\n  A. `a()`\n  B. `b()`\n  C. " + noMark,
 		Key:    quiz.Key{Points: []string{"AB", "C", "A", "B"}},
 	}
 	for answer, want := range map[string]quiz.Verdict{

@@ -237,7 +237,7 @@ func (s *study) fill(t *table, base *walk.World, facts []walk.Fact) *row {
 	r.text = s.sayCase(r.facts, base.Failure)
 	isNew := !slices.ContainsFunc(t.rows, func(other *row) bool { return other.text == r.text })
 	if isNew && s.reachable(r.world) {
-		if len(t.rows) < 8 {
+		if len(t.rows) < 8 || !slices.ContainsFunc(t.rows, func(other *row) bool { return other.now.Exit == r.now.Exit }) {
 			r.mutant = s.mutant(r.world, r.now, s.probe)
 		}
 		t.rows = append(t.rows, r)

@@ -11,12 +11,17 @@ import (
 // finishes is the event of a run through assertions that takes no exit.
 const finishes = "it gets past every assertion"
 
+// rejects is the event of a run that ends in an error, by whichever statement.
+const rejects = "this code ends in an error"
+
 // happened reports whether an event happened in a trace, if that is sure.
 func happened(t *walk.Trace, key string) (did, sure bool) {
 	if t == nil {
 		return false, false
 	} else if key == finishes {
 		return t.Exit == "", true
+	} else if key == rejects {
+		return t.Verdict == walk.Rejected, t.Verdict != walk.Undecided
 	}
 	did = slices.Contains(t.Ran, key) || slices.Contains(t.Instances, key)
 	return did, !slices.Contains(t.Unsure, key)
@@ -30,9 +35,15 @@ func disagree(a, b *walk.Trace, key string) bool {
 }
 
 // compares reports whether the two sides of a run can be set side by side. They
-// cannot if only one makes the call that fails.
+// cannot if only one makes the call that fails, or holds the expression that crashes.
 func (s *study) compares(one run) bool {
-	return s.comparable && one.old != nil && (one.old.Failed == one.now.Failed || s.bothCall(one.world.Failure.Call))
+	return s.comparable && one.old != nil && (one.old.Failed == one.now.Failed || s.bothCall(one.world.Failure.Call)) &&
+		!standsApart(one.old.CrashedAt, s.after, s.scope) && !standsApart(one.now.CrashedAt, s.before, s.oldScope)
+}
+
+// standsApart reports whether a side lacks a slice or an index that the rest of its function has.
+func standsApart(n *ir.Node, side *walk.Side, scope *ir.Node) bool {
+	return n.Is(ir.Slice, ir.Index, ir.Call) && !strings.Contains(sourceOf(side), n.Source()) && strings.Contains(scope.Text, n.Text)
 }
 
 func (s *study) bothCall(label string) bool {
@@ -114,4 +125,25 @@ func (s *study) editsAssertions() bool {
 		!slices.ContainsFunc(slices.Concat(s.before.Code, s.after.Code), func(n *ir.Node) bool {
 			return n.Has(ir.Return, ir.Throw, ir.Break, ir.Continue, ir.Propagate)
 		})
+}
+
+// rejections counts the statements of a side that end it in an error, and those of them
+// that the edit changed.
+func (s *study) rejections(side *walk.Side) (all, edited int) {
+	for n := range ir.Own(side.Statements()...) {
+		if !s.scene.IsRejection(side, n) {
+			continue
+		}
+		if all++; s.changed[n] {
+			edited++
+		}
+	}
+	return all, edited
+}
+
+// editsRejections reports whether the edit adds or removes a way to end in an error.
+func (s *study) editsRejections() bool {
+	_, added := s.rejections(s.after)
+	_, removed := s.rejections(s.before)
+	return added != removed && len(s.added)+len(s.dropped) > 0 && !s.after.IsCondition && !s.editsAssertions() && s.probe.Callee+s.probe.Variable == ""
 }

@@ -12,6 +12,8 @@ import (
 // when true.
 type choice struct {
 	test, arm *ir.Node
+	// then is the block that it leads to, if any.
+	then *ir.Node
 	// counts is set for the bound of a loop with a counter.
 	counts bool
 	// name is that of the variable in which it is stored, if any.
@@ -52,7 +54,7 @@ func (c *change) conditions(old, now place, cell cell, alone bool) []*region {
 		r.partial, r.ambiguous = now.listed, sharesLine(test, cell.now)
 		if len(before) == len(after) && before[i].test.Sum == test.Sum || len(before) != len(after) && ch.counts {
 			continue
-		} else if (alone || len(before) == len(after) && sameOperands(before[i].test, test)) && sameArm(before[i], ch) && (before[i].name == ch.name || before[i].name == "" || ch.name == "") {
+		} else if (alone || len(before) == len(after) && sameOperands(before[i].test, test)) && sameArm(before[i], ch) && !turnsRound(before[i], ch) && (before[i].name == ch.name || before[i].name == "" || ch.name == "") {
 			r.dropped, r.promise = []*ir.Node{before[i].test}, 56
 			r.oldScope, r.before = old.scope(), c.old.conditionSide(before[i].test, old)
 		}
@@ -68,6 +70,13 @@ func (c *change) conditions(old, now place, cell cell, alone bool) []*region {
 
 func sameOperands(a, b *ir.Node) bool {
 	return a.Is(ir.Binary) && b.Is(ir.Binary) && a.Kid(0).Sum == b.Kid(0).Sum && a.Kid(1).Sum == b.Kid(1).Sum
+}
+
+// turnsRound reports whether a condition is negated and leads to other code, so that its truth
+// no longer means what it did.
+func turnsRound(a, b choice) bool {
+	negates := func(a, b *ir.Node) bool { return a.Is(ir.Unary) && a.Name == "!" && a.Kid(0).Sum == b.Sum }
+	return a.then != nil && b.then != nil && a.then.Sum != b.then.Sum && (negates(a.test, b.test) || negates(b.test, a.test))
 }
 
 // sameArm reports whether two conditions choose the same value, or neither chooses any.
@@ -150,6 +159,8 @@ func (c *change) choices(statements []*ir.Node, also []uint64) []choice {
 	visit = func(n *ir.Node) bool {
 		ch := choice{test: n.Condition()}
 		switch {
+		case n.Is(ir.If) && n.Kid(2).Is(ir.Block):
+			ch.then = n.Kid(2)
 		case n.Is(ir.If) && !n.Kid(2).Is(ir.Block):
 			ch.arm = n.Kid(2)
 		case c.fallsBack(n):

@@ -68,6 +68,8 @@ func (s *study) handles(t *walk.Trace) bool {
 func (s *study) interest(e event) int {
 	interest := 0
 	switch {
+	case e.node.Is(ir.Throw) && e.node.Kid(0) == nil:
+		interest = 1 // what is done before a bare raise says more
 	case e.node == nil, e.node.Is(ir.Return, ir.Throw, ir.Defer, ir.Assert):
 		interest = 3
 	case walk.MainCall(e.node) != nil, e.node.Is(ir.Break, ir.Continue):

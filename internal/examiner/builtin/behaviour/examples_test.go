@@ -15,7 +15,7 @@ import (
 func answersOf(t *testing.T, q quiz.Question) map[string]string {
 	cases, _ := Sorted(q.Prompt)
 	require.Len(t, q.Key.Points, len(cases))
-	_, labels, _ := strings.Cut(q.Prompt, inEachCase)
+	_, labels, _ := strings.Cut(q.Prompt, ofCases.lead)
 	answers := map[string]string{}
 	for i, text := range cases {
 		_, label, found := strings.Cut(strings.ReplaceAll(labels, "\n", "  "), "  "+q.Key.Points[i]+". ")

@@ -20,13 +20,45 @@ func askFailures(s *study) *draft {
 		return max(1, 20-3*len(one.world.Facts)+10*min(len(s.moved(one)), 1))
 	}) {
 		t := s.tabulateFailures(pivot.world)
+		best := s.sortFailures(t)
 		for _, goal := range s.targets(t) {
-			if d := s.askAbout(t, goal); d != nil {
+			if d := s.askAbout(t, goal); d != nil && (best == nil || d.worth > best.worth) {
 				return d
+			} else if d != nil {
+				break
 			}
+		}
+		if best != nil {
+			return best
 		}
 	}
 	return nil
+}
+
+// sortFailures asks where each of several failures leads: to which handler, or out of the code.
+func (s *study) sortFailures(t *table) *draft {
+	if !s.changesHandling() || len(t.rows) < sortedCases-1 || s.probe != (walk.Probe{}) {
+		return nil
+	}
+	telling := slices.DeleteFunc(slices.Clone(s.newEvents), func(e event) bool { return e.node.Is(ir.Assign) && !s.isHandling(e.node) })
+	j := s.junctionOf(t, append(telling, event{key: walk.Escapes}))
+	o := s.sortingOf(j)
+	rows := s.pickWays(o)
+	if rows == nil || !slices.ContainsFunc(j.marks, func(e event) bool { return s.changed[e.node] && s.isHandling(e.node) }) {
+		return nil
+	}
+	o.goal.strength = mutated
+	return s.askToSort(o, rows)
+}
+
+// isHandling reports whether a statement stands in a handler or a finally.
+func (r *region) isHandling(statement *ir.Node) bool {
+	for n := range ir.Own(r.after.Code...) {
+		if n.Is(ir.Catch) && within(statement, n) || n.Is(ir.Try) && within(statement, n.Kid(2)) {
+			return true
+		}
+	}
+	return false
 }
 
 // failUnguarded adds the runs in which a call fails on an item that a deleted guard
@@ -77,14 +109,15 @@ func (s *study) tabulateFailures(base *walk.World) *table {
 }
 
 // tellsFailuresApart reports whether cases that differ in what fails have anything to
-// find out. That a handler catches the one class that it names goes without saying.
+// find out. That a handler catches the one class that it names goes without saying,
+// and which classes derive from that is a fact about the library.
 func (s *study) tellsFailuresApart(g target, runs []run) bool {
 	calls, caught := map[string]bool{}, 0
 	for _, one := range runs {
 		if one.now.Failed {
 			calls[one.world.Failure.Call] = true
 		}
-		if one.now.Failed && one.now.Exit != walk.Escapes {
+		if f := one.world.Failure; one.now.Failed && one.now.Exit != walk.Escapes && walk.Mentions(sourceOf(s.after), f.Raises) {
 			caught++
 		}
 	}

@@ -2,6 +2,7 @@ package behaviour
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -45,11 +46,14 @@ func (s *study) isUnfair() bool {
 	now := s.footprint(s.after, func(one run) *walk.Trace { return one.now })
 	lost, gained := testsOnlyIn(old, now), testsOnlyIn(now, old)
 	ownOld, ownNew := old.inputsNotIn(now), now.inputsNotIn(old)
+	if len(ownOld) == 1 && len(ownNew) == 1 && ownOld[0].SharesPath(ownNew[0]) {
+		ownOld, ownNew = nil, nil
+	}
 	rebinds := func(f walk.Fact) bool { return binds(old.Side, f.Label) && binds(now.Side, f.Label) }
 	if old.renames(now) || slices.ContainsFunc(slices.Concat(ownOld, ownNew), rebinds) || slices.ContainsFunc(lost, s.namesWhatIsGone) && len(gained) > 0 {
 		return true
 	}
-	if slices.ContainsFunc(slices.Collect(maps.Values(now.facts)), s.hidesEditAbove) {
+	if slices.ContainsFunc(slices.Collect(maps.Values(now.facts)), s.hidesEditAbove) || s.movesAssignment(s.before, now, s.scope) || s.movesAssignment(s.after, old, s.oldScope) {
 		return true
 	}
 	if now.hides(ownNew, old) || old.hides(ownOld, now) || old.declaresAny(ownNew) || now.declaresAny(ownOld) || s.extracts(ownNew, now) {
@@ -61,7 +65,33 @@ func (s *study) isUnfair() bool {
 	return len(ownOld) > 0 && (len(ownNew)+len(gained) > 0 || now.propagations() > old.propagations()) || len(lost) > 0 && slices.ContainsFunc(ownNew, standsIn) ||
 		s.delegates(old, now, len(lost) > len(gained)) || s.delegates(now, old, len(gained) > len(lost)) ||
 		slices.ContainsFunc(ownOld, func(f walk.Fact) bool { return s.old.assigned[f.Label] && !binds(old.Side, f.Label) }) ||
-		slices.ContainsFunc(lost, s.movedAway)
+		slices.ContainsFunc(lost, s.movedAway) || len(gained) > 0 && s.takesOverRejection()
+}
+
+// takesOverRejection reports whether the new side has an error of its own that the edit deleted
+// elsewhere in the file. The check that leads to it was most likely made there.
+func (s *study) takesOverRejection() (found bool) {
+	for n := range ir.Own(s.after.Code...) {
+		opening := messageOf(n)
+		if !s.scene.IsRejection(s.after, n) || opening == "" || strings.Contains(sourceOf(s.before), opening) {
+			continue
+		}
+		s.old.root.Walk(func(was *ir.Node) bool {
+			found = found || s.changed[was] && was.Kind == n.Kind && was.Whole != "" && messageOf(was) == opening
+			return !found && (s.changed[was] || was == s.old.root)
+		})
+	}
+	return found
+}
+
+// messageOf returns the first words of the first sentence in a statement, or "".
+func messageOf(statement *ir.Node) string {
+	const words = 12
+	_, message, _ := strings.Cut(statement.Text, `"`)
+	if len(message) < words || !strings.Contains(message[:words], " ") {
+		return ""
+	}
+	return message[:words]
 }
 
 // relocatesName reports whether both sides use a constant, or a function of the library's
@@ -106,6 +136,24 @@ func (f footprint) hides(own []walk.Fact, other footprint) bool {
 		}
 	}
 	return false
+}
+
+// movesAssignment reports whether one side assigns what the other takes as an input, while the
+// other's function has a changed assignment to it further up.
+func (c *change) movesAssignment(side *walk.Side, other footprint, othersScope *ir.Node) bool {
+	targets := func(nodes []*ir.Node, above int) (found []string) {
+		for n := range ir.Own(nodes...) {
+			if n.Is(ir.Assign) && c.changed[n] && n.End < above {
+				found = append(found, strings.Split(n.Kid(0).Source(), ", ")...)
+			}
+		}
+		return found
+	}
+	elsewhere := targets(othersScope.Kids, other.Code[0].Line)
+	return slices.ContainsFunc(targets(side.Code, math.MaxInt), func(name string) bool {
+		_, isInput := other.facts[name]
+		return isInput && slices.Contains(elsewhere, name)
+	})
 }
 
 // declaresAny reports whether a side declares a variable that the other takes as an input.

@@ -66,7 +66,8 @@ func (s *study) flag() (probe walk.Probe, writes int) {
 // askCall asks in which cases a call was made and is now. It serves an edit that changed
 // both when a call is reached and the statement that holds it, and so shows in no statement.
 func askCall(s *study) *draft {
-	if !s.comparable || s.differs || s.after.IsCondition || len(s.added)+len(s.dropped) == 0 {
+	showsCalmly := func(one run) bool { return !one.meetsFailure() && s.shows(one) }
+	if !s.comparable || s.after.IsCondition || slices.ContainsFunc(s.runs, showsCalmly) || !slices.ContainsFunc(s.runs, run.decides) {
 		return nil
 	}
 	for _, callee := range s.rehoused() {
@@ -81,11 +82,15 @@ func askCall(s *study) *draft {
 // the edit changed.
 func (s *study) rehoused() (names []string) {
 	before, after := callsByName(s.before), callsByName(s.after)
+	var main *ir.Node // of the statement being walked
 	for _, statement := range s.after.Code {
 		statement.Walk(func(n *ir.Node) bool {
 			if n.Whole != "" && has(s.oldEvents, walk.Event(n)) {
 				return false
-			} else if callee := n.Kid(0); s.isAction(n) && len(n.Kids) > 1 {
+			} else if n.Whole != "" {
+				main = callOf(n)
+			}
+			if callee := n.Kid(0); s.isAction(n) && (len(n.Kids) > 1 || n == main && !walk.IsNamedAsFlag(callee.Name)) {
 				if was := before[callee.Name]; len(was) == 1 && len(after[callee.Name]) == 1 && was[0].Kid(0).Kind == callee.Kind {
 					names = append(names, callee.Name)
 				}
@@ -113,3 +118,5 @@ func callsByName(side *walk.Side) map[string][]*ir.Node {
 func hasOptional(n *ir.Node) bool {
 	return !n.Has(ir.Block) && slices.ContainsFunc(slices.Collect(ir.Own(n)), func(d *ir.Node) bool { return d.Optional })
 }
+
+func (one run) decides() bool { return len(one.now.Decisions) > 0 }

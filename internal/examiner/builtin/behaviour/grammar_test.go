@@ -50,7 +50,8 @@ type program struct {
 
 func newProgram(g grammar, seed uint64, edit string) *program {
 	p := &program{grammar: g, seed: seed, edit: edit}
-	p.returns = strings.Fields(g["types"])[seed%4/3]
+	types := strings.Fields(g["types"])
+	p.returns = types[[...]int{0, 0, 0, 1, 0, 2, 2, 1}[seed%8]%len(types)]
 	p.emit(g["file"], "", "", 0)
 	return p
 }
@@ -129,6 +130,8 @@ func (p *program) expand(text, place string) string {
 			return p.returns
 		case name == "R" && strings.HasPrefix(p.returns, "bool"):
 			name = "B"
+		case name == "R" && p.returns == "error":
+			name = "E"
 		case name == "R":
 			name = "I"
 		}

@@ -127,11 +127,14 @@ func (b *bench) add(q quiz.Question, r *region, before, after *program) {
 		return "`" + statement + "`"
 	}), "\n")
 	ask := lines[len(lines)-1]
-	cases, _ := Sorted(q.Prompt)
-	var given, labels []string
-	if cases != nil {
-		at := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, inEachCase) })
-		ask, labels, lines = lines[at], lettered.Split(strings.Join(lines[at+1:], ""), -1)[1:], lines[:slices.Index(lines, casesHeading)]
+	cases, _ := Sorted(strings.Join(lines, "\n"))
+	var given, labels, statements []string
+	if words := listingIn(q.Prompt); cases != nil {
+		at := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, words.lead) })
+		ask, labels, lines = lines[at], lettered.Split(strings.Join(lines[at+1:], ""), -1)[1:], lines[:slices.Index(lines, words.heading)]
+		if words == ofStatements {
+			cases, statements = nil, cases
+		}
 	} else if strings.HasPrefix(ask, "Select every case") {
 		cases = q.Choices
 	}
@@ -170,7 +173,9 @@ func (b *bench) add(q quiz.Question, r *region, before, after *program) {
 		report := fmt.Sprintf("%s\n%s\n%s\n%s\n%s\n%s", excerpt(before, q, true), excerpt(after, q, false), q.Prompt, strings.Join(q.Choices, "\n"), q.Key.Explanation, seen)
 		if q.Kind == quiz.Text {
 			answer := typedAnswer(ask, observers[0])
-			if labels != nil {
+			if statements != nil {
+				answer = effectsAnswer(statements, labels, observers[0])
+			} else if labels != nil {
 				answer = sortedAnswer(ask, labels, observers)
 			}
 			return assert.Equal(b.t, quiz.Correct, Grade(q, answer).Verdict, "%q is not %q\n%s", answer, q.Key.Text, report)
@@ -208,6 +213,8 @@ func (b *bench) piece(p *program, side *walk.Side, cite quiz.Cite) int {
 
 var crashes = regexp.MustCompile(`\bit (now |used to )?(does NOT )?fail(s|ed)? on `)
 
+var rejection = regexp.MustCompile(`this code (now |used to )?(does NOT )?(raise|throw|returns? an error)`)
+
 // ran reports whether a log shows what an option or a prompt names.
 func ran(log []string, what string) bool {
 	switch head, tail, cut := strings.Cut(what, "…"); {
@@ -229,6 +236,8 @@ func valueIn(log []string, name string) string {
 	for _, entry := range log {
 		if value, ok := strings.CutPrefix(entry, name+"="); ok {
 			return value
+		} else if name == "" && strings.HasPrefix(entry, "return Err(") {
+			return strings.TrimPrefix(entry, "return ")
 		}
 	}
 	return "absent"
@@ -252,6 +261,10 @@ func holds(log []string, ask string) bool {
 		return strings.EqualFold(valueIn(log, quoted[1]), "true")
 	case strings.Contains(ask, " called"):
 		return slices.ContainsFunc(log, func(entry string) bool { return strings.HasPrefix(entry+"(", "call "+quoted[1]+"(") })
+	case rejection.MatchString(ask) && len(quoted) == 1:
+		return slices.ContainsFunc(log, func(entry string) bool {
+			return entry == "rejected" || entry == "escapes" || strings.HasPrefix(entry, "return Err(") || entry == "crash" && !strings.Contains(ask, "an error")
+		})
 	case strings.Contains(ask, "past every assertion"):
 		return valueIn(log, "flag") != "absent"
 	case len(quoted) > 1 && !strings.Contains(quoted[2], "chosen"):
@@ -329,6 +342,15 @@ func sortedAnswer(ask string, labels []string, observers []observer) string {
 			}
 		}
 		ways = append(ways, way)
+	}
+	return strings.Join(ways, ", ")
+}
+
+// effectsAnswer gives for each statement the letter of the sides on which it ran.
+func effectsAnswer(statements, labels []string, observe observer) string {
+	var ways []string
+	for _, statement := range statements {
+		ways = append(ways, sortedAnswer(statement, labels, []observer{observe}))
 	}
 	return strings.Join(ways, ", ")
 }

@@ -19,6 +19,8 @@ const (
 	sortPaths
 	sortWhen
 	sortBothWays
+	sortEffects
+	sortClaims
 	sortExamples
 	sortCounts
 	typeValue
@@ -26,7 +28,7 @@ const (
 )
 
 // baseWorth is where a question of each style starts.
-var baseWorth = [...]int{selectCases: 38, selectEvents: 40, sortPaths: 56, sortWhen: 56, sortBothWays: 20, sortExamples: 72, sortCounts: 54, typeValue: 64, typeOrder: 24}
+var baseWorth = [...]int{selectCases: 38, selectEvents: 40, sortPaths: 56, sortWhen: 56, sortBothWays: 20, sortEffects: 34, sortExamples: 72, sortCounts: 54, typeValue: 64, typeOrder: 24}
 
 // A sketch is what a question shows of the code.
 type sketch struct {
@@ -72,6 +74,10 @@ var traits = []struct {
 	{"its tests only moved", -8, is(func(v *view) bool { return v.strength < moved && v.onlyMoved() })},
 	{"one plain test decides", -12, is(func(v *view) bool { return v.depth < 2 && v.style != typeValue })},
 	{"no test decides", -12, is(func(v *view) bool { return v.depth == 0 && v.style != typeValue && v.style != typeOrder })},
+	{"the edit's tests go one way in every case", -20, is(func(v *view) bool {
+		return v.style == sortWhen && len(v.added)+len(v.dropped) > 0 && v.ownTurns() == 0 && !v.fails()
+	})},
+	{"an opaque test holds of a value that is made up", -10, is(func(v *view) bool { return v.statesInAnyCase(walk.Fact.IsFarFetched) })},
 	{"a way through the code", 4, (*view).ways},
 	{"a further test of the edit's own", 4, func(v *view) int { return max(0, min(v.ownTurns(), 3)-1) }},
 	{"a test that the edit left alone", -3, func(v *view) int { return min(len(v.turns)-v.ownTurns(), 3) }},
@@ -96,7 +102,7 @@ var traits = []struct {
 	{"a list is made up", -10, is(func(v *view) bool {
 		return v.states(func(f walk.Fact) bool { return isOfItem(f) && !f.IsOfRound() || f.IsRoundCount() })
 	})},
-	{"it asks what does not happen", -7, is(func(v *view) bool { return v.inverted })},
+	{"it asks what does not happen", -10, is(func(v *view) bool { return v.inverted })},
 	{"four lines too many to fit beside it", -2, func(v *view) int { return max(0, v.lines()-shortRegion) / 4 }},
 }
 
@@ -150,6 +156,10 @@ func most(runs []run, count func(run) int) (n int) {
 }
 
 func (v *view) states(is func(walk.Fact) bool) bool { return slices.ContainsFunc(v.facts, is) }
+
+func (v *view) statesInAnyCase(is func(walk.Fact) bool) bool {
+	return slices.ContainsFunc(v.cases, func(one run) bool { return slices.ContainsFunc(one.now.Facts, is) })
+}
 
 // distrustsEdit reports whether new code fails in a run on what a function that the edit
 // changed is said to give. The edit has most likely seen to it that it never does.
@@ -221,7 +231,7 @@ func (v *view) lookUps() (n int) {
 			seen[subject] = true
 		}
 	}
-	return min(n, 2)
+	return min(n, 2, 2*v.ownTurns())
 }
 
 // assumesChangedCode reports whether a changed test is given what the edit works out

@@ -173,6 +173,9 @@ func windows(cells []cell, i int, inFunction bool) [][2]int {
 		for from > 0 && size(from-1, to) <= min(size(i, i+1)+back, total) {
 			from--
 		}
+		for from < i && cells[from].clean() && passesErrorOn(cells[from].now[0]) {
+			from++ // its error would be one more premise
+		}
 		for to < len(cells) && size(from, to+1) <= total {
 			to++
 		}
@@ -184,6 +187,9 @@ func windows(cells []cell, i int, inFunction bool) [][2]int {
 	leadIn := grow(8, shortRegion)
 	leadIn[1] = i + 1
 	all := [][2]int{grow(0, 0), grow(1, shortRegion), leadIn, grow(8, shortRegion+4), grow(4, longRegion-4)}
+	if len(cells[i].old) == 0 && i+1 < len(cells) && size(i, i+2) <= longRegion {
+		all = append(all, [2]int{i, i + 2}) // the least that has an old side
+	}
 	if size(0, len(cells)) <= longRegion-4 {
 		all = append(all, [2]int{0, len(cells)})
 	}

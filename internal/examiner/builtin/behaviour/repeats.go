@@ -26,13 +26,16 @@ func Repeats(earlier, later quiz.Question) bool {
 // settingOf returns the sorted lines of a prompt that set the scene, and the cases
 // of a question that has several.
 func settingOf(q quiz.Question) (setting, cases []string) {
-	scene, _, _ := strings.Cut(q.Prompt, "\n"+casesHeading+"\n")
+	words := listingIn(q.Prompt)
+	scene, _, _ := strings.Cut(q.Prompt, "\n"+words.heading+"\n")
 	lines := strings.Split(scene, "\n")
 	if head, rest, compared := strings.Cut(lines[0], " (before: "); compared {
 		_, tail, _ := strings.Cut(rest, ")")
 		lines[0] = head + tail
 	}
-	if cases, _ = Sorted(q.Prompt); cases == nil {
+	if cases, _ = Sorted(q.Prompt); words != ofCases {
+		cases = nil // they are of one run
+	} else if cases == nil {
 		ask := lines[len(lines)-1]
 		if lines = lines[:len(lines)-1]; strings.HasPrefix(ask, "Select every case ") || strings.HasPrefix(ask, "Select every call ") {
 			cases = q.Choices

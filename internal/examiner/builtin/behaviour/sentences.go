@@ -30,6 +30,9 @@ func (s *study) wordingOf(event string) wording {
 		return wording{quote(walk.Shorten(s.probe.Callee, codeWidth)), "is called", "be called", "is NOT called"}
 	case event == finishes:
 		return wording{"it", "gets past every assertion", "get past every assertion", ""}
+	case event == rejects:
+		does, do := s.scene.Rejects()
+		return wording{"this code", does, do, ""}
 	case event == "" && s.probe.Variable != "":
 		return wording{quote(s.probe.Variable), "ends up true", "end up true", "ends up false"}
 	case event == "":
@@ -143,7 +146,7 @@ func (s *study) explainCase(g target, text string, one run) string {
 	switch {
 	case g.old:
 		shown, verdict = one.old, "in the old code it "+word(one.old)
-	case s.compares(one) && g.splits(one.old, one.now) && (g.event == "" || g.event == finishes || g.event == walk.Escapes || isCrash(g.event) || has(s.oldEvents, g.event)):
+	case s.compares(one) && g.splits(one.old, one.now) && (g.event == "" || g.event == finishes || g.event == rejects || g.event == walk.Escapes || isCrash(g.event) || has(s.oldEvents, g.event)):
 		verdict += ", unlike before"
 	case g.changed:
 		verdict += ", as before"

@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,11 +10,25 @@ import (
 	"github.com/git-sphinx/git-sphinx/quiz"
 )
 
-// inEachCase starts the line between the cases of a sorting question and its
-// lettered answers, and so marks one.
-const inEachCase = "For each case in turn, type "
+// A listing has the words around what a question sorts. The lead starts the line between
+// that and the lettered answers.
+type listing struct{ noun, heading, lead string }
 
-const casesHeading = "Cases:"
+var (
+	ofCases      = listing{"Case", "Cases:", "For each case in turn, type "}
+	ofStatements = listing{"Statement", "Statements:", "For each statement in turn, type "}
+	ofClaims     = listing{"Claim", "Claims:", "For each claim in turn, type "}
+)
+
+// listingIn returns the listing of a prompt that has one, or else that of cases.
+func listingIn(prompt string) listing {
+	for _, words := range []listing{ofStatements, ofClaims} {
+		if strings.Contains(prompt, "\n"+words.heading+"\n") {
+			return words
+		}
+	}
+	return ofCases
+}
 
 const sortedCases = 4
 
@@ -169,13 +184,14 @@ func (s *study) listCases(o sorting, st *staging, cases []sortedCase) *draft {
 
 // list returns the end of a sorting question's prompt, and its key.
 func (o sorting) list(cases []sortedCase) (string, quiz.Key) {
-	lines := []string{casesHeading}
+	words := cmp.Or(map[style]listing{sortEffects: ofStatements, sortClaims: ofClaims}[o.style], ofCases)
+	lines := []string{words.heading}
 	var ways, told []string
 	for i, c := range cases {
 		lines, ways = append(lines, fmt.Sprintf("  %d. %s", i+1, c.text)), append(ways, c.way)
-		told = append(told, fmt.Sprintf("Case %d is %s: %s\n  %s", i+1, c.way, o.spell(c.way), c.reason))
+		told = append(told, strings.TrimSpace(fmt.Sprintf("%s %d is %s: %s\n  %s", words.noun, i+1, c.way, o.spell(c.way), c.reason)))
 	}
-	lines = append(lines, inEachCase+o.ask+":")
+	lines = append(lines, words.lead+o.ask+":")
 	for i, label := range o.labels {
 		if label = fmt.Sprintf("  %s. %s", letter(i), label); o.inOneLine() && i > 0 {
 			lines[len(lines)-1] += "  " + label
@@ -189,8 +205,9 @@ func (o sorting) list(cases []sortedCase) (string, quiz.Key) {
 // Sorted returns the cases of a question that has them sorted by letters, and
 // those letters. For any other question both are empty.
 func Sorted(prompt string) (cases, letters []string) {
-	_, listed, _ := strings.Cut(prompt, "\n"+casesHeading+"\n")
-	if listed, labels, found := strings.Cut(listed, "\n"+inEachCase); found {
+	words := listingIn(prompt)
+	_, listed, _ := strings.Cut(prompt, "\n"+words.heading+"\n")
+	if listed, labels, found := strings.Cut(listed, "\n"+words.lead); found {
 		for line := range strings.SplitSeq(listed, "\n") {
 			_, text, _ := strings.Cut(line, ". ")
 			cases = append(cases, text)

@@ -135,8 +135,10 @@ func (s *study) isMoot(f walk.Fact, one run, others []walk.Fact) bool {
 	} else if one.reads(f) || isOfItem(f) {
 		return false
 	}
-	return slices.ContainsFunc(f.Roots(), s.declares) ||
-		slices.ContainsFunc(others, func(other walk.Fact) bool { return one.reads(other) && f.Concerns(other) })
+	at := indexOf(others, f)
+	return f.Label == one.world.Failure.Call || slices.ContainsFunc(f.Roots(), s.declares) || slices.ContainsFunc(others, func(other walk.Fact) bool {
+		return (one.reads(other) || indexOf(others, other) < at) && f.Concerns(other)
+	})
 }
 
 func (one run) reads(f walk.Fact) bool {

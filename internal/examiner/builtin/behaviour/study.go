@@ -87,7 +87,8 @@ func (s *study) compare() {
 
 // shows reports whether the edit shows in a run.
 func (s *study) shows(one run) bool {
-	return len(s.moved(one)) > 0 || s.valueMoved(one) || s.compares(one) && disagree(one.old, one.now, finishes) && s.editsAssertions()
+	return len(s.moved(one)) > 0 || s.valueMoved(one) || s.compares(one) &&
+		(disagree(one.old, one.now, finishes) && s.editsAssertions() || disagree(one.old, one.now, rejects) && s.editsRejections())
 }
 
 // hunt looks for a world in which an edited test shows, by redrawing just the
@@ -185,7 +186,7 @@ func (s *study) mutant(w *walk.World, t *walk.Trace, probe walk.Probe) *walk.Tra
 // or no.
 func (r *region) returnsTest() bool {
 	for n := range ir.Own(r.after.Code...) {
-		if v := n.Kid(0); n.Is(ir.Return) && (v.Is(ir.Bool) || walk.IsPredicate(r.lang, v) || v.IsTest() && (v.Name != "||" || v.Kid(1).IsTest())) {
+		if v := n.Kid(0); n.Is(ir.Return) && (v.Is(ir.Bool) || v.Is(ir.Name) && r.after.Types[v.Name] == "bool" || walk.IsPredicate(r.lang, v) || v.IsTest() && (v.Name != "||" || v.Kid(1).IsTest())) {
 			return true
 		}
 	}

@@ -85,6 +85,9 @@ func (s *study) targets(t *table) []target {
 	if s.editsAssertions() && s.probe == (walk.Probe{}) {
 		events = append([]event{{key: finishes}}, events...)
 	}
+	if all, _ := s.rejections(s.after); s.editsRejections() && !t.ofFailures && (s.differs || all > 1) {
+		events = append([]event{{key: rejects}}, events...)
+	}
 	if t.ofFailures {
 		events = append(events, event{key: walk.Escapes})
 	}
@@ -97,12 +100,17 @@ func (s *study) targets(t *table) []target {
 	}
 	for _, e := range events {
 		g := target{event: e.key}
+		if s.isFutile(t, e) {
+			continue
+		}
 		if e.node.Declares() {
 			g.dullness = 10
 		} else if s.isBoilerplate(e) {
 			g.dullness = 12
 		} else if s.isBystander(e) {
 			g.dullness = 8
+		} else if s.probe.Result && e.node.Is(ir.Return) && !e.node.Kid(0).Is(ir.Bool) {
+			g.dullness = 12 // what it returns is the point
 		}
 		if g.strength = s.strengthOf(t, g, e); g.strength == moved && (e.node == nil || has(s.oldEvents, e.key)) {
 			goals = append(goals, target{event: e.key, changed: true, strength: moved, dullness: g.dullness})
@@ -144,7 +152,7 @@ func (s *study) strengthOf(t *table, g target, e event) strength {
 func isCrash(event string) bool { return strings.HasPrefix(event, walk.Crashes) }
 
 // isBoilerplate reports whether a statement only passes an error on, or is written
-// more than once, so that its name leaves open which is meant. Of a throw, any will do.
+// more than once, so that its name leaves open which is meant. Of a throw or a call, any will do.
 func (s *study) isBoilerplate(e event) bool {
 	count := 0
 	for n := range ir.Own(s.after.Code...) {
@@ -155,13 +163,13 @@ func (s *study) isBoilerplate(e event) bool {
 			return true
 		}
 	}
-	return count > 1 && !e.node.Is(ir.Throw)
+	return count > 1 && !e.node.Is(ir.Throw, ir.Call)
 }
 
-// isBystander reports whether a statement is bookkeeping that merely stands below an exit of
-// the edit's. What that exit keeps from happening is better told by a call or another exit.
+// isBystander reports whether a statement is bookkeeping, or another check's refusal, that merely
+// stands below an exit of the edit's. What that exit keeps from happening is better told otherwise.
 func (s *study) isBystander(e event) bool {
-	if !e.node.Is(ir.Assign) || s.changed[e.node] {
+	if !e.node.Is(ir.Assign) && !s.scene.IsRejection(s.after, e.node) || s.changed[e.node] {
 		return false
 	}
 	isBelow := false
@@ -173,4 +181,21 @@ func (s *study) isBystander(e event) bool {
 		}
 	}
 	return isBelow
+}
+
+// isFutile reports whether a statement sets a variable that nothing reads, in all the cases in
+// which only one side runs it: both then leave by one exit that has no word of it.
+func (s *study) isFutile(t *table, e event) bool {
+	name, splits := e.node.Kid(0), false
+	if !e.node.Is(ir.Assign) || !name.Is(ir.Name) || walk.MainCall(e.node) != nil && s.isAction(walk.MainCall(e.node)) || s.after.Bound[name.Name] == 0 {
+		return false
+	}
+	for _, r := range t.rows {
+		if s.compares(r.run) && disagree(r.old, r.now, e.key) {
+			if splits = true; !strings.HasPrefix(r.now.Exit, "return") || r.old.Exit != r.now.Exit || walk.Mentions(r.now.Exit, name.Name) {
+				return false
+			}
+		}
+	}
+	return splits
 }

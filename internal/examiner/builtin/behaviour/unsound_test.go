@@ -1,10 +1,13 @@
 package behaviour
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/git-sphinx/git-sphinx/quiz"
 )
 
 // A forbidden is an edit, and a pattern that no question about it may match.
@@ -17,12 +20,20 @@ func neverSays(t *testing.T, cases []forbidden) {
 			found, _ := findings(readChange(editOf(t, c.file, c.edit[1:])))
 			for _, f := range found {
 				for seed := range uint64(8) {
-					q := f.remake(seed)
-					assert.NotRegexp(t, c.never, q.Prompt+"\n"+strings.Join(q.Choices, "\n"))
+					assert.NotRegexp(t, c.never, saying(f.remake(seed)))
 				}
 			}
 		})
 	}
+}
+
+// saying returns what a question says. To offer "only before" says nothing, if neither that nor
+// "only now" is ever right.
+func saying(q quiz.Question) string {
+	if !slices.Contains(q.Key.Points, onlyBefore) && !slices.Contains(q.Key.Points, onlyNow) {
+		q.Prompt = strings.Replace(q.Prompt, "B. only before    C. only now", "", 1)
+	}
+	return q.Prompt + "\n" + strings.Join(q.Choices, "\n")
 }
 
 func TestNoQuestionSaysWhatCannotBe(t *testing.T) {

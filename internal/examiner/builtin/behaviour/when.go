@@ -6,6 +6,15 @@ import (
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 )
 
+// The letters for when something happens, and what they stand for.
+const bothTimes, onlyBefore, onlyNow, neitherTime = "A", "B", "C", "D"
+
+var whenLabels = []string{"before and now", "only before", "only now", "neither"}
+
+func whenLetter(before, now bool) string {
+	return map[[2]bool]string{{true, true}: bothTimes, {true, false}: onlyBefore, {false, true}: onlyNow, {false, false}: neitherTime}[[2]bool{before, now}]
+}
+
 // askChanged starts from a case on which the edit shows, and sets it beside those that
 // differ from it in an input or two.
 func askChanged(s *study) *draft {
@@ -20,7 +29,10 @@ func askChanged(s *study) *draft {
 				continue
 			}
 			d := s.askWhen(t.bearingOn(g, false), g)
-			if d == nil {
+			if d == nil && g.event != rejects {
+				if !isCrash(g.event) {
+					g.dullness += 14 // an input of the edit's own has no say in the answer
+				}
 				d = s.askWhen(t.bearingOn(g, true), g)
 			}
 			if d != nil && (best == nil || d.worth > best.worth+2) {
@@ -34,6 +46,28 @@ func askChanged(s *study) *draft {
 	return best
 }
 
+// askKept asks the same of a rewrite that changes nothing. Whoever answers has to check that it
+// does not, since the question looks like one about an edit that does.
+func askKept(s *study) *draft {
+	if !s.comparable || s.differs || len(s.added) == 0 || len(s.dropped) == 0 {
+		return nil
+	}
+	var best *draft
+	for _, pivot := range s.best(2, s.promiseAsPivot) {
+		t := s.surround(pivot)
+		for _, g := range s.targets(t) {
+			if g.strength != mutated || g.event != "" && g.event != rejects && !has(s.oldEvents, g.event) {
+				continue
+			}
+			g.changed = true
+			if d := s.askWhen(t.bearingOn(g, false), g); d != nil && (best == nil || d.worth > best.worth+2) {
+				best = d
+			}
+		}
+	}
+	return best
+}
+
 // promiseAsWitness rates a run on which the edit shows. The fewer facts it needs, the better.
 func (s *study) promiseAsWitness(one run) int {
 	if !s.shows(one) {
@@ -41,7 +75,11 @@ func (s *study) promiseAsWitness(one run) int {
 	} else if one.world.IsStrained() {
 		return 1
 	}
-	return max(2, 30-2*len(one.world.Facts)-4*s.tangles(one.world.Facts))
+	score := 30 - 2*len(one.world.Facts) - 4*s.tangles(one.world.Facts)
+	if slices.ContainsFunc(one.world.Facts, isOfItem) {
+		score -= 4 // a list of one item needs fewer words
+	}
+	return max(2, score)
 }
 
 // surround returns a table of a run and the cases near it, with the run's first.
@@ -115,16 +153,18 @@ func (s *study) askWhen(t *table, g target) *draft {
 	w := s.wordingOf(g.event)
 	o := sorting{
 		table: t, style: sortWhen, goal: g, minCases: sortedCases - 1, minWays: 2, ask: "a letter for when " + w.subject + " " + w.does,
-		labels: []string{"before and now", "only before", "only now", "neither"},
+		labels: whenLabels,
 		wayOf: func(one run) (string, bool) {
 			before, sureBefore := g.outcome(one.old)
 			now, sureNow := g.outcome(one.now)
-			way := map[[2]bool]string{{true, true}: "A", {true, false}: "B", {false, true}: "C", {false, false}: "D"}[[2]bool{before, now}]
-			return way, sureBefore && sureNow && s.compares(one)
+			return whenLetter(before, now), sureBefore && sureNow && s.compares(one)
 		},
 	}
+	if s.probe.Callee != "" {
+		o.minCases = 2 // that a call is now skipped shows in no other way
+	}
 	rows := s.pickWays(o)
-	if !slices.ContainsFunc(rows, func(r *row) bool { return g.splits(r.old, r.now) }) || !s.failureAlters(t, g, rows) ||
+	if g.strength == moved && !slices.ContainsFunc(rows, func(r *row) bool { return g.splits(r.old, r.now) }) || !s.failureAlters(t, g, rows) ||
 		!slices.ContainsFunc(rows, (*row).needsWorkingOut) {
 		return nil
 	}

@@ -1,0 +1,101 @@
+package walk
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
+)
+
+// A Verdict says whether a run ended in an error: one that is thrown, or in Go and Rust returned.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Accepted Verdict = iota
+	Rejected
+	Undecided
+)
+
+// Rejects words the end of a run in an error, and gives the same verb's plain form.
+func (s *Scene) Rejects() (does, do string) {
+	if s.Raises() {
+		return s.dialect.fails, strings.TrimSuffix(s.dialect.fails, "s")
+	}
+	return "returns an error", "return an error"
+}
+
+// IsRejection reports whether a statement of a side is written to end it in an error.
+func (s *Scene) IsRejection(side *Side, n *ir.Node) bool {
+	switch {
+	case s.Raises():
+		return n.Is(ir.Throw, ir.Assert)
+	case !s.givesErrors(side):
+		return false
+	case n.Is(ir.Call):
+		return code.LastName(n.Kid(0).Text) == "bail!"
+	}
+	return n.Is(ir.Return) && s.spellsError(lastResult(n))
+}
+
+var errorResult = lazy.Regexp(`(^|[ ,(])error,?\s*\)?$|^([\w:]+::)?Result\b`)
+
+// givesErrors reports whether a Go or Rust function is declared to return errors.
+func (s *Scene) givesErrors(side *Side) bool { return errorResult().MatchString(side.Returns) }
+
+func lastResult(exit *ir.Node) *ir.Node {
+	if results := exit.Kid(0); results.Is(ir.Tuple) {
+		return results.Kid(max(len(results.Kids), 1) - 1)
+	}
+	return exit.Kid(0)
+}
+
+// errorMaker matches the Go functions that are never meant to give nil, and sentinel the
+// variables that are never meant to hold it.
+var (
+	errorMaker = lazy.Regexp(`^errors\.New$|Errorf$|(^|\.)[Nn]ew\w*Error$`)
+	sentinel   = lazy.Regexp(`(^|\.)Err[A-Z]\w*$`)
+)
+
+// spellsError reports whether an expression is an error, whatever its inputs are.
+func (s *Scene) spellsError(n *ir.Node) bool {
+	if s.dialect.errors == byResult {
+		return n.Is(ir.Call) && n.Kid(0).Text == "Err"
+	}
+	return n.Is(ir.Call) && errorMaker().MatchString(n.Kid(0).Text) || n.Is(ir.Name, ir.Member) && sentinel().MatchString(n.Text)
+}
+
+// verdictOn judges the exit that ended a run.
+func (m *machine) verdictOn(e *exit) Verdict {
+	closes := slices.ContainsFunc(m.deferred, func(d postponed) bool { return d.node.DeferredBody() != nil })
+	switch {
+	case e.kind != ir.Return && e.kind != ir.Throw:
+		return Accepted
+	case m.scene.Raises() && e.kind == ir.Return:
+		return Accepted
+	case m.scene.Raises() && (e.failure || e.crash != nil || e.raises != ""):
+		return Rejected
+	case m.scene.Raises() || !m.scene.givesErrors(m.side) || m.side.Overridden || closes || e.crash != nil:
+		return Undecided
+	case e.failure || e.rejects:
+		return Rejected
+	case e.kind == ir.Throw:
+		return Undecided
+	}
+	return m.verdictOnResult(e.value)
+}
+
+func (m *machine) verdictOnResult(v value) Verdict {
+	if items := v.items(); m.dialect.errors == byErrorValue && v.kind == tuple && len(items) > 0 {
+		v = items[len(items)-1]
+	}
+	switch {
+	case v.kind == null && v.in == nil, v.kind == variant && v.str == "Ok":
+		return Accepted
+	case v.has(made) && strings.HasSuffix(v.in.origin, "›!"), v.kind == variant && v.str == "Err":
+		return Rejected
+	}
+	return Undecided
+}
