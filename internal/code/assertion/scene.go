@@ -90,7 +90,12 @@ func scenesOf(test *ir.Node, around []*ir.Node) (scenes []Scene) {
 		}
 		s.Assertions, s.steps = nil, slices.Clip(s.steps)
 	}
-	for _, statement := range test.Kid(1).Kids {
+	for rest := test.Kid(1).Kids; len(rest) > 0; rest = rest[1:] {
+		if s.narrows(rest[0]) {
+			rest = slices.Concat(rest[:1], rest[0].Kid(2).Kids, rest[1:])
+			continue
+		}
+		statement := rest[0]
 		a, asserts := read(statement)
 		switch asserts = asserts || onlyAsserts(statement); {
 		case asserts && s.contradicts(a):
@@ -110,6 +115,18 @@ func scenesOf(test *ir.Node, around []*ir.Node) (scenes []Scene) {
 	}
 	end()
 	return scenes
+}
+
+// narrows reports whether a statement is an if whose condition the scene has asserted, as is
+// done to satisfy a type checker. What it holds is sure to run.
+func (s Scene) narrows(n *ir.Node) bool {
+	if !n.Is(ir.If) || n.Kid(0) != nil || !n.Kid(2).Is(ir.Block) || !onlyAsserts(n) || slices.ContainsFunc(n.Kid(2).Kids, func(inner *ir.Node) bool {
+		return slices.ContainsFunc(declared(inner), s.binds)
+	}) {
+		return false
+	}
+	want := holds(n.Kid(1), true)
+	return want.Subject != nil && slices.ContainsFunc(s.Assertions, func(a Assertion) bool { return a.Subject.Sum == want.Subject.Sum && a.Outcome == want.Outcome })
 }
 
 func (s Scene) contradicts(a Assertion) bool {
@@ -150,7 +167,7 @@ func declared(step *ir.Node) []string {
 	switch {
 	case step.Is(ir.Assign) && (!mutates(step) || step.Kid(1).Is(ir.Func)):
 		return ir.Names(step.Kid(0))
-	case step.Is(ir.Func):
+	case step.Is(ir.Func) && !strings.HasPrefix(step.Type, "@"): // a decorator may register it
 		return []string{step.Name}
 	}
 	return nil

@@ -85,9 +85,13 @@ func Constants(file *Node, bindings map[string]int) map[string]*Node {
 			constants[n.Kid(0).Name] = n
 		}
 	}
-	file.Walk(func(n *Node) bool {
-		if name := n.Kid(0); n.Is(Assign) && n.Name == Constant && name.Is(Name) && !IsVariable(name.Name) && bindings[name.Name] == 1 && isLiteral(n.Kid(1)) {
-			constants[name.Name] = n // within a function, it is still the only one of its name
+	file.Walk(func(block *Node) bool {
+		for _, n := range block.Kids {
+			// One within a function counts if the file has no word of its name outside its block.
+			if name := n.Kid(0); n.Is(Assign) && n.Name == Constant && name.Is(Name) && !IsVariable(name.Name) && bindings[name.Name] == 1 && isLiteral(n.Kid(1)) &&
+				block.Is(Block) && strings.Count(file.Text, name.Name) == strings.Count(block.Text, name.Name) {
+				constants[name.Name] = n
+			}
 		}
 		return true
 	})

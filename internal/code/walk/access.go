@@ -78,8 +78,8 @@ func (m *machine) member(n *ir.Node) value {
 }
 
 func (m *machine) isConstant(n *ir.Node, object value) bool {
-	if m.dialect.errors == byErrorValue {
-		return object.has(constant) && n.Kid(0).Is(ir.Name)
+	if isOfPackage := object.has(constant) && n.Kid(0).Is(ir.Name); m.dialect.errors == byErrorValue || m.dialect.identity && isOfPackage && n.Kid(0).Name != strings.ToUpper(n.Kid(0).Name) {
+		return isOfPackage
 	}
 	return !ir.IsVariable(n.Name) && (object.has(constant) || n.Name == strings.ToUpper(n.Name))
 }

@@ -106,12 +106,23 @@ func (f Fact) affirms() bool {
 	return f.value.kind == truthy || f.value.kind == boolean && f.value.num != 0
 }
 
-// IsStrained reports whether a world has a position beyond a length, or a start beyond
-// an end. Code may have to test for that, but seldom meets it.
+// IsStrained reports whether a world has a position beyond a length, a start beyond an end,
+// or a reader that stands at two different texts. Code may have to test for that, but seldom meets it.
 func (w *World) IsStrained() bool {
 	return slices.ContainsFunc(w.Facts, func(low Fact) bool {
-		return low.value.kind == number && slices.ContainsFunc(w.Facts, func(high Fact) bool { return low.exceeds(high) })
+		return low.value.kind == number && slices.ContainsFunc(w.Facts, low.exceeds) || low.affirms() && slices.ContainsFunc(w.Facts, low.rivals)
 	})
+}
+
+var matchOf = lazy.Regexp(`^([\w.]+)\.(?:match|nameIs|startsWith)\w*\(['"]?([^'"]*)`)
+
+// rivals reports whether two facts have one thing match two texts, of which neither starts the other.
+func (f Fact) rivals(other Fact) bool {
+	if !other.affirms() || f.Label == other.Label {
+		return false
+	}
+	a, b := matchOf().FindStringSubmatch(f.Label), matchOf().FindStringSubmatch(other.Label)
+	return a != nil && b != nil && a[1] == b[1] && !strings.HasPrefix(a[2], b[2]) && !strings.HasPrefix(b[2], a[2])
 }
 
 func (f Fact) exceeds(limit Fact) bool {

@@ -66,7 +66,9 @@ func (s *Scene) texts(d *domain) []value {
 // it, and some that a hurried reader would take to.
 
 func startingWith(part, filler string) []string {
-	if strings.HasPrefix(filler, "/") && (strings.HasSuffix(part, "://") || part == "http" || part == "https") {
+	if slices.Contains(vocabulary()["scheme"], filler) {
+		return append([]string{joined(filler, part)}, nearly(part)...)
+	} else if strings.HasPrefix(filler, "/") && (strings.HasSuffix(part, "://") || part == "http" || part == "https") {
 		scheme := strings.TrimSuffix(part, "://")
 		return []string{scheme + "://a.org", "a.org/" + part, "http://a.org", scheme + ":a.org", strings.ToUpper(scheme) + "://a.org"}
 	}

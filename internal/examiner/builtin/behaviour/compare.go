@@ -11,9 +11,6 @@ import (
 // finishes is the event of a run through assertions that takes no exit.
 const finishes = "it gets past every assertion"
 
-// rejects is the event of a run that ends in an error, by whichever statement.
-const rejects = "this code ends in an error"
-
 // happened reports whether an event happened in a trace, if that is sure.
 func happened(t *walk.Trace, key string) (did, sure bool) {
 	if t == nil {
@@ -125,25 +122,4 @@ func (s *study) editsAssertions() bool {
 		!slices.ContainsFunc(slices.Concat(s.before.Code, s.after.Code), func(n *ir.Node) bool {
 			return n.Has(ir.Return, ir.Throw, ir.Break, ir.Continue, ir.Propagate)
 		})
-}
-
-// rejections counts the statements of a side that end it in an error, and those of them
-// that the edit changed.
-func (s *study) rejections(side *walk.Side) (all, edited int) {
-	for n := range ir.Own(side.Statements()...) {
-		if !s.scene.IsRejection(side, n) {
-			continue
-		}
-		if all++; s.changed[n] {
-			edited++
-		}
-	}
-	return all, edited
-}
-
-// editsRejections reports whether the edit adds or removes a way to end in an error.
-func (s *study) editsRejections() bool {
-	_, added := s.rejections(s.after)
-	_, removed := s.rejections(s.before)
-	return added != removed && len(s.added)+len(s.dropped) > 0 && !s.after.IsCondition && !s.editsAssertions() && s.probe.Callee+s.probe.Variable == ""
 }

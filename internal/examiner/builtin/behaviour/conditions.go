@@ -12,8 +12,8 @@ import (
 // when true.
 type choice struct {
 	test, arm *ir.Node
-	// then is the block that it leads to, if any.
-	then *ir.Node
+	// owner is the statement or the expression that branches on it.
+	owner *ir.Node
 	// counts is set for the bound of a loop with a counter.
 	counts bool
 	// name is that of the variable in which it is stored, if any.
@@ -54,7 +54,7 @@ func (c *change) conditions(old, now place, cell cell, alone bool) []*region {
 		r.partial, r.ambiguous = now.listed, sharesLine(test, cell.now)
 		if len(before) == len(after) && before[i].test.Sum == test.Sum || len(before) != len(after) && ch.counts {
 			continue
-		} else if (alone || len(before) == len(after) && sameOperands(before[i].test, test)) && sameArm(before[i], ch) && !turnsRound(before[i], ch) && (before[i].name == ch.name || before[i].name == "" || ch.name == "") {
+		} else if (alone || len(before) == len(after) && sameOperands(before[i].test, test)) && sameArm(before[i], ch) && meansAsMuch(before[i], ch, len(after)) && (before[i].name == ch.name || before[i].name == "" || ch.name == "") {
 			r.dropped, r.promise = []*ir.Node{before[i].test}, 56
 			r.oldScope, r.before = old.scope(), c.old.conditionSide(before[i].test, old)
 		}
@@ -72,11 +72,31 @@ func sameOperands(a, b *ir.Node) bool {
 	return a.Is(ir.Binary) && b.Is(ir.Binary) && a.Kid(0).Sum == b.Kid(0).Sum && a.Kid(1).Sum == b.Kid(1).Sum
 }
 
-// turnsRound reports whether a condition is negated and leads to other code, so that its truth
-// no longer means what it did.
-func turnsRound(a, b choice) bool {
+// meansAsMuch reports whether the truth of two conditions has the same consequence. It does not if
+// only one is asserted, if a loop's body now leaves in more or fewer ways, or if they lead to
+// other code and one negates the other, is alone in leaving, or is among several.
+func meansAsMuch(a, b choice, among int) bool {
+	if a.owner.Is(ir.Assert) != b.owner.Is(ir.Assert) {
+		return false
+	} else if a.owner.Is(ir.Loop) && b.owner.Is(ir.Loop) {
+		return breaksIn(a.owner) == breaksIn(b.owner)
+	}
+	was, is := a.owner.Kid(2), b.owner.Kid(2)
 	negates := func(a, b *ir.Node) bool { return a.Is(ir.Unary) && a.Name == "!" && a.Kid(0).Sum == b.Sum }
-	return a.then != nil && b.then != nil && a.then.Sum != b.then.Sum && (negates(a.test, b.test) || negates(b.test, a.test))
+	if !a.owner.Is(ir.If) || !b.owner.Is(ir.If) || !was.Is(ir.Block) || !is.Is(ir.Block) || was.Sum == is.Sum {
+		return true
+	}
+	leaves := func(block *ir.Node) bool { return block.Has(ir.Return, ir.Throw, ir.Break, ir.Continue) }
+	return !negates(a.test, b.test) && !negates(b.test, a.test) && leaves(was) == leaves(is) && (among == 1 || slices.EqualFunc(was.Kids, is.Kids, func(x, y *ir.Node) bool { return likeness(x) == likeness(y) }))
+}
+
+func breaksIn(loop *ir.Node) (count int) {
+	for n := range ir.Own(loop) {
+		if n.Is(ir.Break) {
+			count++
+		}
+	}
+	return count
 }
 
 // sameArm reports whether two conditions choose the same value, or neither chooses any.
@@ -157,10 +177,8 @@ func (c *change) choices(statements []*ir.Node, also []uint64) []choice {
 	var found []choice
 	var visit func(n *ir.Node) bool
 	visit = func(n *ir.Node) bool {
-		ch := choice{test: n.Condition()}
+		ch := choice{test: n.Condition(), owner: n}
 		switch {
-		case n.Is(ir.If) && n.Kid(2).Is(ir.Block):
-			ch.then = n.Kid(2)
 		case n.Is(ir.If) && !n.Kid(2).Is(ir.Block):
 			ch.arm = n.Kid(2)
 		case c.fallsBack(n):

@@ -32,8 +32,8 @@ func (s *study) eventfulness(one run) int {
 	if len(s.moved(one)) > 0 {
 		score += 14
 	}
-	if slices.ContainsFunc(s.newEvents, func(e event) bool { return s.isInserted(e) && slices.Contains(one.now.Ran, e.key) }) {
-		score += 4
+	if slices.ContainsFunc(s.newEvents, func(e event) bool { return s.isInserted(e) && slices.Contains(one.now.Ran, e.key) && !s.isFiller(e) }) {
+		score += 10
 	}
 	if s.skipsLoop(one) {
 		score -= 16

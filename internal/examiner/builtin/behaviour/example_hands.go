@@ -19,6 +19,8 @@ type exampleSet struct {
 	path, test, asked string
 	// bindings are the names that the test's file gives a meaning to.
 	bindings map[string]int
+	// isTyped is set if their outcomes are to be typed, and not sorted.
+	isTyped bool
 }
 
 // sources returns the code of the new examples.
@@ -40,11 +42,18 @@ func (s exampleSet) best(seed uint64) (best quiz.Question, worth int) {
 	const tries = 12
 	rng := rand.New(rand.NewPCG(seed, uint64(s.examples[0].Line)))
 	for range tries {
-		if q, w := s.ask(shuffled(rng, s.pick(rng))); w > worth+2 {
+		if q, w := s.draw(rng); w > worth+2 {
 			best, worth = q, w
 		}
 	}
 	return best, worth
+}
+
+func (s exampleSet) draw(rng *rand.Rand) (quiz.Question, int) {
+	if s.isTyped {
+		return s.askValues(rng)
+	}
+	return s.ask(shuffled(rng, s.pick(rng)))
 }
 
 // pick draws a new example, and then those that are most like the ones drawn: first one
@@ -113,18 +122,8 @@ func (s exampleSet) ask(cases []example) (quiz.Question, int) {
 		o.labels = append(o.labels, e.Outcome)
 	}
 	o.labels = slices.Compact(slices.Sorted(slices.Values(o.labels)))
-	q := quiz.Question{Kind: quiz.Text, Basis: quiz.Behaviour, Prompt: "Assume that the change's own tests pass."}
-	if s.test != "" {
-		q.Prompt += " " + quote(walk.Shorten(s.test, 32)) + " runs these."
-	}
+	q, shown := s.opening(cases)
 	var sorted []sortedCase
-	var shown []string
-	for _, step := range setUpOf(cases) {
-		shown = append(shown, ir.OneLine(step.Whole))
-	}
-	if len(shown) > 0 {
-		q.Prompt += " They set up:\n  " + strings.Join(shown, "\n  ")
-	}
 	for _, e := range cases {
 		reason := fmt.Sprintf("%s:%d expects that", s.path, e.Line)
 		sorted, shown = append(sorted, sortedCase{e.text, letter(slices.Index(o.labels, e.Outcome)), reason}), append(shown, e.text)
@@ -136,6 +135,21 @@ func (s exampleSet) ask(cases []example) (quiz.Question, int) {
 	listed, key := o.list(sorted)
 	q.Prompt, q.Key = q.Prompt+"\n"+listed, key
 	return q, worth
+}
+
+// opening starts a question with what its cases need set up, and returns those statements.
+func (s exampleSet) opening(cases []example) (q quiz.Question, shown []string) {
+	q = quiz.Question{Kind: quiz.Text, Basis: quiz.Behaviour, Prompt: "Assume that the change's own tests pass."}
+	if s.test != "" {
+		q.Prompt += " " + quote(walk.Shorten(s.test, 32)) + " runs these."
+	}
+	for _, step := range setUpOf(cases) {
+		shown = append(shown, ir.OneLine(step.Whole))
+	}
+	if len(shown) > 0 {
+		q.Prompt += " They set up:\n  " + strings.Join(shown, "\n  ")
+	}
+	return q, shown
 }
 
 // echoes reports whether an outcome is a part of its case, or holds the case's last text.
@@ -170,10 +184,16 @@ func (s exampleSet) rate(cases []example, outcomes []string, source string) int 
 	if mixed {
 		worth -= 3 * len(steps) // each case needs only a part of it
 	}
-	if slices.ContainsFunc(assertion.Words(source), func(word string) bool {
-		return s.bindings[word] > 0 && strings.Contains(source, word+"(") && !slices.ContainsFunc(steps, func(step *ir.Node) bool { return step.Kid(0).Is(ir.Name) && step.Kid(0).Name == word })
-	}) {
-		worth -= 8 // a helper that is not shown
+	if s.usesHelper(cases, source) {
+		worth -= 8
 	}
 	return worth
+}
+
+// usesHelper reports whether some examples call a function of their file that is not shown.
+func (s exampleSet) usesHelper(cases []example, source string) bool {
+	return slices.ContainsFunc(assertion.Words(source), func(word string) bool {
+		isShown := func(step *ir.Node) bool { return step.Kid(0).Is(ir.Name) && step.Kid(0).Name == word }
+		return s.bindings[word] > 0 && strings.Contains(source, word+"(") && !slices.ContainsFunc(setUpOf(cases), isShown)
+	})
 }

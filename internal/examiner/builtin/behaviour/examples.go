@@ -3,6 +3,7 @@ package behaviour
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
@@ -55,7 +56,7 @@ func Examples(test Input) (found []ExampleCandidate) {
 		if _, worth := set.best(0); worth > 0 {
 			first := set.examples[0]
 			found = append(found, ExampleCandidate{Source: strings.Join(set.sources(), "\n"), Candidate: Candidate{
-				Topic: fmt.Sprint(test.Path, ":", first.Line, first.Outcome), Kind: Example, Line: first.Line, Worth: worth,
+				Topic: fmt.Sprint(test.Path, ":", first.Line, first.Outcome, set.isTyped), Kind: Example, Line: first.Line, Worth: worth,
 				Make: func(seed uint64) (quiz.Question, bool) {
 					q, worth := set.best(seed)
 					return q, worth > 0
@@ -88,6 +89,9 @@ func assertedSets(lang code.Language, test Input) (sets []exampleSet) {
 	}
 	for _, family := range families(all) {
 		sets = append(sets, exampleSet{examples: family, path: test.Path, asked: "the outcome that they expect", bindings: bindings})
+	}
+	if len(all) > 0 {
+		sets = append(sets, exampleSet{examples: all, path: test.Path, bindings: bindings, isTyped: true})
 	}
 	return sets
 }
@@ -163,6 +167,18 @@ func linesOf(steps []*ir.Node) (n int) {
 	return n
 }
 
+// asClaim turns an example that has one of two outcomes into one that is true or false, so
+// that it can stand beside the others of its test.
+func (e example) asClaim() (example, bool) {
+	switch e.Outcome {
+	case assertion.Null, assertion.NotNull:
+		e.text, e.Outcome = e.text+" has no value", strconv.FormatBool(e.Outcome == assertion.Null)
+	case assertion.Throws:
+		e.text, e.Outcome = e.text+" throws", assertion.True
+	}
+	return e, !e.Loosely && (e.Outcome == assertion.True || e.Outcome == assertion.False)
+}
+
 // families groups examples whose outcomes are of one sort, so that no case can be told
 // by its form.
 func families(all []example) (groups [][]example) {
@@ -185,6 +201,9 @@ func families(all []example) (groups [][]example) {
 		case assertion.Throws, assertion.Returns, assertion.NotNull:
 		default:
 			add("gives "+last, e)
+		}
+		if claim, ok := e.asClaim(); ok {
+			add(fmt.Sprint("claims ", e.scene), claim)
 		}
 		if e.Loosely = false; e.Outcome != assertion.Throws {
 			e.Outcome = assertion.Returns

@@ -147,3 +147,58 @@ var testsToFuzz = map[string]string{
 	"lib.rs":     "#[test]\nfn f() { let a = g(); assert_eq!(a.0, 1); assert!(!a.is(2), \"why\"); }",
 	"ATest.java": "class T { @Test void f() { A a; assertSame(a, a.b()); assertThrows(E.class, () -> {}); assertEquals(); } }",
 }
+
+// exampleOf returns the best question about a new test, if there is one.
+func exampleOf(t *testing.T, file, edit string) (quiz.Question, bool) {
+	found := Examples(editOf(t, file, edit))
+	if len(found) == 0 {
+		return quiz.Question{}, false
+	}
+	return found[0].Make(1)
+}
+
+func TestShortOutcomesThatCannotBeSortedAreTyped(t *testing.T) {
+	q, ok := exampleOf(t, "test_slug.py", `+def test_slug():
++    slug = Slug("Big  Cat")
++    assert slug.joined("-") == "Big-Cat"
++    assert slug.last() == "Cat"
++    assert slug.explain() == "two words"
+`)
+	require.True(t, ok)
+	assert.NotContains(t, q.Prompt, "explain", "nobody knows a message by heart")
+	answer := map[bool]string{true: `Big-Cat, 'Cat'`, false: `"Cat" Big-Cat`}[strings.Contains(q.Prompt, `1. slug.joined("-")`)]
+	assert.Equal(t, quiz.Correct, Grade(q, answer).Verdict, render(q))
+	assert.Equal(t, quiz.Incorrect, Grade(q, `"Big-Cat", "Big-Cat"`).Verdict)
+	assert.Equal(t, quiz.Grade{Verdict: quiz.Ambiguous, Feedback: "Type 2 values with commas between them. Put strings in quotes."}, Grade(q, "Cat"))
+}
+
+func TestNoOutcomeIsTypedThatOnlyHasToBeCopiedOrRestsOnWhatIsNotShown(t *testing.T) {
+	for name, body := range map[string]string{
+		"from its own expression": "+    assert Reply(200, \"hi\").status == 200\n+    assert Reply(200, \"hi\").text == \"hi\"\n",
+		"from the set-up":         "+    tag = Tag(\"foo\")\n+    assert tag.name() == \"foo\"\n",
+		"a decorator registers":   "+    @app.route(\"/a\")\n+    def a():\n+        x = 1\n+        return \"b\"\n+    assert get(\"/a b\") == \"b a\"\n",
+	} {
+		q, ok := exampleOf(t, "test_a.py", "+def test_a():\n"+body)
+		assert.False(t, ok && !strings.Contains(q.Prompt, "@app"), "%s: %s", name, q.Prompt)
+	}
+}
+
+func TestAssertionsOfSeveralSortsAreAskedAsClaims(t *testing.T) {
+	q, ok := exampleOf(t, "copy.test.js", `+test("copy", () => {
++  const result = copy(tags);
++  expect(result.ok).toBe(true);
++  if (result.ok) {
++    expect(result.find("a")).toBeNull();
++    expect(result.has("b")).toBe(false);
++  }
++  if (result.big) {
++    expect(result.find("c")).toBeNull();
++  }
++  expect(() => result.seal()).toThrow();
++});
+`)
+	require.True(t, ok)
+	assert.Equal(t, map[string]string{
+		"copy(tags).ok": "true", `result.find("a") has no value`: "true", `result.has("b")`: "false", "result.seal() throws": "true",
+	}, answersOf(t, q))
+}

@@ -50,7 +50,7 @@ func (s *study) isUnfair() bool {
 		ownOld, ownNew = nil, nil
 	}
 	rebinds := func(f walk.Fact) bool { return binds(old.Side, f.Label) && binds(now.Side, f.Label) }
-	if old.renames(now) || slices.ContainsFunc(slices.Concat(ownOld, ownNew), rebinds) || slices.ContainsFunc(lost, s.namesWhatIsGone) && len(gained) > 0 {
+	if old.renames(now) || now.renames(old) || slices.ContainsFunc(slices.Concat(ownOld, ownNew), rebinds) || slices.ContainsFunc(lost, s.namesWhatIsGone) && len(gained) > 0 {
 		return true
 	}
 	if slices.ContainsFunc(slices.Collect(maps.Values(now.facts)), s.hidesEditAbove) || s.movesAssignment(s.before, now, s.scope) || s.movesAssignment(s.after, old, s.oldScope) {
@@ -66,32 +66,6 @@ func (s *study) isUnfair() bool {
 		s.delegates(old, now, len(lost) > len(gained)) || s.delegates(now, old, len(gained) > len(lost)) ||
 		slices.ContainsFunc(ownOld, func(f walk.Fact) bool { return s.old.assigned[f.Label] && !binds(old.Side, f.Label) }) ||
 		slices.ContainsFunc(lost, s.movedAway) || len(gained) > 0 && s.takesOverRejection()
-}
-
-// takesOverRejection reports whether the new side has an error of its own that the edit deleted
-// elsewhere in the file. The check that leads to it was most likely made there.
-func (s *study) takesOverRejection() (found bool) {
-	for n := range ir.Own(s.after.Code...) {
-		opening := messageOf(n)
-		if !s.scene.IsRejection(s.after, n) || opening == "" || strings.Contains(sourceOf(s.before), opening) {
-			continue
-		}
-		s.old.root.Walk(func(was *ir.Node) bool {
-			found = found || s.changed[was] && was.Kind == n.Kind && was.Whole != "" && messageOf(was) == opening
-			return !found && (s.changed[was] || was == s.old.root)
-		})
-	}
-	return found
-}
-
-// messageOf returns the first words of the first sentence in a statement, or "".
-func messageOf(statement *ir.Node) string {
-	const words = 12
-	_, message, _ := strings.Cut(statement.Text, `"`)
-	if len(message) < words || !strings.Contains(message[:words], " ") {
-		return ""
-	}
-	return message[:words]
 }
 
 // relocatesName reports whether both sides use a constant, or a function of the library's
@@ -192,8 +166,8 @@ func (f footprint) propagations() (count int) {
 	return count
 }
 
-// renames reports whether each side has an input of its own, and the two go by one
-// name in the end, as size and this.size() do.
+// renames reports whether a side has an input of its own that goes by the name of one of the
+// other's in the end, as size and this.size() do.
 func (f footprint) renames(other footprint) bool {
 	alone := func(f, other footprint) (names []string) {
 		for label := range f.facts {
@@ -204,6 +178,11 @@ func (f footprint) renames(other footprint) bool {
 		return names
 	}
 	theirs := alone(other, f)
+	for label := range f.facts {
+		if _, both := other.facts[label]; !both && other.facts[strings.TrimSuffix(label, "()")].Label != "" {
+			return true
+		}
+	}
 	return slices.ContainsFunc(alone(f, other), func(a string) bool {
 		return slices.ContainsFunc(theirs, func(b string) bool { return strings.HasSuffix("."+a, "."+b) || strings.HasSuffix(b, "."+a) })
 	})

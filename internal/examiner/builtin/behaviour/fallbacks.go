@@ -21,8 +21,7 @@ const chainWorth, maxChains = 56, 2
 // A chain is an expression that comes to the first of several sources that has a value.
 type chain struct {
 	*change
-	node     *ir.Node
-	function string
+	node, scope *ir.Node
 	// sources leaves out a literal at the end, which always has one.
 	sources []*ir.Node
 	// has says what a source does to be taken.
@@ -32,27 +31,27 @@ type chain struct {
 // chains asks which source wins, where the edit wrote or reordered a row of fallbacks.
 func (c *change) chains() (found []Candidate) {
 	known := map[string]bool{}
-	c.findChains(c.old.root, "", func(ch chain) { known[ch.order()] = true })
-	c.findChains(c.now.root, "", func(ch chain) {
+	c.findChains(c.old.root, &ir.Node{}, func(ch chain) { known[ch.order()] = true })
+	c.findChains(c.now.root, &ir.Node{}, func(ch chain) {
 		if len(found) < maxChains && !known[ch.order()] && !c.inlineTests.hold(ch.node.Line) && ch.isFit() {
-			found = append(found, Candidate{Topic: ch.topic(), Kind: Trace, Function: ch.function, Line: ch.node.Line, Worth: chainWorth, Make: ch.ask})
+			found = append(found, Candidate{Topic: ch.topic(), Kind: Trace, Function: ch.function(), Line: ch.node.Line, Worth: chainWorth, Make: ch.ask})
 		}
 	})
 	return found
 }
 
 // findChains visits the changed chains whose values are used, and not just tested.
-func (c *change) findChains(n *ir.Node, function string, visit func(chain)) {
+func (c *change) findChains(n, scope *ir.Node, visit func(chain)) {
 	if n.Is(ir.Func) && n.Name != "" {
-		function = ir.OneLine(n.Name)
+		scope = n
 	}
 	for _, kid := range n.Kids {
 		if !c.changed[kid] || kid == n.Condition() {
 			continue
 		} else if sources, has := c.sourcesOf(kid); len(sources) > 1 && !n.Is(ir.Unary) {
-			visit(chain{c, kid, function, slices.DeleteFunc(sources, isWritten), has})
+			visit(chain{c, kid, scope, slices.DeleteFunc(sources, isWritten), has})
 		} else {
-			c.findChains(kid, function, visit)
+			c.findChains(kid, scope, visit)
 		}
 	}
 }
@@ -87,10 +86,13 @@ func (c *change) sourcesOf(n *ir.Node) (sources []*ir.Node, has string) {
 // isFit reports whether any of a chain's sources can have a value while the others have none,
 // and each has a name of its own.
 func (ch chain) isFit() bool {
+	if ch.lang == code.Rust && !strings.HasPrefix(ch.scope.Type, "Option") && !strings.Contains(ch.scope.Text, "unwrap_or") {
+		return false // filters and parsers have an or too
+	}
 	last := ch.node.Kid(1)
 	for i, source := range ch.sources {
 		isPartOf := func(other *ir.Node) bool {
-			return other != source && other != nil && walk.Mentions(other.Source(), source.Source())
+			return other != source && other != nil && walk.Mentions(unmarked(other), unmarked(source))
 		}
 		if source == nil || source.IsTest() || source.Is(ir.Binary, ir.If, ir.Assign) || walk.IsPredicate(ch.lang, source) || walk.IsNamedAsFlag(source.Source()) || slices.ContainsFunc(ch.sources, isPartOf) {
 			return false
@@ -101,6 +103,10 @@ func (ch chain) isFit() bool {
 	all, _ := ch.sourcesOf(ch.node)
 	return len(ch.sources) >= minSources && len(ch.sources) <= maxSources && allDifferent(ch.names()) && ch.node.End-ch.node.Line < longRegion &&
 		(len(all) == len(ch.sources) || len(all) == len(ch.sources)+1 && isWritten(last))
+}
+
+func unmarked(n *ir.Node) string {
+	return strings.NewReplacer("?.[", "[", "?.", ".", "!.", ".").Replace(n.Source())
 }
 
 func (ch chain) names() (names []string) {
@@ -120,8 +126,10 @@ func (ch chain) order() (order string) {
 	return order
 }
 
+func (ch chain) function() string { return ir.OneLine(ch.scope.Name) }
+
 func (ch chain) topic() string {
-	return fmt.Sprintf("%s:chain:%s:%x", ch.path, ch.function, ch.node.Sum&0xffffffff)
+	return fmt.Sprintf("%s:chain:%s:%x", ch.path, ch.function(), ch.node.Sum&0xffffffff)
 }
 
 // ask letters the sources in random order, and gives a value to two of them in each case.
@@ -142,8 +150,8 @@ func (ch chain) ask(seed uint64) (quiz.Question, bool) {
 		cases = append(cases, sortedCase{fmt.Sprintf("only %s are %s", strings.Join(slices.Sorted(slices.Values(letters)), " and "), ch.has), letters[0], reason})
 	}
 	where := span(&walk.Side{Code: []*ir.Node{ch.node}})
-	if ch.function != "" {
-		where += " of " + quote(walk.Shorten(ch.function, 40))
+	if ch.function() != "" {
+		where += " of " + quote(walk.Shorten(ch.function(), 40))
 	}
 	listed, key := o.list(cases)
 	return quiz.Question{

@@ -56,11 +56,18 @@ func (s *study) flag() (probe walk.Probe, writes int) {
 			continue
 		} else if target.Is(ir.Name) && outlives(s.after, name) {
 			probe, writes = walk.Probe{Variable: name, IsFlag: true}, counts[name]
-		} else if s.isSteadyField(target) && v.IsTest() {
+		} else if s.isSteadyField(target) && v.IsTest() && !s.isResetLater(target) {
 			probe, writes = walk.Probe{Variable: name, Field: target, IsFlag: true}, counts[name]
 		}
 	}
 	return probe, writes
+}
+
+// isResetLater reports whether a finally or a deferred closure of the function names a field.
+func (r *region) isResetLater(field *ir.Node) bool {
+	return slices.ContainsFunc(slices.Collect(ir.Own(r.scope.Kids...)), func(n *ir.Node) bool {
+		return n.Is(ir.Defer) && walk.Mentions(n.Text, field.Text) || n.Is(ir.Try) && n.Kid(2) != nil && walk.Mentions(n.Kid(2).Text, field.Text)
+	})
 }
 
 // askCall asks in which cases a call was made and is now. It serves an edit that changed
@@ -72,6 +79,7 @@ func askCall(s *study) *draft {
 	}
 	for _, callee := range s.rehoused() {
 		if d := askChanged(s.probing(walk.Probe{Callee: callee}, true)); d != nil {
+			d.worth += 8 // it is all that the edit changes
 			return d
 		}
 	}

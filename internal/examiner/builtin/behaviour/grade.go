@@ -37,7 +37,9 @@ func Grade(q quiz.Question, answer string) quiz.Grade {
 		}
 	} else if len(values) != len(q.Key.Points) {
 		feedback := "Type just the value. Put a string in quotes."
-		if len(q.Key.Points) > 1 {
+		if len(q.Key.Points) > 1 && strings.HasSuffix(q.Prompt, inTurn) {
+			feedback = fmt.Sprintf("Type %d values with commas between them. Put strings in quotes.", len(q.Key.Points))
+		} else if len(q.Key.Points) > 1 {
 			feedback = "Type two values with a comma between them: the old one, then the new. Put strings in quotes."
 		}
 		return quiz.Grade{Verdict: quiz.Ambiguous, Feedback: feedback}

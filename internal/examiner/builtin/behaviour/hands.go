@@ -74,7 +74,7 @@ func (s *study) shownFor(t *table, g target) *study {
 	if t.ofFailures || t.mayFail.Call != "" {
 		return s
 	}
-	return s.upTo(g.event)
+	return s.upTo(g.event).fromFirstBearingOn(g.event)
 }
 
 // failureAlters reports whether a table's failure, if it has one, bears on an answer.

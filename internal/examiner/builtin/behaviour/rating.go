@@ -84,12 +84,14 @@ var traits = []struct {
 	{"new tests depend on each other", 8, is((*view).nests)},
 	{"a failure is handled", 10, is(func(v *view) bool { return v.fails() && (v.changesHandling() || v.cleansUp()) })},
 	{"a failure is only passed on", -16, is(func(v *view) bool { return v.fails() && !v.changesHandling() && !v.cleansUp() && !v.probe.Counts })},
+	{"such a failure pads its cases", -8, is(func(v *view) bool { return v.style == sortWhen && v.fails() && !v.changesHandling() && !v.cleansUp() })},
 	{"it is a loop's bound without its loop", -20, is(func(v *view) bool { return v.bounds })},
 	{"a value is looked up in a row of cases", -14, (*view).lookUps},
 	{"it is a condition without its consequence", -12, is(func(v *view) bool {
 		return v.after.IsCondition || v.whole && v.before == nil && len(v.after.Code) == 1 && v.style != typeValue
 	})},
 	{"a premise stands for changed code", -10, is((*view).assumesChangedCode)},
+	{"the change that it claims rests on such a premise", -16, is(func(v *view) bool { return v.partial && v.twoSided })},
 	{"a premise follows from another", -12, func(v *view) int { return most(v.cases, func(one run) int { return min(2, v.tangles(one.now.Facts)) }) }},
 	{"a premise is hard to believe", -18, is(func(v *view) bool {
 		return slices.ContainsFunc(v.cases, func(one run) bool { return one.world.IsStrained() })

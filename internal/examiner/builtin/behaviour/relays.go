@@ -111,7 +111,7 @@ func goRelay(above, handler *ir.Node) (relay, bool) {
 	return r, ok
 }
 
-// errorIn returns the last result of a return, or the one error that a struct in its place is given.
+// errorIn returns the last result of a return, or the one field of a struct of results in its place.
 func errorIn(results *ir.Node) *ir.Node {
 	if results.Is(ir.Tuple) {
 		results = results.Kid(len(results.Kids) - 1)
@@ -122,8 +122,10 @@ func errorIn(results *ir.Node) *ir.Node {
 	if !results.Is(ir.Record) {
 		return results
 	}
+	// What a struct that is itself an error keeps is up to its methods.
+	kind, _, _ := strings.Cut(results.Text, "{")
 	made, isOne := sole(slices.Collect(ir.Own(results)), func(n *ir.Node) bool { return n.Is(ir.Call) })
-	if !isOne {
+	if !isOne || !strings.Contains(kind, "Result") || len(results.Kids) != 1 {
 		return nil
 	}
 	return made

@@ -73,7 +73,7 @@ func (g target) answer(one run) (yes, sure bool) {
 
 // targets returns what could be asked about a table, best first.
 func (s *study) targets(t *table) []target {
-	if len(t.rows) < sortedCases-1 {
+	if len(t.rows) < s.fewestCases() {
 		return nil
 	}
 	var goals []target

@@ -49,7 +49,7 @@ func askChanged(s *study) *draft {
 // askKept asks the same of a rewrite that changes nothing. Whoever answers has to check that it
 // does not, since the question looks like one about an edit that does.
 func askKept(s *study) *draft {
-	if !s.comparable || s.differs || len(s.added) == 0 || len(s.dropped) == 0 {
+	if !s.comparable || s.differs || len(s.added) == 0 || len(s.dropped) == 0 || askCall(s) != nil {
 		return nil
 	}
 	var best *draft
@@ -75,7 +75,7 @@ func (s *study) promiseAsWitness(one run) int {
 	} else if one.world.IsStrained() {
 		return 1
 	}
-	score := 30 - 2*len(one.world.Facts) - 4*s.tangles(one.world.Facts)
+	score := 34 - 2*len(one.world.Facts) - len(say(one.world.Facts))/8 - 4*s.tangles(one.world.Facts)
 	if slices.ContainsFunc(one.world.Facts, isOfItem) {
 		score -= 4 // a list of one item needs fewer words
 	}
@@ -152,16 +152,13 @@ func (s *study) askWhen(t *table, g target) *draft {
 	}
 	w := s.wordingOf(g.event)
 	o := sorting{
-		table: t, style: sortWhen, goal: g, minCases: sortedCases - 1, minWays: 2, ask: "a letter for when " + w.subject + " " + w.does,
+		table: t, style: sortWhen, goal: g, minCases: s.fewestCases(), minWays: 2, ask: "a letter for when " + w.subject + " " + w.does,
 		labels: whenLabels,
 		wayOf: func(one run) (string, bool) {
 			before, sureBefore := g.outcome(one.old)
 			now, sureNow := g.outcome(one.now)
 			return whenLetter(before, now), sureBefore && sureNow && s.compares(one)
 		},
-	}
-	if s.probe.Callee != "" {
-		o.minCases = 2 // that a call is now skipped shows in no other way
 	}
 	rows := s.pickWays(o)
 	if g.strength == moved && !slices.ContainsFunc(rows, func(r *row) bool { return g.splits(r.old, r.now) }) || !s.failureAlters(t, g, rows) ||
@@ -171,8 +168,20 @@ func (s *study) askWhen(t *table, g target) *draft {
 	return s.shownFor(t, g).askToSort(o, rows)
 }
 
+// fewestCases is how few will do. Two are enough for whether a call is made, which shows in no other way.
+func (s *study) fewestCases() int {
+	if s.probe.Callee != "" {
+		return 2
+	}
+	return sortedCases - 1
+}
+
 // needsWorkingOut reports whether a case does more than state the outcome of one
 // test on each side.
 func (r *row) needsWorkingOut() bool {
-	return len(r.now.Facts) != 1 || len(r.old.Facts) != 1 || r.now.Facts[0].Label == r.old.Facts[0].Label || r.now.Facts[0].Varies() || r.old.Facts[0].Varies()
+	if len(r.now.Facts) != 1 || len(r.old.Facts) != 1 {
+		return true
+	}
+	now, old := r.now.Facts[0], r.old.Facts[0]
+	return now.Label == old.Label || now.Varies() || old.Varies() || now.SharesPath(old)
 }

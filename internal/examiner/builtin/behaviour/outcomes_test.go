@@ -1,0 +1,302 @@
+package behaviour
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// asks asserts that an edit's best question says something.
+func asks(t *testing.T, path, edit, saying string) {
+	found := Candidates(editOf(t, path, edit[1:]))
+	require.NotEmpty(t, found)
+	q, _ := found[0].Make(1)
+	assert.Contains(t, render(q), saying)
+}
+
+func TestANewGuardIsAskedByWhatItRejects(t *testing.T) {
+	const edit = `
+ package p
+
+ func check(o Options) error {
++	if o.Content && !o.Filtered {
++		return errors.New("needs a filter")
++	}
+ 	o.Visibility = "all"
+ 	return nil
+ }
+`
+	asks(t, "f.go", edit, "when this code returns an error")
+	assert.Equal(t, map[string]string{
+		"o.Content = true; o.Filtered = false": "C", "o.Content = true; o.Filtered = true": "D",
+		"o.Content = false; o.Filtered = false": "D", "o.Content = false; o.Filtered = true": "D",
+	}, waysOf(t, "f.go", edit))
+}
+
+func TestAGuardWithOneInputIsAskedByTheStatementsThatItSkips(t *testing.T) {
+	assert.Equal(t, map[string]string{"`mark(job)`": "A", "`send(job)`": "B", "`count(job)`": "A", "`file(job)`": "A"}, waysOf(t, "f.go", `
+ package p
+
+ func run(job Job, quiet bool) {
+ 	mark(job)
+-	send(job)
++	if !quiet {
++		send(job)
++	}
+ 	count(job)
+ 	file(job)
+ }
+`))
+}
+
+func TestARewriteIsAskedAboutOnBothSides(t *testing.T) {
+	assert.Equal(t, map[string]string{"a = true; b = true": "D", "a = true; b = false": "A", "a = false; b = true": "A", "a = false; b = false": "A"}, waysOf(t, "f.go", `
+ package p
+
+ func f(a, b bool) {
+-	if !(a && b) {
++	if !a || !b {
+ 		stop()
+ 	}
+ }
+`))
+}
+
+func TestACallThatMovedBehindATestIsAskedByWhenItIsMade(t *testing.T) {
+	assert.Equal(t, map[string]string{"trusted is truthy": "A", "trusted is falsy": "B"}, waysOf(t, "f.py", `
+ def resolve(url, trusted):
+-    bypass = look_up(url)
+-    if trusted and not bypass:
++    if trusted and not look_up(url):
+         use(url)
+`))
+}
+
+func TestAPathThatIsNeitherFileNorDirectoryShowsTheEdit(t *testing.T) {
+	ways := waysOf(t, "f.py", `
+ def load(p):
+-    if os.path.isfile(p):
++    if not os.path.isdir(p):
+         read(p)
+`)
+	assert.Equal(t, map[string]string{
+		"os.path.isdir(p) = False; os.path.isfile(p) = True": "A", "os.path.isdir(p) = False; os.path.isfile(p) = False": "C",
+		"os.path.isdir(p) = True; os.path.isfile(p) = False": "D",
+	}, ways)
+}
+
+func TestTheBestQuestionShowsThePointOfAnEdit(t *testing.T) {
+	for name, c := range map[string][3]string{
+		"a substring was out of range": {"F.java", `
+ class F {
+   String unquote(String v) {
+-    if (v.startsWith("'") && v.endsWith("'"))
++    if (v.length() > 1 && v.startsWith("'") && v.endsWith("'"))
+       v = v.substring(1, v.length() - 1);
+     return v;
+   }
+ }
+`, "on an index out of range"},
+		"a function used to fall off its end": {"f.py", `
+ def encoding(kind):
+     if is_text(kind):
+         return "latin1"
++    if is_json(kind):
++        return "utf-8"
+`, `Key: None, then "utf-8"`},
+		"a field is narrowed before a return": {"f.rs", `
+ fn union(mut a: Seq, b: Seq) -> Seq {
++    a.prefix = a.prefix && b.prefix;
+     a
+ }
+`, "when `a.prefix` ends up true"},
+		"a new handler covers only some calls": {"f.js", `
++function load(text) {
++  let data;
++  try {
++    data = decode(text);
++  } catch {
++    throw new Error("not valid");
++  }
++  check(data);
++  return data;
++}
+`, "that error itself propagates out of this code"},
+	} {
+		t.Run(name, func(t *testing.T) { asks(t, c[0], c[1], c[2]) })
+	}
+}
+
+func TestNoOutcomeIsClaimedThatTheProgramLacks(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"a typed constant is not the number in an interface", "f.go", `
+ package p
+
+ const RequestKey KeyType = 0
+
+ func value(key any) any {
+-	if key == 0 {
++	if key == RequestKey {
+ 		return request()
+ 	}
+ 	return nil
+ }
+`, `key.? = 0`},
+		{"a list would have refused the index", "F.java", `
+ class F {
+   Node child(int index) {
++    if (index < 0) throw new IllegalArgumentException("negative");
+     return nodes.get(index);
+   }
+ }
+`, `(?s)index = -1.*only before`},
+		{"a check moved here from the caller", "f.py", `
+ def check(header):
+-    if type(header) not in KINDS:
+-        raise Invalid("Header part must be text")
+     validate(header)
+
+ def validate(part):
++    if not isinstance(part, str) and not isinstance(part, bytes):
++        raise Invalid("Header part must be text or bytes")
+     match(part)
+`, `(?s)validate.*(` + claimsAChange + `)`},
+		{"a constant within a function has its own value", "f.rs", `
++fn similar(names: &[Name]) {
++    const LEAST: i32 = 40;
++    for name in names {
++        if score(name) >= LEAST {
++            keep(name);
++        }
++    }
++}
+`, `LEAST. = ([^4]|4\n)`},
+		{"a generator does not return None", "f.py", `
+ def items(kind):
+     yield 1
+     if is_text(kind):
+         return "latin1"
++    if is_json(kind):
++        return "utf-8"
+`, `returned before`},
+	})
+}
+
+func TestNothingIsSaidToThrowOnlyNowThatMayHaveThrownBefore(t *testing.T) {
+	const throws = `this code (now )?(raises|throws)`
+	neverSays(t, []forbidden{
+		{"a missing key", "f.py", `
+ def get(self, key):
++    if key not in self.table or key == "":
++        raise KeyError(key)
+     return self.table[key]
+`, throws},
+		{"a conversion", "f.py", `
+ def check(s):
++    if not s.isdigit():
++        raise ValueError("no number")
+     return int(s)
+`, throws},
+		{"a division", "f.py", `
+ def share(total, parts):
++    if parts <= 0:
++        raise ValueError("no parts")
+     return total // parts
+`, throws},
+		{"a library's check", "F.java", `
+ class F {
+   void set(int n) {
++    if (n < 0) throw new IllegalArgumentException("negative");
+     checkArgument(n > 0, "positive");
+   }
+ }
+`, throws},
+		{"a promise that was rejected", "f.js", `
+ async function check(n) {
+-  if (n > 10) return Promise.reject(new Error("too many"));
++  if (n >= 10) throw new Error("too many");
+   return n;
+ }
+`, throws},
+	})
+}
+
+func TestNoChangeIsMadeUpOfThingsThatOnlyLookAlike(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"a function's constant is not its neighbour's", "f.go", `
+ package p
+
+ func a(n int) int {
+-	const MaxSize = 5
++	const MaxSize = 9
+ 	return n + MaxSize
+ }
+
+ func b(n int) {
+ 	if n > MaxSize {
+ 		stop()
+ 	}
+ 	run()
+ }
+`, `stop\(\)`},
+		{"a guard became an assertion", "f.py", `
+ def set(n):
+-    if n < 0:
+-        raise ValueError("negative")
++    assert n >= 0
+`, `(?s)the condition.*(` + claimsAChange + `)`},
+		{"a break moved into the loop's head", "F.java", `
+ class F {
+   void skip(String seq) {
+-    while (!isEmpty()) {
+-      if (matches(seq)) break;
++    while (!isEmpty() && !reader.matchesFold(seq)) {
+       pos++;
+     }
+   }
+ }
+`, `(?s)the condition.*(` + claimsAChange + `)`},
+		{"a getter gives the field that was read", "F.java", `
+ class F {
+   Node previous() {
+-    if (index > 0)
++    if (index() > 0 && index < 9)
+       return nodes.at(index);
+     return null;
+   }
+ }
+`, claimsAChange},
+		{"a finally has the last word on a field", "f.py", `
+ def set(self, n):
+     try:
+         self.busy = n > 0
++        if n > 5:
++            self.busy = n > 7
++            return
+         work()
+     finally:
+         self.busy = False
+`, `(?s)^Run lines 3-[67]\b.*ends? up`},
+		{"an async method gives a promise", "f.ts", `
+ class F {
+   private async find(kind: Kind) {
+     if (isText(kind)) return "latin1";
++    if (isJson(kind)) return "utf-8";
+   }
+ }
+`, `returned before`},
+	})
+}
+
+func TestABranchThatCannotBearOnTheAnswerNeedsNoPremise(t *testing.T) {
+	neverSays(t, []forbidden{{"two bounds are set in turn", "f.js", `
+ function bound(schema, low, high) {
+-  if (schema.hasMin) low = schema.min;
+-  if (schema.hasMax) high = schema.max;
++  if (schema.hasMin && !schema.openMin) low = schema.min;
++  if (schema.hasMax && !schema.openMax) high = schema.max;
+   use(low, high);
+ }
+`, `(?s)Min.*for when .high`}})
+}

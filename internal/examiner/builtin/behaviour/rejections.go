@@ -1,0 +1,98 @@
+package behaviour
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
+)
+
+// rejects is the event of a run that ends in an error, by whichever statement.
+const rejects = "this code ends in an error"
+
+// rejections counts the statements of a side that end it in an error, and those of them
+// that the edit changed.
+func (s *study) rejections(side *walk.Side) (all, edited int) {
+	for n := range ir.Own(side.Statements()...) {
+		if !s.scene.IsRejection(side, n) {
+			continue
+		}
+		if all++; s.changed[n] {
+			edited++
+		}
+	}
+	return all, edited
+}
+
+// editsRejections reports whether the edit adds or removes a way to end in an error, and runs
+// can tell whether the code ends in one.
+func (s *study) editsRejections() bool {
+	_, added := s.rejections(s.after)
+	_, removed := s.rejections(s.before)
+	return added != removed && len(s.added)+len(s.dropped) > 0 && !s.after.IsCondition && !s.editsAssertions() && s.probe.Callee+s.probe.Variable == "" &&
+		(!s.scene.Raises() || !s.mayThrowUnseen(s.after) && !s.mayThrowUnseen(s.before))
+}
+
+// checksItsInput matches the names of calls that are there to throw on some values.
+var checksItsInput = lazy.Regexp(`(?i)^_*(require|check|assert|invariant|validate|verify|ensure|expect|parse|valueOf|decode|loads?$|not(Null|Empty)|int$|float$|BigInt$)`)
+
+// mayThrowUnseen reports whether a side gives what a changed test reads to an operation that
+// might well throw on it, and is not computed. A guard often only gets there first.
+func (s *study) mayThrowUnseen(side *walk.Side) (found bool) {
+	isTested := func(n *ir.Node) bool {
+		return n.Is(ir.Name, ir.Member) && n.Name != "self" && n.Name != "this" &&
+			slices.ContainsFunc(slices.Concat(s.added, s.dropped), func(test *ir.Node) bool { return walk.Mentions(test.Text, n.Text) })
+	}
+	var visit func(n *ir.Node) bool
+	visit = func(n *ir.Node) bool {
+		operands := n.Kids
+		switch callee := n.Kid(0); {
+		case n.Is(ir.Throw, ir.Assert, ir.Func), n.IsTest():
+			return false
+		case n.Is(ir.If) && n.Kid(2).Is(ir.Block):
+			n.Kid(2).Walk(visit)
+			n.Kid(3).Walk(visit)
+			return false
+		case n.Is(ir.Call) && callee.Text == "Promise.reject":
+			found = true
+		case n.Is(ir.Call) && (checksItsInput().MatchString(callee.Name) || walk.Evaluates(s.lang, callee.Text)):
+		case n.Is(ir.Index) && !s.lang.IsScript(), n.Is(ir.Binary) && !s.lang.IsScript(), n.Is(ir.New) && n.Name == "URL":
+		default:
+			operands = nil
+		}
+		found = found || slices.ContainsFunc(slices.Collect(ir.Own(operands...)), isTested)
+		return !found
+	}
+	for _, statement := range side.Statements() {
+		statement.Walk(visit)
+	}
+	return found
+}
+
+// takesOverRejection reports whether the new side has an error of its own that the edit deleted
+// elsewhere in the file. The check that leads to it was most likely made there.
+func (s *study) takesOverRejection() (found bool) {
+	for n := range ir.Own(s.after.Code...) {
+		opening := messageOf(n)
+		if !s.scene.IsRejection(s.after, n) || opening == "" || strings.Contains(sourceOf(s.before), opening) {
+			continue
+		}
+		s.old.root.Walk(func(was *ir.Node) bool {
+			found = found || s.changed[was] && was.Kind == n.Kind && was.Whole != "" && messageOf(was) == opening
+			return !found && (s.changed[was] || was == s.old.root)
+		})
+	}
+	return found
+}
+
+// messageOf returns the first words of the first sentence in a statement, or "".
+func messageOf(statement *ir.Node) string {
+	const words = 12
+	_, message, _ := strings.Cut(statement.Text, `"`)
+	if len(message) < words || !strings.Contains(message[:words], " ") {
+		return ""
+	}
+	return message[:words]
+}
