@@ -17,7 +17,7 @@ func (r *region) argumentProbes() (probes []walk.Probe) {
 			if !r.changed[n] || n.Is(ir.Func, ir.Loop, ir.Each, ir.Throw) {
 				return false
 			}
-			for i := 1; i < min(len(n.Kids), len(ordinals)+1) && r.isAction(n); i++ {
+			for i := 1; i < min(len(n.Kids), len(ordinals)+1) && r.isAction(n) && !isRoutine(n.Kid(0)); i++ {
 				if r.computesAnew(n.Kid(i)) && r.isSameCall(n, i) {
 					probes = append(probes, walk.Probe{Callee: n.Kid(0).Name, Argument: i})
 				}

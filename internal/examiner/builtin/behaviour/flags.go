@@ -3,6 +3,7 @@ package behaviour
 import (
 	"slices"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 )
@@ -79,7 +80,6 @@ func askCall(s *study) *draft {
 	}
 	for _, callee := range s.rehoused() {
 		if d := askChanged(s.probing(walk.Probe{Callee: callee}, true)); d != nil {
-			d.worth += 8 // it is all that the edit changes
 			return d
 		}
 	}
@@ -98,7 +98,7 @@ func (s *study) rehoused() (names []string) {
 			} else if n.Whole != "" {
 				main = callOf(n)
 			}
-			if callee := n.Kid(0); s.isAction(n) && (len(n.Kids) > 1 || n == main && !walk.IsNamedAsFlag(callee.Name)) {
+			if callee := n.Kid(0); s.isAction(n) && !isRoutine(callee) && (len(n.Kids) > 1 || n == main && !walk.IsNamedAsFlag(callee.Name)) {
 				if was := before[callee.Name]; len(was) == 1 && len(after[callee.Name]) == 1 && was[0].Kid(0).Kind == callee.Kind {
 					names = append(names, callee.Name)
 				}
@@ -107,6 +107,11 @@ func (s *study) rehoused() (names []string) {
 		})
 	}
 	return names[:min(len(names), 3)]
+}
+
+// isRoutine recognises a constructor, and a built-in that only converts or arranges what it is given.
+func isRoutine(callee *ir.Node) bool {
+	return code.LastName(callee.Name) == "new" || callee.Is(ir.Name) && walk.Mentions("_ str repr sorted list set tuple frozenset dict sum String", callee.Name)
 }
 
 func callsByName(side *walk.Side) map[string][]*ir.Node {

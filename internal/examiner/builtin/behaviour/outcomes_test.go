@@ -172,6 +172,11 @@ func TestNoOutcomeIsClaimedThatTheProgramLacks(t *testing.T) {
 +    }
 +}
 `, `LEAST. = ([^4]|4\n)`},
+		{"sorted is given no number", "f.py", `
++def methods(rule, ignored):
++    if rule.shown:
++        show(sorted(rule.methods - ignored))
+`, "`sorted` is given"},
 		{"a generator does not return None", "f.py", `
  def items(kind):
      yield 1
