@@ -77,6 +77,26 @@ func (s *study) targets(t *table) []target {
 		return nil
 	}
 	var goals []target
+	for _, e := range s.eventsToAskOf(t) {
+		g := target{event: e.key, dullness: s.dullnessOf(e)}
+		if g.strength = s.strengthOf(t, g, e); g.strength == moved && (e.node == nil || has(s.oldEvents, e.key)) {
+			goals = append(goals, target{event: e.key, changed: true, strength: moved, dullness: g.dullness})
+		}
+		if g.strength != unrelated && e.key != finishes {
+			goals = append(goals, g)
+		}
+	}
+	for _, e := range s.oldEvents {
+		if !t.ofFailures && len(s.added) == 0 && len(s.dropped) > 0 && s.changed[e.node] && e.node.Is(ir.Return, ir.Throw, ir.Continue, ir.Break, ir.Assert) && !has(s.newEvents, e.key) {
+			goals = append(goals, target{event: e.key, old: true, strength: moved, dullness: 2})
+		}
+	}
+	slices.SortStableFunc(goals, func(a, b target) int { return b.appeal() - a.appeal() })
+	return goals[:min(len(goals), 4)]
+}
+
+// eventsToAskOf returns what may happen in a table's cases, the most telling first.
+func (s *study) eventsToAskOf(t *table) []event {
 	events := shuffled(s.rng, s.newEvents)
 	slices.SortStableFunc(events, func(a, b event) int { return s.interest(b) - s.interest(a) })
 	if s.after.IsCondition || s.probe != (walk.Probe{}) {
@@ -98,34 +118,22 @@ func (s *study) targets(t *table) []target {
 			}
 		}
 	}
-	for _, e := range events {
-		g := target{event: e.key}
-		if s.isFutile(t, e) {
-			continue
-		}
-		if e.node.Declares() {
-			g.dullness = 10
-		} else if s.isBoilerplate(e) {
-			g.dullness = 12
-		} else if s.isBystander(e) {
-			g.dullness = 8
-		} else if s.probe.Result && e.node.Is(ir.Return) && !e.node.Kid(0).Is(ir.Bool) {
-			g.dullness = 12 // what it returns is the point
-		}
-		if g.strength = s.strengthOf(t, g, e); g.strength == moved && (e.node == nil || has(s.oldEvents, e.key)) {
-			goals = append(goals, target{event: e.key, changed: true, strength: moved, dullness: g.dullness})
-		}
-		if g.strength != unrelated && e.key != finishes {
-			goals = append(goals, g)
-		}
+	return slices.DeleteFunc(events, func(e event) bool { return s.isFutile(t, e) })
+}
+
+// dullnessOf says what an event loses as a target for being of little consequence.
+func (s *study) dullnessOf(e event) int {
+	switch {
+	case e.node.Declares():
+		return 10
+	case s.isBoilerplate(e):
+		return 12
+	case s.isBystander(e):
+		return 8
+	case s.probe.Result && e.node.Is(ir.Return) && !e.node.Kid(0).Is(ir.Bool):
+		return 12 // what it returns is the point
 	}
-	for _, e := range s.oldEvents {
-		if !t.ofFailures && len(s.added) == 0 && len(s.dropped) > 0 && s.changed[e.node] && e.node.Is(ir.Return, ir.Throw, ir.Continue, ir.Break, ir.Assert) && !has(s.newEvents, e.key) {
-			goals = append(goals, target{event: e.key, old: true, strength: moved, dullness: 2})
-		}
-	}
-	slices.SortStableFunc(goals, func(a, b target) int { return b.appeal() - a.appeal() })
-	return goals[:min(len(goals), 4)]
+	return 0
 }
 
 func (s *study) strengthOf(t *table, g target, e event) strength {
