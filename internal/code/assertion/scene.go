@@ -91,7 +91,7 @@ func scenesOf(test *ir.Node, around []*ir.Node) (scenes []Scene) {
 		s.Assertions, s.steps = nil, slices.Clip(s.steps)
 	}
 	for rest := test.Kid(1).Kids; len(rest) > 0; rest = rest[1:] {
-		if s.narrows(rest[0]) {
+		if s.narrows(rest[0]) && !s.isScoped(rest[0].Kid(2), rest[1:]) {
 			rest = slices.Concat(rest[:1], rest[0].Kid(2).Kids, rest[1:])
 			continue
 		}
@@ -120,13 +120,22 @@ func scenesOf(test *ir.Node, around []*ir.Node) (scenes []Scene) {
 // narrows reports whether a statement is an if whose condition the scene has asserted, as is
 // done to satisfy a type checker. What it holds is sure to run.
 func (s Scene) narrows(n *ir.Node) bool {
-	if !n.Is(ir.If) || n.Kid(0) != nil || !n.Kid(2).Is(ir.Block) || !onlyAsserts(n) || slices.ContainsFunc(n.Kid(2).Kids, func(inner *ir.Node) bool {
-		return slices.ContainsFunc(declared(inner), s.binds)
-	}) {
+	if !n.Is(ir.If) || n.Kid(0) != nil || !n.Kid(2).Is(ir.Block) || !onlyAsserts(n) {
 		return false
 	}
 	want := holds(n.Kid(1), true)
-	return want.Subject != nil && slices.ContainsFunc(s.Assertions, func(a Assertion) bool { return a.Subject.Sum == want.Subject.Sum && a.Outcome == want.Outcome })
+	isExact := want.Outcome != Returns && want.Outcome != Null && want.Outcome != NotNull // each of these stands for several values
+	return want.Subject != nil && isExact && slices.ContainsFunc(s.Assertions, func(a Assertion) bool {
+		return a.Subject.Sum == want.Subject.Sum && a.Outcome == want.Outcome && (want.Loosely || !a.Loosely)
+	})
+}
+
+// isScoped reports whether a block declares a name that means something else above or below it.
+func (s Scene) isScoped(block *ir.Node, below []*ir.Node) bool {
+	isUsedOutside := func(name string) bool {
+		return s.binds(name) || slices.ContainsFunc(below, func(n *ir.Node) bool { return walk.Mentions(n.Text, name) && ir.Bindings(n)[name] == 0 })
+	}
+	return slices.ContainsFunc(block.Kids, func(inner *ir.Node) bool { return slices.ContainsFunc(declared(inner), isUsedOutside) })
 }
 
 func (s Scene) contradicts(a Assertion) bool {

@@ -282,7 +282,7 @@ func (m *machine) mayBeText(v value) bool {
 // isNull compares a value with a null. If loose, any null equals any other.
 func (m *machine) isNull(v, with value, loose bool) bool {
 	v = m.settle(v, asNull)
-	if v.has(made) || v.kind == unread && v.has(constant) && v.in.literal != nil || m.failed(v) {
+	if v.has(made) || v.kind == unread && v.has(constant) && v.in.literal != nil || m.failed(v) || m.isConverted(v) {
 		return false
 	}
 	if v.in != nil {
@@ -376,4 +376,18 @@ func (m *machine) assumeOrder(n *ir.Node, a, b value) int {
 		m.doubt()
 	}
 	return int(m.read(inputValue(origin, label, 0), asOrder).num)
+}
+
+// isConverted reports whether a value comes of one of JavaScript's conversions, which give no null.
+func (m *machine) isConverted(v value) bool {
+	if v.in == nil || !m.dialect.script {
+		return false
+	}
+	callee, _, _ := strings.Cut(v.in.call, "(")
+	return Converts(callee) && !m.shadowed(callee)
+}
+
+// Converts reports whether a callee is one of JavaScript's conversions.
+func Converts(callee string) bool {
+	return Mentions("String Number Boolean BigInt parseInt parseFloat", callee)
 }

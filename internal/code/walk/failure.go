@@ -86,6 +86,9 @@ func (m *machine) catchesAll(name string) bool {
 }
 
 func (m *machine) throw(what *ir.Node) *exit {
+	if callee := what.Kid(0); what.Is(ir.Call) && callee.Is(ir.Member) && Mentions("with_traceback fillInStackTrace initCause", callee.Name) {
+		what = callee.Kid(0) // each gives its receiver back
+	}
 	if what == nil || what.Is(ir.Name) && m.caught != nil && m.variable(what.Name).origin() == m.caught.value.origin() {
 		if m.caught == nil {
 			return &exit{kind: ir.Throw, raises: "?"}

@@ -30,8 +30,8 @@ type Side struct {
 	Results []string
 	// Parameters are the names that the function's caller gives values to.
 	Parameters []string
-	// Returns is the function's declared result. Overridden is set if a finally or a deferred
-	// closure outside the code may put another in place of what the code returns.
+	// Returns is the function's declared result. Overridden is set if the caller may not get what the
+	// code returns: a finally or a deferred closure outside it has a say, or the function yields.
 	Returns    string
 	Overridden bool
 	// Unchecked is set if Java's compiler would let no checked exception out of the code.

@@ -220,6 +220,7 @@ func TestGrade(t *testing.T) {
 		{typed("0", "3"), quiz.Ambiguous, []string{"3", "0 1 2 3", "", "I do not really know"}},
 		{typed(`"a b"`, "None"), quiz.Correct, []string{`"a b", none`, "'a b' null", "“a b” nil"}},
 		{typed(`" a"`), quiz.Incorrect, []string{"a", `" A"`, `"a "`}},
+		{typed(`"a->b"`, `"c=>d"`), quiz.Correct, []string{`"a->b" -> "c=>d"`, "`'a->b'`, `'c=>d'`"}},
 		{typed("undefined"), quiz.Incorrect, []string{"null"}},
 		{typed(`["a", "b"]`), quiz.Correct, []string{"['a','b']", "[a b]"}},
 		{typed("Some(-2)"), quiz.Correct, []string{"some( -2 )"}},

@@ -124,4 +124,24 @@ func TestNothingIsClaimedOfACauseThatMayBeKeptInAnotherWay(t *testing.T) {
 		const function = "package p\nfunc f() error {\n\tout, err := save()\n\tif err != nil {\n\t\t%s\n\t}\n\treturn use(out)\n}\n"
 		assert.Empty(t, readChange(inputOf(t, "f.go", fmt.Sprintf(function, "return err"), fmt.Sprintf(function, body))).causes(), body)
 	}
+	assert.Empty(t, readChange(editOf(t, "f.go", ` package p
+ func f() (err error) {
+ 	defer func() { err = flatten(err) }()
+ 	if err := save(); err != nil {
+-		return err
++		return fmt.Errorf("saving: %w", err)
+ 	}
+ 	return nil
+ }
+`)).causes(), "a deferred closure has the last word")
+	assert.Empty(t, readChange(editOf(t, "f.py", ` class Failed(Exception):
+     def __init__(self, cause):
+         self.__cause__ = cause
+ def f():
+     try:
+         save()
+     except OSError as e:
+-        raise Failed(e)
++        raise Failed(e) from e
+`)).causes(), "the class links its cause itself")
 }

@@ -79,10 +79,9 @@ func meansAsMuch(a, b choice, among int) bool {
 	if a.owner.Is(ir.Assert) != b.owner.Is(ir.Assert) {
 		return false
 	} else if a.owner.Is(ir.Loop) && b.owner.Is(ir.Loop) {
-		return breaksIn(a.owner) == breaksIn(b.owner)
+		return exitsIn(a.owner) == exitsIn(b.owner)
 	}
 	was, is := a.owner.Kid(2), b.owner.Kid(2)
-	negates := func(a, b *ir.Node) bool { return a.Is(ir.Unary) && a.Name == "!" && a.Kid(0).Sum == b.Sum }
 	if !a.owner.Is(ir.If) || !b.owner.Is(ir.If) || !was.Is(ir.Block) || !is.Is(ir.Block) || was.Sum == is.Sum {
 		return true
 	}
@@ -90,9 +89,15 @@ func meansAsMuch(a, b choice, among int) bool {
 	return !negates(a.test, b.test) && !negates(b.test, a.test) && leaves(was) == leaves(is) && (among == 1 || slices.EqualFunc(was.Kids, is.Kids, func(x, y *ir.Node) bool { return likeness(x) == likeness(y) }))
 }
 
-func breaksIn(loop *ir.Node) (count int) {
+// negates reports whether a test is written as the opposite of another.
+func negates(a, b *ir.Node) bool {
+	opposite := map[string]string{"<": ">=", ">": "<=", "==": "!=", "===": "!=="}[a.Name]
+	return a.Is(ir.Unary) && a.Name == "!" && a.Kid(0).Sum == b.Sum || sameOperands(a, b) && b.Name == opposite
+}
+
+func exitsIn(loop *ir.Node) (count int) {
 	for n := range ir.Own(loop) {
-		if n.Is(ir.Break) {
+		if n.Is(ir.Break, ir.Return) {
 			count++
 		}
 	}

@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"fmt"
 	"maps"
 	"strings"
 	"testing"
@@ -180,6 +181,18 @@ func TestNoOutcomeIsTypedThatOnlyHasToBeCopiedOrRestsOnWhatIsNotShown(t *testing
 	} {
 		q, ok := exampleOf(t, "test_a.py", "+def test_a():\n"+body)
 		assert.False(t, ok && !strings.Contains(q.Prompt, "@app"), "%s: %s", name, q.Prompt)
+	}
+}
+
+func TestNoExampleComesOfABranchThatNeedNotRun(t *testing.T) {
+	const test = "+test('f', () => {\n+  const r = f('a b');\n+  %s\n+  if (%s) {\n+    expect(r.name).toBe('b-a');\n+  }\n+});\n"
+	_, ok := exampleOf(t, "f.test.js", fmt.Sprintf(test, "expect(r.ok).toBe(false);", "!r.ok"))
+	assert.True(t, ok, "this one is sure to")
+	for asserted, tested := range map[string]string{
+		"expect(r.kind).toBe(Kind.A);": "r.kind === Kind.B", "expect(r.v).toBeUndefined();": "r.v === null", "assert.ok(r.ok);": "r.ok === true",
+	} {
+		q, _ := exampleOf(t, "f.test.js", fmt.Sprintf(test, asserted, tested))
+		assert.NotContains(t, q.Prompt, "name", tested)
 	}
 }
 

@@ -50,6 +50,9 @@ func (s *study) isUnfair() bool {
 		ownOld, ownNew = nil, nil
 	}
 	rebinds := func(f walk.Fact) bool { return binds(old.Side, f.Label) && binds(now.Side, f.Label) }
+	if s.forestalls(s.added, s.dropped, s.before) || s.forestalls(s.dropped, s.added, s.after) {
+		return true
+	}
 	if old.renames(now) || now.renames(old) || slices.ContainsFunc(slices.Concat(ownOld, ownNew), rebinds) || slices.ContainsFunc(lost, s.namesWhatIsGone) && len(gained) > 0 {
 		return true
 	}

@@ -22,7 +22,7 @@ const chainWorth, maxChains = 56, 2
 type chain struct {
 	*change
 	node, scope *ir.Node
-	// sources leaves out a literal at the end, which always has one.
+	// sources leaves out a literal or a constant at the end, which is taken if none of them is.
 	sources []*ir.Node
 	// has says what a source does to be taken.
 	has string
@@ -49,14 +49,22 @@ func (c *change) findChains(n, scope *ir.Node, visit func(chain)) {
 		if !c.changed[kid] || kid == n.Condition() {
 			continue
 		} else if sources, has := c.sourcesOf(kid); len(sources) > 1 && !n.Is(ir.Unary) {
-			visit(chain{c, kid, scope, slices.DeleteFunc(sources, isWritten), has})
+			visit(chain{c, kid, scope, slices.DeleteFunc(sources, func(source *ir.Node) bool { return c.isFixed(source, kid.Name) }), has})
 		} else {
 			c.findChains(kid, scope, visit)
 		}
 	}
 }
 
-func isWritten(n *ir.Node) bool {
+// isFixed reports whether the code settles that an operand of a chain has a value, or has none.
+func (c *change) isFixed(n *ir.Node, operator string) bool {
+	switch callee := n.Kid(0); {
+	case n.Is(ir.Name):
+		return !ir.IsVariable(code.LastName(n.Name)) || c.now.constants[n.Name] != nil
+	case n.Is(ir.Call):
+		converts := walk.Converts(callee.Text) || walk.Evaluates(c.lang, callee.Text)
+		return c.now.unawaited[n] || converts && operator == "??" && !hasOptional(n) || c.lang == code.Rust && walk.Mentions("Some Ok Err", callee.Text)
+	}
 	return isLiteral(n) || n.Is(ir.List, ir.Record, ir.Template, ir.New, ir.Func)
 }
 
@@ -102,7 +110,7 @@ func (ch chain) isFit() bool {
 	}
 	all, _ := ch.sourcesOf(ch.node)
 	return len(ch.sources) >= minSources && len(ch.sources) <= maxSources && allDifferent(ch.names()) && ch.node.End-ch.node.Line < longRegion &&
-		(len(all) == len(ch.sources) || len(all) == len(ch.sources)+1 && isWritten(last))
+		(len(all) == len(ch.sources) || len(all) == len(ch.sources)+1 && ch.isFixed(last, ch.node.Name))
 }
 
 func unmarked(n *ir.Node) string {

@@ -42,6 +42,9 @@ func TestNotEveryRowOfOperatorsIsAskedForItsOrder(t *testing.T) {
 		"one source is in another":   {"", "x = a.b ?? a ?? c;"},
 		"one is in another by ?.":    {"", "x = e?.data?.text || e.data || e.text;"},
 		"a literal cuts it short":    {"", "x = a ?? 1 ?? b ?? c;"},
+		"a constant cuts it short":   {"", "x = a || LIMIT || b || c;"},
+		"a conversion is never null": {"", "x = String(a) ?? b ?? c;"},
+		"nor is a promise":           {"", "async function load() {}\nx = a ?? load() ?? c;"},
 		"it has two sources":         {"", "x = a ?? b ?? 1;"},
 		"only its owner was renamed": {"x = o.a ?? o.b ?? o.c;", "x = p.a ?? p.b ?? p.c;"},
 	} {

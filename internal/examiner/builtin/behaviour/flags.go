@@ -99,7 +99,7 @@ func (s *study) rehoused() (names []string) {
 				main = callOf(n)
 			}
 			if callee := n.Kid(0); s.isAction(n) && !isRoutine(callee) && (len(n.Kids) > 1 || n == main && !walk.IsNamedAsFlag(callee.Name)) {
-				if was := before[callee.Name]; len(was) == 1 && len(after[callee.Name]) == 1 && was[0].Kid(0).Kind == callee.Kind {
+				if was := before[callee.Name]; len(was) == 1 && len(after[callee.Name]) == 1 && s.callsAlike(was[0].Kid(0), callee) {
 					names = append(names, callee.Name)
 				}
 			}
@@ -107,6 +107,17 @@ func (s *study) rehoused() (names []string) {
 		})
 	}
 	return names[:min(len(names), 3)]
+}
+
+// callsAlike reports whether two callees of one name are likely to be one function, which
+// neither side reaches in another way.
+func (s *study) callsAlike(was, is *ir.Node) bool {
+	isAlone := func(side *walk.Side) bool {
+		uses := slices.DeleteFunc(slices.Collect(ir.Own(side.Code...)), func(n *ir.Node) bool { return !n.Is(is.Kind, ir.String) || n.Name != is.Name })
+		return len(uses) <= 1
+	}
+	isOther := was.Kid(0).Is(ir.Name) && is.Kid(0).Is(ir.Name) && was.Kid(0).Name != is.Kid(0).Name
+	return was.Kind == is.Kind && !isOther && isAlone(s.before) && isAlone(s.after)
 }
 
 // isRoutine recognises a constructor, and a built-in that only converts or arranges what it is given.

@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 	"github.com/git-sphinx/git-sphinx/quiz"
 )
 
@@ -89,9 +91,14 @@ func readWays(answer, last string, count int, lastIsNone bool) []string {
 	return ways
 }
 
+// textOrMark matches a text in quotes, and outside one an arrow or a backtick.
+var textOrMark = lazy.Regexp("\"[^\"]*\"|'[^']*'|→|[-=]>|`")
+
 // readValues splits an answer into values, keeping quotes and brackets whole.
 func readValues(answer string) []string {
-	answer = strings.NewReplacer("“", `"`, "”", `"`, "‘", "'", "’", "'", "`", " ", "→", ",", "->", ",", "=>", ",").Replace(answer)
+	answer = textOrMark().ReplaceAllStringFunc(strings.NewReplacer("“", `"`, "”", `"`, "‘", "'", "’", "'").Replace(answer), func(found string) string {
+		return cmp.Or(map[string]string{"`": " ", "→": ",", "->": ",", "=>": ","}[found], found)
+	})
 	answer = strings.TrimSuffix(strings.TrimSpace(answer), ".")
 	var values []string
 	var quote rune

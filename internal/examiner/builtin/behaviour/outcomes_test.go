@@ -1,6 +1,8 @@
 package behaviour
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -227,8 +229,63 @@ func TestNothingIsSaidToThrowOnlyNowThatMayHaveThrownBefore(t *testing.T) {
 	})
 }
 
+func TestNothingIsSaidToHaveRunPastAnOperationThatFails(t *testing.T) {
+	const python, script, java = "def f(n, m, t):\n%s    %s\n    send(m)\n", "function f(n, m) {\n%s  %s;\n  send(m);\n}\n", "class F { void f(int n, int m, Object o) {\n%s  %s;\n  send(m);\n} }\n"
+	var cases []forbidden
+	for _, c := range [][4]string{
+		{"f.py", python, "    if n == 0 or m < 1: return\n", "keep(divmod(7, n))"},
+		{"f.py", python, "    if n not in t or m < 1: return\n", "del t[n]"},
+		{"f.js", script, "  if (n < 0 || m < 1) throw new Error();\n", `keep("-".repeat(n))`},
+		{"f.js", script, "  if (typeof n !== 'function' || m < 1) return;\n", "n(m)"},
+		{"F.java", java, "  if (n < 0 || m < 1) return;\n", "buffer = new int[n]"},
+		{"F.java", java, "  if (!(o instanceof String) || m < 1) return;\n", "keep((String) o)"},
+	} {
+		edit := " " + strings.ReplaceAll(fmt.Sprintf(c[1], "+"+c[2], c[3]), "\n", "\n ")
+		cases = append(cases, forbidden{c[3], c[0], "\n" + strings.TrimSuffix(strings.Replace(edit, "\n +", "\n+", 1), " "), claimsAChange})
+	}
+	neverSays(t, cases)
+}
+
 func TestNoChangeIsMadeUpOfThingsThatOnlyLookAlike(t *testing.T) {
 	neverSays(t, []forbidden{
+		{"an exception with another traceback is the same one", "f.py", `
+ def f(row):
+     try:
+         save(row)
+     except OSError as e:
+         undo(row)
+-        raise
++        raise e.with_traceback(None)
+     except KeyError:
+         skip(row)
+`, claimsAChange},
+		{"a comparison is turned round to leave early", "f.go", `
+ package p
+
+ func f(a int) int {
+-	if a > 2 {
+-		return <-ready
+-	}
+-	return 0
++	if a <= 2 {
++		return 0
++	}
++	return <-ready
+ }
+`, claimsAChange},
+		{"two objects have a method of one name", "f.js", `
+ function f(n) {
+-  if (n > 2) cache.clear();
++  if (n <= 2) queue.clear();
+ }
+`, "is called"},
+		{"a function has become a generator", "f.py", `
+ def f(n):
++    if n > 3:
++        yield 3
+-    return n + 1
++    return n + 2
+`, "returns now"},
 		{"a function's constant is not its neighbour's", "f.go", `
  package p
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 	"github.com/git-sphinx/git-sphinx/internal/lazy"
@@ -69,6 +70,47 @@ func (s *study) mayThrowUnseen(side *walk.Side) (found bool) {
 		statement.Walk(visit)
 	}
 	return found
+}
+
+// isPicky matches the library's calls, not computed, that fail on some numbers or texts.
+var isPicky = lazy.Regexp(`^(divmod|range|math\.(sqrt|log\d*|factorial)|strconv\.(Atoi|Parse\w+)|[A-Z]\w+\.parse[A-Z]\w+|Array|ArrayList|StringBuilder)$|` +
+	`[.:](repeat|toFixed|toPrecision|sleep|try_from)$`)
+
+// forestalls reports whether some tests, unlike the others that they replace, read what a side gives
+// to an operation that fails on some values. A run would take that side to get past it.
+func (s *study) forestalls(tests, others []*ir.Node, side *walk.Side) bool {
+	readBy := func(tests []*ir.Node, part string) bool {
+		return slices.ContainsFunc(tests, func(test *ir.Node) bool { return walk.Mentions(test.Source(), part) })
+	}
+	isNewlyTested := func(part string) bool { return readBy(tests, part) && !readBy(others, part) }
+	for n := range ir.Own(side.Code...) {
+		if !s.changed[n] && (slices.ContainsFunc(s.pickyOperands(n), isNewlyTested) || n.Is(ir.Call) && isNewlyTested("typeof "+n.Kid(0).Text)) {
+			return true
+		}
+	}
+	for n := range ir.Own(tests...) {
+		if n.Is(ir.Is) && !readBy(others, n.Source()) && strings.Contains(strings.ReplaceAll(sourceOf(side), " ", ""), "("+n.Name+")"+n.Kid(0).Source()) {
+			return true // it is cast to that type
+		}
+	}
+	return false
+}
+
+// pickyOperands returns the variables and fields on whose values an operation may fail.
+func (s *study) pickyOperands(n *ir.Node) (operands []string) {
+	var given []*ir.Node
+	switch callee, isJava := n.Kid(0), s.lang == code.Java; {
+	case n.Is(ir.Call) && (isPicky().MatchString(callee.Text) || isJava && callee.Is(ir.Member) && callee.Name == "remove" && strings.Contains(s.scope.Text, callee.Kid(0).Source()+".size()")):
+		given = n.Kids[1:]
+	case n.Is(ir.New) && isPicky().MatchString(strings.Split(n.Name, "<")[0]), n.Is(ir.Record) && isJava, n.Is(ir.Effect) && n.Name == "delete" && s.lang == code.Python:
+		given = n.Kids
+	}
+	for part := range ir.Own(given...) {
+		if part.Is(ir.Name, ir.Member) {
+			operands = append(operands, part.Text)
+		}
+	}
+	return operands
 }
 
 // takesOverRejection reports whether the new side has an error of its own that the edit deleted

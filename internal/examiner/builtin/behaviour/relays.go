@@ -40,6 +40,9 @@ var (
 
 // relaysIn returns the relays of a Go or Python function, and of the closures in it.
 func (f *file) relaysIn(fn *ir.Node) (found []relay) {
+	if walk.Mentions(f.root.Text, "__cause__") || defersAssignment(fn) {
+		return nil // something besides the handler has a say in what is kept
+	}
 	fn.Walk(func(n *ir.Node) bool {
 		for i, kid := range n.Kids {
 			r, ok := relay{}, false
@@ -53,6 +56,21 @@ func (f *file) relaysIn(fn *ir.Node) (found []relay) {
 			}
 		}
 		return !n.Is(ir.Func) || n == fn || n.Name == ""
+	})
+	return found
+}
+
+// defersAssignment reports whether a Go function defers a closure that writes an error, or lends
+// one to a deferred call.
+func defersAssignment(fn *ir.Node) (found bool) {
+	fn.Walk(func(deferred *ir.Node) bool {
+		if deferred.Is(ir.Defer) {
+			deferred.Walk(func(n *ir.Node) bool {
+				found = found || (n.Is(ir.Assign) && !n.Declares() || n.Is(ir.Borrow)) && slices.ContainsFunc(ir.Names(n.Kid(0)), walk.IsError)
+				return !found
+			})
+		}
+		return !found
 	})
 	return found
 }

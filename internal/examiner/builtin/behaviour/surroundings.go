@@ -15,6 +15,7 @@ func surround(lang code.Language, s *walk.Side, fn *ir.Node) {
 	lines, defers := sourceOf(s), slices.ContainsFunc(s.Code, func(n *ir.Node) bool { return n.Has(ir.Defer) })
 	head, _, _ := strings.Cut(fn.Text, "{")
 	s.IsPlain = fn.Type == "" && fn.Name != "constructor" && !walk.Mentions(firstLine(fn.Text), "async") && !strings.Contains(head, "*") && !walk.Mentions(fn.Text, "yield")
+	s.Overridden = (lang == code.Python || lang.IsScript()) && yields(fn)
 	s.Unchecked = lang == code.Java && !walk.Mentions(head, "throws")
 	for n := range ir.Own(fn.Kid(1)) {
 		switch isApart := n.Line < first || n.End > last; {
@@ -28,6 +29,13 @@ func surround(lang code.Language, s *walk.Side, fn *ir.Node) {
 			s.Declared = declaredAbove(s, n, fn)
 		}
 	}
+}
+
+// yields reports whether a function is a generator, whose caller never gets what it returns.
+func yields(fn *ir.Node) bool {
+	return slices.ContainsFunc(slices.Collect(ir.Own(fn.Kid(1))), func(n *ir.Node) bool {
+		return strings.HasPrefix(n.Text, "yield") && walk.Mentions(n.Text[:min(len(n.Text), 6)], "yield")
+	})
 }
 
 // sharedBy returns the variables that both a side and a named closure write.
