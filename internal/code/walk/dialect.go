@@ -101,7 +101,7 @@ func goDialect() *dialect {
 			strings.Cut=cut strings.CutPrefix=cutPrefix strings.CutSuffix=cutSuffix
 			strings.ContainsAny=hasAny strings.LastIndex=lastIndexText strings.Count=countText
 			unicode.IsDigit=isDigit unicode.IsLetter=isLetter unicode.IsSpace=isSpace unicode.IsUpper=isUpper unicode.IsLower=isLower
-			strings.ReplaceAll=replaceAll strings.Join=join strings.IndexByte=indexText strings.IndexRune=indexText slices.Contains=contains
+			strings.ReplaceAll=replaceAll strings.Join=join strings.LastIndexByte=lastIndexText strings.IndexByte=indexText strings.IndexRune=indexText slices.Contains=contains
 			fmt.Sprintf=sprintf errors.New=newError fmt.Errorf=newError errors.Is=isError errors.As=isError
 			os.IsNotExist=isError os.IsExist=isError os.IsPermission=isError`),
 		constants: pairs(goStatuses + ` math.MaxInt8=127 math.MaxUint8=255 math.MaxInt16=32767 math.MaxUint16=65535

@@ -106,6 +106,8 @@ func (m *machine) applyNow(n *ir.Node, op string, args []value) (value, bool) {
 	switch {
 	case (op == "index" || op == "lastIndex") && len(args) == 2 && m.holdsText(first, args[1]):
 		return m.applyText(n, textOperations()[op+"Text"], args)
+	case op == "index" && len(args) == 3 && m.holdsText(first, args[1]):
+		return m.applyText(n, m.searchingFrom(args[2]), args[:2])
 	case op == "substring" && m.isText(m.peek(first)) && len(args) > 1 && len(args) <= 3:
 		return m.mildly(func() value { return m.substring(n, first, args[1:], n.Kid(0).Name == "slice") }), true
 	case op == "charAt" && m.isText(m.peek(first)) && len(args) == 2:

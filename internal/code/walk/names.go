@@ -91,6 +91,9 @@ func usualNumbers(label string, edges []value) []float64 {
 	if !isStatus || len(edges) == 0 || slices.ContainsFunc(edges, func(v value) bool { return v.num < 99 || v.num > 600 }) {
 		return nil
 	}
+	if strings.Contains(strings.ToLower(label), "err") {
+		return []float64{403, 404, 503, 429}
+	}
 	return []float64{200, 404, 503, 302}
 }
 

@@ -114,7 +114,7 @@ var textOperations = sync.OnceValue(func() map[string]textOperation {
 		"allAlphanumeric": all("isAlphanumeric", "a1", "a_1", "a b"),
 		"isBlank":         {arity: 1, use: asPadded | asEmptiness, compute: func(s []string) value { return truth(strings.TrimSpace(s[0]) == "") }},
 		"equalFold": {
-			arity: 2, use: asCased, samples: func(arg, _ string) []string { return []string{arg} },
+			arity: 2, use: asCased, samples: func(arg, _ string) []string { return []string{strings.ToUpper(arg)} },
 			compute: func(s []string) value { return truth(strings.EqualFold(s[0], s[1])) },
 		},
 		"split":        {arity: 2, separates: true, samples: separated, compute: split},
@@ -175,6 +175,21 @@ func (m *machine) textVariant(n *ir.Node, op string, args []value) (string, []va
 		return op + "Once", args[:2]
 	}
 	return op, args
+}
+
+// searchingFrom looks for a part of a text from a position on. Languages differ on a position
+// that lies outside the text.
+func (m *machine) searchingFrom(position value) textOperation {
+	return textOperation{arity: 2, samples: separated, compute: func(s []string) value {
+		from := m.whole(position)
+		if from < 0 || from > len(s[0]) {
+			m.doubt()
+		}
+		if at := strings.Index(s[0][from:], s[1]); at >= 0 {
+			return index(from + at)
+		}
+		return index(-1)
+	}}
 }
 
 // hasAffix evaluates Python's startswith or endswith for a tuple of choices.

@@ -362,3 +362,33 @@ func TestABranchThatCannotBearOnTheAnswerNeedsNoPremise(t *testing.T) {
  }
 `, `(?s)Min.*for when .high`}})
 }
+
+func TestNoPremiseIsGivenThatNoAnswerNeeds(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"a text that only goes into an argument", "f.py", `
+ def is_address(host):
+     try:
+         Address(host.split("/")[0])
+-    except:
++    except Exception:
+         return False
+     return True
+`, "`host` ="},
+	})
+}
+
+func TestASearchFromAPositionIsWorkedOut(t *testing.T) {
+	found := Candidates(editOf(t, "f.js", `+function isLast(text, at) {
++  if (text.indexOf(";", at) === -1) return true;
++  return false;
++}
+`))
+	require.NotEmpty(t, found)
+	q, _ := found[0].Make(1)
+	assert.Regexp(t, `text.? = "[^"]*;`, render(q))
+	assert.NotRegexp(t, `indexOf.* = `, saying(q))
+}
+
+func TestABytesPatternIsTriedOnBytes(t *testing.T) {
+	asks(t, "f.py", "\n+NAME = re.compile(rb\"^[a-z]+:\\d{2,3}$\")\n", `] b"`)
+}

@@ -170,7 +170,7 @@ func (e patternEdit) ask(rng *rand.Rand, p textPool) (quiz.Question, bool) {
 			q.Cites = append(q.Cites, e.change.cite([]*ir.Node{e.before.node}, true))
 		}
 		for _, text := range h.options {
-			q.Choices = append(q.Choices, inQuotes(text))
+			q.Choices = append(q.Choices, e.after.spell(text))
 		}
 		if strings.Contains(strings.Join(h.options, ""), `\`) {
 			q.Prompt += " A backslash in a case is just a backslash."
@@ -218,7 +218,7 @@ func (e patternEdit) explain(p textPool, options []string) string {
 	for _, option := range options {
 		for i, texts := range [][]string{p.gained, p.lost, p.matched, p.rejected} {
 			if slices.Contains(texts, option) {
-				text += "\n  " + inQuotes(option) + " " + results[i]
+				text += "\n  " + e.after.spell(option) + " " + results[i]
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/pattern"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // maxPatternSites bounds the patterns that are read on each side of an edit.
@@ -24,6 +25,16 @@ type patternSite struct {
 	// how holds if it is settled. Otherwise the code may search or match whole.
 	how     pattern.Anchoring
 	settled bool
+}
+
+var bytesLiteral = lazy.Regexp(`^[\w.]*\(?\s*(?i:rb|br?)["']`)
+
+// spell writes a text as a literal of the type that a pattern can be applied to.
+func (s *patternSite) spell(text string) string {
+	if bytesLiteral().MatchString(s.node.Text) {
+		return "b" + inQuotes(text)
+	}
+	return inQuotes(text)
 }
 
 // A patternSearch gathers the patterns among the changed nodes of one side.

@@ -104,6 +104,12 @@ var traits = []struct {
 	{"a list is made up", -10, is(func(v *view) bool {
 		return v.states(func(f walk.Fact) bool { return isOfItem(f) && !f.IsOfRound() || f.IsRoundCount() })
 	})},
+	{"only the first of its items is looked at", -12, is(func(v *view) bool {
+		return v.statesInAnyCase(isOfItem) && !v.statesInAnyCase(func(f walk.Fact) bool { return f.Item > 1 })
+	})},
+	{"its function is boilerplate", -30, is(func(v *view) bool {
+		return walk.Mentions("equals hashCode __eq__ __ne__ __hash__", v.function) && !v.differs
+	})},
 	{"it asks what does not happen", -10, is(func(v *view) bool { return v.inverted })},
 	{"four lines too many to fit beside it", -2, func(v *view) int { return max(0, v.lines()-shortRegion) / 4 }},
 }
@@ -120,7 +126,7 @@ func is(holds func(*view) bool) func(*view) int {
 // draft starts a question of a kind, and rates it. It returns nil if its premises
 // are too many to state, or at odds with the lines above.
 func (s *study) draft(kind string, sk sketch) *draft {
-	if _, whole := walk.Merge(sk.premises.facts); !whole || sk.premises.count() > maxPremises {
+	if _, whole := walk.Merge(sk.premises.facts); !whole || !s.hasRoomFor(sk) {
 		return nil
 	}
 	d, v := &draft{kind: kind, worth: baseWorth[sk.style] - sk.dullness, sketch: sk}, s.view(sk)
@@ -131,6 +137,13 @@ func (s *study) draft(kind string, sk sketch) *draft {
 		d.worth += t.points * t.count(v)
 	}
 	return d
+}
+
+// hasRoomFor reports whether a sketch's premises fit. Above a list of choices, a second general
+// assumption takes the place of one.
+func (s *study) hasRoomFor(sk sketch) bool {
+	count, hasChoices := sk.premises.count(), sk.style == selectCases || sk.style == selectEvents
+	return count < maxPremises || count == maxPremises && (!hasChoices || !s.makesCalls() || !s.rewritesInput())
 }
 
 func (s *study) view(sk sketch) *view {

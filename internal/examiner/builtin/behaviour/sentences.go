@@ -50,6 +50,9 @@ func (s *study) wordingOf(event string) wording {
 
 // name writes a statement as code, with its line if it looks like another.
 func (s *study) name(statement string) string {
+	if assertion, fails := strings.CutSuffix(statement, " fails"); fails {
+		return quote(walk.Shorten(assertion, codeWidth)) + " fails"
+	}
 	name := quote(walk.Shorten(statement, codeWidth))
 	if line := s.lineOf(statement); line > 0 && s.hasLookalike(statement) {
 		return fmt.Sprint(name, " on line ", line)

@@ -35,13 +35,12 @@ func (s *study) stage(t *table, g target, rows []*row) *staging {
 			assumed.add(t.columns, one.old)
 		}
 	}
-	st := &staging{premises: &premises{notes: assumed.notes}, rows: rows}
-	for _, r := range rows {
-		replay, ok := s.replay(t, assumed, r)
-		if st.replays = append(st.replays, replay); !ok {
-			return nil
-		}
+	st := s.replayAll(t, assumed, rows)
+	if st == nil {
+		return nil
 	}
+	st = s.pare(t, assumed, st)
+	rows = st.rows
 	if failure := rows[0].world.Failure; !slices.ContainsFunc(rows, func(r *row) bool { return r.world.Failure != failure }) {
 		st.failure = failure
 	}
@@ -58,6 +57,18 @@ func (s *study) stage(t *table, g target, rows []*row) *staging {
 	}
 	if !allDifferent(st.texts) || !st.fits() {
 		return nil
+	}
+	return st
+}
+
+// replayAll starts the staging of some cases, or returns nil if one does not run on what would be said.
+func (s *study) replayAll(t *table, assumed *premises, rows []*row) *staging {
+	st := &staging{premises: &premises{notes: assumed.notes}, rows: rows}
+	for _, r := range rows {
+		replay, ok := s.replay(t, assumed, r)
+		if st.replays = append(st.replays, replay); !ok {
+			return nil
+		}
 	}
 	return st
 }

@@ -152,6 +152,9 @@ func (s *study) askFor(one run, probe walk.Probe) *draft {
 	} else if !compared && s.stepsTo(one, probe) > 1 {
 		sk.dullness = -20 // the order of the steps is what a reader gets wrong
 	}
+	if value := one.now.Value; len(value) > len(`""`) && !plainWord().MatchString(value) {
+		sk.dullness += 4 // a text of nothing but separators looks like no real one
+	}
 	d := s.draft(Trace, sk)
 	if d == nil {
 		return nil
