@@ -337,7 +337,7 @@ func sortedAnswer(ask string, labels []string, observers []observer) string {
 		did, does, way := holds(old, ask), holds(now, ask), ""
 		for i, label := range labels {
 			fits, isWhen := map[string]bool{"before and now": did && does, "only before": did && !does, "only now": does && !did, "neither": !did && !does, noMark: way == ""}[label]
-			if fits || !isWhen && ran(now, strings.Trim(label, "`")) {
+			if fits || !isWhen && ran(now, strings.ReplaceAll(label, "`", "")) {
 				way += letter(i)
 			}
 		}

@@ -190,7 +190,7 @@ func (e *realEngine) compareKey(rng *rand.Rand, before, after randomPattern) boo
 	}
 	var was, is []func() string
 	for _, choice := range q.Choices {
-		text := choice[1 : len(choice)-1]
+		text := strings.TrimPrefix(choice[:len(choice)-1], "b")[1:]
 		was, is = append(was, e.plan(before, text)), append(is, e.plan(after, text))
 	}
 	for _, how := range e.anchoringsOf(q, before, after) {
