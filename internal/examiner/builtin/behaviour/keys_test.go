@@ -226,7 +226,7 @@ func ran(log []string, what string) bool {
 		return slices.Contains(log, "crash")
 	case cut:
 		return slices.ContainsFunc(log, func(e string) bool {
-			return strings.HasPrefix(e, head) && (strings.HasSuffix(e, tail) || strings.Trim(tail, `)]}"'`) == "")
+			return strings.HasPrefix(e, head) && strings.HasSuffix(e, strings.TrimLeft(tail, `)]}"'`))
 		})
 	}
 	return slices.Contains(log, what) || slices.Contains(log, "call "+what)
