@@ -219,8 +219,8 @@ func Evaluates(lang code.Language, callee string) bool {
 
 // IsOpaque reports whether a call of this name is sure to be assumed, and to return.
 func IsOpaque(lang code.Language, callee string) bool {
-	name := code.LastName(callee)
-	return !Evaluates(lang, callee) && !Stops(lang, callee) && !Mentions(dialects()[lang].searches, name) && (lang != code.Rust || !takesClosure(name))
+	name, converts := code.LastName(callee), lang == code.Go && parseType(callee).kind != spoilt
+	return !converts && !Evaluates(lang, callee) && !Stops(lang, callee) && !Mentions(dialects()[lang].searches, name) && (lang != code.Rust || !takesClosure(name))
 }
 
 // IsPredicate reports whether a node is a call of the library that answers yes or no.

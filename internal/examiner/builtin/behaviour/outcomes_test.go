@@ -279,6 +279,16 @@ func TestNoChangeIsMadeUpOfThingsThatOnlyLookAlike(t *testing.T) {
 +  if (n <= 2) queue.clear();
  }
 `, "is called"},
+		{"a conversion is no call", "f.go", `
+ package p
+
+ func f(a int8, late bool) {
+-	limit = int(a)
++	if late {
++		limit = int(a + 1)
++	}
+ }
+`, "is called"},
 		{"a function has become a generator", "f.py", `
  def f(n):
 +    if n > 3:

@@ -217,7 +217,9 @@ func setInput(in map[string]string, subject, value string) bool {
 		}
 	case "falsy", "falsy but not None", "falsy but not nullish":
 		in[name] = map[string]string{"flag": "false", "strict": "false", "ready": "false", "p": "0", "a": "0"}[name]
-		delete(in, "exact "+name)
+		if delete(in, "exact "+name); name == "xs" && value == "falsy" {
+			in["exact xs"] = "null" // JavaScript's empty list is truthy
+		}
 	default:
 		if text, err := strconv.Unquote(value); err == nil {
 			in[name] = text
