@@ -68,8 +68,8 @@ func (s *study) askBothWays(t *table, rows []*row) *draft {
 		}
 	}
 	same := func(i, j int) bool { return cases[i].way == cases[j].way }
-	if same(0, 2) == same(1, 3) && same(0, 1) == same(2, 3) {
-		return nil
+	if same(0, 2) == same(1, 3) && same(0, 1) == same(2, 3) || slices.ContainsFunc(j.marks, func(e event) bool { return s.hasLookalike(e.key) }) {
+		return nil // a line's number would name a statement on one side only
 	}
 	o.style, o.goal = sortBothWays, g
 	return s.listCases(o, st, cases)

@@ -50,7 +50,7 @@ func (s *study) isUnfair() bool {
 		ownOld, ownNew = nil, nil
 	}
 	rebinds := func(f walk.Fact) bool { return binds(old.Side, f.Label) && binds(now.Side, f.Label) }
-	if s.forestalls(s.added, s.dropped, s.before) || s.forestalls(s.dropped, s.added, s.after) {
+	if s.forestalls(s.added, s.dropped, s.before) || s.forestalls(s.dropped, s.added, s.after) || s.assumesWork(ownNew, s.before) || s.assumesWork(ownOld, s.after) {
 		return true
 	}
 	if old.renames(now) || now.renames(old) || slices.ContainsFunc(slices.Concat(ownOld, ownNew), rebinds) || slices.ContainsFunc(lost, s.namesWhatIsGone) && len(gained) > 0 {
@@ -113,6 +113,15 @@ func (f footprint) hides(own []walk.Fact, other footprint) bool {
 		}
 	}
 	return false
+}
+
+// assumesWork reports whether one side is given a text or a number by a call of its own, where
+// the other had the library work one out.
+func (c *change) assumesWork(own []walk.Fact, other *walk.Side) bool {
+	return slices.ContainsFunc(own, func(f walk.Fact) bool { return f.IsScalar() && strings.Contains(f.Label, "(") }) &&
+		slices.ContainsFunc(slices.Collect(ir.Own(other.Code...)), func(n *ir.Node) bool {
+			return n.Is(ir.Assign) && c.changed[n] && n.Kid(1).Is(ir.Call) && c.changed[n.Kid(1)] && walk.WorksOut(c.lang, n.Kid(1).Kid(0).Text)
+		})
 }
 
 // movesAssignment reports whether one side assigns what the other takes as an input, while the

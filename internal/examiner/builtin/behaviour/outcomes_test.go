@@ -279,6 +279,20 @@ func TestNoChangeIsMadeUpOfThingsThatOnlyLookAlike(t *testing.T) {
 +  if (n <= 2) queue.clear();
  }
 `, "is called"},
+		{"a helper does what the library did", "f.go", `
+ package p
+
+ func redirect(p string) {
+ 	if prefix := header(); prefix != "." {
+-		prefix = strings.ReplaceAll(prefix, "//", "/")
++		prefix = squeeze(prefix, '/')
+ 		p = prefix + "/" + p
+ 	}
+ 	if len(p) > 3 {
+ 		send(p)
+ 	}
+ }
+`, claimsAChange},
 		{"a conversion is no call", "f.go", `
  package p
 
@@ -397,6 +411,17 @@ func TestASearchFromAPositionIsWorkedOut(t *testing.T) {
 	q, _ := found[0].Make(1)
 	assert.Regexp(t, `text.? = "[^"]*;`, render(q))
 	assert.NotRegexp(t, `indexOf.* = `, saying(q))
+}
+
+func TestNoLineNumberIsToNameAStatementOfBothSides(t *testing.T) {
+	neverSays(t, []forbidden{{"two returns start alike", "f.js", `
+ function record(key, value) {
++  if (!value) {
++    return new Record({ type: "record", strict: true, open: false, key: text(), value: key });
++  }
+   return new Record({ type: "record", strict: true, open: false, key, value });
+ }
+`, `(?s)before the edit: .* on line`}})
 }
 
 func TestABytesPatternIsTriedOnBytes(t *testing.T) {
