@@ -14,32 +14,6 @@ import (
 // a helper, a value gets another name. This file tells when a difference could be
 // made up by the premises, so that no question claims one.
 
-// A footprint is what one side read and tested, in any run.
-type footprint struct {
-	*walk.Side
-	facts map[string]walk.Fact
-	tests map[uint64]*ir.Node
-	text  string
-}
-
-func (s *study) footprint(side *walk.Side, trace func(run) *walk.Trace) footprint {
-	f := footprint{Side: side, facts: map[string]walk.Fact{}, tests: map[uint64]*ir.Node{}}
-	for _, n := range side.Code {
-		f.text += strings.NewReplacer("?.[", "[", "?.", ".", " not in ", " in ").Replace(n.Source()) + "\n"
-	}
-	for _, one := range s.runs {
-		if t := trace(one); t != nil {
-			for _, fact := range t.Facts {
-				f.facts[fact.Label] = fact
-			}
-			for _, d := range t.Decisions {
-				f.tests[d.Test.Sum] = d.Test
-			}
-		}
-	}
-	return f
-}
-
 // isUnfair reports whether the sides could differ without the program doing so.
 func (s *study) isUnfair() bool {
 	old := s.footprint(s.before, func(one run) *walk.Trace { return one.old })
@@ -98,23 +72,6 @@ func (s *study) assumesTheDifference(one run) bool {
 		slices.ContainsFunc(slices.Concat(ownOld, ownNew), func(f walk.Fact) bool { return f.Guessed })
 }
 
-// hides reports whether a side gets a text or a number from a call of its own, which may
-// follow from one that the other side reads: the call is given it, or this side only passes it on.
-func (f footprint) hides(own []walk.Fact, other footprint) bool {
-	for _, result := range own {
-		_, arguments, isCall := strings.Cut(result.Label, "(")
-		for label, source := range other.facts {
-			_, isRead := f.facts[label]
-			subject, _, isTest := strings.Cut(label, " == ")
-			if result.IsScalar() && isCall && source.Varies() && (walk.Mentions(arguments, label) || !isRead && walk.Mentions(f.text, label)) ||
-				result.Varies() && isTest && !isRead && walk.Mentions(arguments, subject) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // assumesWork reports whether one side is given a text or a number by a call of its own, where
 // the other had the library work one out.
 func (c *change) assumesWork(own []walk.Fact, other *walk.Side) bool {
@@ -142,16 +99,6 @@ func (c *change) movesAssignment(side *walk.Side, other footprint, othersScope *
 	})
 }
 
-// declaresAny reports whether a side declares a variable that the other takes as an input.
-func (f footprint) declaresAny(theirs []walk.Fact) bool {
-	for n := range ir.Own(f.Code...) {
-		if n.Declares() && slices.ContainsFunc(theirs, func(own walk.Fact) bool { return own.IsOfVariable() && slices.Contains(ir.Names(n.Kid(0)), own.Label) }) {
-			return true
-		}
-	}
-	return false
-}
-
 // extracts reports whether an input of the new side is a variable that the edit works out
 // elsewhere, from something that only the old side names.
 func (r *region) extracts(own []walk.Fact, now footprint) bool {
@@ -168,38 +115,6 @@ func (r *region) extracts(own []walk.Fact, now footprint) bool {
 	return false
 }
 
-// propagations counts the uses of Rust's ?, each of which is a test that nobody wrote.
-func (f footprint) propagations() (count int) {
-	for n := range ir.Own(f.Code...) {
-		if n.Is(ir.Propagate) {
-			count++
-		}
-	}
-	return count
-}
-
-// renames reports whether a side has an input of its own that goes by the name of one of the
-// other's in the end, as size and this.size() do.
-func (f footprint) renames(other footprint) bool {
-	alone := func(f, other footprint) (names []string) {
-		for label := range f.facts {
-			if _, shared := other.facts[label]; !shared {
-				names = append(names, strings.TrimSuffix(label, "()"))
-			}
-		}
-		return names
-	}
-	theirs := alone(other, f)
-	for label := range f.facts {
-		if _, both := other.facts[label]; !both && other.facts[strings.TrimSuffix(label, "()")].Label != "" {
-			return true
-		}
-	}
-	return slices.ContainsFunc(alone(f, other), func(a string) bool {
-		return slices.ContainsFunc(theirs, func(b string) bool { return strings.HasSuffix("."+a, "."+b) || strings.HasSuffix(b, "."+a) })
-	})
-}
-
 // namesWhatIsGone reports whether an old test has a constant of which the file now has no
 // word. Its place may have been taken by the same one under another name.
 func (c *change) namesWhatIsGone(test *ir.Node) bool {
@@ -208,43 +123,6 @@ func (c *change) namesWhatIsGone(test *ir.Node) bool {
 		if n.Is(ir.Call) {
 			callee = n.Kid(0)
 		} else if n != callee && n.Is(ir.Name, ir.Member) && !ir.IsVariable(n.Name) && !walk.Mentions(c.now.root.Text, n.Name) {
-			return true
-		}
-	}
-	return false
-}
-
-// tradesTests reports whether the tests that one side of a window has to itself may be
-// made elsewhere on the other: on the way to the window, or in a call that is new.
-func (c *change) tradesTests(old, now place, both cell) bool {
-	was, is := old.conditionsAt(both.old[0]), now.conditionsAt(both.now[0])
-	before, after := testsIn(both.old), testsIn(both.now)
-	lost, gained := surplus(before, after), surplus(after, before)
-	return len(gained) > 0 && len(surplus(was, is)) > 0 || len(lost) > 0 && len(surplus(is, was)) > 0 ||
-		len(lost) > len(gained) && len(now.funcs) > 0 && len(old.funcs) > 0 && c.callsAnew(old.funcs[len(old.funcs)-1], now.funcs[len(now.funcs)-1])
-}
-
-func testsIn(statements []*ir.Node) (tests []*ir.Node) {
-	for n := range ir.Own(statements...) {
-		if test := n.Condition(); test != nil && !passesErrorOn(n) {
-			tests = append(tests, test)
-		}
-	}
-	return tests
-}
-
-// surplus returns the nodes of a list that another has no equal of.
-func surplus(nodes, others []*ir.Node) []*ir.Node {
-	return slices.DeleteFunc(slices.Clone(nodes), func(n *ir.Node) bool {
-		return n == nil || slices.ContainsFunc(others, func(other *ir.Node) bool { return other != nil && other.Sum == n.Sum })
-	})
-}
-
-// callsAnew reports whether a function now has a statement that calls something of which
-// it had no word.
-func (c *change) callsAnew(was, is *ir.Node) bool {
-	for n := range ir.Own(is.Kid(1)) {
-		if call := callOf(n); call != nil && c.changed[call] && !walk.Mentions(was.Text, call.Kid(0).Name) && !walk.Evaluates(c.lang, call.Kid(0).Text) {
 			return true
 		}
 	}
@@ -260,136 +138,6 @@ func (r *region) isIndirect(f walk.Fact) bool {
 // standsIn reports whether an input could be another name for a test or a literal.
 func standsIn(f walk.Fact) bool {
 	return f.Constant || strings.HasSuffix(f.Label, ")") && !f.Varies()
-}
-
-// inputsNotIn returns the inputs that the other side has no word of, or sets itself.
-func (f footprint) inputsNotIn(other footprint) (own []walk.Fact) {
-	for label, fact := range f.facts {
-		isStrange := func(name string) bool {
-			for _, mark := range []string{"⟨", "…", " ⋚", " from "} {
-				name, _, _ = strings.Cut(name, mark)
-			}
-			name = strings.TrimLeft(name, "= ")
-			return binds(other.Side, name) || !walk.Mentions(other.text, strings.TrimSuffix(name, "("))
-		}
-		if subject, _, isTypeTest := strings.Cut(label, " instanceof "); isTypeTest && other.testsForNull(subject) {
-			continue // a null is of no type, which ties the two tests together
-		}
-		operands := strings.Split(label, " ==")
-		if len(operands) > 1 && !strings.Contains(operands[1], "(") {
-			operands = operands[:1] // another plain value to compare with is a real change
-		}
-		if _, shared := other.facts[label]; !shared && slices.ContainsFunc(operands, isStrange) {
-			own = append(own, fact)
-		}
-	}
-	return own
-}
-
-// testsForNull reports whether a side asks of an input whether it is null, and not for its type.
-func (f footprint) testsForNull(label string) bool {
-	fact, isRead := f.facts[label]
-	return isRead && fact.MayBeNull() && !strings.Contains(f.text, label+" instanceof ")
-}
-
-// testsOnlyIn returns the tests that a side has more often than the other.
-func testsOnlyIn(f, other footprint) []*ir.Node {
-	surplus := map[uint64]int{}
-	for n := range ir.Own(f.Code...) {
-		surplus[n.Sum]++
-	}
-	for n := range ir.Own(other.Code...) {
-		surplus[n.Sum]--
-	}
-	return slices.DeleteFunc(slices.Collect(maps.Values(f.tests)), func(test *ir.Node) bool { return surplus[test.Sum] <= 0 })
-}
-
-// delegates reports whether a side has a call of its own that may do what the other
-// spells out: its further tests, or a store to a field.
-func (s *study) delegates(spelt, calling footprint, hasMoreTests bool) bool {
-	stores := false
-	for n := range ir.Own(spelt.Code...) {
-		stores = stores || n.Is(ir.Assign) && n.Kid(0).Is(ir.Member) && s.changed[n] && !strings.Contains(calling.text, n.Kid(0).Source()+" =")
-	}
-	for n := range ir.Own(calling.Code...) {
-		if call := callOf(n); call != nil && (stores || hasMoreTests) && s.changed[call] && (!walk.Mentions(spelt.text, call.Kid(0).Name) || s.edits(call.Kid(0).Name)) &&
-			!walk.Evaluates(s.lang, call.Kid(0).Text) && !walk.Stops(s.lang, call.Kid(0).Text) {
-			return true
-		}
-	}
-	return false
-}
-
-// isDelegated reports whether a statement also stands in a function that the edit wrote, and
-// now calls. To say that it no longer runs would be true of the cited lines alone.
-func (r *region) isDelegated(e event) (found bool) {
-	if r.before == nil || walk.MainCall(e.node) == nil && !e.node.Kid(0).Is(ir.Call) {
-		return false
-	}
-	for n := range ir.Own(r.after.Code...) {
-		if name := n.Kid(0); n.Is(ir.Call) && r.changed[n] && r.edits(name.Name) && !walk.Mentions(sourceOf(r.before), name.Name) {
-			r.now.root.Walk(func(fn *ir.Node) bool {
-				found = found || fn.Is(ir.Func) && fn.Name == name.Name && fn != r.scope && strings.Contains(fn.Source(), e.key)
-				return !found && (fn == r.now.root || r.changed[fn])
-			})
-		}
-	}
-	return found
-}
-
-// callOf returns the call that a statement makes, stores or returns the result of.
-func callOf(n *ir.Node) *ir.Node {
-	switch {
-	case n.Whole == "":
-		return nil
-	case n.Is(ir.Return) && n.Kid(0) != nil:
-		return walk.MainCall(n.Kid(0))
-	}
-	return walk.MainCall(n)
-}
-
-// movedAway reports whether the edit wrote a test like this one elsewhere in the file.
-func (r *region) movedAway(test *ir.Node) bool {
-	return len(test.Kids) > 0 && slices.ContainsFunc(r.now.written(r.changed)[skeleton(test)], func(n *ir.Node) bool {
-		return !slices.ContainsFunc(r.after.Code, func(s *ir.Node) bool { return s.Line <= n.End && n.Line <= s.End })
-	})
-}
-
-// wasElsewhere reports whether the edit deleted a test like this one, if not here.
-func (r *region) wasElsewhere(test *ir.Node) bool {
-	return len(test.Kids) > 0 && len(r.old.written(r.changed)[skeleton(test)]) > 0
-}
-
-// written returns the changed expressions of a file by their skeletons.
-func (f *file) written(changed map[*ir.Node]bool) map[uint64][]*ir.Node {
-	if f.skeletons == nil {
-		f.skeletons = map[uint64][]*ir.Node{}
-		f.root.Walk(func(n *ir.Node) bool {
-			if changed[n] && n.Whole == "" && (n.IsTest() || n.Is(ir.Call, ir.Member)) {
-				f.skeletons[skeleton(n)] = append(f.skeletons[skeleton(n)], n)
-			}
-			return true
-		})
-	}
-	return f.skeletons
-}
-
-// skeleton is equal for expressions that differ only in whose fields they read,
-// in the arguments of calls, and in whether an equality is negated.
-func skeleton(n *ir.Node) uint64 {
-	if n == nil {
-		return 0
-	} else if n.Is(ir.Call) && !n.Kid(1).Is(ir.String) {
-		return skeleton(n.Kid(0)) + 1
-	}
-	var sum uint64
-	for _, b := range []byte(strings.Replace(strings.Replace(n.Name, "!=", "==", 1), "is not", "is", 1)) {
-		sum = sum*131 + uint64(b)
-	}
-	for i := 0; i < len(n.Kids) && !n.Is(ir.Member); i++ {
-		sum = sum*1099511628211 + skeleton(n.Kids[i])
-	}
-	return sum
 }
 
 // assignedIn returns the variables that some of the nodes assign.
