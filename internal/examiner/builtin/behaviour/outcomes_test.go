@@ -416,7 +416,7 @@ func TestASearchFromAPositionIsWorkedOut(t *testing.T) {
 func TestNoLineNumberIsToNameAStatementOfBothSides(t *testing.T) {
 	neverSays(t, []forbidden{{"two returns start alike", "f.js", `
  function record(key, value) {
-+  if (!value) {
++  if (!value || !value.kind) {
 +    return new Record({ type: "record", strict: true, open: false, key: text(), value: key });
 +  }
    return new Record({ type: "record", strict: true, open: false, key, value });
