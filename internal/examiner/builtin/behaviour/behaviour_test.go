@@ -117,7 +117,7 @@ func generated(t *testing.T, edits uint64, f func(quiz.Question)) {
 func TestQuestionsAreWellFormedAndBlindGuessesSeldomPass(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	asked, sorted, passed, keys := 0, 0, map[string]int{}, map[string]int{}
-	generated(t, 150, func(q quiz.Question) {
+	generated(t, 180, func(q quiz.Question) {
 		assert.LessOrEqual(t, strings.Count(q.Prompt, "\n")+len(q.Choices), maxPremises+9, q.Prompt)
 		assert.Contains(t, q.Key.Explanation, q.Path+":", "an explanation cites file and line")
 		if cases, _ := Sorted(q.Prompt); cases != nil {
@@ -143,7 +143,7 @@ func TestQuestionsAreWellFormedAndBlindGuessesSeldomPass(t *testing.T) {
 		assert.NotEmpty(t, q.Key.Choices)
 		assert.Less(t, len(q.Key.Choices), len(q.Choices), "selecting everything is never right")
 	})
-	require.Greater(t, asked, 80)
+	require.Greater(t, asked, 100)
 	require.Greater(t, sorted, 16)
 	for key, n := range keys {
 		assert.LessOrEqual(t, n*minAnswers, sorted, "always typing %s", key)
