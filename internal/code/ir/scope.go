@@ -78,6 +78,7 @@ func Bindings(n *Node) map[string]int {
 
 // Constants returns the declarations, outside any function, of the names that
 // the file binds just once: for good, to a value made of literals, or to a collection of them.
+// A literal constant within a function counts too, if only its own block has a word of it.
 func Constants(file *Node, bindings map[string]int) map[string]*Node {
 	constants := map[string]*Node{}
 	for n := range Own(file) {
@@ -87,9 +88,8 @@ func Constants(file *Node, bindings map[string]int) map[string]*Node {
 	}
 	file.Walk(func(block *Node) bool {
 		for _, n := range block.Kids {
-			// One within a function counts if the file has no word of its name outside its block.
-			if name := n.Kid(0); n.Is(Assign) && n.Name == Constant && name.Is(Name) && !IsVariable(name.Name) && bindings[name.Name] == 1 && isLiteral(n.Kid(1)) &&
-				block.Is(Block) && strings.Count(file.Text, name.Name) == strings.Count(block.Text, name.Name) {
+			if name := n.Kid(0); n.Is(Assign) && n.Name == Constant && name.Is(Name) && constants[name.Name] == nil && !IsVariable(name.Name) &&
+				bindings[name.Name] == 1 && isLiteral(n.Kid(1)) && block.Is(Block) && strings.Count(file.Text, name.Name) == strings.Count(block.Text, name.Name) {
 				constants[name.Name] = n
 			}
 		}

@@ -283,14 +283,26 @@ func (m *machine) propagate(n *ir.Node) value {
 // noteReturned records whether a Go function returns the world's failure. It is
 // sure only of a plain variable or nil, with nothing deferred that could alter it.
 func (m *machine) noteReturned(v value) {
-	if items := v.items(); v.kind == tuple && len(items) > 0 {
-		v = items[len(items)-1]
-	}
-	closes := slices.ContainsFunc(m.deferred, func(d postponed) bool { return d.node.DeferredBody() != nil })
-	switch {
-	case !closes && v.has(made) && strings.HasSuffix(v.in.origin, "›!"):
+	switch v, closes := m.errorAmong(v), m.defersClosure(); {
+	case !closes && v.isFailure():
 		m.trace.Ran = append(m.trace.Ran, Returned)
 	case closes || v.kind != null:
 		m.trace.Unsure = append(m.trace.Unsure, Returned)
 	}
+}
+
+// errorAmong returns the result that would hold a function's error: in Go, the last.
+func (m *machine) errorAmong(results value) value {
+	if items := results.items(); m.dialect.errors == byErrorValue && results.kind == tuple && len(items) > 0 {
+		return items[len(items)-1]
+	}
+	return results
+}
+
+// isFailure reports whether a value is the error that [machine.errorOf] made for the failing call.
+func (v value) isFailure() bool { return v.has(made) && strings.HasSuffix(v.in.origin, "›!") }
+
+// defersClosure reports whether a closure is still to run, which could alter what is returned.
+func (m *machine) defersClosure() bool {
+	return slices.ContainsFunc(m.deferred, func(d postponed) bool { return d.node.DeferredBody() != nil })
 }

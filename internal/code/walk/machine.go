@@ -192,7 +192,7 @@ func (m *machine) leave(e *exit) {
 	if e.failure && m.side.Unchecked && m.isChecked(e.raises) {
 		m.refuse()
 	}
-	m.trace.Exit, m.trace.Crashed, m.trace.CrashedAt, m.trace.Verdict = e.event, e.crash != nil, e.crash, m.verdictOn(e)
+	m.trace.Exit, m.trace.CrashedAt, m.trace.Verdict = e.event, e.crash, m.verdictOn(e)
 	if e.failure || e.crash != nil {
 		m.trace.Ran = append(m.trace.Ran, e.event)
 	}

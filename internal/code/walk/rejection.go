@@ -1,7 +1,6 @@
 package walk
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
@@ -69,7 +68,6 @@ func (s *Scene) spellsError(n *ir.Node) bool {
 
 // verdictOn judges the exit that ended a run.
 func (m *machine) verdictOn(e *exit) Verdict {
-	closes := slices.ContainsFunc(m.deferred, func(d postponed) bool { return d.node.DeferredBody() != nil })
 	switch {
 	case e.kind != ir.Return && e.kind != ir.Throw:
 		return Accepted
@@ -77,24 +75,21 @@ func (m *machine) verdictOn(e *exit) Verdict {
 		return Accepted
 	case m.scene.Raises() && (e.failure || e.crash != nil || e.raises != ""):
 		return Rejected
-	case m.scene.Raises() || !m.scene.givesErrors(m.side) || m.side.Overridden || closes || e.crash != nil:
+	case m.scene.Raises() || !m.scene.givesErrors(m.side) || m.side.Overridden || m.defersClosure() || e.crash != nil:
 		return Undecided
 	case e.failure || e.rejects:
 		return Rejected
 	case e.kind == ir.Throw:
 		return Undecided
 	}
-	return m.verdictOnResult(e.value)
+	return verdictOnResult(m.errorAmong(e.value))
 }
 
-func (m *machine) verdictOnResult(v value) Verdict {
-	if items := v.items(); m.dialect.errors == byErrorValue && v.kind == tuple && len(items) > 0 {
-		v = items[len(items)-1]
-	}
+func verdictOnResult(v value) Verdict {
 	switch {
 	case v.kind == null && v.in == nil, v.kind == variant && v.str == "Ok":
 		return Accepted
-	case v.has(made) && strings.HasSuffix(v.in.origin, "›!"), v.kind == variant && v.str == "Err":
+	case v.isFailure(), v.kind == variant && v.str == "Err":
 		return Rejected
 	}
 	return Undecided

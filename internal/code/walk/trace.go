@@ -26,11 +26,9 @@ type Trace struct {
 	Instances []string
 	// Calls names the statement calls that completed, in order.
 	Calls []string
-	// Exit is the event that ended the run early, if one did. Crashed is set if
-	// that was no statement but a null or an index.
-	Exit    string
-	Crashed bool
-	// CrashedAt is the expression that did so.
+	// Exit is the event that ended the run early, if one did.
+	Exit string
+	// CrashedAt is the expression that met a null or a bad index, if that was the exit.
 	CrashedAt *ir.Node
 	// Verdict says whether the run ended in an error.
 	Verdict Verdict
@@ -54,6 +52,9 @@ type Trace struct {
 	// edges are the values that would have made a changed comparison equal.
 	edges []edge
 }
+
+// Crashed reports whether a run was ended by no statement, but by a null or an index.
+func (t *Trace) Crashed() bool { return t.CrashedAt != nil }
 
 // A Decision is the outcome of a test that holds no other.
 type Decision struct {

@@ -230,7 +230,7 @@ func (s *study) rarity(r *row) int {
 func (s *study) fill(t *table, base *walk.World, facts []walk.Fact) *row {
 	r := &row{all: facts}
 	var ok bool
-	if r.run, ok = s.vary(base, facts); !ok || r.now.Crashed && (r.old == nil || r.old.Crashed) || base.Failure.Call != "" && !r.meetsFailure() {
+	if r.run, ok = s.vary(base, facts); !ok || r.now.Crashed() && (r.old == nil || r.old.Crashed()) || base.Failure.Call != "" && !r.meetsFailure() {
 		return r
 	}
 	r.facts = slices.DeleteFunc(slices.Clone(facts), func(f walk.Fact) bool { return s.isMoot(f, r.run, facts) })

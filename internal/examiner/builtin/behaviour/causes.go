@@ -27,6 +27,9 @@ type rewrap struct {
 
 // causes asks what an error still says of the failure that caused it.
 func (c *change) causes() (found []Candidate) {
+	if c.lang != code.Go && c.lang != code.Python {
+		return nil
+	}
 	old := c.functionsIn(c.old)
 	for _, fn := range c.functionsIn(c.now) {
 		was, isOne := sole(old, func(other *ir.Node) bool { return other.Name == fn.Name })
@@ -51,7 +54,7 @@ func (c *change) functionsIn(f *file) (found []*ir.Node) {
 		if n.Is(ir.Func) && n.Name != "" && c.changed[n] {
 			found = append(found, n)
 		}
-		return (n == f.root || c.changed[n]) && (c.lang == code.Go || c.lang == code.Python)
+		return n == f.root || c.changed[n]
 	})
 	return found
 }

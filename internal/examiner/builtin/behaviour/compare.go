@@ -103,7 +103,7 @@ func (s *study) eventsIn(one run) []event {
 				events = append(events, event{key: key})
 			}
 		}
-		if (t.Crashed || t.Exit == walk.Escapes) && !has(events, t.Exit) {
+		if (t.Crashed() || t.Exit == walk.Escapes) && !has(events, t.Exit) {
 			events = append(events, event{key: t.Exit})
 		}
 	}

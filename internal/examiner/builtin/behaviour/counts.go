@@ -92,7 +92,7 @@ func (c *change) isAction(n *ir.Node) bool {
 
 // countIn returns a trace's count, or -1.
 func countIn(t *walk.Trace) int {
-	if t == nil || t.Crashed {
+	if t == nil || t.Crashed() {
 		return -1
 	}
 	n, _ := strconv.Atoi(t.Value)

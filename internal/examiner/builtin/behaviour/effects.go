@@ -40,7 +40,7 @@ func (s *study) askEffectsIn(w *walk.World) *draft {
 	p := &premises{failure: w.Failure}
 	p.add(nil, whole.now, whole.old)
 	one, ok := s.run(p.world(), s.probe)
-	if !ok || !s.compares(one) || one.now.Crashed || one.old.Crashed {
+	if !ok || !s.compares(one) || one.now.Crashed() || one.old.Crashed() {
 		return nil
 	}
 	picked := s.pickEffects(s.effectsIn(one))

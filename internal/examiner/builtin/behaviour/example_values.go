@@ -24,15 +24,16 @@ const maxTypedCases, typedWorth = 3, 62
 func (s exampleSet) askValues(rng *rand.Rand) (quiz.Question, int) {
 	var cases []example
 	for _, e := range shuffled(rng, s.examples) {
-		isAnother := func(other example) bool { return other.Outcome != e.Outcome && other.scene == e.scene }
-		if len(cases) < maxTypedCases && e.isNew && e.isTypeable() && e.fitsBeside(cases) && !slices.ContainsFunc(cases, func(other example) bool { return !isAnother(other) }) {
+		clashes := func(other example) bool { return other.Outcome == e.Outcome || other.scene != e.scene }
+		if len(cases) < maxTypedCases && e.isNew && e.isTypeable() && e.fitsBeside(cases) && !slices.ContainsFunc(cases, clashes) {
 			cases = append(cases, e)
 		}
 	}
 	q, shown := s.opening(cases)
+	q.Prompt += "\nExpressions:"
 	var told []string
 	for i, e := range cases {
-		q.Prompt += fmt.Sprintf("%s\n  %d. %s", map[int]string{0: "\nExpressions:"}[i], i+1, e.text)
+		q.Prompt += fmt.Sprintf("\n  %d. %s", i+1, e.text)
 		q.Key.Points, shown = append(q.Key.Points, e.Outcome), append(shown, e.text)
 		told = append(told, fmt.Sprintf("Expression %d is %s\n  %s:%d expects that", i+1, quote(e.Outcome), s.path, e.Line))
 	}
@@ -46,14 +47,15 @@ var plainWord = lazy.Regexp(`[A-Za-z]+|[0-9]+`)
 // isTypeable reports whether an outcome is short, and each of its words and numbers stands in the
 // example. No message or count of the library's own is, which nobody has to know by heart.
 func (e example) isTypeable() bool {
-	source := e.source()
 	switch e.Outcome {
 	case assertion.True, assertion.False, assertion.Throws, assertion.Returns, assertion.NotNull, assertion.Null:
 		return false
 	}
-	return typeable(e.Outcome) && !strings.ContainsAny(e.Outcome, "'`<") && !slices.ContainsFunc(plainWord().FindAllString(e.Outcome, -1), func(word string) bool {
-		return !slices.Contains(plainWord().FindAllString(source, -1), word)
-	})
+	if !typeable(e.Outcome) || strings.ContainsAny(e.Outcome, "'`<") {
+		return false
+	}
+	shown := plainWord().FindAllString(e.source(), -1)
+	return !slices.ContainsFunc(plainWord().FindAllString(e.Outcome, -1), func(word string) bool { return !slices.Contains(shown, word) })
 }
 
 func (e example) source() string {

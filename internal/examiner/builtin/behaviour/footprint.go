@@ -84,13 +84,9 @@ func (f footprint) renames(other footprint) bool {
 		return names
 	}
 	theirs := alone(other, f)
-	for label := range f.facts {
-		if _, both := other.facts[label]; !both && other.facts[strings.TrimSuffix(label, "()")].Label != "" {
-			return true
-		}
-	}
 	return slices.ContainsFunc(alone(f, other), func(a string) bool {
-		return slices.ContainsFunc(theirs, func(b string) bool { return strings.HasSuffix("."+a, "."+b) || strings.HasSuffix(b, "."+a) })
+		_, isGetterOfTheirs := other.facts[a]
+		return isGetterOfTheirs || slices.ContainsFunc(theirs, func(b string) bool { return strings.HasSuffix("."+a, "."+b) || strings.HasSuffix(b, "."+a) })
 	})
 }
 

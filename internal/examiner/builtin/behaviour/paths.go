@@ -27,7 +27,7 @@ type junction struct {
 func (j junction) wayOf(one run) (way string, sure bool) {
 	for i, e := range j.marks {
 		did, sure := happened(one.now, e.key)
-		if !sure || one.now.Crashed && !has(j.marks, one.now.Exit) {
+		if !sure || one.now.Crashed() && !has(j.marks, one.now.Exit) {
 			return "", false
 		} else if did {
 			way += letter(i)
@@ -98,7 +98,7 @@ func (s *study) askAtJunction(pivot run, columns []walk.Fact) *draft {
 		return nil
 	}
 	t := s.tabulate(pivot, columns)
-	if t.rows = slices.DeleteFunc(t.rows, func(r *row) bool { return r.now.Crashed }); len(t.rows) < sortedCases-1 {
+	if t.rows = slices.DeleteFunc(t.rows, func(r *row) bool { return r.now.Crashed() }); len(t.rows) < sortedCases-1 {
 		return nil
 	}
 	j := s.junctionOf(t, s.newEvents)

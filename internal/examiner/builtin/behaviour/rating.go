@@ -179,7 +179,7 @@ func (v *view) statesInAnyCase(is func(walk.Fact) bool) bool {
 // distrustsEdit reports whether new code fails in a run on what a function that the edit
 // changed is said to give. The edit has most likely seen to it that it never does.
 func (s *study) distrustsEdit(one run) bool {
-	return one.now.Crashed && (one.old == nil || !one.old.Crashed) && slices.ContainsFunc(one.now.Facts, s.isOfEdited)
+	return one.now.Crashed() && (one.old == nil || !one.old.Crashed()) && slices.ContainsFunc(one.now.Facts, s.isOfEdited)
 }
 
 // isOfEdited reports whether a fact gives the result of a function that the edit changed, or

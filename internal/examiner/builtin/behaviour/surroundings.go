@@ -14,8 +14,9 @@ func surround(lang code.Language, s *walk.Side, fn *ir.Node) {
 	first, last := s.Code[0].Line, s.Code[len(s.Code)-1].End
 	lines, defers := sourceOf(s), slices.ContainsFunc(s.Code, func(n *ir.Node) bool { return n.Has(ir.Defer) })
 	head, _, _ := strings.Cut(fn.Text, "{")
-	s.IsPlain = fn.Type == "" && fn.Name != "constructor" && !walk.Mentions(firstLine(fn.Text), "async") && !strings.Contains(head, "*") && !walk.Mentions(fn.Text, "yield")
-	s.Overridden = (lang == code.Python || lang.IsScript()) && yields(fn)
+	mayYield := walk.Mentions(fn.Text, "yield")
+	s.IsPlain = fn.Type == "" && fn.Name != "constructor" && !walk.Mentions(firstLine(fn.Text), "async") && !strings.Contains(head, "*") && !mayYield
+	s.Overridden = mayYield && (lang == code.Python || lang.IsScript()) && yields(fn)
 	s.Unchecked = lang == code.Java && !walk.Mentions(head, "throws")
 	for n := range ir.Own(fn.Kid(1)) {
 		switch isApart := n.Line < first || n.End > last; {

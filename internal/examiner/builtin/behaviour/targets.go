@@ -113,7 +113,7 @@ func (s *study) eventsToAskOf(t *table) []event {
 	}
 	for _, r := range t.rows {
 		for _, trace := range []*walk.Trace{r.now, r.old} {
-			if trace != nil && trace.Crashed && s.compares(r.run) && r.now.Crashed != r.old.Crashed && !has(events, trace.Exit) {
+			if trace != nil && trace.Crashed() && s.compares(r.run) && r.now.Crashed() != r.old.Crashed() && !has(events, trace.Exit) {
 				events = append(events, event{key: trace.Exit})
 			}
 		}
