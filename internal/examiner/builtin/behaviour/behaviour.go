@@ -12,22 +12,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/quiz"
 )
-
-// Input is both sides of one edit.
-type Input struct {
-	Path, Old, New string
-	// OldPath, if it is another than Path, is the file that the code came from.
-	OldPath string
-	// OldTree and NewTree are nil for an absent side.
-	OldTree, NewTree *code.Node
-	// OldChanged and NewChanged are the deleted and the added lines, from 1.
-	OldChanged, NewChanged []int
-	// Edited has the names of the functions that the change edits, in any file.
-	Edited map[string]bool
-}
 
 // The kinds of question.
 const (
