@@ -3,11 +3,13 @@
 package assertion
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // The outcomes that are no literal.
@@ -18,9 +20,22 @@ const (
 	Succeeds = "no error"
 	Throws   = "it throws"
 	Returns  = "it does not throw"
-	Null     = "no value"
-	NotNull  = "some value"
+	// Not starts an outcome that is anything but the word for no value which follows.
+	Not = "not "
 )
+
+// nulls has each language's words for no value, by the assertion that is named for them.
+var nulls = map[string]string{"null": "null", "nil": "nil", "isnone": "None", "undefined": "undefined"}
+
+// IsNull reports whether the outcome is a word for no value.
+func (a Assertion) IsNull() bool {
+	return slices.Contains(slices.Collect(maps.Values(nulls)), a.Outcome)
+}
+
+// IsValue reports whether the outcome is one value.
+func (a Assertion) IsValue() bool {
+	return a.Outcome != Throws && a.Outcome != Returns && !strings.HasPrefix(a.Outcome, Not)
+}
 
 // An Assertion says that an expression has some outcome.
 type Assertion struct {
@@ -30,8 +45,15 @@ type Assertion struct {
 	Outcome string
 	// Loosely is set if [True] and [False] stand for whatever counts as that in a condition.
 	Loosely bool
-	Line    int
+	// Result is the outcome in full, if that is a text or a structure.
+	Result Result
+	Line   int
+	// sides are two things that are said to be equal, if neither is written out.
+	sides []*ir.Node
 }
+
+// Gap stands in a subject for the outcome, where a project's own helper compares the two.
+const Gap = "?"
 
 // read returns what a statement asserts. The subject is nil if the statement is an
 // assertion that is not understood.
@@ -47,12 +69,15 @@ func read(n *ir.Node) (a Assertion, asserts bool) {
 		return a, false
 	case strings.HasPrefix(n.Text, "expect"):
 		a = expectation(n)
-	case strings.HasPrefix(callee.Name, "assert"), callee.Is(ir.Member) && (callee.Kid(0).Text == "assert" || callee.Kid(0).Text == "require"):
+	case strings.HasPrefix(callee.Name, "assert"), n.IsMacro() && strings.HasPrefix(callee.Name, "eq"), callee.Is(ir.Member) && (callee.Kid(0).Text == "assert" || callee.Kid(0).Text == "require"):
 		args := n.Kids[1:]
 		if len(args) > 0 && args[0].Text == "t" {
 			args = args[1:]
 		}
-		a = matched(strings.TrimPrefix(strings.ToLower(callee.Name), "assert"), args)
+		name := strings.Trim(strings.TrimPrefix(strings.ToLower(callee.Name), "assert"), "_!")
+		if a = matched(name, args); a.Subject == nil && callee.Is(ir.Name) {
+			a = helped(n, name)
+		}
 	default:
 		return a, false
 	}
@@ -68,38 +93,75 @@ func holds(n *ir.Node, truth bool) Assertion {
 	case n.Is(ir.Binary) && (n.Name == "==" || n.Name == "===" || n.Name == "is") && truth:
 		return equal(n.Kid(0), n.Kid(1))
 	case n.Is(ir.Binary) && (n.Name == "!=" || n.Name == "is not") && truth && n.Kid(1).Is(ir.Null):
-		return Assertion{Subject: n.Kid(0), Outcome: NotNull}
+		return Assertion{Subject: n.Kid(0), Outcome: Not + n.Kid(1).Name}
 	case truth:
 		return Assertion{Subject: n, Outcome: True, Loosely: !n.IsTest()}
 	}
 	return Assertion{Subject: n, Outcome: False, Loosely: !n.IsTest()}
 }
 
-// equal reads that two things are equal, of which one may be a literal.
+// equal reads that two things are equal, of which one may be written out.
 func equal(subject, expected *ir.Node) Assertion {
-	if isLiteral(subject) {
+	if isWritten(subject) && !(subject.Is(ir.Call) && isWritten(expected) && !expected.Is(ir.Call)) {
 		subject, expected = expected, subject
 	}
 	switch {
-	case isLiteral(subject):
+	case isWritten(subject) && (!subject.Is(ir.Call) || expected.Is(ir.Call)):
 		return Assertion{}
 	case isLiteral(expected):
-		return Assertion{Subject: subject, Outcome: outcomeOf(expected)}
+		return Assertion{Subject: subject, Outcome: outcomeOf(expected), Result: resultOf(expected)}
+	case isWritten(expected):
+		return Assertion{Subject: subject, Outcome: Returns, Result: resultOf(expected)}
 	case subject.Is(ir.Name):
-		return Assertion{}
+		return Assertion{sides: []*ir.Node{subject, expected}}
 	}
-	return Assertion{Subject: subject, Outcome: Returns}
+	return Assertion{Subject: subject, Outcome: Returns, sides: []*ir.Node{subject, expected}}
+}
+
+func isWritten(n *ir.Node) bool { return isLiteral(n) || resultOf(n) != Result{} }
+
+func isScalar(n *ir.Node) bool {
+	return n.Is(ir.Number, ir.String, ir.Char, ir.Bool, ir.Null) || n.Is(ir.Unary) && n.Name == "-" && n.Kid(0).Is(ir.Number)
 }
 
 func isLiteral(n *ir.Node) bool {
-	return n.Is(ir.Number, ir.String, ir.Char, ir.Bool, ir.Null) || n.Is(ir.Unary) && n.Name == "-" && n.Kid(0).Is(ir.Number) ||
-		n.Is(ir.List) && !slices.ContainsFunc(n.Kids, func(item *ir.Node) bool { return !isLiteral(item) })
+	return isScalar(n) || n.Is(ir.List) && !slices.ContainsFunc(n.Kids, func(item *ir.Node) bool { return !isLiteral(item) })
+}
+
+// isInexact finds the name of a helper that does not say what the whole outcome is.
+var isInexact = lazy.Regexp(`not|^ne|^no|contain|includ|in$|any|all|some|sub|start|end|match|has|of$`)
+
+// helped reads a call of a project's own helper: one that is named for equality, or one
+// that is given a list last.
+func helped(call *ir.Node, name string) Assertion {
+	args := call.Kids[1:]
+	if len(args) < 2 || isInexact().MatchString(name) {
+		return Assertion{}
+	} else if len(args) == 2 && strings.HasPrefix(name, "eq") {
+		return equal(args[0], args[1])
+	}
+	list := args[len(args)-1]
+	if !list.Is(ir.List) || !isLiteral(list) {
+		return Assertion{}
+	}
+	subject := withGap(call, args[:len(args)-1])
+	return Assertion{Subject: subject, Outcome: outcomeOf(list), Result: resultOf(list)}
+}
+
+// withGap returns a call with some arguments, and a [Gap] after them.
+func withGap(call *ir.Node, args []*ir.Node) *ir.Node {
+	n := &ir.Node{Kind: ir.Call, Kids: append([]*ir.Node{call.Kid(0)}, args...), Text: call.Kid(0).Text + "("}
+	for _, arg := range args {
+		n.Text, n.Sum = n.Text+arg.Text+", ", n.Sum<<1^arg.Sum
+	}
+	n.Text += Gap + ")"
+	return n
 }
 
 func outcomeOf(literal *ir.Node) string {
 	switch {
 	case literal.Is(ir.Null):
-		return Null
+		return literal.Name
 	case literal.Is(ir.Bool):
 		return strings.ToLower(literal.Name)
 	}
@@ -138,9 +200,9 @@ func matched(name string, args []*ir.Node) Assertion {
 	case "false":
 		return holds(args[0], false)
 	case "null", "nil", "isnone", "undefined":
-		return Assertion{Subject: args[0], Outcome: Null}
+		return Assertion{Subject: args[0], Outcome: nulls[name]}
 	case "notnull", "notnil", "isnotnone":
-		return Assertion{Subject: args[0], Outcome: NotNull}
+		return Assertion{Subject: args[0], Outcome: Not + nulls[strings.Replace(name, "not", "", 1)]}
 	case "same", "notsame":
 		if len(args) == 2 {
 			test := &ir.Node{Kind: ir.Other, Kids: args[:2], Text: args[0].Text + " == " + args[1].Text, Sum: args[0].Sum ^ args[1].Sum<<1}
@@ -151,6 +213,10 @@ func matched(name string, args []*ir.Node) Assertion {
 	case "doesnotthrow", "notthrow", "notthrowerror":
 		if len(args) == 1 { // or else it may throw something other than what is named
 			return called(args, Returns)
+		}
+	case "matchinlinesnapshot":
+		if snapshot, isPlain := strings.CutPrefix(args[len(args)-1].Text, "`"); isPlain && len(args) == 2 && !strings.Contains(snapshot, "${") {
+			return Assertion{Subject: args[0], Outcome: Returns, Result: dataResult(strings.TrimSuffix(snapshot, "`"))}
 		}
 	case "equal", "equals", "strictequal", "deepequal", "deepstrictequal", "be":
 		if len(args) == 2 || len(args) == 3 && !args[0].Is(ir.String, ir.Name, ir.Binary) && args[2].Is(ir.String, ir.Template) {

@@ -16,7 +16,11 @@ type Scene struct {
 	// steps are the other statements of the test, up to the last assertion, after the
 	// declarations of its file.
 	steps []*ir.Node
-	test  *ir.Node
+	// asserted are all the statements of the test that assert something, so far.
+	asserted []*ir.Node
+	test     *ir.Node
+	// isInMacro is set if a macro runs the test.
+	isInMacro bool
 }
 
 // doesNotCount finds the marks of a test that may be skipped, or is meant to fail.
@@ -40,17 +44,18 @@ func Scenes(file *ir.Node, source string, lines []int) (scenes []Scene) {
 				case (n == statement || n.Is(ir.Func) && n.Name != "") && (!overlaps(lines, n.Line, n.End) || doesNotCount().MatchString(heading(text, n))):
 					return false
 				case n.Is(ir.Func) && n.Kid(1) != nil:
-					scenes = append(scenes, scenesOf(n, around)...)
+					scenes = append(scenes, scenesOf(Scene{steps: slices.Clone(around), test: n, isInMacro: statement.IsMacro()})...)
 				case n.Is(ir.Block):
 					visit(n, slices.Clip(around))
 				}
 				return !n.Is(ir.Block)
 			})
-			if _, asserts := read(statement); statement.Is(ir.Assign) && len(declared(statement)) > 0 || block != file && !asserts && !statement.Has(ir.Func) {
+			if _, asserts := read(statement); statement.Is(ir.Assign) && len(Declared(statement)) > 0 || block != file && !asserts && !statement.Has(ir.Func) {
 				around = append(around, statement)
 			}
 		}
 	}
+	openMacros(file, lines)
 	visit(file, nil)
 	return scenes
 }
@@ -82,21 +87,22 @@ func heading(text []string, statement *ir.Node) string {
 
 const maxAttributeLines = 40
 
-func scenesOf(test *ir.Node, around []*ir.Node) (scenes []Scene) {
-	s := Scene{steps: slices.Clone(around), test: test}
+// scenesOf divides a test into scenes, of which the first starts as s.
+func scenesOf(s Scene) (scenes []Scene) {
 	end := func() {
 		if len(s.Assertions) > 0 {
 			scenes = append(scenes, s)
 		}
 		s.Assertions, s.steps = nil, slices.Clip(s.steps)
 	}
-	for rest := test.Kid(1).Kids; len(rest) > 0; rest = rest[1:] {
+	for rest := s.test.Kid(1).Kids; len(rest) > 0; rest = rest[1:] {
 		if s.narrows(rest[0]) && !s.isScoped(rest[0].Kid(2), rest[1:]) {
 			rest = slices.Concat(rest[:1], rest[0].Kid(2).Kids, rest[1:])
 			continue
 		}
 		statement := rest[0]
 		a, asserts := read(statement)
+		a = s.resolve(a)
 		switch asserts = asserts || onlyAsserts(statement); {
 		case asserts && s.contradicts(a):
 			return scenes // the assertions themselves change something
@@ -105,8 +111,10 @@ func scenesOf(test *ir.Node, around []*ir.Node) (scenes []Scene) {
 			return scenes
 		case asserts && a.Subject != nil && a.Subject.Text != "":
 			s.Assertions = append(s.Assertions, a)
+			fallthrough
 		case asserts:
-		case len(declared(statement)) == 0 || slices.ContainsFunc(declared(statement), s.binds):
+			s.asserted = append(s.asserted, statement)
+		case len(Declared(statement)) == 0 || slices.ContainsFunc(Declared(statement), s.binds):
 			end()
 			fallthrough
 		default:
@@ -124,7 +132,7 @@ func (s Scene) narrows(n *ir.Node) bool {
 		return false
 	}
 	want := holds(n.Kid(1), true)
-	isExact := want.Outcome != Returns && want.Outcome != Null && want.Outcome != NotNull // each of these stands for several values
+	isExact := want.IsValue() && !want.IsNull() // a test for no value may hold of several
 	return want.Subject != nil && isExact && slices.ContainsFunc(s.Assertions, func(a Assertion) bool {
 		return a.Subject.Sum == want.Subject.Sum && a.Outcome == want.Outcome && (want.Loosely || !a.Loosely)
 	})
@@ -135,12 +143,12 @@ func (s Scene) isScoped(block *ir.Node, below []*ir.Node) bool {
 	isUsedOutside := func(name string) bool {
 		return s.binds(name) || slices.ContainsFunc(below, func(n *ir.Node) bool { return walk.Mentions(n.Text, name) && ir.Bindings(n)[name] == 0 })
 	}
-	return slices.ContainsFunc(block.Kids, func(inner *ir.Node) bool { return slices.ContainsFunc(declared(inner), isUsedOutside) })
+	return slices.ContainsFunc(block.Kids, func(inner *ir.Node) bool { return slices.ContainsFunc(Declared(inner), isUsedOutside) })
 }
 
 func (s Scene) contradicts(a Assertion) bool {
 	return a.Subject != nil && a.Outcome != Returns && slices.ContainsFunc(s.Assertions, func(other Assertion) bool {
-		return other.Subject.Sum == a.Subject.Sum && other.Outcome != a.Outcome && other.Outcome != Returns && other.Outcome != NotNull
+		return other.Subject.Sum == a.Subject.Sum && other.Outcome != a.Outcome && other.Outcome != Returns && !strings.HasPrefix(other.Outcome, Not)
 	})
 }
 
@@ -168,11 +176,11 @@ func onlyAsserts(n *ir.Node) bool {
 }
 
 func (s Scene) binds(name string) bool {
-	return slices.ContainsFunc(s.steps, func(step *ir.Node) bool { return slices.Contains(declared(step), name) })
+	return slices.ContainsFunc(s.steps, func(step *ir.Node) bool { return slices.Contains(Declared(step), name) })
 }
 
-// declared returns the names that a statement gives a value to, if it does nothing else.
-func declared(step *ir.Node) []string {
+// Declared returns the names that a statement gives a value to, if it does nothing else.
+func Declared(step *ir.Node) []string {
 	switch {
 	case step.Is(ir.Assign) && (!mutates(step) || step.Kid(1).Is(ir.Func)):
 		return ir.Names(step.Kid(0))
@@ -180,6 +188,11 @@ func declared(step *ir.Node) []string {
 		return []string{step.Name}
 	}
 	return nil
+}
+
+// OnlyDeclares reports whether a statement brings something into being, and changes nothing.
+func OnlyDeclares(step *ir.Node) bool {
+	return len(Declared(step)) > 0 && (step.Is(ir.Func) || step.Declares() || step.Name == "=" && !walk.Mentions(step.Kid(1).Text, step.Kid(0).Text))
 }
 
 // mutates reports whether a statement holds a call that is named as one which changes its
@@ -192,34 +205,8 @@ func mutates(statement *ir.Node) (found bool) {
 	return found
 }
 
+// Line is where the scene's test starts.
+func (s Scene) Line() int { return s.test.Line }
+
 // Sum is equal for scenes of tests that differ only in layout and comments.
 func (s Scene) Sum() uint64 { return s.test.Sum }
-
-// SetUp returns the statements that one of the scene's subjects depends on, in order. It
-// reports false if it depends on what the test is given.
-func (s Scene) SetUp(subject *ir.Node) (steps []*ir.Node, whole bool) {
-	needed := map[string]bool{}
-	need := func(n *ir.Node) {
-		for _, name := range Words(n.Text) {
-			needed[name] = true
-		}
-	}
-	need(subject)
-	// A statement that declares nothing may change anything, through any alias.
-	for _, step := range slices.Backward(s.steps) {
-		if names := declared(step); len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return needed[name] }) {
-			steps = append(steps, step)
-			need(step)
-		}
-	}
-	slices.Reverse(steps)
-	given := s.test.Kid(0)
-	return steps, given == nil || !slices.ContainsFunc(given.Kids, func(p *ir.Node) bool { return needed[p.Name] && p.Name != "t" })
-}
-
-var wordOrText = lazy.Regexp(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\.?[\w$]+`)
-
-// Words returns the names in source that are neither fields nor within a string.
-func Words(source string) []string {
-	return slices.DeleteFunc(wordOrText().FindAllString(source, -1), func(word string) bool { return strings.ContainsAny(word[:1], `."'`) })
-}

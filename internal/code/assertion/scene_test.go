@@ -81,3 +81,47 @@ def test_f(fixture):
 	_, whole = s.SetUp(s.Assertions[1].Subject)
 	assert.False(t, whole, "a fixture cannot be shown")
 }
+
+func TestAVariableStandsForItsValueOnlyIfNothingCanHaveChangedThat(t *testing.T) {
+	for between, want := range map[string]string{
+		"pass":           "f(1): [1, 2]",
+		"want.append(3)": "f(1): it does not throw",
+		"want += [3]":    "f(1): it does not throw",
+		"want = g()":     "f(1): it does not throw",
+		"b = fill(want)": "f(1): it does not throw",
+	} {
+		assert.Equal(t, want, outline(t, code.Python, pytest("want = [1, 2]", between, "assert f(1) == want")), between)
+	}
+}
+
+// setUpOfLast returns the set-up of the last assertion of a test.
+func setUpOfLast(t *testing.T, lang code.Language, source string) (shown string, whole bool) {
+	scenes := scenesIn(t, lang, source)
+	s := scenes[len(scenes)-1]
+	steps, whole := s.SetUp(s.Assertions[len(s.Assertions)-1].Subject)
+	for _, step := range steps {
+		shown += step.Whole + "; "
+	}
+	return shown, whole
+}
+
+func TestASetUpHoldsWhatMayHaveLeftATraceInItsSubject(t *testing.T) {
+	shown, whole := setUpOfLast(t, code.Python, pytest("p = Parser()", "a = parse('<', p)", "b = p.feed('&')", "c = other()", "assert p.errors() == 2"))
+	assert.Equal(t, "p = Parser(); a = parse('<', p); b = p.feed('&'); ", shown)
+	assert.True(t, whole)
+
+	for why, test := range map[string]string{
+		"an assertion wrote to it": pytest("out = Buffer()", "assert render(out) is None", "assert out.text() == 'a'"),
+		"a callback fills it in":   pytest("seen = []", "hook = Hook(seen.append)", "assert hook.fire(1) is None", "assert seen == [1]"),
+	} {
+		_, whole = setUpOfLast(t, code.Python, test)
+		assert.False(t, whole, why)
+	}
+}
+
+func TestASetUpLeavesOutANamesake(t *testing.T) {
+	shown, _ := setUpOfLast(t, code.JavaScript, "const n = 1;\ntest('f', () => { const s = f((n) => n > 2); expect(s.ok).toBe(true) })")
+	assert.Equal(t, "const s = f((n) => n > 2); ", shown)
+	shown, _ = setUpOfLast(t, code.Rust, "#[test]\nfn t() {\nlet got = f(1);\nassert_eq!(got, 1);\nlet got = f(2);\nassert_eq!(got, 2);\n}")
+	assert.Equal(t, "let got = f(2); ", shown)
+}

@@ -62,7 +62,7 @@ def test_port(url, expected):
 `
 
 func TestTheRowsOfAParametrizedTest(t *testing.T) {
-	assert.Equal(t, []string{`test_port:2 url = "a:80" -> expected 80`, `test_port:3 url = "a" -> expected no value`}, rowsIn(t, code.Python, parametrized))
+	assert.Equal(t, []string{`test_port:2 url = "a:80" -> expected 80`, `test_port:3 url = "a" -> expected None`}, rowsIn(t, code.Python, parametrized))
 	assert.Empty(t, rowsIn(t, code.Python, "@pytest.mark.xfail\n"+parametrized))
 	assert.Empty(t, rowsIn(t, code.Python, "pytestmark = pytest.mark.skip\n"+parametrized))
 	assert.Empty(t, rowsIn(t, code.Python, strings.Replace(parametrized, "== expected", "!= expected", 1)))

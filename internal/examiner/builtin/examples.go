@@ -43,7 +43,7 @@ func (p *plan) addExamples(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		for _, c := range p.examples(compared[0]) {
+		for _, c := range p.examples(compared[0], functions) {
 			words := wordsOf(c.Source)
 			fn := slices.MaxFunc(functions, func(a, b citable) int { return a.shares(words) - b.shares(words) })
 			if walk.Mentions(c.Source, fn.name) {
@@ -55,10 +55,14 @@ func (p *plan) addExamples(ctx context.Context) error {
 	return nil
 }
 
-func (p *plan) examples(c comparison) (found []behaviour.ExampleCandidate) {
+func (p *plan) examples(c comparison, functions []citable) (found []behaviour.ExampleCandidate) {
 	defer p.survive(c.now.Path)
 	if in, ok := c.input(); ok {
-		found = behaviour.Examples(in)
+		var focus behaviour.Focus
+		for _, fn := range functions {
+			focus.Changed, focus.Cited = focus.Changed+fn.Changed, focus.Cited+fn.Cited+"\n"
+		}
+		found = behaviour.Examples(in, focus)
 	}
 	return found[:min(len(found), examplesPerFile)]
 }
@@ -81,6 +85,7 @@ type citable struct {
 	quiz.Cite
 	name string
 	risk int
+	behaviour.Focus
 	// words are those of its cited lines.
 	words map[string]bool
 }
@@ -101,7 +106,11 @@ func (p *plan) citables(ctx context.Context) (found []citable, err error) {
 			cite.Start, cite.End = changed[0], min(changed[len(changed)-1], changed[0]+maxCited-1)
 		}
 		cited := linesIn(d.NewText, risk.Span{Line: cite.Start, EndLine: cite.End})
-		found = append(found, citable{cite, code.LastName(fn.Name), fn.Risk, wordsOf(cited)})
+		focus, lines := behaviour.Focus{Cited: cited}, strings.Split(d.NewText, "\n")
+		for _, line := range changed {
+			focus.Changed += lines[line-1] + "\n"
+		}
+		found = append(found, citable{cite, code.LastName(fn.Name), fn.Risk, focus, wordsOf(cited)})
 	}
 	return found, nil
 }

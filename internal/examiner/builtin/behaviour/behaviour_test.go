@@ -266,7 +266,7 @@ func FuzzCandidates(f *testing.F) {
 		in.OldChanged, in.NewChanged = diff.Compare(before, after).Changed()
 		TouchesLogic(in)
 		found := Candidates(in)
-		for _, c := range Examples(in) {
+		for _, c := range Examples(in, Focus{}) {
 			found = append(found, c.Candidate)
 		}
 		for _, c := range found {

@@ -9,6 +9,7 @@ import (
 	"github.com/git-sphinx/git-sphinx/internal/code/assertion"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 	"github.com/git-sphinx/git-sphinx/quiz"
 )
 
@@ -28,10 +29,7 @@ func (s exampleSet) sources() []string {
 	code := []string{strings.TrimLeft(s.test[min(len(s.test), len("test")):], "_")}
 	for _, e := range s.examples {
 		if e.isNew {
-			code = append(code, e.text)
-			for _, step := range e.setUp {
-				code = append(code, step.Text)
-			}
+			code = append(code, e.source())
 		}
 	}
 	return code
@@ -41,7 +39,7 @@ func (s exampleSet) sources() []string {
 func (s exampleSet) best(seed uint64) (best quiz.Question, worth int) {
 	const tries = 12
 	rng := rand.New(rand.NewPCG(seed, uint64(s.examples[0].Line)))
-	for range tries {
+	for range min(tries, 2*len(s.examples)) {
 		if q, w := s.draw(rng); w > worth+2 {
 			best, worth = q, w
 		}
@@ -59,141 +57,151 @@ func (s exampleSet) draw(rng *rand.Rand) (quiz.Question, int) {
 // pick draws a new example, and then those that are most like the ones drawn: first one
 // with another outcome, and the new before the others.
 func (s exampleSet) pick(rng *rand.Rand) (cases []example) {
+	const patience = 24
 	rest := shuffled(rng, s.examples)
-	for len(cases) < sortedCases {
-		rest = slices.DeleteFunc(rest, func(e example) bool { return !e.fitsBeside(cases) })
-		if len(rest) == 0 {
-			break
+	for misfits := 0; len(cases) < sortedCases && len(rest) > 0 && misfits < patience; {
+		best := 0
+		for i, e := range rest {
+			if e.appealBeside(cases) > rest[best].appealBeside(cases) {
+				best = i
+			}
 		}
-		cases = append(cases, slices.MaxFunc(rest, func(a, b example) int { return a.appealBeside(cases) - b.appealBeside(cases) }))
+		if rest[best].fitsBeside(cases) {
+			cases = append(cases, rest[best])
+		} else {
+			misfits++
+		}
+		rest = slices.Delete(rest, best, best+1)
 	}
 	return cases
 }
 
 func (e example) appealBeside(cases []example) (appeal int) {
-	if e.isNew {
+	if appeal = e.telling; e.isNew {
 		appeal += 4
 	}
-	if len(cases) > 0 && e.scene == cases[0].scene {
+	if len(cases) > 0 && e.test == cases[0].test {
 		appeal += 2
 	}
-	if len(cases) > 0 && !slices.ContainsFunc(cases, func(other example) bool { return other.Outcome != e.Outcome }) {
-		appeal -= 8
+	alike := 0
+	for _, other := range cases {
+		if other.Outcome == e.Outcome {
+			alike++
+		}
 	}
-	return appeal
+	if alike > 0 && alike == len(cases) {
+		return appeal - 12
+	}
+	return appeal - count(alike > 1 && e.part != "")
 }
 
-// fitsBeside reports whether one set-up can serve an example and some others. Across
-// tests, or the steps of one, that may only declare things, and each name once.
+// fitsBeside reports whether an example can be shown with some others, and asks something else.
+// Claims about several parts keep to one test.
 func (e example) fitsBeside(cases []example) bool {
-	if slices.ContainsFunc(cases, func(other example) bool { return other.text == e.text }) {
-		return false
+	isAsked := func(other example) bool {
+		field, _, isField := strings.Cut(e.part, ": ")
+		return isField && other.Line == e.Line && strings.HasPrefix(other.part, field+": ") || e.part != "" && e.claim != "" && other.test != e.test
 	}
-	all := append(slices.Clip(cases), e)
-	steps, names := setUpOf(all), map[string]bool{}
-	for _, step := range steps {
-		if slices.ContainsFunc(cases, func(other example) bool { return other.scene != e.scene }) && (!step.Is(ir.Assign) || !step.Kid(0).Is(ir.Name) || names[step.Kid(0).Name]) {
-			return false
-		} else if step.Is(ir.Assign) {
-			names[step.Kid(0).Name] = true
-		}
-	}
-	return linesOf(steps) <= maxSetUpLines
-}
-
-// setUpOf returns the statements that some examples need, once each, in the order of the file.
-func setUpOf(cases []example) (steps []*ir.Node) {
-	for _, e := range slices.SortedFunc(slices.Values(cases), func(a, b example) int { return a.Line - b.Line }) {
-		earlier := len(steps)
-		for _, step := range e.setUp {
-			if !slices.ContainsFunc(steps[:earlier], func(other *ir.Node) bool { return other == step || other.Sum == step.Sum && step.Declares() }) {
-				steps = append(steps, step)
-			}
-		}
-	}
-	slices.SortStableFunc(steps, func(a, b *ir.Node) int { return a.Line - b.Line })
-	return steps
+	_, fits := layOut(append(slices.Clip(cases), e))
+	return fits && !slices.ContainsFunc(cases, isAsked)
 }
 
 // ask writes the question about some cases, and returns its worth.
 func (s exampleSet) ask(cases []example) (quiz.Question, int) {
-	o := sorting{style: sortExamples, ask: "the letter of " + s.asked}
+	o := sorting{style: sortExamples, ask: s.asked}
 	for _, e := range cases {
 		o.labels = append(o.labels, e.Outcome)
 	}
 	o.labels = slices.Compact(slices.Sorted(slices.Values(o.labels)))
-	q, shown := s.opening(cases)
-	var sorted []sortedCase
-	for _, e := range cases {
-		reason := fmt.Sprintf("%s:%d expects that", s.path, e.Line)
-		sorted, shown = append(sorted, sortedCase{e.text, letter(slices.Index(o.labels, e.Outcome)), reason}), append(shown, e.text)
+	l, _ := layOut(cases)
+	worth := s.rate(cases, o.labels, l)
+	if worth <= 0 {
+		return quiz.Question{}, 0
 	}
-	worth := s.rate(cases, o.labels, strings.Join(shown, "\n"))
+	var sorted []sortedCase
+	for i, e := range cases {
+		sorted = append(sorted, sortedCase{l.texts[i], letter(slices.Index(o.labels, e.Outcome)), fmt.Sprintf("%s:%d expects that", s.path, e.Line)})
+	}
 	if slices.ContainsFunc(cases, func(e example) bool { return e.Loosely }) {
 		o.labels = []string{"falsy", "truthy"}
 	}
+	q := s.opening(l)
 	listed, key := o.list(sorted)
 	q.Prompt, q.Key = q.Prompt+"\n"+listed, key
 	return q, worth
 }
 
-// opening starts a question with what its cases need set up, and returns those statements.
-func (s exampleSet) opening(cases []example) (q quiz.Question, shown []string) {
-	q = quiz.Question{Kind: quiz.Text, Basis: quiz.Behaviour, Prompt: "Assume that the change's own tests pass."}
+// opening starts a question with what its cases need set up.
+func (s exampleSet) opening(l layout) quiz.Question {
+	q := quiz.Question{Kind: quiz.Text, Basis: quiz.Behaviour, Prompt: "Assume that the change's own tests pass."}
 	if s.test != "" {
 		q.Prompt += " " + quote(walk.Shorten(s.test, 32)) + " runs these."
 	}
-	for _, step := range setUpOf(cases) {
-		shown = append(shown, ir.OneLine(step.Whole))
+	if slices.ContainsFunc(l.texts, func(text string) bool { return strings.Contains(text, " "+assertion.Gap+")") }) {
+		q.Prompt += " " + quote(assertion.Gap) + " is the outcome."
 	}
-	if len(shown) > 0 {
-		q.Prompt += " They set up:\n  " + strings.Join(shown, "\n  ")
+	if rows := slices.DeleteFunc(l.lines(), func(row string) bool { return row == "" }); len(rows) > 0 {
+		q.Prompt += " Each case starts from:\n  " + strings.Join(rows, "\n  ")
 	}
-	return q, shown
+	return q
 }
 
-// echoes reports whether an outcome is a part of its case, or holds the case's last text.
-func (e example) echoes() bool {
-	inner, parts := strings.Trim(e.Outcome, `"[]`), strings.FieldsFunc(e.text+" ", func(r rune) bool { return r == '"' || r == '\'' })
-	return inner != e.Outcome && (strings.Contains(e.text, inner) || len(parts) > 2 && len(parts[len(parts)-2]) > 3 && strings.Contains(inner, parts[len(parts)-2]))
+var quotedText = lazy.Regexp(`"[^"]*"|'[^']*'`)
+
+// echoes reports whether an outcome is a number or a part of a text in its case, or holds the
+// case's last text.
+func (e example) echoes(text string) bool {
+	inner := strings.Trim(e.Outcome, `"[]`)
+	if inner == e.Outcome {
+		return len(inner) > 2 && inner[0] <= '9' && walk.Mentions(text, inner)
+	}
+	texts, last := quotedText().FindAllString(text, -1), ""
+	if len(texts) > 0 {
+		last = strings.Trim(texts[len(texts)-1], `"'`)
+	}
+	written := strings.NewReplacer(`\n`, "", `\r`, "", `\t`, "").Replace(strings.Join(texts, ", "))
+	return strings.Contains(written, inner) || strings.Contains(text, e.Outcome) || len(last) > 3 && strings.Contains(inner, last)
 }
 
 // rate returns the worth of some cases, or 0 if they could be matched to their outcomes
 // by eye or by luck.
-func (s exampleSet) rate(cases []example, outcomes []string, source string) int {
-	fresh, echoes := 0, 0
-	for _, e := range cases {
-		if e.isNew {
-			fresh++
-		}
-		if e.echoes() {
-			echoes++
-		}
+func (s exampleSet) rate(cases []example, outcomes []string, l layout) int {
+	worth := baseWorth[sortExamples] - 2*len(l.lines()) - 3*l.idle - 8*(sortedCases-len(cases))
+	fresh, echoes, plain, telling := 0, 0, 0, 0
+	for i, e := range cases {
+		fresh, echoes, plain = fresh+count(e.isNew), echoes+count(e.echoes(l.texts[i])), plain+count(e.isPlain)
+		telling, worth = telling+e.telling, worth-len(l.texts[i])/optionWidth
 	}
-	mixed := slices.ContainsFunc(cases, func(e example) bool { return e.scene != cases[0].scene })
-	isLong := func(outcome string) bool { return len(outcome) > len("false") && outcome[0] != 'i' }
-	if len(cases) < sortedCases-1 || len(outcomes) < 2 || fresh == 0 || fresh == 1 && mixed || 2*echoes >= len(cases) || strings.Contains(source, "REDACTED") ||
-		len(outcomes) == len(cases) && slices.ContainsFunc(outcomes, isLong) {
+	mixed := slices.ContainsFunc(cases, func(e example) bool { return e.test != cases[0].test })
+	wordy := slices.DeleteFunc(slices.Clone(outcomes), plainOutcome().MatchString)
+	if len(cases) < sortedCases-1 || len(outcomes) < 2 || fresh == 0 || fresh == 1 && mixed || 2*echoes >= len(cases) || plain == len(cases) ||
+		strings.Contains(l.source(), "REDACTED") || len(outcomes) == len(cases) && len(wordy) > 1 {
 		return 0
 	}
-	steps := setUpOf(cases)
-	worth := baseWorth[sortExamples] - 2*linesOf(steps) - 8*(sortedCases-len(cases)) - 2*(len(cases)-fresh)
+	if slices.ContainsFunc(cases, func(e example) bool { return e.callee() != cases[0].callee() }) {
+		worth -= 4
+	}
 	if fresh == 1 {
 		worth -= 12 // the rest could be answered before the change
 	}
-	if mixed {
-		worth -= 3 * len(steps) // each case needs only a part of it
-	}
-	if s.usesHelper(cases, source) {
+	if s.usesHelper(l) {
 		worth -= 8
 	}
-	return worth
+	return worth - 2*(len(cases)-fresh) + telling/len(cases)
+}
+
+func count(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
 }
 
 // usesHelper reports whether some examples call a function of their file that is not shown.
-func (s exampleSet) usesHelper(cases []example, source string) bool {
+func (s exampleSet) usesHelper(l layout) bool {
+	source := l.source()
 	return slices.ContainsFunc(assertion.Words(source), func(word string) bool {
-		isShown := func(step *ir.Node) bool { return step.Kid(0).Is(ir.Name) && step.Kid(0).Name == word }
-		return s.bindings[word] > 0 && strings.Contains(source, word+"(") && !slices.ContainsFunc(setUpOf(cases), isShown)
+		isShown := func(step *ir.Node) bool { return slices.Contains(assertion.Declared(step), word) }
+		return s.bindings[word] > 0 && strings.Contains(source, word+"(") && !slices.ContainsFunc(l.setUp, isShown)
 	})
 }

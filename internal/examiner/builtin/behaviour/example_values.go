@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-sphinx/git-sphinx/internal/code/assertion"
 	"github.com/git-sphinx/git-sphinx/internal/lazy"
 	"github.com/git-sphinx/git-sphinx/quiz"
 )
@@ -20,64 +19,62 @@ const inTurn = "Type the value that they expect of each, in turn."
 // maxTypedCases is how many values a person is asked to type, and typedWorth what that is worth.
 const maxTypedCases, typedWorth = 3, 62
 
-// askValues draws a few new examples of one scene, and asks for their outcomes.
+// askValues draws a few examples of one test, and asks for their outcomes.
 func (s exampleSet) askValues(rng *rand.Rand) (quiz.Question, int) {
 	var cases []example
 	for _, e := range shuffled(rng, s.examples) {
-		clashes := func(other example) bool { return other.Outcome == e.Outcome || other.scene != e.scene }
-		if len(cases) < maxTypedCases && e.isNew && e.isTypeable() && e.fitsBeside(cases) && !slices.ContainsFunc(cases, clashes) {
+		clashes := func(other example) bool { return other.Outcome == e.Outcome || other.test != e.test }
+		if len(cases) < maxTypedCases && !slices.ContainsFunc(cases, clashes) && e.fitsBeside(cases) {
 			cases = append(cases, e)
 		}
 	}
-	q, shown := s.opening(cases)
+	l, _ := layOut(cases)
+	q := s.opening(l)
 	q.Prompt += "\nExpressions:"
 	var told []string
 	for i, e := range cases {
-		q.Prompt += fmt.Sprintf("\n  %d. %s", i+1, e.text)
-		q.Key.Points, shown = append(q.Key.Points, e.Outcome), append(shown, e.text)
+		q.Prompt += fmt.Sprintf("\n  %d. %s", i+1, l.texts[i])
+		q.Key.Points = append(q.Key.Points, e.Outcome)
 		told = append(told, fmt.Sprintf("Expression %d is %s\n  %s:%d expects that", i+1, quote(e.Outcome), s.path, e.Line))
 	}
 	q.Prompt += "\n" + inTurn
 	q.Key.Text, q.Key.Explanation = strings.Join(q.Key.Points, ", "), strings.Join(told, "\n")
-	return q, s.rateValues(cases, strings.Join(shown, "\n"))
+	return q, s.rateValues(cases, l)
 }
 
-var plainWord = lazy.Regexp(`[A-Za-z]+|[0-9]+`)
+var (
+	plainWord = lazy.Regexp(`[A-Za-z]+|[0-9]+`)
+	// smallNumbers can be worked out from an input that fits on a line.
+	smallNumbers = lazy.Regexp(`^(1?\d|\[\d(, \d)+\])$`)
+	// plainOutcome matches the outcomes that say nothing about their input.
+	plainOutcome = lazy.Regexp(`^(-?[\d.]+|true|false|null|nil|None|undefined|it .*)$`)
+)
 
-// isTypeable reports whether an outcome is short, and each of its words and numbers stands in the
-// example. No message or count of the library's own is, which nobody has to know by heart.
+// isTypeable reports whether an outcome is a small number, or else short, with each of its words
+// and numbers in the example. No message of the library's own is, which nobody has to know by heart.
 func (e example) isTypeable() bool {
-	switch e.Outcome {
-	case assertion.True, assertion.False, assertion.Throws, assertion.Returns, assertion.NotNull, assertion.Null:
-		return false
-	}
-	if !typeable(e.Outcome) || strings.ContainsAny(e.Outcome, "'`<") {
+	if !typeable(e.Outcome) || strings.ContainsAny(e.Outcome, "'`<") || !strings.ContainsAny(e.Outcome[:1], `"[-0123456789`) {
 		return false
 	}
 	shown := plainWord().FindAllString(e.source(), -1)
-	return !slices.ContainsFunc(plainWord().FindAllString(e.Outcome, -1), func(word string) bool { return !slices.Contains(shown, word) })
+	return smallNumbers().MatchString(e.Outcome) && strings.ContainsAny(e.source(), `"'`) ||
+		!slices.ContainsFunc(plainWord().FindAllString(e.Outcome, -1), func(word string) bool { return !slices.Contains(shown, word) })
 }
 
-func (e example) source() string {
-	source := e.text
-	for _, step := range e.setUp {
-		source += "\n" + step.Text
-	}
-	return source
-}
-
-// rateValues returns the worth of some examples to type, or 0 if all could just be copied:
-// each from its own expression, or a lone one from anywhere.
-func (s exampleSet) rateValues(cases []example, source string) int {
-	isWorkedOut := func(e example) bool {
-		within := e.text
+// rateValues returns the worth of some examples to type, or 0 if all could just be copied: each
+// from its own expression, or a lone one from anywhere. A lone digit or list of words could be guessed.
+func (s exampleSet) rateValues(cases []example, l layout) int {
+	worked := 0
+	for i, e := range cases {
+		within := l.texts[i]
 		if len(cases) == 1 {
-			within = source
+			within = l.source()
 		}
-		return !strings.Contains(within, strings.Trim(e.Outcome, `"[]`))
+		isObvious := len(cases) == 1 && (len(e.Outcome) == 1 || strings.HasPrefix(e.Outcome, `["`))
+		worked += count(!strings.Contains(within, strings.Trim(e.Outcome, `"[]`)) && !isObvious)
 	}
-	if !slices.ContainsFunc(cases, isWorkedOut) || strings.Contains(source, "REDACTED") || s.usesHelper(cases, source) {
+	if worked == 0 || strings.Contains(l.source(), "REDACTED") || s.usesHelper(l) {
 		return 0
 	}
-	return typedWorth - 2*linesOf(setUpOf(cases)) - 6*(maxTypedCases-len(cases))
+	return typedWorth - 2*len(l.lines()) - 6*(maxTypedCases-len(cases))
 }

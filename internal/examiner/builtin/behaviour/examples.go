@@ -3,35 +3,44 @@ package behaviour
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/assertion"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 	"github.com/git-sphinx/git-sphinx/quiz"
-)
-
-// What of a test fits beside code on a terminal of 80 by 24.
-const (
-	maxSetUpLines = 6
-	lineWidth     = 76
-	// maxExampleWidth is two rows.
-	maxExampleWidth = 2*optionWidth - 30
 )
 
 // maxExamples bounds the work for one file.
 const maxExamples = 200
 
+const ofOutcome = "the letter of the outcome that they expect"
+
 // An example is an assertion, with the statements of its test that it needs.
 type example struct {
 	assertion.Assertion
-	text string
-	// setUp is shown above the cases, and needs is all the code that it takes.
-	setUp, needs []*ir.Node
-	// scene tells its run of assertions from others, and isNew whether the edit wrote it.
-	scene int
+	steps []*ir.Node
+	// texts write it with the steps from each one on, or are empty where those do not fit.
+	// The claim follows any of them.
+	texts []string
+	claim string
+	// test tells its test from others, and isNew whether the edit wrote it.
+	test  int
 	isNew bool
+	// earlier is what the same assertion expected before the edit.
+	earlier assertion.Result
+	// part is what its result is said to contain, if that is what it asks. Telling is how much
+	// that says about the edit, and isPlain is set if the part is there just as it is in the input.
+	part    string
+	telling int
+	isPlain bool
+}
+
+// A Focus is the product's code that examples should be about.
+type Focus struct {
+	// Changed are the lines that the edit wrote, and Cited the functions around them.
+	Changed, Cited string
 }
 
 // An ExampleCandidate is a question on an edit's tests. It cites no code, since those
@@ -44,7 +53,7 @@ type ExampleCandidate struct {
 
 // Examples returns questions on the real inputs of the assertions that an edit adds to
 // tests, best first. Their keys hold if those tests pass.
-func Examples(test Input) (found []ExampleCandidate) {
+func Examples(test Input, focus Focus) (found []ExampleCandidate) {
 	lang := code.LanguageOf(test.Path)
 	if test.NewTree == nil {
 		return nil
@@ -52,11 +61,17 @@ func Examples(test Input) (found []ExampleCandidate) {
 		inline := inlineTestsOf(test.NewTree)
 		test.NewChanged = slices.DeleteFunc(slices.Clone(test.NewChanged), func(line int) bool { return !inline.hold(line) })
 	}
-	for _, set := range slices.Concat(assertedSets(lang, test), tabledSets(lang, test)) {
-		if _, worth := set.best(0); worth > 0 {
+	if len(test.NewChanged) == 0 {
+		return nil
+	}
+	file := ir.Lower(lang, test.NewTree)
+	for _, set := range slices.Concat(assertedSets(lang, test, file, focus), tabledSets(lang, test, file)) {
+		if !slices.ContainsFunc(set.examples, func(e example) bool { return e.isNew }) {
+			continue
+		} else if _, worth := set.best(0); worth > 0 {
 			first := set.examples[0]
 			found = append(found, ExampleCandidate{Source: strings.Join(set.sources(), "\n"), Candidate: Candidate{
-				Topic: fmt.Sprint(test.Path, ":", first.Line, first.Outcome, set.isTyped), Kind: Example, Line: first.Line, Worth: worth,
+				Topic: fmt.Sprint(test.Path, ":", first.Line, first.Outcome, first.claim, set.asked), Kind: Example, Line: first.Line, Worth: worth,
 				Make: func(seed uint64) (quiz.Question, bool) {
 					q, worth := set.best(seed)
 					return q, worth > 0
@@ -65,40 +80,77 @@ func Examples(test Input) (found []ExampleCandidate) {
 		}
 	}
 	slices.SortStableFunc(found, func(a, b ExampleCandidate) int { return b.Worth - a.Worth })
-	return found
+	seen := map[string]int{}
+	return slices.DeleteFunc(found, func(c ExampleCandidate) bool { seen[c.Topic]++; return seen[c.Topic] > 1 })
 }
 
 // assertedSets returns the examples that a file's tests assert one by one.
-func assertedSets(lang code.Language, test Input) (sets []exampleSet) {
-	if len(test.NewChanged) == 0 {
+func assertedSets(lang code.Language, test Input, file *ir.Node, focus Focus) (sets []exampleSet) {
+	scenes := assertion.Scenes(file, test.New, test.NewChanged)
+	if len(scenes) == 0 {
 		return nil
 	}
-	file, known := ir.Lower(lang, test.NewTree), map[uint64]bool{}
-	ir.Lower(lang, test.OldTree).Walk(func(n *ir.Node) bool { known[n.Sum] = true; return true })
-	bindings := ir.Bindings(file)
-	var all []example
-	for i, scene := range assertion.Scenes(file, test.New, test.NewChanged) {
+	base := exampleSet{path: test.Path, bindings: ir.Bindings(file)}
+	all := examplesIn(lang, test, scenes, base.bindings)
+	for _, family := range families(all) {
+		sets = append(sets, base.asking(family, ofOutcome))
+	}
+	sets = append(sets, partSets(base, all, focus)...)
+	base.examples, base.isTyped = slices.DeleteFunc(all, func(e example) bool { return !e.isNew || !e.isTypeable() }), true
+	return append(sets, base)
+}
+
+func (s exampleSet) asking(examples []example, asked string) exampleSet {
+	s.examples, s.asked = examples, asked
+	return s
+}
+
+// examplesIn returns the assertions that can be shown.
+func examplesIn(lang code.Language, test Input, scenes []assertion.Scene, bindings map[string]int) (all []example) {
+	old, known, results := ir.Lower(lang, test.OldTree), map[uint64]bool{}, map[string]assertion.Result{}
+	if old != nil {
+		for _, scene := range assertion.Scenes(old, test.Old, linesAround(test)) {
+			for _, a := range scene.Assertions {
+				if e := (example{Assertion: a}); len(results) < maxExamples && a.Result != (assertion.Result{}) && e.stage(scene) {
+					results[e.source()] = a.Result
+				}
+			}
+		}
+	}
+	old.Walk(func(n *ir.Node) bool { known[n.Sum] = true; return true })
+	for _, scene := range scenes {
 		for _, a := range scene.Assertions {
-			e := example{Assertion: a, scene: i}
-			if len(all) < maxExamples && e.stage(scene) && !e.readsUnseen(bindings) {
-				e.Loosely = e.Loosely && (lang == code.Python || lang.IsScript())
-				e.isNew = slices.Contains(test.NewChanged, a.Line) && (!known[a.Subject.Sum] || !known[scene.Sum()])
+			e := example{Assertion: a, test: scene.Line()}
+			if len(all) < maxExamples && e.stage(scene) && !e.readsUnseen(bindings, scene.Tools()) {
+				e.Loosely, e.earlier = e.Loosely && (lang == code.Python || lang.IsScript()), results[e.source()]
+				e.isNew = slices.Contains(test.NewChanged, a.Line) && (!known[a.Subject.Sum] || !known[scene.Sum()]) ||
+					e.earlier.IsLike(a.Result) && e.earlier != a.Result
 				all = append(all, e)
 			}
 		}
 	}
-	for _, family := range families(all) {
-		sets = append(sets, exampleSet{examples: family, path: test.Path, asked: "the outcome that they expect", bindings: bindings})
+	return all
+}
+
+// linesAround returns the old lines that an edit deletes, or adds something after.
+func linesAround(test Input) []int {
+	lines, line := slices.Clone(test.OldChanged), 0
+	for now, added := 1, test.NewChanged; len(added) > 0; now++ {
+		if now == added[0] {
+			lines, added = append(lines, line), added[1:]
+			continue
+		}
+		for line++; slices.Contains(test.OldChanged, line); {
+			line++
+		}
 	}
-	if len(all) > 0 {
-		sets = append(sets, exampleSet{examples: all, path: test.Path, bindings: bindings, isTyped: true})
-	}
-	return sets
+	slices.Sort(lines)
+	return lines
 }
 
 // tabledSets returns the examples that are rows of a table.
-func tabledSets(lang code.Language, test Input) (sets []exampleSet) {
-	tables := assertion.Tables(lang, test.NewTree, test.NewChanged)
+func tabledSets(lang code.Language, test Input, file *ir.Node) (sets []exampleSet) {
+	tables := append(assertion.Tables(lang, test.NewTree, test.NewChanged), assertion.MacroTables(file, test.New, test.NewChanged)...)
 	if len(tables) == 0 {
 		return nil
 	}
@@ -109,12 +161,15 @@ func tabledSets(lang code.Language, test Input) (sets []exampleSet) {
 		if slices.ContainsFunc(earlier, table.ExpectsAs) {
 			continue // its rows were only respelt
 		}
-		set := exampleSet{path: test.Path, test: table.Test, asked: "what it expects as " + quote(table.Column)}
+		set := exampleSet{path: test.Path, test: table.Test, asked: "the letter of what it expects as " + quote(table.Column)}
+		if table.Column == assertion.Gap {
+			set.test, set.asked = "", ofOutcome
+		}
 		for _, r := range table.Rows[:min(len(table.Rows), maxExamples)] {
 			if len(r.Inputs) <= maxExampleWidth && len(r.Outcome) <= codeWidth {
 				written := unformat.Replace(strings.Join(lines[r.Line-1:r.End], ""))
 				set.examples = append(set.examples, example{
-					Assertion: assertion.Assertion{Outcome: r.Outcome, Line: r.Line}, text: r.Inputs, isNew: !strings.Contains(old, written),
+					Assertion: assertion.Assertion{Outcome: r.Outcome, Line: r.Line}, texts: []string{r.Inputs}, isNew: !strings.Contains(old, written),
 				})
 			}
 		}
@@ -125,56 +180,38 @@ func tabledSets(lang code.Language, test Input) (sets []exampleSet) {
 	return sets
 }
 
-// readsUnseen reports whether an example reads a variable of its file that its set-up
-// gives no value.
-func (e example) readsUnseen(bindings map[string]int) (unseen bool) {
-	shown := &ir.Node{Kind: ir.Group, Kids: e.needs}
-	given, callee := ir.Bindings(shown), &ir.Node{}
-	shown.Walk(func(n *ir.Node) bool {
-		if n.Is(ir.Call) {
-			callee = n.Kid(0)
-		}
-		unseen = unseen || n != callee && n.Is(ir.Name) && ir.IsVariable(n.Name) && bindings[n.Name] > 0 && given[n.Name] == 0 && n.Name != "t" ||
-			n.Declares() && n.Kid(1) == nil
-		return !unseen
-	})
-	return unseen
-}
+var (
+	plainName = lazy.Regexp(`[\w$]+`)
+	// longNumber is one that nobody could work out, such as a hash.
+	longNumber = lazy.Regexp(`^-?\d{6,}$`)
+)
 
-// stage finds an example's text and set-up. A subject that only reads the result of
-// the last call has that call in its place. It reports false if it cannot be shown.
-func (e *example) stage(scene assertion.Scene) (ok bool) {
-	e.text = e.Subject.Source()
-	e.setUp, ok = scene.SetUp(e.Subject)
-	if e.needs = append(slices.Clip(e.setUp), e.Subject); ok && len(e.setUp) > 0 {
-		last := e.setUp[len(e.setUp)-1]
-		if name, value := last.Kid(0), last.Kid(1); last.Is(ir.Assign) && name.Is(ir.Name) && value.Is(ir.Call) && isFieldOf(e.Subject, name) {
-			e.text, e.setUp = value.Source()+strings.TrimPrefix(e.text, name.Name), e.setUp[:len(e.setUp)-1]
+// callee returns the name of what an example calls or reads last, or "" for a row of a table.
+func (e example) callee() string {
+	n := e.Subject
+	for _, step := range slices.Backward(e.steps) {
+		if n.Is(ir.Name) && namedBy(step) == n.Name && step.Kid(1) != nil {
+			n = step.Kid(1)
 		}
 	}
-	return ok && len(e.text) <= maxExampleWidth && len(e.Outcome) <= codeWidth && linesOf(e.setUp) <= maxSetUpLines
-}
-
-// isFieldOf reports whether an expression is a variable, or only reads a part of it.
-func isFieldOf(n, variable *ir.Node) bool {
-	return strings.HasPrefix(n.Text, variable.Name) && (n.Sum == variable.Sum || (n.Is(ir.Member) || n.Is(ir.Index) && n.Kid(1).Is(ir.Number)) && isFieldOf(n.Kid(0), variable))
-}
-
-func linesOf(steps []*ir.Node) (n int) {
-	for _, step := range steps {
-		n += 1 + len(ir.OneLine(step.Whole))/lineWidth
+	if n.Is(ir.Call) {
+		n = n.Kid(0)
+	} else if n == nil {
+		return ""
 	}
-	return n
+	return n.Name
 }
 
 // asClaim turns an example that has one of two outcomes into one that is true or false, so
 // that it can stand beside the others of its test.
 func (e example) asClaim() (example, bool) {
-	switch e.Outcome {
-	case assertion.Null, assertion.NotNull:
-		e.text, e.Outcome = e.text+" has no value", strconv.FormatBool(e.Outcome == assertion.Null)
-	case assertion.Throws:
-		e.text, e.Outcome = e.text+" throws", assertion.True
+	switch {
+	case e.IsNull():
+		e.claim, e.Outcome = " is "+e.Outcome, assertion.True
+	case strings.HasPrefix(e.Outcome, assertion.Not):
+		e.claim, e.Outcome = " is "+strings.TrimPrefix(e.Outcome, assertion.Not), assertion.False
+	case e.Outcome == assertion.Throws:
+		e.claim, e.Outcome = " throws", assertion.True
 	}
 	return e, !e.Loosely && (e.Outcome == assertion.True || e.Outcome == assertion.False)
 }
@@ -190,25 +227,22 @@ func families(all []example) (groups [][]example) {
 		groups[index[family]] = append(groups[index[family]], e)
 	}
 	for _, e := range all {
-		last := e.Subject.Name
-		if e.Subject.Is(ir.Call) {
-			last = e.Subject.Kid(0).Name
-		}
-		switch e.Outcome {
-		case assertion.True, assertion.False:
+		last := e.callee()
+		if e.Outcome == assertion.True || e.Outcome == assertion.False {
 			add("is "+last, e)
 			add("is", e)
-		case assertion.Throws, assertion.Returns, assertion.NotNull:
-		default:
+		} else if e.IsValue() && len(e.Outcome) <= codeWidth && !longNumber().MatchString(e.Outcome) {
 			add("gives "+last, e)
 		}
 		if claim, ok := e.asClaim(); ok {
-			add(fmt.Sprint("claims ", e.scene), claim)
+			add(fmt.Sprint("claims ", e.test), claim)
 		}
 		if e.Loosely = false; e.Outcome != assertion.Throws {
 			e.Outcome = assertion.Returns
 		}
-		add("calls "+last, e)
+		if add("calls "+last, e); e.Subject.Is(ir.Call) {
+			add("calls", e)
+		}
 	}
 	return groups
 }

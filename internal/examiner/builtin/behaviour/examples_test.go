@@ -41,7 +41,7 @@ func TestEveryKeyOfAnExampleIsWhatItsTestExpects(t *testing.T) {
 		file, edit, setUp string
 		want              map[string]string
 	}{
-		{"slug.test.js", newSlugTest, "They set up:\n  const slug = rule({ max: 4 })", map[string]string{
+		{"slug.test.js", newSlugTest, "Each case starts from:\n  const slug = rule({ max: 4 })", map[string]string{
 			`slug.accepts("abcd")`: "true", `slug.accepts("abcde")`: "false", `slug.accepts("a-b")`: "true", `slug.accepts("-ab")`: "false", `slug.accepts("")`: "false",
 		}},
 		{"test_port.py", `+def test_port():
@@ -73,7 +73,7 @@ func TestEveryKeyOfAnExampleIsWhatItsTestExpects(t *testing.T) {
  }
 `, "`TestPort` runs these", map[string]string{`host = "a"`: "80", `host = "a:81"`: "81", `host = "a:"`: "80", `host = "a:0"`: "80"}},
 	} {
-		found := Examples(editOf(t, c.file, c.edit))
+		found := Examples(editOf(t, c.file, c.edit), Focus{})
 		require.NotEmpty(t, found, c.file)
 		seen, keys := map[string]string{}, map[string]bool{}
 		for seed := range uint64(30) {
@@ -101,7 +101,7 @@ func TestNoExampleIsAskedThatIsOldOrUnfair(t *testing.T) {
 		"all go one way":                 strings.ReplaceAll(newSlugTest, "false", "true"),
 		"the test is skipped":            strings.Replace(newSlugTest, "test(", "test.skip(", 1),
 		"its set-up is out of sight":     "+let slug;\n" + strings.Replace(newSlugTest, "+  const slug = rule({ max: 4 });\n", "", 1),
-		"its set-up is too long":         strings.Replace(newSlugTest, "+  expect", strings.Repeat("+  slug.tighten();\n", maxSetUpLines)+"+  expect", 1),
+		"its set-up is too long":         strings.Replace(newSlugTest, "+  expect", strings.Repeat("+  slug.tighten({ digits: false, dashes: 1, marks: 0 });\n", maxSetUpLines)+"+  expect", 1),
 		"a secret was taken out of it":   strings.Replace(newSlugTest, "max: 4", `key: "[REDACTED]"`, 1),
 		"each outcome shows in its case": `+test("trim", () => {
 +  expect(trim(" ab")).toBe("ab");
@@ -111,7 +111,7 @@ func TestNoExampleIsAskedThatIsOldOrUnfair(t *testing.T) {
 +});
 `,
 	} {
-		assert.Empty(t, Examples(editOf(t, "slug.test.js", edit)), why)
+		assert.Empty(t, Examples(editOf(t, "slug.test.js", edit), Focus{}), why)
 	}
 }
 
@@ -121,18 +121,18 @@ func TestATableThatWasOnlyRespeltGivesNoExample(t *testing.T) {
 		return "-" + strings.ReplaceAll(table, "\n", "\n-") + "\n+" + strings.ReplaceAll(after, "\n", "\n+") + "\n"
 	}
 	respelt := strings.ReplaceAll(table, "u'", "'")
-	assert.Empty(t, Examples(editOf(t, "test_port.py", edit(respelt))))
-	assert.NotEmpty(t, Examples(editOf(t, "test_port.py", edit(strings.Replace(respelt, "'a:', 80", "'a:', 81", 1)))))
+	assert.Empty(t, Examples(editOf(t, "test_port.py", edit(respelt)), Focus{}))
+	assert.NotEmpty(t, Examples(editOf(t, "test_port.py", edit(strings.Replace(respelt, "'a:', 80", "'a:', 81", 1))), Focus{}))
 }
 
 func TestRustGivesExamplesOnlyWithinItsTests(t *testing.T) {
 	const check = "+fn check() {\n+    assert!(is(1));\n+    assert!(is(2));\n+    assert!(!is(3));\n+    assert!(!is(4));\n+}\n"
-	assert.Empty(t, Examples(editOf(t, "lib.rs", check)))
-	assert.NotEmpty(t, Examples(editOf(t, "lib.rs", "+#[test]\n"+check)))
+	assert.Empty(t, Examples(editOf(t, "lib.rs", check), Focus{}))
+	assert.NotEmpty(t, Examples(editOf(t, "lib.rs", "+#[test]\n"+check), Focus{}))
 }
 
 func TestAnExplainedExampleIsNotAskedAgain(t *testing.T) {
-	best := Examples(editOf(t, "slug.test.js", newSlugTest))[0]
+	best := Examples(editOf(t, "slug.test.js", newSlugTest), Focus{})[0]
 	first, _ := best.Make(0)
 	for seed := range uint64(8) {
 		later, _ := best.Make(seed + 1)
@@ -151,7 +151,7 @@ var testsToFuzz = map[string]string{
 
 // exampleOf returns the best question about a new test, if there is one.
 func exampleOf(t *testing.T, file, edit string) (quiz.Question, bool) {
-	found := Examples(editOf(t, file, edit))
+	found := Examples(editOf(t, file, edit), Focus{})
 	if len(found) == 0 {
 		return quiz.Question{}, false
 	}
@@ -212,6 +212,76 @@ func TestAssertionsOfSeveralSortsAreAskedAsClaims(t *testing.T) {
 `)
 	require.True(t, ok)
 	assert.Equal(t, map[string]string{
-		"copy(tags).ok": "true", `result.find("a") has no value`: "true", `result.has("b")`: "false", "result.seal() throws": "true",
+		"result.ok": "true", `result.find("a") is null`: "true", `result.has("b")`: "false", "result.seal() throws": "true",
 	}, answersOf(t, q))
+}
+
+// askedOf returns the answers of the best question about a new test.
+func askedOf(t *testing.T, file, edit string, focus Focus) (prompt string, answers map[string]string) {
+	found := Examples(editOf(t, file, edit), focus)
+	require.NotEmpty(t, found)
+	q, ok := found[0].Make(1)
+	require.True(t, ok)
+	return q.Prompt, answersOf(t, q)
+}
+
+func TestWhatOneCaseAloneNeedsIsWrittenInThatCase(t *testing.T) {
+	prompt, answers := askedOf(t, "test_tag.py", `+def test_known():
++    tag = Tag("x")
++    assert tag.known() is False
++    tag.mark(BLOCK)
++    assert tag.known() is True
++    twin = tag.copy()
++    assert twin.known() is True
++    tag.wipe()
++    assert tag.known() is False
+`, Focus{})
+	assert.Contains(t, prompt, "starts from:\n  tag = Tag(\"x\")\nCases:")
+	assert.Equal(t, map[string]string{
+		"tag.known()": "false", "tag.mark(BLOCK); tag.known()": "true", "tag.mark(BLOCK); tag.copy().known()": "true",
+		"tag.mark(BLOCK); tag.wipe(); tag.known()": "false",
+	}, answers)
+}
+
+const newSchemaTests = `+test("closed", () => {
++  expect(schema(pair())).toEqual({ kind: "list", max: 2 });
++  expect(schema(pair().rest())).toEqual({ kind: "list" });
++});
++test("others", () => {
++  expect(schema(triple())).toEqual({ kind: "list", max: 3 });
++  expect(schema(list())).toEqual({ kind: "list" });
++});
+`
+
+func TestALongOutcomeIsAskedAboutByAPartThatTheEditSpeaksOf(t *testing.T) {
+	prompt, answers := askedOf(t, "schema.test.js", newSchemaTests, Focus{Changed: "if (closed) json.max = size;"})
+	assert.Contains(t, prompt, "whether its outcome contains `max: …`")
+	assert.Equal(t, map[string]string{"schema(pair())": "yes", "schema(pair().rest())": "no", "schema(triple())": "yes", "schema(list())": "no"}, answers)
+
+	assert.Empty(t, Examples(editOf(t, "schema.test.js", newSchemaTests), Focus{Changed: "json.kind = kindOf(s);"}), "all have that")
+	echoed := strings.NewReplacer("(pair())", "(pair({ max: 2 }))", "(triple())", "(triple({ max: 3 }))").Replace(newSchemaTests)
+	assert.Empty(t, Examples(editOf(t, "schema.test.js", echoed), Focus{Changed: "json.max = size;"}), "it can be read off the input")
+}
+
+func TestALongOutcomeIsAskedAboutByWhatTheEditAltersInIt(t *testing.T) {
+	prompt, answers := askedOf(t, "clean.test.js", ` test("links", () => {
+   expect(clean(link("/a"))).toBe('<a href="/a">one</a> and more, so much that it cannot be sorted');
+   expect(clean(link("//b"))).toBe('<a href="//b" rel="out">two</a> and more, too much to be sorted');
+   expect(clean(link("/c"))).toBe(
+-    '<a href="/c" rel="out">three</a> and more, so much that it cannot be sorted',
++    '<a href="/c">three</a> and more, so much that it cannot be sorted',
+   );
+ });
+`, Focus{})
+	assert.Contains(t, prompt, "contains `rel=\"out\"`")
+	assert.Equal(t, map[string]string{`clean(link("/a"))`: "no", `clean(link("//b"))`: "yes", `clean(link("/c"))`: "no"}, answers)
+}
+
+func TestNobodyIsAskedForAHash(t *testing.T) {
+	assert.Empty(t, Examples(editOf(t, "test_a.py", `+def test_a():
++    assert digest("a") == 93847561
++    assert digest("A") == 93847561
++    assert digest("b") == 11029384
++    assert digest("B") == 11029384
+`), Focus{}))
 }

@@ -1,0 +1,83 @@
+package assertion
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
+)
+
+// resolve reads an equality again with the value of a variable in its place. Failing that,
+// a constant or an input of the subject will do as an outcome.
+func (s Scene) resolve(a Assertion) Assertion {
+	for i, side := range a.sides {
+		other := a.sides[1-i]
+		if value := s.valueOf(side); value != nil && s.valueOf(other) == nil {
+			resolved := equal(other, value)
+			resolved.Line = a.Line
+			return resolved
+		} else if other.Is(ir.Call) && (isConstant(side) || side.Is(ir.Name) && s.isInputOf(other, side.Name)) {
+			return Assertion{Subject: other, Outcome: side.Text, Line: a.Line}
+		}
+	}
+	return a
+}
+
+// valueOf returns the written value of a variable that nothing can have changed, or nil.
+func (s Scene) valueOf(n *ir.Node) *ir.Node {
+	isUsed := false
+	for _, step := range slices.Backward(s.steps) {
+		if !n.Is(ir.Name) || !walk.Mentions(step.Text, n.Name) {
+			continue
+		}
+		if value := step.Kid(1); (step.Declares() || step.Is(ir.Assign) && step.Name == "=") && step.Kid(0).Sum == n.Sum && value != nil {
+			if _, isText := textOf(value); isWritten(value) && (isText || isScalar(value) || !isUsed) {
+				return value
+			}
+			return nil
+		} else if isUsed = true; ir.Bindings(step)[n.Name] > 0 {
+			return nil
+		}
+	}
+	return nil
+}
+
+var constantPath = lazy.Regexp(`^(\w+(\.|::))*[A-Z]\w*$`)
+
+func isConstant(n *ir.Node) bool { return constantPath().MatchString(n.Text) }
+
+// isInputOf reports whether a variable goes into another that a subject needs, but not into
+// the subject itself.
+func (s Scene) isInputOf(subject *ir.Node, name string) bool {
+	steps, _ := s.SetUp(subject)
+	return !walk.Mentions(subject.Text, name) && s.binds(name) && slices.ContainsFunc(steps, func(step *ir.Node) bool {
+		return step.Is(ir.Assign) && step.Kid(1) != nil && slices.Contains(Words(step.Kid(1).Text), name) && OnlyDeclares(step)
+	})
+}
+
+var wordOrText = lazy.Regexp(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\.?[\w$]+`)
+
+// Words returns the names in source that are neither fields nor within a string.
+func Words(source string) []string {
+	return slices.DeleteFunc(wordOrText().FindAllString(source, -1), func(word string) bool { return strings.ContainsAny(word[:1], `."'`) })
+}
+
+// Replace puts a value in the place of a name. It leaves source as it is, unless that has the
+// name just once, as nothing but a value, and outside any function or object.
+func Replace(source, name, value string) (replaced string, ok bool) {
+	for _, found := range wordOrText().FindAllStringIndex(source, -1) {
+		before, after := source[:found[0]], source[found[1]:]
+		if source[found[0]:found[1]] == name && !walk.Mentions(before+" "+after, name) && standsAlone().MatchString(before+"\x00"+after) &&
+			strings.Count(before, "{") == strings.Count(before, "}") && !opensFunction().MatchString(before) {
+			return before + value + after, true
+		}
+	}
+	return source, false
+}
+
+var opensFunction = lazy.Regexp(`[=-]>|\blambda\b|\|`)
+
+// standsAlone matches source in which a zero byte is a whole argument or item, or starts a chain.
+var standsAlone = lazy.Regexp(`(^|[(\[]|, )\x00($|[.,)\][!?]| as )`)
