@@ -65,6 +65,8 @@ func read(n *ir.Node) (a Assertion, asserts bool) {
 		if body := n.Kid(1); len(body.Kids) == 1 && body.Kid(0).Is(ir.Call) {
 			a = Assertion{Subject: body.Kid(0), Outcome: Throws}
 		}
+	case isCheck(n):
+		a = checked(n)
 	case !n.Is(ir.Call):
 		return a, false
 	case strings.HasPrefix(n.Text, "expect"):
@@ -203,6 +205,10 @@ func matched(name string, args []*ir.Node) Assertion {
 		return Assertion{Subject: args[0], Outcome: nulls[name]}
 	case "notnull", "notnil", "isnotnone":
 		return Assertion{Subject: args[0], Outcome: Not + nulls[strings.Replace(name, "not", "", 1)]}
+	case "noerror":
+		return Assertion{Subject: args[0], Outcome: Succeeds}
+	case "error", "errorcontains", "erroris", "erroras", "equalerror":
+		return Assertion{Subject: args[0], Outcome: Fails}
 	case "same", "notsame":
 		if len(args) == 2 {
 			test := &ir.Node{Kind: ir.Other, Kids: args[:2], Text: args[0].Text + " == " + args[1].Text, Sum: args[0].Sum ^ args[1].Sum<<1}

@@ -60,6 +60,7 @@ var (
 	dataKey   = lazy.Regexp(`[\w$]+: `)
 	// dataPart matches a field with a short value, or else an item.
 	dataPart = lazy.Regexp(`[\w$]+: (?:"(?:[^"\\]|\\.)*"|\[[^\[\]{}]*\]|-?[\w.]+)?|(?:\w+\()?"(?:[^"\\]|\\.)*"\)?`)
+	hasWord  = lazy.Regexp(`\w`)
 	isProse  = lazy.Regexp(`\w \w`)
 	// textPart matches an attribute, the start of a tag, or an entity.
 	textPart = lazy.Regexp(`[^\s<>"'=]+="[^"]*"|</?[^\s<>/]+>?|&\w+;`)
@@ -112,7 +113,7 @@ func (r Result) Parts() (parts []string) {
 	default:
 		parts = textPart().FindAllString(r.text, -1)
 	}
-	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(parts))), func(part string) bool { return part == "" || isProse().MatchString(part) })
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(parts))), func(part string) bool { return !hasWord().MatchString(part) || isProse().MatchString(part) })
 }
 
 // Lacks reports whether a part stands nowhere in a result, whatever its case, spacing and quotes.

@@ -106,6 +106,12 @@ func scenesOf(s Scene) (scenes []Scene) {
 		switch asserts = asserts || onlyAsserts(statement); {
 		case asserts && s.contradicts(a):
 			return scenes // the assertions themselves change something
+		case asserts && a.isStep(statement):
+			s.Assertions = append(s.Assertions, a)
+			end()
+			step := *a.Subject
+			step.Whole = step.Text
+			s.steps = append(s.steps, &step)
 		case asserts && mutates(statement), statement.Has(ir.Return), waives(statement):
 			end() // no set-up could show what the rest depends on
 			return scenes
@@ -123,6 +129,19 @@ func scenesOf(s Scene) (scenes []Scene) {
 	}
 	end()
 	return scenes
+}
+
+// keepsState matches the name of something that remembers what it was given, or how far it got.
+var keepsState = lazy.Regexp(`(?i)(decoder|encoder|reader|stream|queue|scanner|lexer|tokeni[sz]er|cursor|counter|limiter|iter(ator)?)$`)
+
+// isStep reports whether the subject of an assertion changes something, and nothing else in it
+// does. What follows in its test then depends on it.
+func (a Assertion) isStep(statement *ir.Node) bool {
+	if !a.Subject.Is(ir.Call) || !a.IsValue() || a.Subject.Awaited || !strings.Contains(statement.Text, a.Subject.Text) {
+		return false
+	}
+	receiver := a.Subject.Kid(0).Kid(0)
+	return mutates(a.Subject) || receiver.Is(ir.Name) && ir.IsVariable(receiver.Name) && keepsState().MatchString(receiver.Name)
 }
 
 // narrows reports whether a statement is an if whose condition the scene has asserted, as is

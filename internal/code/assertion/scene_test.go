@@ -21,7 +21,8 @@ func TestASceneEndsWhereAnOutcomeCouldChange(t *testing.T) {
 		"a.reset()":              "f(a): 1\ng(a): 2",
 		"a = other()":            "f(a): 1\ng(a): 2",
 		"b = a.pop()":            "f(a): 1\ng(a): 2",
-		"assert a.pop() == 3":    "f(a): 1",
+		"assert a.pop() == 3":    "f(a): 1; a.pop(): 3\ng(a): 2",
+		"assert a.pop() == b":    "f(a): 1",
 		"if slow: return":        "f(a): 1",
 		"if slow: pytest.skip()": "f(a): 1",
 		"assert f(a) == 5":       "",
@@ -124,4 +125,12 @@ func TestASetUpLeavesOutANamesake(t *testing.T) {
 	assert.Equal(t, "const s = f((n) => n > 2); ", shown)
 	shown, _ = setUpOfLast(t, code.Rust, "#[test]\nfn t() {\nlet got = f(1);\nassert_eq!(got, 1);\nlet got = f(2);\nassert_eq!(got, 2);\n}")
 	assert.Equal(t, "let got = f(2); ", shown)
+}
+
+func TestAnAssertionThatChangesSomethingIsAStepOfTheNext(t *testing.T) {
+	for _, call := range []string{"q.pop()", "decoder.decode('a')"} {
+		shown, whole := setUpOfLast(t, code.Python, pytest("q, decoder = new()", "assert "+call+" == 1", "assert "+call+" == 2"))
+		assert.Equal(t, "q, decoder = new(); "+call+"; ", shown)
+		assert.True(t, whole)
+	}
 }

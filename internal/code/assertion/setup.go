@@ -18,8 +18,8 @@ func (s Scene) SetUp(subject *ir.Node) (steps []*ir.Node, whole bool) {
 	for _, step := range slices.Backward(s.steps) {
 		if names := Declared(step); len(names) == 0 || slices.ContainsFunc(names, isNeeded) || handsOver(step, holder) || feeds(step, holder) {
 			steps = append(steps, step)
-			if need(needed, step); step.Declares() && len(names) == 1 && step.Kid(1) != nil && !walk.Mentions(step.Kid(1).Text, names[0]) {
-				delete(needed, names[0]) // an earlier one of that name is another variable
+			if need(needed, step); OnlyDeclares(step) && step.Kid(0).Is(ir.Name) && step.Kid(1) != nil && !walk.Mentions(step.Kid(1).Text, names[0]) {
+				delete(needed, names[0]) // an earlier value is gone
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/assertion"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
@@ -26,13 +27,13 @@ type exampleSet struct {
 
 // sources returns the code of the new examples.
 func (s exampleSet) sources() []string {
-	code := []string{strings.TrimLeft(s.test[min(len(s.test), len("test")):], "_")}
+	sources := []string{strings.TrimLeft(s.test[min(len(s.test), len("test")):], "_")}
 	for _, e := range s.examples {
 		if e.isNew {
-			code = append(code, e.source())
+			sources = append(sources, e.source())
 		}
 	}
-	return code
+	return sources
 }
 
 // best returns the best of a few questions, and its worth. That is 0 if there is none.
@@ -148,12 +149,12 @@ func (s exampleSet) opening(l layout) quiz.Question {
 
 var quotedText = lazy.Regexp(`"[^"]*"|'[^']*'`)
 
-// echoes reports whether an outcome is a number or a part of a text in its case, or holds the
-// case's last text.
+// echoes reports whether an outcome is a number, a constant or a part of a text in its case, or
+// holds the case's last text.
 func (e example) echoes(text string) bool {
 	inner := strings.Trim(e.Outcome, `"[]`)
 	if inner == e.Outcome {
-		return len(inner) > 2 && inner[0] <= '9' && walk.Mentions(text, inner)
+		return len(inner) > 2 && (inner[0] <= '9' && walk.Mentions(text, inner) || !ir.IsVariable(inner) && strings.Contains(text, code.LastName(inner)))
 	}
 	texts, last := quotedText().FindAllString(text, -1), ""
 	if len(texts) > 0 {

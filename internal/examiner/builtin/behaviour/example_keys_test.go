@@ -17,6 +17,7 @@ const bags = `
 class Bag {
   constructor(...items) { this.items = items }
   add(n) { this.items.push(n) }
+  popOdd() { return this.items.pop() % 2 === 1 }
   thin() { this.items = this.items.filter((n) => n % 2) }
   plus(n) { return new Bag(...this.items, n) }
   itself() { return this }
@@ -45,7 +46,7 @@ func randomTest(rng *rand.Rand) []string {
 		x, n, fresh := names[rng.IntN(len(names))], rng.IntN(4), letter(len(names)+'a'-'A')
 		declarations := []string{fmt.Sprintf("%s.plus(%d)", x, n), x + ".itself()", fmt.Sprintf("bag(%d)", n)}
 		changes := []string{fmt.Sprintf("%s.add(%d)", x, n), x + ".thin()", "pour(" + x + ")"}
-		subjects := []string{fmt.Sprintf("%s.has(%d)", x, n), fmt.Sprintf("%s.has(%d)", x, n), x + ".size()", x + ".dump()"}
+		subjects := []string{fmt.Sprintf("%s.has(%d)", x, n), fmt.Sprintf("%s.has(%d)", x, n), x + ".popOdd()", x + ".size()", x + ".dump()"}
 		switch rng.IntN(5) {
 		case 0:
 			names, statements = append(names, fresh), append(statements, "const "+fresh+" = "+declarations[rng.IntN(len(declarations))])
@@ -70,6 +71,7 @@ func randomTestFiles(t *testing.T, count int) (edits []string) {
 			for _, statement := range randomTest(rng) {
 				if subject, asserts := strings.CutPrefix(statement, "?"); asserts {
 					scripts, statement = append(scripts, steps+subject), "expect("+subject+").toEqual(VALUE)"
+					steps += subject + ";"
 				} else {
 					steps += statement + ";"
 				}

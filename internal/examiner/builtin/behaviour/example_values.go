@@ -47,7 +47,7 @@ var (
 	// smallNumbers can be worked out from an input that fits on a line.
 	smallNumbers = lazy.Regexp(`^(1?\d|\[\d(, \d)+\])$`)
 	// plainOutcome matches the outcomes that say nothing about their input.
-	plainOutcome = lazy.Regexp(`^(-?[\d.]+|true|false|null|nil|None|undefined|it .*)$`)
+	plainOutcome = lazy.Regexp(`^(-?[\d.]+|true|false|null|nil|None|undefined|it .*|.. error)$`)
 )
 
 // isTypeable reports whether an outcome is a small number, or else short, with each of its words

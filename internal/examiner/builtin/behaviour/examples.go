@@ -190,7 +190,7 @@ var (
 func (e example) callee() string {
 	n := e.Subject
 	for _, step := range slices.Backward(e.steps) {
-		if n.Is(ir.Name) && namedBy(step) == n.Name && step.Kid(1) != nil {
+		if n.Is(ir.Name) && step.Is(ir.Assign) && step.Kid(1) != nil && slices.Contains(assertion.Declared(step), n.Name) {
 			n = step.Kid(1)
 		}
 	}
@@ -231,6 +231,8 @@ func families(all []example) (groups [][]example) {
 		if e.Outcome == assertion.True || e.Outcome == assertion.False {
 			add("is "+last, e)
 			add("is", e)
+		} else if e.Outcome == assertion.Fails || e.Outcome == assertion.Succeeds {
+			add("fails "+last, e)
 		} else if e.IsValue() && len(e.Outcome) <= codeWidth && !longNumber().MatchString(e.Outcome) {
 			add("gives "+last, e)
 		}
