@@ -53,6 +53,8 @@ type Side struct {
 	Globals map[string]*ir.Node
 	// Alternatives, if set, returns the texts that the file compares a name with.
 	Alternatives func(name string) []string
+	// Literals, if set, returns the texts that the change adds to its tests.
+	Literals func() []Literal
 }
 
 // Statements returns a side's code, of which an absent side has none.

@@ -118,7 +118,7 @@ func (p *plan) candidates(c comparison) []behaviour.Candidate {
 	if !ok {
 		return nil
 	}
-	in.Edited = p.edited
+	in.Edited, in.Literals = p.edited, p.literals
 	return slices.DeleteFunc(behaviour.Candidates(in), func(found behaviour.Candidate) bool { return c.old != c.now && !c.admits(found, p.ranking.Moves) })
 }
 

@@ -8,9 +8,11 @@ import (
 	"math/rand/v2"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 	"github.com/git-sphinx/git-sphinx/internal/evidence"
 	"github.com/git-sphinx/git-sphinx/internal/examiner/builtin/behaviour"
 	"github.com/git-sphinx/git-sphinx/internal/risk"
@@ -79,8 +81,10 @@ type plan struct {
 	ranking *risk.Ranking
 	// edited has the last names of the ranking's functions that were there before.
 	edited map[string]bool
-	read   int // files of the ranking
-	topics []topic
+	// literals reads those that the change adds to its tests, once.
+	literals func() []walk.Literal
+	read     int // files of the ranking
+	topics   []topic
 	// unread holds the edits whose lines have not yet been weighed for reading.
 	unread []*edit
 	// hasExamples is set once the change's tests have been searched for examples.
@@ -104,6 +108,10 @@ func (p *plan) widen(ctx context.Context, b *batch) (more bool, err error) {
 			}
 		}
 	}
+	if p.literals == nil {
+		// They may first be needed after this call, when a question is written.
+		p.literals = sync.OnceValue(func() []walk.Literal { return p.testLiterals(context.WithoutCancel(ctx)) })
+	}
 	files := p.ranking.Files[:min(len(p.ranking.Files), maxFiles)]
 	for step, bytes := 0, 0; p.read < len(files) && step < filesPerStep && bytes < bytesPerStep; {
 		next := files[p.read:min(p.read+filesAbreast, len(files))]
@@ -123,6 +131,22 @@ func (p *plan) widen(ctx context.Context, b *batch) (more bool, err error) {
 		}
 	}
 	return p.read < len(files), p.addExamples(ctx)
+}
+
+// testLiterals returns the texts on the lines that the change adds to its tests. Questions
+// can do without them, so tests that cannot be read have none.
+func (p *plan) testLiterals(ctx context.Context) (found []walk.Literal) {
+	tests, _ := p.change.Tests(ctx, maxTestFiles)
+	for _, d := range tests {
+		added := d.NewChanged
+		if !code.IsTestFile(d.Path) {
+			product, _, _ := strings.Cut(d.NewText, "#[cfg(test)]")
+			first, _ := slices.BinarySearch(added, strings.Count(product, "\n")+2)
+			added = added[first:]
+		}
+		found = append(found, behaviour.LiteralsIn(d.NewText, added)...)
+	}
+	return found
 }
 
 func (p *plan) hasProductLines() bool {

@@ -1,6 +1,9 @@
 package behaviour
 
-import "github.com/git-sphinx/git-sphinx/internal/code"
+import (
+	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+)
 
 // Input is both sides of one edit.
 type Input struct {
@@ -13,4 +16,6 @@ type Input struct {
 	OldChanged, NewChanged []int
 	// Edited has the names of the functions that the change edits, in any file.
 	Edited map[string]bool
+	// Literals, if set, returns those that the change adds to its tests. Its first call reads them.
+	Literals func() []walk.Literal
 }
