@@ -32,6 +32,8 @@ type node struct {
 	// text is a literal's character, or an anchor as Go spells it.
 	text        string
 	least, most int
+	// captures is set for a group that has a number, and lazy for a repeat that takes as little as it can.
+	captures, lazy bool
 	// from and to are the node's place in the source.
 	from, to int
 }
@@ -87,11 +89,16 @@ func (n *node) canBeEmpty() bool {
 // String spells the node in Go's syntax, without its lookaheads.
 func (n *node) String() string {
 	var b strings.Builder
-	n.spell(&b)
+	n.spell(&b, nil)
 	return b.String()
 }
 
-func (n *node) spell(b *strings.Builder) {
+// spell makes one node, if it is given, the only group that captures.
+func (n *node) spell(b *strings.Builder, group *node) {
+	if n == group {
+		b.WriteByte('(')
+		defer b.WriteByte(')')
+	}
 	switch n.op {
 	case literal, class:
 		n.chars.spell(b)
@@ -99,7 +106,7 @@ func (n *node) spell(b *strings.Builder) {
 		b.WriteString(n.text)
 	case sequence:
 		for _, k := range n.kids {
-			k.spell(b)
+			k.spell(b, group)
 		}
 	case choice, repeat:
 		b.WriteString("(?:")
@@ -107,7 +114,7 @@ func (n *node) spell(b *strings.Builder) {
 			if i > 0 {
 				b.WriteByte('|')
 			}
-			k.spell(b)
+			k.spell(b, group)
 		}
 		b.WriteByte(')')
 	}

@@ -170,21 +170,22 @@ func (p *parser) chars(first, last rune) charset {
 }
 
 func (p *parser) group() *node {
-	start, outer, kind := p.at-1, p.mode, sequence
+	start, outer, kind, captures := p.at-1, p.mode, sequence, !p.eat("?")
 	switch {
-	case !p.eat("?"), p.eat(":"):
+	case captures, p.eat(":"):
 	case p.lookaheads && p.eat("="):
 		kind = ahead
 	case p.lookaheads && p.eat("!"):
 		kind = notAhead
 	case slices.ContainsFunc(p.names, p.eat):
 		p.groupName()
+		captures = true
 	default:
 		if p.inlineFlags(start) {
 			return nil
 		}
 	}
-	n := &node{op: kind, kids: []*node{p.choice()}}
+	n := &node{op: kind, captures: captures, kids: []*node{p.choice()}}
 	p.require(p.eat(")"))
 	p.mode = outer
 	return n
@@ -221,10 +222,10 @@ func (p *parser) repeated(k *node) *node {
 	if !ok {
 		return k
 	}
-	p.eat("?")
+	lazy := p.eat("?")
 	// Engines leave a loop at different points once a turn has matched nothing.
 	p.require(k.op != anchor && (most == 1 || k.count(anchor) == 0 || !k.canBeEmpty()))
-	return &node{op: repeat, kids: []*node{k}, least: least, most: most, from: k.from, to: p.at}
+	return &node{op: repeat, kids: []*node{k}, least: least, most: most, lazy: lazy, from: k.from, to: p.at}
 }
 
 func (p *parser) bounds() (least, most int, ok bool) {

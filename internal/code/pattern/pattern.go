@@ -25,6 +25,12 @@ const (
 	Whole
 )
 
+// around anchors an expression in Go's syntax that has no choice at its top.
+func (how Anchoring) around(expression string) string {
+	ends := [...][2]string{Anywhere: {"", ""}, AtStart: {"^", ""}, Whole: {"^", "$"}}[how]
+	return ends[0] + expression + ends[1]
+}
+
 // A Pattern is a regular expression with its flags. It is compiled when it is
 // first matched, so keep one that is used again. It is safe for concurrent use.
 type Pattern struct {
@@ -66,9 +72,8 @@ func (p *Pattern) compile(how Anchoring) *engine {
 	if p.root.size(tooLarge) == tooLarge {
 		return nil
 	}
-	ends := [...][2]string{Anywhere: {"", ""}, AtStart: {"^", ""}, Whole: {"^", "$"}}[how]
 	e := &engine{}
-	e.main, _ = regexp.Compile(ends[0] + p.root.String() + ends[1])
+	e.main, _ = regexp.Compile(how.around(p.root.String()))
 	for _, g := range p.guards {
 		compiled, _ := regexp.Compile("^" + g.kids[0].String())
 		e.guards = append(e.guards, compiled)

@@ -1,6 +1,7 @@
 package pattern
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -81,33 +82,59 @@ func (p *Pattern) edges() []*node {
 	return edges
 }
 
-// Near returns texts that are one slip away from a given one: a run of letters or
-// digits, or a mark, is dropped, doubled, moved or cut short.
-func Near(text string, rng *rand.Rand, n int) (texts []string) {
-	var parts []string
-	for i := range len(text) {
-		if i > 0 && alnums.has(text[i]) && alnums.has(text[i-1]) {
-			parts[len(parts)-1] += text[i : i+1]
-		} else {
-			parts = append(parts, text[i:i+1])
-		}
-	}
+// Near returns texts that are one slip away from a given one, and keep its words whole: a
+// word or a mark is dropped, a word has another case, a number another length, or a mark is
+// doubled, moved, or put in from among those that the pattern names.
+func (p *Pattern) Near(text string, rng *rand.Rand, n int) (texts []string) {
+	parts, marks := partsOf(text), p.marks()
 	for try := 0; try < n && text != ""; try++ {
 		at := rng.IntN(len(parts))
 		part, others := parts[at], slices.Delete(slices.Clone(parts), at, at+1)
-		switch rng.IntN(3) {
-		case 0:
-			part = part[:pick(rng, []int{0, len(part) - 1})]
-		case 1:
+		switch slip := rng.IntN(4); {
+		case slip == 0:
+			part = ""
+		case slip == 1:
+			part = pick(rng, []string{pick(rng, marks) + part, part + pick(rng, marks)})
+		case letters.has(part[0]):
+			part = pick(rng, []string{strings.ToUpper(part), strings.ToLower(part)})
+		case slip == 2:
 			part += part[len(part)-1:]
+		case digits.has(part[0]):
+			part = part[:len(part)-1]
 		default:
-			at = rng.IntN(len(parts))
+			at = pick(rng, []int{0, len(others)})
 		}
 		if near := strings.Join(slices.Insert(others, at, part), ""); near != text && near != "" && len(near) <= maxSample {
 			texts = append(texts, near)
 		}
 	}
 	return texts
+}
+
+// partsOf cuts a text into words, numbers and single marks.
+func partsOf(text string) (parts []string) {
+	for i := range len(text) {
+		if i > 0 && (letters.has(text[i]) && letters.has(text[i-1]) || digits.has(text[i]) && digits.has(text[i-1])) {
+			parts[len(parts)-1] += text[i : i+1]
+		} else {
+			parts = append(parts, text[i:i+1])
+		}
+	}
+	return parts
+}
+
+// marks lists the punctuation that a pattern singles out, or else a dash.
+func (p *Pattern) marks() []string {
+	const few = 4
+	var named charset
+	p.root.walk(func(n *node) {
+		for _, s := range []charset{n.chars, n.chars.not()} {
+			if marks := s.and(alnums.not()); marks.size() <= few {
+				named = named.or(marks)
+			}
+		}
+	})
+	return strings.Split(cmp.Or(named.members(), "-"), "")
 }
 
 func pick[T any](rng *rand.Rand, items []T) T { return items[rng.IntN(len(items))] }

@@ -19,9 +19,9 @@ type writer struct {
 	steps int
 	// turn counts the turns of a long repeat, which are kept alike to be countable.
 	turn int
-	// wordEnd is where the last made-up word ended.
-	wordEnd int
-	failed  bool
+	// wordStart and wordEnd are the place of the last made-up word.
+	wordStart, wordEnd int
+	failed             bool
 }
 
 const (
@@ -32,17 +32,24 @@ const (
 
 // fillers are what a run of one class is filled with, by preference.
 var fillers = [][]string{
-	{"a", "b", "x", "ab", "go", "io", "abc", "dev", "app", "web", "cafe", "main", "docs", "alpha"},
+	plainWords,
 	{"1", "2", "3", "7", "12", "42", "25", "123", "314", "2024", "1234", "12345"},
-	{"A", "B", "X", "AB", "GO", "ABC", "DEV", "CAFE", "MAIN", "ALPHA"},
+	{"A", "D", "M", "AB", "GO", "ABC", "DEV", "CAFE", "MAIN", "ALPHA"},
 }
+
+var plainWords = []string{"a", "d", "m", "ab", "go", "id", "app", "dev", "red", "web", "cafe", "main", "docs", "name", "alpha"}
+
+// wordsByInitial go on from a letter that is already written.
+var wordsByInitial = strings.Fields(`at app area be box blue cat code do dev docs end edit fix file go get good hi hat home id ink item
+	job json key kind log link my map main no new name on old open pen path quiz red root so sun site to top text up url user
+	van view we web word xml yes yaml zip zone`)
 
 func (w *writer) text(root *node) (string, bool) {
 	surround := w.shown == root || w.spoilt == root
 	w.follow(root)
 	text := string(w.out)
 	if surround && root.op != anchor {
-		text = pick(w.rng, []string{"x" + text, text + "x", "1" + text, text + "1", "a " + text, text + " a"})
+		text = pick(w.rng, []string{"my" + text, text + "x", "1" + text, text + "1", "see " + text, text + " too"})
 	}
 	return text, !w.failed && len(text) <= maxSample
 }
@@ -69,7 +76,7 @@ func (w *writer) follow(n *node) {
 	case literal:
 		w.literal(n)
 	case class:
-		w.run(n, 1)
+		w.run(n, 1, false)
 	case anchor:
 		if _, spoil := w.claim(n); spoil {
 			w.out = append(w.out, pick(w.rng, []string{"x", "1", " ", "-"})...)
@@ -144,7 +151,7 @@ func (w *writer) repeat(n *node) {
 		count = 1
 	}
 	if body.op == class {
-		w.run(body, count)
+		w.run(body, count, n.most == unbounded)
 		return
 	}
 	outer := w.turn
@@ -180,8 +187,8 @@ func (w *writer) turns(n *node) int {
 	return min(most, n.least+w.rng.IntN(2))
 }
 
-// run writes several characters of one class.
-func (w *writer) run(n *node, count int) {
+// run writes several characters of one class. If it may have more, it keeps its words whole.
+func (w *writer) run(n *node, count int, mayGrow bool) {
 	if count == 0 {
 		return
 	}
@@ -190,21 +197,45 @@ func (w *writer) run(n *node, count int) {
 		return
 	}
 	start := len(w.out)
+	if start != w.wordEnd {
+		w.wordStart = start
+	}
 	w.out = append(w.out, w.filler(n.chars, count)...)
-	w.wordEnd = len(w.out)
-	at := start + pick(w.rng, []int{0, count / 2, count / 2, count - 1})
 	switch show, spoil := w.claim(n); {
 	case spoil && n.chars != printable:
-		w.out[at] = w.edgeOf(n.chars.not(), n.chars)
+		w.mark(n, start, w.edgeOf(n.chars.not(), n.chars), mayGrow)
 	case show, spoil:
-		w.out[at] = w.edgeOf(n.chars, n.chars.not())
+		w.mark(n, start, w.edgeOf(n.chars, n.chars.not()), mayGrow)
+	}
+	if w.wordEnd = len(w.out); !letters.has(w.out[w.wordEnd-1]) {
+		w.wordStart = w.wordEnd
+	}
+}
+
+// mark puts a character on a class's edge into the run that has been written from start on.
+func (w *writer) mark(n *node, start int, edge byte, mayGrow bool) {
+	count := len(w.out) - start
+	switch {
+	case !mayGrow || n.chars.and(lowers) != lowers:
+		w.out[start+pick(w.rng, []int{0, count / 2, count / 2, count - 1})] = edge
+	case lowers.has(edge): // the word is made of such
+	case uppers.has(edge) && start == w.wordStart:
+		w.out[start] &^= 'a' - 'A'
+	case uppers.has(edge):
+		w.out = append(w.out, "ID"...)
+	case start == w.wordStart && w.rng.IntN(4) == 0:
+		w.out = slices.Insert(w.out, start, edge)
+	case digits.has(edge) || w.rng.IntN(4) == 0:
+		w.out = append(w.out, edge)
+	default:
+		w.out = append(append(w.out, edge), pick(w.rng, plainWords[6:])...)
 	}
 }
 
 // filler returns a word that fits, or else characters in order, which are easy to count.
 func (w *writer) filler(s charset, count int) string {
-	if at := len(w.out); at > 0 && at == w.wordEnd && lowers.has(w.out[at-1]) && s.and(lowers) == lowers && count < 6 {
-		return w.syllables(w.out[at-1], count)
+	if rest := w.restOfWord(count); rest != "" && s.and(lowers) == lowers {
+		return rest
 	}
 	for _, words := range fillers {
 		fitting := slices.DeleteFunc(slices.Clone(words), func(word string) bool {
@@ -228,19 +259,15 @@ func (w *writer) filler(s charset, count int) string {
 	return ""
 }
 
-// syllables go on from a letter so that the word can be pronounced.
-func (w *writer) syllables(last byte, count int) string {
-	const vowels, consonants = "aeio", "dlmnrst"
-	word := make([]byte, count)
-	for i := range word {
-		if strings.IndexByte(vowels, last) < 0 {
-			last = pick(w.rng, []byte(vowels))
-		} else {
-			last = pick(w.rng, []byte(consonants))
+// restOfWord returns letters that make a word of those just written, or "".
+func (w *writer) restOfWord(count int) string {
+	begun := strings.ToLower(string(w.out[min(w.wordStart, len(w.out)):]))
+	for _, word := range wordsByInitial {
+		if rest, ok := strings.CutPrefix(word, begun); ok && begun != "" && len(rest) == count {
+			return rest
 		}
-		word[i] = last
 	}
-	return string(word)
+	return ""
 }
 
 // edgeOf returns a member of a set that tells it from the other: a hinted one,

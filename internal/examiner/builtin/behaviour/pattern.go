@@ -9,6 +9,7 @@ import (
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/pattern"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 	"github.com/git-sphinx/git-sphinx/quiz"
 )
 
@@ -30,10 +31,13 @@ const (
 type patternEdit struct {
 	change        *change
 	before, after *patternSite
+	// real are the texts that tests and comments have for it.
+	real []string
 }
 
-// patterns asks which texts a changed or new regular expression matches.
-func (c *change) patterns() (found []Candidate) {
+// patterns asks which texts a changed or new regular expression matches. It takes those texts
+// from the sources, if any, that are not nil.
+func (c *change) patterns(sources ...func() []walk.Literal) (found []Candidate) {
 	after := c.patternSites(c.now.root)
 	if len(after) == 0 {
 		return nil
@@ -47,11 +51,24 @@ func (c *change) patterns() (found []Candidate) {
 		if !e.settle() {
 			continue
 		}
+		e.real = e.realTexts(literalsOf(sources))
+		if candidate, ok := e.groupCandidate(); ok {
+			found = append(found, candidate)
+		}
 		if candidate, ok := e.candidate(); ok {
 			found = append(found, candidate)
 		}
 	}
 	return found
+}
+
+func literalsOf(sources []func() []walk.Literal) (all []walk.Literal) {
+	for _, source := range sources {
+		if source != nil {
+			all = append(all, source()...)
+		}
+	}
+	return all
 }
 
 func (e patternEdit) isWorthAsking() bool {
@@ -126,58 +143,81 @@ func (e patternEdit) worth(p textPool) int {
 	return changedPatternWorth - cost
 }
 
-// A patternForm is one way to ask: the texts to select and the others, and what
-// to call each.
-type patternForm struct {
-	yes, no   []string
-	so, notSo string
+func (e patternEdit) ask(rng *rand.Rand, p textPool) (quiz.Question, bool) {
+	if e.before == nil {
+		return e.askToSelect(rng, p)
+	}
+	return e.askWhen(rng, p)
 }
 
-// forms puts the texts on which old and new differ first, so that every hand has one.
-func (e patternEdit) forms(p textPool) []patternForm {
-	if e.before == nil {
-		return []patternForm{{p.matched, p.rejected, "that it matches", "that it does NOT match"}}
+// askToSelect asks which texts a new pattern matches.
+func (e patternEdit) askToSelect(rng *rand.Rand, p textPool) (quiz.Question, bool) {
+	h, ok := deal(rng, p.matched, p.rejected, true)
+	if !ok {
+		return quiz.Question{}, false
 	}
-	if len(p.differing()) == 0 {
+	q := e.pose(quiz.Choices, "Select every case that it "+map[bool]string{false: "matches.", true: "does NOT match."}[h.inverted], h.options)
+	q.Key = quiz.Key{Choices: h.key, Explanation: e.summary()}
+	for _, text := range h.options {
+		q.Choices = append(q.Choices, e.after.spell(text))
+		q.Key.Explanation += "\n  " + e.after.spell(text) + map[bool]string{false: " does not match", true: " matches"}[slices.Contains(p.matched, text)]
+	}
+	return q, true
+}
+
+// askWhen asks of each text whether a changed pattern matched it before, and whether it does now.
+func (e patternEdit) askWhen(rng *rand.Rand, p textPool) (quiz.Question, bool) {
+	texts := map[string][]string{bothTimes: p.matched, onlyBefore: p.lost, onlyNow: p.gained, neitherTime: p.rejected}
+	results := map[string]string{
+		bothTimes: "matches, as before", onlyBefore: "used to match, and no longer does", onlyNow: "now matches, and did not before", neitherTime: "does not match, as before",
+	}
+	var cases []sortedCase
+	var shown []string
+	for _, way := range drawWays(rng, texts) {
+		text := e.after.spell(texts[way][0])
+		cases, shown, texts[way] = append(cases, sortedCase{text, way, text + " " + results[way]}), append(shown, text), texts[way][1:]
+	}
+	if len(cases) < sortedCases {
+		return quiz.Question{}, false
+	}
+	listed, key := sorting{style: sortWhen, ask: "a letter for when it matches", labels: whenLabels}.list(shuffled(rng, cases))
+	q := e.pose(quiz.Text, listed, shown)
+	q.Key, q.Key.Explanation = key, e.summary()+"\n"+key.Explanation
+	return q, true
+}
+
+// drawWays draws the letters of a key that some texts can fill. Each way in which the edit shows
+// comes once or twice, and no letter more often than that.
+func drawWays(rng *rand.Rand, texts map[string][]string) []string {
+	var ways, spare []string
+	for _, way := range []string{bothTimes, onlyBefore, onlyNow, neitherTime} {
+		copies := slices.Repeat([]string{way}, min(len(texts[way]), 2))
+		if len(copies) > 0 && (way == onlyBefore || way == onlyNow) {
+			ways, copies = append(ways, way), copies[1:]
+		}
+		spare = append(spare, copies...)
+	}
+	if len(ways) == 0 {
 		return nil
 	}
-	compared := patternForm{p.differing(), alternate(p.rejected, p.matched), "on which the edit changes the result", "on which the result is the SAME as before"}
-	switch {
-	case len(p.lost) == 0:
-		compared.so = "that it now matches and did not before"
-	case len(p.gained) == 0:
-		compared.so = "that it used to match and no longer does"
-	}
-	return []patternForm{compared, {alternate(p.gained, p.matched), alternate(p.lost, p.rejected), "that it now matches", "that it does NOT match now"}}
+	ways = append(ways, shuffled(rng, spare)...)
+	return ways[:min(len(ways), sortedCases)]
 }
 
-func (e patternEdit) ask(rng *rand.Rand, p textPool) (quiz.Question, bool) {
-	for _, f := range shuffled(rng, e.forms(p)) {
-		h, ok := deal(rng, f.yes, f.no, true)
-		if !ok {
-			continue
-		}
-		if h.inverted {
-			f.so = f.notSo
-		}
-		q := quiz.Question{
-			Kind: quiz.Choices, Basis: quiz.Behaviour, Path: e.change.path, Topic: e.topic(),
-			Prompt: e.subject() + "\nSelect every case " + f.so + ".",
-			Cites:  []quiz.Cite{e.change.cite([]*ir.Node{e.after.node}, false)},
-			Key:    quiz.Key{Choices: h.key, Explanation: e.explain(p, h.options)},
-		}
-		if e.before != nil {
-			q.Cites = append(q.Cites, e.change.cite([]*ir.Node{e.before.node}, true))
-		}
-		for _, text := range h.options {
-			q.Choices = append(q.Choices, e.after.spell(text))
-		}
-		if strings.Contains(strings.Join(h.options, ""), `\`) {
-			q.Prompt += " A backslash in a case is just a backslash."
-		}
-		return q, true
+// pose starts a question that shows some texts.
+func (e patternEdit) pose(kind quiz.Kind, ask string, texts []string) quiz.Question {
+	subject := e.subject()
+	if strings.Contains(strings.Join(texts, ""), `\`) {
+		subject += " A backslash in a text is just a backslash."
 	}
-	return quiz.Question{}, false
+	q := quiz.Question{
+		Kind: kind, Basis: quiz.Behaviour, Path: e.change.path, Topic: e.topic(), Prompt: subject + "\n" + ask,
+		Cites: []quiz.Cite{e.change.cite([]*ir.Node{e.after.node}, false)},
+	}
+	if e.before != nil {
+		q.Cites = append(q.Cites, e.change.cite([]*ir.Node{e.before.node}, true))
+	}
+	return q
 }
 
 // subject names the pattern, and says how it is applied if that matters.
@@ -208,24 +248,12 @@ func excerptOf(source string) string {
 	return line
 }
 
-// explain says what the edit did, and what becomes of each option.
-func (e patternEdit) explain(p textPool, options []string) string {
-	text := fmt.Sprintf("%s:%d %s", e.change.path, e.after.node.Line, e.summary())
-	results := [...]string{"now matches, and did not before", "used to match, and no longer does", "matches, as before", "does not match, as before"}
-	if e.before == nil {
-		results[2], results[3] = "matches", "does not match"
-	}
-	for _, option := range options {
-		for i, texts := range [][]string{p.gained, p.lost, p.matched, p.rejected} {
-			if slices.Contains(texts, option) {
-				text += "\n  " + e.after.spell(option) + " " + results[i]
-			}
-		}
-	}
-	return text
+// summary says where the edit is, and what it did.
+func (e patternEdit) summary() string {
+	return fmt.Sprintf("%s:%d %s", e.change.path, e.after.node.Line, e.action())
 }
 
-func (e patternEdit) summary() string {
+func (e patternEdit) action() string {
 	if e.before == nil {
 		return "adds the pattern " + quote(excerptOf(e.after.Source)) + "."
 	}

@@ -2,6 +2,7 @@ package behaviour
 
 import (
 	"cmp"
+	"encoding/hex"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -24,7 +25,7 @@ import (
 
 // TestPatternKeysAgreeWithTheRealToolchains edits random regular expressions,
 // and has each language's own engine answer the questions from their wording. It
-// also compares Match, on every pattern that is not refused.
+// also compares Match and Group, on every pattern that is not refused.
 //
 // SPHINX_KEYS sets the number of questions for each language. Without it there
 // is a small sample of Go. SPHINX_KEYS_SEED picks other patterns.
@@ -53,7 +54,7 @@ func TestPatternKeysAgreeWithTheRealToolchains(t *testing.T) {
 					wrong++
 				}
 			}
-			t.Logf("%d questions, %d patterns, %d texts, %d wrong", questions, len(e.entries), len(e.cases), wrong)
+			t.Logf("%d questions, %d patterns, %d texts, %d groups, %d wrong", questions, len(e.entries), len(e.cases), e.groups, wrong)
 		})
 	}
 }
@@ -66,6 +67,7 @@ type realEngine struct {
 	ids                     map[string]int
 	entries, cases, results []string
 	checks                  []func() bool
+	groups                  int
 }
 
 func newRealEngine(t *testing.T, ext, tool string) *realEngine {
@@ -164,10 +166,23 @@ func (e *realEngine) compareMatch(rng *rand.Rand, p randomPattern) bool {
 		}
 		if sure && !p.couldStall(text) {
 			theirs := e.plan(p, text)
-			e.checks = append(e.checks, func() bool { return assert.Equal(e.t, theirs(), ours, "%s on %q", p.compiled(), text) })
+			e.checks = append(e.checks, func() bool { return assert.Equal(e.t, theirs()[:len(ours)], ours, "%s on %q", p.compiled(), text) })
+			e.compareGroups(p, read.Fresh(), text, theirs)
 		}
 	}
 	return true
+}
+
+// compareGroups compares what the first groups take in a search.
+func (e *realEngine) compareGroups(p randomPattern, read *pattern.Pattern, text string, theirs func() string) {
+	for group := 1; group <= 3; group++ {
+		if ours, sure := read.Group(group, pattern.Anywhere)(text); sure {
+			e.groups++
+			e.checks = append(e.checks, func() bool {
+				return assert.Equal(e.t, strings.Split(theirs(), ",")[group], hex.EncodeToString([]byte(ours)), "group %d of %s on %q", group, p.compiled(), text)
+			})
+		}
+	}
 }
 
 // compareKey reports false if nothing is asked. A third of the patterns are new.
@@ -180,28 +195,35 @@ func (e *realEngine) compareKey(rng *rand.Rand, before, after randomPattern) boo
 	if len(found) == 0 {
 		return false
 	}
-	q, ok := found[0].Make(rng.Uint64())
+	q, ok := found[len(found)-1].Make(rng.Uint64()) // one about a group comes first
+	if found[len(found)-1].Kind != Boundary {
+		return false
+	}
+	texts, _ := Sorted(q.Prompt)
+	texts = append(texts, q.Choices...)
 	require.True(e.t, ok)
 	if len(q.Cites) == 1 {
 		before = after
 	}
-	if slices.ContainsFunc(q.Choices, before.couldStall) || slices.ContainsFunc(q.Choices, after.couldStall) {
+	if slices.ContainsFunc(texts, before.couldStall) || slices.ContainsFunc(texts, after.couldStall) {
 		return false
 	}
 	var was, is []func() string
-	for _, choice := range q.Choices {
+	for _, choice := range texts {
 		text := strings.TrimPrefix(choice[:len(choice)-1], "b")[1:]
 		was, is = append(was, e.plan(before, text)), append(is, e.plan(after, text))
 	}
 	for _, how := range e.anchoringsOf(q, before, after) {
 		e.checks = append(e.checks, func() bool {
-			var key []int
-			for i := range q.Choices {
-				if isSelected(e.t, q, was[i]()[how[0]] == '1', is[i]()[how[1]] == '1') {
-					key = append(key, i)
+			var key quiz.Key
+			for i := range texts {
+				if did, does := was[i]()[how[0]] == '1', is[i]()[how[1]] == '1'; q.Kind == quiz.Text {
+					key.Points = append(key.Points, whenLetter(did, does))
+				} else if does != strings.HasSuffix(q.Prompt, " does NOT match.") {
+					key.Choices = append(key.Choices, i)
 				}
 			}
-			return assert.Equal(e.t, key, q.Key.Choices, "%s%s%s", old, after.file(), render(q))
+			return assert.Equal(e.t, key, quiz.Key{Points: q.Key.Points, Choices: q.Key.Choices}, "%s%s%s", old, after.file(), render(q))
 		})
 	}
 	return true
@@ -221,16 +243,4 @@ func (e *realEngine) anchoringsOf(q quiz.Question, before, after randomPattern) 
 		}
 	}
 	return all
-}
-
-func isSelected(t *testing.T, q quiz.Question, was, is bool) bool {
-	_, ask, _ := strings.Cut(q.Prompt, "\nSelect every case ")
-	ask, _, _ = strings.Cut(ask, ".")
-	selected, known := map[string]bool{
-		"that it matches": is, "that it now matches": is, "that it does NOT match": !is, "that it does NOT match now": !is,
-		"that it now matches and did not before": is && !was, "that it used to match and no longer does": was && !is,
-		"on which the edit changes the result": was != is, "on which the result is the SAME as before": was == is,
-	}[ask]
-	require.True(t, known, q.Prompt)
-	return selected
 }

@@ -1,7 +1,6 @@
 package behaviour
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -34,12 +33,14 @@ func TestAChangedPatternIsAskedAboutFirstAndOnATextThatItChanges(t *testing.T) {
 		assert.Equal(t, q, again)
 		assert.Equal(t, best.Topic, q.Topic)
 		assert.Equal(t, []quiz.Cite{{Path: "a.ts", Start: 2, End: 2}, {Path: "a.ts", Old: true, Start: 2, End: 2}}, q.Cites)
-		assert.True(t, strings.HasPrefix(q.Prompt, "Take the pattern `amount` on line 2.\nSelect every case "), q.Prompt)
+		assert.True(t, strings.HasPrefix(q.Prompt, "Take the pattern `amount` on line 2.\nCases:\n"), q.Prompt)
 		assert.True(t, strings.HasPrefix(q.Key.Explanation, "a.ts:2 adds `-?` to the pattern."), q.Key.Explanation)
 		assert.Contains(t, q.Key.Explanation, "now matches, and did not before")
-		assert.Equal(t, len(q.Choices), strings.Count(q.Key.Explanation, "\n"), "a line for each option")
-		assert.Len(t, slices.Compact(slices.Sorted(slices.Values(q.Choices))), len(q.Choices))
-		if keys[fmt.Sprint(q.Key.Choices)]++; Repeats(first, q) {
+		cases, _ := Sorted(q.Prompt)
+		assert.Equal(t, 2*len(cases), strings.Count(q.Key.Explanation, "\n"), "two lines for each case")
+		assert.True(t, allDifferent(cases))
+		assert.Equal(t, quiz.Correct, Grade(q, q.Key.Text).Verdict)
+		if keys[q.Key.Text]++; Repeats(first, q) {
 			repeats++
 		}
 	}
@@ -53,13 +54,8 @@ func TestTheLookOfATextSeldomGivesAPatternsKeyAway(t *testing.T) {
 	best, passed := patternsOf(t, "a.ts", signedAmount)[0], 0
 	for seed := range uint64(60) {
 		q, _ := best.Make(seed)
-		var signed []int
-		for i, choice := range q.Choices {
-			if strings.Contains(choice, "-") {
-				signed = append(signed, i)
-			}
-		}
-		if slices.Equal(signed, q.Key.Choices) {
+		cases, _ := Sorted(q.Prompt)
+		if slices.EqualFunc(cases, q.Key.Points, func(text, way string) bool { return strings.Contains(text, "-") == (way == onlyNow) }) {
 			passed++
 		}
 	}

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/git-sphinx/git-sphinx/internal/code/pattern"
 )
 
 // patternSamples is how many texts are drawn from each side of a pattern's edit.
@@ -21,23 +19,39 @@ type textPool struct {
 
 func (p textPool) differing() []string { return alternate(p.gained, p.lost) }
 
-// pool draws texts. Slips of those on which old and new differ come early among
-// the others, or else the look of a text would give the answer away.
+// How far back a text is put for being a slip of a real one, and for being made up.
+const slipCost, madeUpCost = 1, 4
+
+// pool gathers texts: real ones, slips of those, and made-up ones. Slips of those on which old and
+// new differ come early among the others, or else the look of a text would give the answer away.
 func (e patternEdit) pool(rng *rand.Rand) textPool {
+	var texts []string
+	costs := map[string]int{}
+	add := func(cost int, more []string) {
+		for _, text := range more {
+			if _, known := costs[text]; !known {
+				texts, costs[text] = append(texts, text), cost
+			}
+		}
+	}
+	add(0, shuffled(rng, e.real))
+	found := e.sort(texts)
+	add(slipCost, e.slips(rng, alternate(found.differing(), found.matched)))
 	if e.before == nil {
-		return e.sort(e.after.Samples(rng, patternSamples))
+		add(madeUpCost, e.after.Samples(rng, patternSamples))
+	} else {
+		madeUp := alternate(e.after.SamplesAgainst(e.before.Pattern, rng, patternSamples), e.before.SamplesAgainst(e.after.Pattern, rng, patternSamples))
+		add(madeUpCost, alternate(e.slips(rng, e.sort(madeUp).varied(nil).differing()), madeUp))
 	}
-	texts := alternate(e.after.SamplesAgainst(e.before.Pattern, rng, patternSamples), e.before.SamplesAgainst(e.after.Pattern, rng, patternSamples))
-	p := e.sort(texts)
-	var slips []string
-	for _, text := range p.differing()[:min(4, len(p.differing()))] {
-		slips = alternate(pattern.Near(text, rng, 6), slips)
+	return e.sort(texts).varied(costs)
+}
+
+// slips returns texts that are near the first few of some others.
+func (e patternEdit) slips(rng *rand.Rand, texts []string) (slips []string) {
+	for _, text := range texts[:min(4, len(texts))] {
+		slips = alternate(e.after.Near(text, rng, 10), slips)
 	}
-	near := e.sort(slips)
-	return textPool{
-		legible(slices.Concat(p.gained, near.gained)), legible(slices.Concat(p.lost, near.lost)),
-		legible(alternate(p.matched, near.matched)), legible(alternate(near.rejected, p.rejected)),
-	}
+	return slips
 }
 
 // sort keeps the texts of which both sides are sure.
@@ -60,7 +74,11 @@ func (e patternEdit) sort(texts []string) (p textPool) {
 			p.rejected = append(p.rejected, text)
 		}
 	}
-	return textPool{varied(p.gained), varied(p.lost), varied(p.matched), varied(p.rejected)}
+	return p
+}
+
+func (p textPool) varied(costs map[string]int) textPool {
+	return textPool{varied(p.gained, costs), varied(p.lost, costs), varied(p.matched, costs), varied(p.rejected, costs)}
 }
 
 // legible drops repeats, and texts that no quotes can show plainly.
@@ -73,12 +91,12 @@ func legible(texts []string) (kept []string) {
 	return kept
 }
 
-// varied moves back the texts that are ugly or look like an earlier one.
-func varied(texts []string) []string {
+// varied moves back the texts that cost more to start with, are ugly or look like an earlier one.
+func varied(texts []string, costs map[string]int) []string {
 	cost, seen := map[string]int{}, map[string]int{}
 	for _, text := range texts {
 		shape := shapeOfText(text)
-		cost[text] = 2*seen[shape] + ugliness(text)/3
+		cost[text] = costs[text] + 2*seen[shape] + ugliness(text)/3
 		seen[shape]++
 	}
 	slices.SortStableFunc(texts, func(a, b string) int { return cost[a] - cost[b] })
@@ -103,7 +121,7 @@ func shapeOfText(text string) string {
 
 // ugliness grows with a text's length and its unusual characters.
 func ugliness(text string) int {
-	cost := max(0, len(text)-24) / 4
+	cost := max(0, len(text)-32) / 4
 	for _, r := range text {
 		if r == '\\' {
 			cost += 4
