@@ -47,6 +47,9 @@ var wordsByInitial = strings.Fields(`at app area be box blue cat code do dev doc
 func (w *writer) text(root *node) (string, bool) {
 	surround := w.shown == root || w.spoilt == root
 	w.follow(root)
+	if len(w.out) == 1 && w.rng.IntN(3) > 0 {
+		w.out = append(w.out, w.restOfWord(3)...) // a lone letter is most often the start of a word
+	}
 	text := string(w.out)
 	if surround && root.op != anchor {
 		text = pick(w.rng, []string{"my" + text, text + "x", "1" + text, text + "1", "see " + text, text + " too"})

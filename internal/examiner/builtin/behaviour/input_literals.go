@@ -20,7 +20,7 @@ var namedLiteral = lazy.Regexp(`(?:(\w+)\s*(?::=|[:=(])\s*)?(?:\b([rb]))?("(?:[^
 func LiteralsIn(source string, numbers []int) (found []walk.Literal) {
 	lines := strings.Split(source, "\n")
 	for _, number := range numbers {
-		if number > len(lines) || len(lines[number-1]) > longLine || isComment(lines[number-1]) {
+		if number > len(lines) || len(lines[number-1]) > longLine || isComment(lines[number-1]) || number > 1 && strings.HasSuffix(lines[number-2], "parametrize(") {
 			continue
 		}
 		for _, m := range namedLiteral().FindAllStringSubmatch(lines[number-1], -1) {
