@@ -1,6 +1,8 @@
 package behaviour
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
@@ -34,6 +36,7 @@ func bindingsOf(lang code.Language, root *ir.Node) map[string]int {
 // constantsOf returns a file's constants, less the collections that it may alter or replace.
 func constantsOf(lang code.Language, root *ir.Node, bindings map[string]int) map[string]*ir.Node {
 	constants := ir.Constants(root, bindings)
+	maps.Copy(constants, steadyVariables(lang, root, bindings))
 	declarationOf := func(use *ir.Node) *ir.Node {
 		if use.Is(ir.Name, ir.Member) && ir.IsCollection(constants[use.Name].Kid(1)) {
 			return constants[use.Name]
@@ -54,6 +57,38 @@ func constantsOf(lang code.Language, root *ir.Node, bindings map[string]int) map
 	})
 	return constants
 }
+
+// steadyVariables returns the variables of a Go package or a Java class that are named and used as
+// constants: the file gives each a text or a mask, and only reads it. One that it holds against a
+// literal is there to be set from outside.
+func steadyVariables(lang code.Language, root *ir.Node, bindings map[string]int) map[string]*ir.Node {
+	steady := map[string]*ir.Node{}
+	if lang != code.Go && lang != code.Java {
+		return steady
+	}
+	for n := range ir.Own(root) {
+		name, v := n.Kid(0), n.Kid(1)
+		isMask := v.Is(ir.Binary) && v.Name == "<<" && v.Kid(0).Is(ir.Number) && v.Kid(1).Is(ir.Number)
+		if n.Declares() && n.Name != ir.Constant && name.Is(ir.Name) && !ir.IsVariable(name.Name) && bindings[name.Name] == 1 && (isMask || v.Is(ir.String) && len(v.Name) > shortDefault) {
+			steady[name.Name] = n
+		}
+	}
+	root.Walk(func(n *ir.Node) bool {
+		isLiteral := func(k *ir.Node) bool { return k.Is(ir.String, ir.Number) }
+		if n.Is(ir.Borrow, ir.Switch) || n.Is(ir.Assign) && n.Kid(0).Is(ir.Member) || n.IsTest() && slices.ContainsFunc(n.Kids, isLiteral) {
+			for _, k := range n.Kids {
+				if k.Is(ir.Name, ir.Member) && (!n.Is(ir.Assign) || k == n.Kid(0)) {
+					delete(steady, k.Name)
+				}
+			}
+		}
+		return len(steady) > 0
+	})
+	return steady
+}
+
+// shortDefault is the length up to which a variable's text, such as "dev", is likely to be replaced.
+const shortDefault = 7
 
 // isFrozen reports whether a collection is of a kind that nothing can alter.
 func isFrozen(lang code.Language, collection *ir.Node) bool {
