@@ -38,7 +38,7 @@ func (s *Scene) mixed(d *domain) []value {
 	if s.dialect.script {
 		other = anObject
 	}
-	literals := slices.DeleteFunc(slices.Clone(d.samples), func(v value) bool { return !v.scalar() })
+	literals := slices.DeleteFunc(slices.Clone(d.samples), func(v value) bool { return !v.scalar() && v.kind != notFinite })
 	if d.uses&asBool != 0 {
 		literals = append(literals, truth(false), truth(true))
 	}
@@ -144,7 +144,7 @@ func (s *Scene) markHarmless(n *ir.Node, harmless map[*ir.Node]bool) {
 		}
 	case n.Is(ir.Keyword):
 		harmless[n.Kid(0)] = harmless[n]
-	case n.Is(ir.Call) && (!Evaluates(s.lang, n.Kid(0).Text) || s.dialect.functions[n.Kid(0).Text] == "isArray" || s.dialect.floors && n.Kid(0).Text == "str"):
+	case n.Is(ir.Call) && (!Evaluates(s.lang, n.Kid(0).Text) || s.dialect.functions[n.Kid(0).Text] == "isArray" || strings.HasPrefix(n.Kid(0).Text, "Number.is") || s.dialect.floors && n.Kid(0).Text == "str"):
 		for _, argument := range n.Kids[1:] {
 			harmless[argument] = true
 		}

@@ -11,8 +11,9 @@ import (
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
 
-// longCall is the length past which a call is named without its arguments.
-const longCall = 36
+// A call that is longer than longCall is named without its arguments, unless they are so short
+// that little would be saved.
+const longCall, shortArguments = 36, 18
 
 // nameCalls gives every call the label by which a question names it. Arguments
 // are left out if they are long or changed, and the callee alone says enough.
@@ -34,7 +35,9 @@ func (s *Scene) nameCalls() {
 		}
 	}
 	for n, label := range s.labels {
-		if callee := calleeOf(n); s.sites[callee] == 1 && !strings.HasSuffix(label, "()") && (len(label) > longCall || len(spellings[callee]) > 1) {
+		callee := calleeOf(n)
+		isLong := len(label) > longCall && (len(label)-len(callee) > shortArguments || len(label) > 2*longLabel)
+		if s.sites[callee] == 1 && !strings.HasSuffix(label, "()") && (isLong || len(spellings[callee]) > 1) {
 			label = callee + "(…)"
 		}
 		s.labels[n] = Shorten(plain(label), 2*longLabel)
@@ -149,11 +152,14 @@ func (m *machine) invoke(n *ir.Node) value {
 }
 
 func (m *machine) libraryCall(n *ir.Node, op string) value {
+	if strings.HasPrefix(n.Kid(0).Text, "bytes.") {
+		return m.bytesCall(n, op)
+	}
 	args := m.evalAll(n.Kids[1:])
 	if v, ok := m.apply(n, op, args); ok {
 		return v
-	} else if op == "numberTest" && len(args) == 1 && (args[0].kind == pending || m.peek(args[0]).kind == number) {
-		return m.lazily(n, func(use) value { return m.testNumber(n.Kid(0).Name, args[0]) }, args[0])
+	} else if op == "numberTest" && len(args) == 1 && m.canTestNumber(args[0]) {
+		return m.lazily(n, func(use) value { return m.testNumber(n.Kid(0), args[0]) }, args[0])
 	}
 	v := m.opaque(n, value{}, args)
 	isLost := (textOperations()[op].arity > 0 || op == "numberTest") && slices.ContainsFunc(args, func(arg value) bool { return arg.kind == spoilt })

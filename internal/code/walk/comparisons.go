@@ -61,7 +61,7 @@ func (m *machine) assume(label, origin string, about ...value) bool {
 	v := inputValue(origin, Shorten(label, 2*longLabel), 0)
 	for _, subject := range about {
 		subject = m.peek(subject)
-		if subject.kind == spoilt || m.isStillEmpty(subject) || subject.has(spelt|beyond|broken) && !subject.has(constant) || subject.known() && subject.kind < present || subject.kind == sized && subject.num == 0 {
+		if subject.kind == spoilt || m.isStillEmpty(subject) || subject.has(spelt|beyond|broken) && !subject.has(constant) || subject.known() && subject.kind < present || subject.kind == notFinite || subject.kind == sized && subject.num == 0 {
 			m.doubt()
 		}
 		if subject.in != nil {
@@ -107,6 +107,7 @@ func (m *machine) equal(n *ir.Node, a, b value, op string) bool {
 		_, is := m.isVariant(a, b)
 		return is
 	case b.kind == unread && b.has(constant) && (!a.has(constant) || m.dialect.errors == byResult && op == "case") && m.byName(a, b):
+		m.suggestCases(a, b.in.label)
 		_, is := m.isVariant(a, value{kind: variant, str: b.in.label})
 		return is
 	case b.kind == unread && b.in.literal == nil && m.domain(b.in).scalarUses() == 0 || b.has(foreign) || b.kind >= present:
@@ -173,7 +174,7 @@ func (m *machine) byName(a, c value) bool {
 		return false
 	}
 	if a.kind == unread {
-		return m.domain(a.in).scalarUses() == 0 || m.domain(a.in).uses&asScalar == 0 && (c.in.literal == nil || m.scene.hasManyConstants())
+		return m.domain(a.in).scalarUses() == 0 || m.domain(a.in).uses&asScalar == 0 && (c.in.literal == nil || m.scene.hasManyConstants() || m.side.enumeration(c.in.label) != nil)
 	}
 	return a.kind == variant || a.kind == unlike
 }
@@ -293,6 +294,8 @@ func (m *machine) isNull(v, with value, loose bool) bool {
 		return loose || v.str == with.str
 	case v.kind == list && v.str == with.str:
 		return true
+	case m.dialect.errors == byErrorValue && v.kind == text && v.str == "":
+		m.doubt() // bytes that are empty may be nil
 	case v.kind == falsy, m.dialect.errors == byErrorValue && v.in != nil && v.kind == sized && v.num == 0,
 		m.dialect.errors == byErrorValue && v.in != nil && v.kind == list && len(v.items()) == 0:
 		m.doubt()
@@ -341,6 +344,9 @@ func (m *machine) order(a, b value, op string) int {
 			m.doubt()
 		}
 		m.refuse()
+	}
+	if a.in != nil && b.in != nil && a.from != b.from && a.from.isOfItems() && b.from.isOfItems() {
+		a.from.uses, b.from.uses = a.from.uses|asRanked, b.from.uses|asRanked
 	}
 	m.inOneUnit(a, b)
 	if m.noteEdge(a, b); a.num-b.num == 1 || b.num-a.num == 1 {

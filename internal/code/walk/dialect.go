@@ -102,6 +102,8 @@ func goDialect() *dialect {
 			strings.ContainsAny=hasAny strings.LastIndex=lastIndexText strings.Count=countText
 			unicode.IsDigit=isDigit unicode.IsLetter=isLetter unicode.IsSpace=isSpace unicode.IsUpper=isUpper unicode.IsLower=isLower
 			strings.ReplaceAll=replaceAll strings.Join=join strings.LastIndexByte=lastIndexText strings.IndexByte=indexText strings.IndexRune=indexText slices.Contains=contains
+			bytes.TrimSpace=trim bytes.ToLower=lower bytes.HasPrefix=hasPrefix bytes.HasSuffix=hasSuffix bytes.Contains=hasText
+			bytes.TrimPrefix=trimPrefix bytes.TrimSuffix=trimSuffix bytes.EqualFold=equalFold bytes.IndexByte=indexText
 			fmt.Sprintf=sprintf errors.New=newError fmt.Errorf=newError errors.Is=isError errors.As=isError
 			os.IsNotExist=isError os.IsExist=isError os.IsPermission=isError`),
 		constants: pairs(goStatuses + ` math.MaxInt8=127 math.MaxUint8=255 math.MaxInt16=32767 math.MaxUint16=65535
@@ -146,9 +148,9 @@ func scriptDialect() *dialect {
 		functions: pairs(`Math.min=min Math.max=max Math.abs=abs Math.floor=floor Math.ceil=ceil Math.trunc=trunc Math.round=round Math.pow=power
 			Boolean=truth Array.isArray=isArray
 			Number.isFinite=numberTest Number.isInteger=numberTest Number.isSafeInteger=numberTest Number.isNaN=numberTest isNaN=numberTest isFinite=numberTest`),
-		methods: pairs(`trim=trim trimStart=trimStart trimEnd=trimEnd toLowerCase=lower toUpperCase=upper
+		methods: pairs(`trim=trim trimStart=trimStart trimEnd=trimEnd trimLeft=trimStart trimRight=trimEnd toLowerCase=lower toUpperCase=upper
 			startsWith=hasPrefix endsWith=hasSuffix includes=contains indexOf=index split=split
-			lastIndexOf=lastIndex slice=substring substring=substring charAt=charAt replaceAll=replaceAll replace=replaceFirst join=join push=push`),
+			lastIndexOf=lastIndex slice=substring substring=substring charAt=charAt replaceAll=replaceAll replace=replaceFirst toString=spellNumber join=join push=push`),
 		dependable: strings.Fields("String toString get has console. Object. Math."),
 		properties: pairs("length=len"),
 		halts:      []string{"process.exit"},
@@ -241,7 +243,7 @@ func IsPredicate(lang code.Language, n *ir.Node) bool {
 func WorksOut(lang code.Language, callee string) bool {
 	d := dialects()[lang]
 	op := cmp.Or(d.functions[callee], d.methods[code.LastName(callee)])
-	return Evaluates(lang, callee) && !Mentions("len isEmpty truth equals same second isArray isSome isNone isOk isErr ok unwrap isError newError charAt hasattr sprintf numberTest", op)
+	return Evaluates(lang, callee) && !Mentions("len isEmpty truth equals same second isArray isSome isNone isOk isErr ok unwrap isError newError charAt hasattr sprintf numberTest spellNumber", op)
 }
 
 // A numberType is what is known of a number's type. Its zero value is nothing.

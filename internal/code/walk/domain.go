@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -32,6 +33,7 @@ const (
 	asPart    // searched for within another text
 	asContent // looked into, as a text
 	asKind    // the type of another input
+	asRanked  // an item that is ordered against those of another list, as in a merge
 
 	asScalar = asNumber | asChar | asText | asBool
 )
@@ -67,12 +69,15 @@ type domain struct {
 	samples []value
 	sizes   []int
 	marks   []mark
+	// swaps are the replacements that are made in a text.
+	swaps []swap
 	// prefix and suffix are what the code strips off a text, and separator where it cuts it.
 	prefix, suffix, separator string
 	// sizeForm writes the input's length, with _ for the input.
 	sizeForm string
 	// item is the domain of a list's items, or of what is in a Some.
-	item *domain
+	item   *domain
+	isItem bool
 	// closed is set if only the samples are possible.
 	closed bool
 	// wide is set if it is to have values of its own where "truthy" would do.
@@ -83,6 +88,8 @@ type domain struct {
 	edited []string
 	// about caches [domain.subjects].
 	about []string
+	// literals caches [Scene.literals].
+	literals *[2][]string
 	// options caches the values to draw from, for as long as learnt is the same.
 	options []value
 	learnt  [4]int
@@ -99,10 +106,12 @@ func (d *domain) scalarUses() use { return (d.uses | useOf(d.typ.kind)) & asScal
 
 func (d *domain) items() *domain {
 	if d.item == nil {
-		d.item = &domain{label: strings.TrimSuffix(d.label, "s"), typ: parseType(d.typ.item), edited: d.edited}
+		d.item = &domain{label: strings.TrimSuffix(d.label, "s"), typ: parseType(d.typ.item), edited: d.edited, isItem: true}
 	}
 	return d.item
 }
+
+func (d *domain) isOfItems() bool { return d != nil && d.isItem }
 
 func (d *domain) add(sample value) {
 	known := slices.ContainsFunc(d.samples, func(s value) bool {
@@ -145,7 +154,7 @@ func (d *domain) samplesOf(k kind) []value {
 
 // draw picks one of a domain's values.
 func (s *Scene) draw(d *domain, rng *rand.Rand) value {
-	if learnt := [4]int{int(d.uses) + 1, len(d.samples) + len(d.sizes) + len(d.marks), int(d.typ.kind), d.heat}; learnt != d.learnt || d.uses&asItems != 0 {
+	if learnt := [4]int{int(d.uses) + 1, len(d.samples) + len(d.sizes) + len(d.marks) + len(d.swaps), int(d.typ.kind), d.heat}; learnt != d.learnt || d.uses&asItems != 0 {
 		d.options, d.learnt = s.options(d, rng), learnt
 	}
 	options := d.options
@@ -202,7 +211,7 @@ func (s *Scene) options(d *domain, rng *rand.Rand) []value {
 	case d.uses&asVariant != 0 && d.uses&asScalar == 0:
 		return s.variants(d)
 	case scalar&asChar != 0:
-		return append(d.samplesOf(char), value{kind: char, num: float64(s.words[0][0])}, value{kind: char, num: '7'})
+		return s.characters(d)
 	case scalar&asText != 0:
 		return s.texts(d)
 	case scalar&asNumber != 0:
@@ -217,6 +226,13 @@ func (s *Scene) options(d *domain, rng *rand.Rand) []value {
 		return []value{{kind: truthy}, {kind: hollow}}
 	}
 	return []value{{kind: truthy}}
+}
+
+func (s *Scene) characters(d *domain) []value {
+	if s.isNamedCharacter(d) {
+		return append(d.samplesOf(char), s.usualCharacter(d))
+	}
+	return append(d.samplesOf(char), s.usualCharacter(d), value{kind: char, num: '7'})
 }
 
 func (s *Scene) variants(d *domain) []value {
@@ -254,7 +270,7 @@ func (s *Scene) numbers(d *domain) []value {
 	for i := s.offset; i < s.offset+5 && (len(out) < 5 || d.uses&asPeer != 0); i++ {
 		add(float64(i))
 	}
-	return out
+	return append(out, d.samplesOf(notFinite)...)
 }
 
 func (s *Scene) collections(d *domain, rng *rand.Rand) []value {
@@ -291,7 +307,10 @@ func (s *Scene) drawList(d *domain, rng *rand.Rand) (value, bool) {
 			items = append(items, item)
 		}
 	}
-	return compound(list, "", items[1:]...), true
+	if items = items[1:]; d.item.uses&asRanked != 0 {
+		slices.SortFunc(items, func(a, b value) int { return cmp.Compare(a.num, b.num) })
+	}
+	return compound(list, "", items...), true
 }
 
 // holds reports whether a number fits a type, as far as the type is known.

@@ -29,6 +29,7 @@ var vocabulary = sync.OnceValue(func() map[string][]string {
 		"token key id secret password":                   "k1 k2 k3",
 		"name title label text message msg line str tag": "",
 		"string prefix suffix pattern query header help": "",
+		"agent": "curl/8.0 Mozilla/5.0 Wget/1.2",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			texts[name] = strings.Fields(examples)
@@ -74,7 +75,7 @@ func natureOf(label string) kind {
 		"hasattr callable any all some every test includes contains exists startswith endswith isdir isfile isatty", first),
 		Mentions("enabled disabled allowed required hidden ok active valid done visible", last):
 		return boolean
-	case isText:
+	case isText, last == "type" && len(words) > 1 && Mentions("content mime media", words[len(words)-2]):
 		return text
 	case Mentions("n i count size limit length len timeout port code max min index idx offset depth width height age retries total", last):
 		return number
@@ -110,13 +111,64 @@ func IsNamedAsFlag(name string) bool { return natureOf(name) == boolean }
 func (s *Scene) wordsOf(d *domain) []string {
 	if d.words == nil {
 		d.words = s.words[:]
-		if name := nameWords(d.label); len(name) > 0 {
-			if texts := vocabulary()[name[len(name)-1]]; len(texts) > 0 {
-				d.words = []string{texts[s.offset%len(texts)], texts[(s.offset+1)%len(texts)]}
-			}
+		if texts := usualTexts(d.label); slices.Equal(texts, vocabulary()["scheme"]) && !s.spellsPartOf("https://") {
+			d.words = []string{"https", "http"} // unless the code names them, they are what others are told from
+		} else if len(texts) > 0 {
+			d.words = []string{texts[s.offset%len(texts)], texts[(s.offset+1)%len(texts)]}
+		}
+		if written := slices.Compact(s.realWords(d)); len(written) > 0 {
+			d.words = slices.Concat(written[s.offset%len(written):], written, d.words)
+			d.words = slices.Compact(d.words)[:2]
 		}
 	}
 	return d.words
+}
+
+// subjects maps the end of a name to the texts that such an input might hold, if it is a text at all.
+var subjects = sync.OnceValue(func() map[string][]string {
+	texts := map[string][]string{}
+	for names, examples := range map[string]string{
+		"error,err,get message,error message": "request failed,timed out,bad reply",
+		"content type,mime type,media type":   "image/png,audio/ogg,font/woff",
+		"issuer,endpoint,origin":              "https://a.org,https://b.org,https://c.net",
+		"module,modules,mod,package":          "json,yaml,http",
+		"platform,goos":                       "freebsd,openbsd,netbsd",
+		"ext,extension":                       ".txt,.png,.csv",
+		"email":                               "jo@a.org,al@b.org,bo@c.net",
+		"key,prop,property":                   "color,size,title",
+	} {
+		for name := range strings.SplitSeq(names, ",") {
+			texts[name] = strings.Split(examples, ",")
+		}
+	}
+	return texts
+})
+
+// usualTexts returns the texts that an input's name suggests.
+func usualTexts(label string) (texts []string) {
+	name := nameWords(label)
+	for i := max(0, len(name)-2); i < len(name) && texts == nil; i++ {
+		if texts = subjects()[strings.Join(name[i:], " ")]; texts == nil && i == len(name)-1 {
+			texts = vocabulary()[name[i]]
+		}
+	}
+	return texts
+}
+
+// usualCharacter returns a character that means nothing special to the code, and suits an input's name.
+func (s *Scene) usualCharacter(d *domain) value {
+	usual := pairs(`open=( opener=( opening=( close=) closer=) closing=) quote=' sep=, separator=, delim=, delimiter=,`)
+	for _, word := range nameWords(d.label) {
+		if c := usual[word]; c != "" && !s.spellsPartOf(c) {
+			return value{kind: char, num: float64(c[0])}
+		}
+	}
+	return value{kind: char, num: float64(s.words[0][0])}
+}
+
+// isNamedCharacter reports whether an input's name says which character it is.
+func (s *Scene) isNamedCharacter(d *domain) bool {
+	return !unicode.IsLetter(rune(s.usualCharacter(d).num))
 }
 
 // alternatives returns a few texts that the rest of the file compares an input with.

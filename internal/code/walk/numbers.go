@@ -2,6 +2,7 @@ package walk
 
 import (
 	"math"
+	"strconv"
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
@@ -169,10 +170,47 @@ func (m *machine) cast(n *ir.Node, v value, typ string) value {
 	}, v)
 }
 
-// testNumber evaluates JavaScript's isNaN and its kin. Every number here is finite and small.
-func (m *machine) testNumber(name string, v value) value {
-	if v = m.peek(m.settle(v, 0)); v.kind != number || math.IsNaN(v.num) || math.Abs(v.num) > math.MaxInt32 {
+// canTestNumber reports whether JavaScript's isNaN and its kin can be computed of a value.
+func (m *machine) canTestNumber(v value) bool {
+	if v = m.peek(v); v.kind == unread && canBeNumber(v) && !v.has(guessed) {
+		d := m.domain(v.in)
+		return d.scalarUses() == asNumber || m.scene.takesAnyType(d) && d.uses&asType != 0
+	}
+	return v.kind == pending || v.kind == number || v.kind == notFinite || v.in != nil && m.domain(v.in).uses&asType != 0
+}
+
+// testNumber evaluates those tests. Only the ones of Number convert no other type.
+func (m *machine) testNumber(callee *ir.Node, v value) value {
+	name := callee.Name
+	if v = m.settle(v, 0); v.in != nil && v.in.literal == nil && m.heat == 2 {
+		d := m.domain(v.in)
+		d.add(value{kind: notFinite, str: "NaN"})
+		d.add(value{kind: notFinite, str: "Infinity"})
+		if strings.HasSuffix(name, "Integer") {
+			d.add(value{kind: number, num: 2.5})
+		}
+	}
+	if v.in != nil && m.canTestNumber(v) {
+		v = m.read(v, 0)
+	}
+	switch v = m.peek(v); {
+	case v.kind == notFinite:
+		return derived(truth(name == "isNaN" && v.str == "NaN"))
+	case callee.Is(ir.Member) && (v.kind == text || v.kind == boolean || v.kind == null || v.kind == list || v.isObject()):
+		return derived(truth(false))
+	case v.kind != number || math.IsNaN(v.num) || math.Abs(v.num) > math.MaxInt32:
 		m.doubt()
 	}
 	return derived(truth(name == "isFinite" || strings.HasSuffix(name, "Integer") && v.num == math.Trunc(v.num)))
+}
+
+// spellNumber evaluates JavaScript's toString of a number, whose fraction is short and exact.
+func (m *machine) spellNumber(v value) value {
+	if d := m.source(v); d != nil && v.in != nil {
+		m.suggestFractions(d)
+	}
+	if v = m.plain(v); v.num*4 != math.Trunc(v.num*4) || math.Abs(v.num) > math.MaxInt32 {
+		m.doubt()
+	}
+	return textOf(strconv.FormatFloat(v.num+0, 'f', -1, 64))
 }

@@ -55,6 +55,9 @@ type Side struct {
 	Alternatives func(name string) []string
 	// Literals, if set, returns the texts that the change adds to its tests.
 	Literals func() []Literal
+
+	// enumerations caches [Side.enumeration].
+	enumerations map[string][]string
 }
 
 // Statements returns a side's code, of which an absent side has none.

@@ -281,6 +281,9 @@ func (m *machine) computeText(t textOperation, args []value) value {
 			m.suggest(subject, v, t)
 		}
 	}
+	if len(args) == 3 && args[1].kind == text && args[2].kind == text && args[1].in == nil && args[2].in == nil {
+		m.source(subject).addSwap(swap{texts[1], texts[2]})
+	}
 	result := derived(t.compute(texts))
 	if d := m.source(subject); d != nil && result.kind == text {
 		d.uses |= t.use
@@ -312,6 +315,9 @@ func (m *machine) suggest(subject, arg value, t textOperation) {
 	}
 	if arg.from == nil && !arg.derived || arg.from != nil && strings.TrimFunc(arg.str, unicode.IsPunct) == strings.TrimFunc(m.scene.wordsOf(arg.from)[0], unicode.IsPunct) {
 		samples := t.samples(arg.str, m.scene.wordsOf(d)[0])
+		if arg.from == nil && !t.trims {
+			samples = m.scene.realised(d, arg.str, samples)
+		}
 		if m.testing > 0 && m.heat == 0 {
 			samples = samples[:min(len(samples), 1)] // near misses are for the tests that changed
 		}
@@ -367,7 +373,8 @@ func (m *machine) holdsText(haystack, needle value) bool {
 		return false
 	}
 	d, sought := m.domain(haystack.in), needle.str+string(rune(needle.num))
-	return d.typ == (declared{}) && d.uses&^(asNull|asTruth|asSize) == 0 && !strings.ContainsFunc(sought, unicode.IsLetter) && natureOf(d.label) != list
+	return d.typ == (declared{}) && d.uses&^(asNull|asTruth|asSize) == 0 &&
+		(natureOf(d.label) == text || !strings.ContainsFunc(sought, unicode.IsLetter) && natureOf(d.label) != list)
 }
 
 // characterTests are the classes that every language draws alike within ASCII.

@@ -2,6 +2,8 @@ package walk
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
@@ -80,12 +82,23 @@ func (m *machine) substitute(call *ir.Node, s *substitution) value {
 // suggest teaches an input texts with a match at each end, with two matches, and with one
 // beside what an earlier step looks for.
 func (s *substitution) suggest(d *domain) {
-	i := slices.IndexFunc(s.samples, func(sample string) bool { is, _ := s.Fresh().Match(sample, pattern.Whole); return is })
+	// Letters would run into those around them, so a match without any is better.
+	var texts []string
+	for _, sample := range s.samples {
+		if marks := strings.TrimFunc(sample, unicode.IsLetter); marks != s.with {
+			texts = append(texts, marks)
+		}
+	}
+	texts = append(texts, s.samples...)
+	i := slices.IndexFunc(texts, func(text string) bool { is, _ := s.Fresh().Match(text, pattern.Whole); return is })
 	if d == nil || i < 0 {
 		return
 	}
-	match := s.samples[i]
+	match := texts[i]
+	if s.Edges() == 0 {
+		d.addSwap(swap{match, s.with})
+	}
+	d.add(textOf(match + "A" + match + "b"))
 	d.add(textOf("a" + match + "b" + match + "c"))
-	d.add(textOf(match + "a" + match))
 	d.add(textOf(d.samples[0].str + match))
 }

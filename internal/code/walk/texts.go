@@ -3,6 +3,7 @@ package walk
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // texts lists the texts worth trying for an input.
@@ -19,6 +20,11 @@ func (s *Scene) texts(d *domain) []value {
 		if add("object"); len(out) < 2 {
 			add("number")
 		}
+		return out
+	}
+	if traps := d.traps(); len(traps) > 0 && d.heat == 0 {
+		out = nil
+		add(traps...)
 		return out
 	}
 	if others := s.alternatives(d); len(others) > 0 {
@@ -52,7 +58,7 @@ func (s *Scene) texts(d *domain) []value {
 		add("0", " ")
 	}
 	if d.uses&asPadded != 0 {
-		add(" ")
+		add(blanks(d.label, words[0])...)
 	}
 	for _, n := range d.sizes {
 		if letters := "abcdefghijkl"; n <= len(letters) {
@@ -60,6 +66,14 @@ func (s *Scene) texts(d *domain) []value {
 		}
 	}
 	return out
+}
+
+// blanks suggests texts that trimming leaves nothing of, and for a line one with its ending.
+func blanks(label, word string) []string {
+	if slices.Contains(nameWords(label), "line") {
+		return []string{" ", "\n", word + "\n"}
+	}
+	return []string{" "}
 }
 
 // The functions below suggest texts in which to look for a part: some that hold
@@ -83,11 +97,34 @@ func endingWith(part, filler string) []string {
 }
 
 func holding(part, filler string) []string {
-	return append([]string{joined(joined(filler, part), "2"), joined(part, filler), joined(filler, part)}, nearly(part)...)
+	if slices.Contains(subjects()["content type"], filler) && strings.ContainsFunc(part, unicode.IsLetter) {
+		return mediaTypesWith(part)
+	}
+	tail := "end"
+	if strings.Contains(filler, " ") {
+		tail = "try again"
+	} else if strings.ContainsAny(part[max(0, len(part)-1):], "/=.") {
+		tail = "2"
+	}
+	return append([]string{joined(joined(filler, part), tail), joined(part, filler), joined(filler, part)}, nearly(part)...)
 }
 
-// joined puts two texts together, with a dash if they would run into one word, or between
-// schemes a plus.
+// mediaTypesWith completes a part of a media type, with a parameter and without.
+func mediaTypesWith(part string) []string {
+	whole := part
+	switch kind := strings.TrimSuffix(part, "/"); {
+	case Mentions("text image audio video application multipart", kind):
+		whole = kind + "/example"
+	case strings.HasPrefix(part, "charset"):
+		return []string{"text/html;charset=utf-8"}
+	case !strings.Contains(part, "/"):
+		whole = "application/" + part
+	}
+	return []string{whole + ";v=2", whole}
+}
+
+// joined puts two texts together, with a dash if they would run into one word, between
+// schemes a plus, and between the parts of a message a colon.
 func joined(a, b string) string {
 	isWord := characterTests["isAlphanumeric"]
 	switch schemes := vocabulary()["scheme"]; {
@@ -95,6 +132,10 @@ func joined(a, b string) string {
 		return a + b
 	case slices.Contains(schemes, a) || slices.Contains(schemes, b):
 		return a + "+" + b
+	case strings.Contains(a+b, " "):
+		return a + ": " + b
+	case len(b) > 1 && unicode.IsLower(rune(a[len(a)-1])) && unicode.IsUpper(rune(b[0])) && unicode.IsLower(rune(b[1])):
+		return a + b
 	}
 	return a + "-" + b
 }

@@ -45,7 +45,7 @@ func (m *machine) hasType(n *ir.Node, label string, v value) bool {
 // typeOf evaluates JavaScript's typeof.
 func (m *machine) typeOf(n *ir.Node, v value) value {
 	switch v = m.readForType(v, asNull|asScalar|asTruth); {
-	case v.kind == number:
+	case v.kind == number, v.kind == notFinite:
 		return textOf("number")
 	case v.kind == text:
 		return textOf("string")

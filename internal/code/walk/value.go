@@ -31,6 +31,9 @@ const (
 	sized  // num is its length
 	filled // not empty
 	unlike // none of the variants in seq
+
+	// JavaScript's NaN or Infinity, as str says. Only its type is computed with.
+	notFinite
 )
 
 // A value is what an expression yields.
@@ -166,7 +169,7 @@ func (d *dialect) spell(v value) (string, bool) {
 		return strconv.Quote(v.str), true
 	case boolean:
 		return d.booleans[int(v.num)], true
-	case null:
+	case null, notFinite:
 		return v.str, true
 	case list:
 		inner, ok := d.spellAll(v.items())

@@ -147,10 +147,11 @@ func (m *machine) bind(name string, v value, declare bool) {
 	if name == "_" && !m.dialect.dynamic {
 		return
 	}
-	if v.kind == unread && (v.has(anonymous) || len(v.in.label) > longLabel && !v.has(constant)) {
+	isAmbiguous := v.kind == unread && (m.scene.bound[name] > 1 || m.side.Bound[name] > 1 && (!declare || strings.Contains(v.in.label, "#")))
+	if v.kind == unread && (v.has(anonymous) || len(v.in.label) > longLabel && !v.has(constant) && !isAmbiguous) {
 		named := *v.in
 		named.label, named.flags = name, named.flags&^(anonymous|nameless)
-		if m.scene.bound[name] > 1 || m.side.Bound[name] > 1 && (!declare || strings.Contains(v.in.label, "#")) {
+		if isAmbiguous {
 			named.label += " from " + Shorten(strings.TrimPrefix(sourceOf(v), name+" from "), longLabel)
 		}
 		if v.in.dom != nil && !v.has(anonymous) {

@@ -392,6 +392,8 @@ func (m *machine) teach(v, other value, below bool) {
 		other.from.uses |= asPeer
 		if other.kind == text {
 			d.words = m.scene.wordsOf(other.from)
+		} else if other.kind == char && !other.derived && m.scene.isNamedCharacter(other.from) && !m.scene.isNamedCharacter(d) {
+			d.add(other)
 		}
 	case other.kind == number:
 		edge, step := other.num+v.base-v.num, stepBeside(other)

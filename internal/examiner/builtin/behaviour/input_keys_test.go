@@ -1,0 +1,86 @@
+package behaviour
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+)
+
+// TestOperationsAgreeWithTheRealToolchains runs expressions of one input, v, on the values
+// that are drawn for it, both here and in the language itself.
+func TestOperationsAgreeWithTheRealToolchains(t *testing.T) {
+	for _, c := range []struct {
+		file, run, function, program, line string
+		expressions                        []string
+	}{
+		{
+			"f.go", "go run", "package p\nfunc f(v []byte) bool {\n\treturn %s\n}\n",
+			"package main\nimport (\"bytes\"; \"fmt\")\nfunc main() {\n%s}\n", "{ v := []byte(%s); fmt.Println(%s) }\n",
+			[]string{
+				`len(bytes.TrimSpace(v)) == 0`, `bytes.HasPrefix(bytes.ToLower(v), []byte("ab"))`, `bytes.HasSuffix(v, []byte("\n"))`,
+				`bytes.Contains(v, []byte("--"))`, `len(bytes.TrimPrefix(v, []byte("a"))) > 2`, `len(bytes.TrimSuffix(v, []byte("a"))) > 2`,
+				`bytes.EqualFold(v, []byte("get"))`, `bytes.IndexByte(v, '=') > 0`,
+			},
+		},
+		{
+			"f.ts", "node", "function f(v: number) {\n  return %s;\n}\n", "%s", "{ const v = %s; console.log(%s); }\n",
+			[]string{`!Number.isFinite(v)`, `!Number.isInteger(v)`, `!Number.isSafeInteger(v)`, `!Number.isNaN(v)`, `!isNaN(v)`, `!isFinite(v)`, `v.toString().length > 1`},
+		},
+		{
+			"f.js", "node", "function f(v) {\n  return %s;\n}\n", "%s", "{ const v = %s; console.log(%s); }\n",
+			[]string{`typeof v === "string" || !Number.isFinite(v)`, `typeof v === "number" && !Number.isInteger(v)`, `v.trimLeft() === "a"`, `v.trimRight() === "a"`},
+		},
+	} {
+		t.Run(c.file, func(t *testing.T) {
+			command := strings.Fields(c.run)
+			if _, err := exec.LookPath(command[0]); err != nil {
+				t.Skip(command[0], "is not installed")
+			}
+			var lines, ours []string
+			for _, expression := range c.expressions {
+				results := resultsOf(t, c.file, fmt.Sprintf(c.function, expression))
+				require.Greater(t, len(results), 1, expression)
+				for v, result := range results {
+					lines, ours = append(lines, fmt.Sprintf(c.line, v, expression)), append(ours, result)
+				}
+			}
+			path := filepath.Join(t.TempDir(), strings.Replace(c.file, ".ts", ".js", 1))
+			require.NoError(t, os.WriteFile(path, fmt.Appendf(nil, c.program, strings.Join(lines, "")), 0o600))
+			out, err := exec.CommandContext(t.Context(), command[0], append(command[1:], path)...).CombinedOutput()
+			require.NoError(t, err, "%s", out)
+			require.Len(t, strings.Fields(string(out)), len(ours))
+			for i, theirs := range strings.Fields(string(out)) {
+				assert.Equal(t, theirs, ours[i], lines[i])
+			}
+		})
+	}
+}
+
+// resultsOf returns what a new function returns for each value that v is given, where nothing else is assumed.
+func resultsOf(t *testing.T, path, source string) map[string]string {
+	results := map[string]string{}
+	regions := readChange(inputOf(t, path, "", source)).regions()
+	r := regions[slices.IndexFunc(regions, func(r *region) bool { return !r.after.IsCondition })]
+	for seed := range uint64(6) {
+		s := newStudy(r, seed)
+		for _, one := range s.runs {
+			trace := s.scene.Run(r.after, one.world.Closed(one.world.Facts), walk.Probe{Result: true})
+			if trace == nil || trace.Value == "" || len(trace.Facts) != 1 || trace.Facts[0].Subject != "v" {
+				continue
+			}
+			if v, isExact := strings.CutPrefix(trace.Facts[0].Claim, "= "); isExact {
+				results[v] = trace.Value
+			}
+		}
+	}
+	return results
+}
