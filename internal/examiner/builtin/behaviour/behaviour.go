@@ -99,7 +99,7 @@ func Candidates(in Input) []Candidate {
 		return nil
 	}
 	found, unread := findings(c)
-	all := slices.Concat(distinct(found), postponed(unread, found), c.reach(), c.patterns(), c.causes(), c.chains())
+	all := slices.Concat(c.patterns(), distinct(found), postponed(unread, found), c.reach(), c.causes(), c.chains())
 	slices.SortStableFunc(all, func(a, b Candidate) int { return cmp.Compare(b.Worth, a.Worth) })
 	return all
 }

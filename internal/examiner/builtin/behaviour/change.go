@@ -35,6 +35,8 @@ type file struct {
 	globals   map[string]*ir.Node
 	// unawaited is shared by both sides, since one may show what the other has left out.
 	unawaited map[*ir.Node]bool
+	// literals, if set, returns those that the change adds to its tests.
+	literals func() []walk.Literal
 	// types caches the variables of functions, and under nil those of classes.
 	types map[*ir.Node]map[string]string
 	bound map[*ir.Node]map[string]int
@@ -56,7 +58,7 @@ func readChange(in Input) *change {
 		return nil
 	}
 	c.old.unawaited = ir.Unawaited(c.old.root, c.now.root)
-	c.now.unawaited = c.old.unawaited
+	c.now.unawaited, c.now.literals = c.old.unawaited, in.Literals
 	if lang == code.Rust {
 		c.inlineTests = inlineTestsOf(in.NewTree)
 	}
@@ -138,7 +140,7 @@ func touched(root *ir.Node, lines []int, constants map[string]uint64) []*ir.Node
 func (f *file) side(statements, funcs []*ir.Node) *walk.Side {
 	s := &walk.Side{
 		Path: f.path, Code: statements, Constants: f.constants, Bindings: f.bindings, Globals: f.globals, Unawaited: f.unawaited,
-		Alternatives: f.alternatives, Locals: map[string]string{},
+		Alternatives: f.alternatives, Literals: f.literals, Locals: map[string]string{},
 	}
 	for _, fn := range funcs {
 		maps.Copy(s.Locals, f.typesOf(fn))

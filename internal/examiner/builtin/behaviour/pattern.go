@@ -9,7 +9,6 @@ import (
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/pattern"
-	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 	"github.com/git-sphinx/git-sphinx/quiz"
 )
 
@@ -35,9 +34,8 @@ type patternEdit struct {
 	real []string
 }
 
-// patterns asks which texts a changed or new regular expression matches. It takes those texts
-// from the sources, if any, that are not nil.
-func (c *change) patterns(sources ...func() []walk.Literal) (found []Candidate) {
+// patterns asks which texts a changed or new regular expression matches.
+func (c *change) patterns() (found []Candidate) {
 	after := c.patternSites(c.now.root)
 	if len(after) == 0 {
 		return nil
@@ -51,7 +49,7 @@ func (c *change) patterns(sources ...func() []walk.Literal) (found []Candidate) 
 		if !e.settle() {
 			continue
 		}
-		e.real = e.realTexts(literalsOf(sources))
+		e.real = e.realTexts()
 		if candidate, ok := e.groupCandidate(); ok {
 			found = append(found, candidate)
 		}
@@ -60,15 +58,6 @@ func (c *change) patterns(sources ...func() []walk.Literal) (found []Candidate) 
 		}
 	}
 	return found
-}
-
-func literalsOf(sources []func() []walk.Literal) (all []walk.Literal) {
-	for _, source := range sources {
-		if source != nil {
-			all = append(all, source()...)
-		}
-	}
-	return all
 }
 
 func (e patternEdit) isWorthAsking() bool {

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
@@ -21,10 +20,12 @@ var (
 
 // realTexts returns what people wrote down for a pattern to meet: the literals of tests and the
 // examples in comments that either side matches, and the literals that share a word with those.
-func (e patternEdit) realTexts(literals []walk.Literal) []string {
+func (e patternEdit) realTexts() []string {
 	var tested []string
-	for _, l := range literals {
-		tested = append(tested, l.Text)
+	if literals := e.change.now.literals; literals != nil {
+		for _, l := range literals() {
+			tested = append(tested, l.Text)
+		}
 	}
 	examples := e.after.examplesIn(e.change.now)
 	if e.before != nil {

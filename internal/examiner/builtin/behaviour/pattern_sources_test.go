@@ -21,6 +21,11 @@ func literalsIn(test string) func() []walk.Literal {
 	return func() []walk.Literal { return LiteralsIn(test, lines) }
 }
 
+func patternsWith(in Input, literals func() []walk.Literal) []Candidate {
+	in.Literals = literals
+	return readChange(in).patterns()
+}
+
 func TestLiteralsAreReadWithTheirNames(t *testing.T) {
 	assert.Equal(t, []walk.Literal{{Name: "host", Text: "a.org"}, {Name: "parse", Text: "it's\n"}, {Text: `a\d`}, {Text: "1e-10"}}, literalsIn(`
 test("reads hosts", () => {
@@ -38,7 +43,7 @@ func TestAPatternIsTriedOnTheTextsOfTestsAndComments(t *testing.T) {
 	tests := literalsIn(`check("text/xmlish", "application/vnd.api+xml", "text/html", "Some title", "index.html")`)
 	seen := ""
 	for seed := range uint64(12) {
-		q, _ := readChange(editOf(t, "a.js", edit)).patterns(tests)[0].Make(seed)
+		q, _ := patternsWith(editOf(t, "a.js", edit), tests)[0].Make(seed)
 		assert.Contains(t, q.Prompt, `"text/xmlish"`)
 		assert.Contains(t, q.Prompt, `"application/vnd.api+xml"`)
 		seen += q.Prompt
@@ -49,7 +54,7 @@ func TestAPatternIsTriedOnTheTextsOfTestsAndComments(t *testing.T) {
 }
 
 func TestTestsAreNotReadWithoutAPattern(t *testing.T) {
-	readChange(editOf(t, "a.py", movedEdge)).patterns(func() []walk.Literal { panic("they were read") })
+	patternsWith(editOf(t, "a.py", movedEdge), func() []walk.Literal { panic("they were read") })
 }
 
 func TestMadeUpTextsAreOfWholeWords(t *testing.T) {
@@ -64,7 +69,7 @@ func TestMadeUpTextsAreOfWholeWords(t *testing.T) {
 
 func TestAnEditedGroupIsAskedByWhatItTakes(t *testing.T) {
 	const edit = "-const digits = text.match(/e-(\\d?)/)[1];\n+const digits = text.match(/e-(\\d+)/)[1];\n"
-	q, _ := readChange(editOf(t, "a.js", edit)).patterns(literalsIn("step(1e-9, 1e-10)"))[0].Make(1)
+	q, _ := patternsWith(editOf(t, "a.js", edit), literalsIn("step(1e-9, 1e-10)"))[0].Make(1)
 	assert.True(t, strings.HasSuffix(q.Prompt, "The text is \"1e-10\".\nType, in quotes, what group 1 took before, then what it takes now."), q.Prompt)
 	assert.Equal(t, quiz.Correct, Grade(q, `1, "10"`).Verdict)
 	assert.Equal(t, quiz.Incorrect, Grade(q, `10, 10`).Verdict)
