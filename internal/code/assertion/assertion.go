@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
-	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // The outcomes that are no literal.
@@ -45,15 +44,21 @@ type Assertion struct {
 	Outcome string
 	// Loosely is set if [True] and [False] stand for whatever counts as that in a condition.
 	Loosely bool
+	// IsNamed is set if the outcome is a constant or a variable, whose value is not known.
+	IsNamed bool
 	// Result is the outcome in full, if that is a text or a structure.
 	Result Result
 	Line   int
 	// sides are two things that are said to be equal, if neither is written out.
 	sides []*ir.Node
+	// after is how many steps of its scene come before it.
+	after int
 }
 
-// Gap stands in a subject for the outcome, where a project's own helper compares the two.
+// Gap stands for the outcome in a call of a project's own helper or macro, which compares the two.
 const Gap = "?"
+
+func (a Assertion) hasGap() bool { return strings.HasSuffix(a.Subject.Text, " "+Gap+")") }
 
 // read returns what a statement asserts. The subject is nil if the statement is an
 // assertion that is not understood.
@@ -79,6 +84,8 @@ func read(n *ir.Node) (a Assertion, asserts bool) {
 		name := strings.Trim(strings.TrimPrefix(strings.ToLower(callee.Name), "assert"), "_!")
 		if a = matched(name, args); a.Subject == nil && callee.Is(ir.Name) {
 			a = helped(n, name)
+		} else if callee.Name == "equal" && a.IsNull() {
+			a = Assertion{} // it takes null for undefined
 		}
 	default:
 		return a, false
@@ -92,6 +99,8 @@ func holds(n *ir.Node, truth bool) Assertion {
 	switch {
 	case n.Is(ir.Unary) && n.Name == "!":
 		return holds(n.Kid(0), !truth)
+	case n.Is(ir.Binary) && n.Name == "==" && (n.Kid(1).Name == "null" || n.Kid(1).Name == "undefined") && n.Kid(1).Is(ir.Null):
+		return Assertion{Subject: n, Outcome: strconv.FormatBool(truth)} // it holds of both
 	case n.Is(ir.Binary) && (n.Name == "==" || n.Name == "===" || n.Name == "is") && truth:
 		return equal(n.Kid(0), n.Kid(1))
 	case n.Is(ir.Binary) && (n.Name == "!=" || n.Name == "is not") && truth && n.Kid(1).Is(ir.Null):
@@ -130,14 +139,11 @@ func isLiteral(n *ir.Node) bool {
 	return isScalar(n) || n.Is(ir.List) && !slices.ContainsFunc(n.Kids, func(item *ir.Node) bool { return !isLiteral(item) })
 }
 
-// isInexact finds the name of a helper that does not say what the whole outcome is.
-var isInexact = lazy.Regexp(`not|^ne|^no|contain|includ|in$|any|all|some|sub|start|end|match|has|of$`)
-
 // helped reads a call of a project's own helper: one that is named for equality, or one
 // that is given a list last.
 func helped(call *ir.Node, name string) Assertion {
 	args := call.Kids[1:]
-	if len(args) < 2 || isInexact().MatchString(name) {
+	if len(args) < 2 {
 		return Assertion{}
 	} else if len(args) == 2 && strings.HasPrefix(name, "eq") {
 		return equal(args[0], args[1])
@@ -222,7 +228,7 @@ func matched(name string, args []*ir.Node) Assertion {
 		}
 	case "matchinlinesnapshot":
 		if snapshot, isPlain := strings.CutPrefix(args[len(args)-1].Text, "`"); isPlain && len(args) == 2 && !strings.Contains(snapshot, "${") {
-			return Assertion{Subject: args[0], Outcome: Returns, Result: dataResult(strings.TrimSuffix(snapshot, "`"))}
+			return Assertion{Subject: args[0], Outcome: Returns, Result: snapshotResult(strings.TrimSuffix(snapshot, "`"))}
 		}
 	case "equal", "equals", "strictequal", "deepequal", "deepstrictequal", "be":
 		if len(args) == 2 || len(args) == 3 && !args[0].Is(ir.String, ir.Name, ir.Binary) && args[2].Is(ir.String, ir.Template) {

@@ -101,13 +101,10 @@ func TestWhatAnAssertionExpects(t *testing.T) {
 			`expect(() => { g(); f() }).toThrow()`: ``,
 		},
 		code.Rust: {
-			`assert!(!f(1))`:                            `f(1): false`,
-			`assert_eq!(f(1), "a")`:                     `f(1): "a"`,
-			`eq_pretty!("a", f(1))`:                     `f(1): "a"`,
-			`assert_ne!(f(1), "a")`:                     ``,
-			`assert_found(root, &walk(2), &["a", "b"])`: `assert_found(root, walk(2), ?): ["a", "b"]`,
-			`assert_not_found(root, &["a"])`:            ``,
-			`assert_contains_all(f(1), &["a"])`:         ``,
+			`assert!(!f(1))`:        `f(1): false`,
+			`assert_eq!(f(1), "a")`: `f(1): "a"`,
+			`eq_pretty!("a", f(1))`: `f(1): "a"`,
+			`assert_ne!(f(1), "a")`: ``,
 		},
 		code.Java: {
 			`assertEquals("a", f(1))`:               `f(1): "a"`,
@@ -130,4 +127,10 @@ func TestWhatAnAssertionExpects(t *testing.T) {
 func TestTruthIsLooseUnlessItIsThatOfAComparison(t *testing.T) {
 	found := scenesIn(t, code.Python, "def test_f():\n    assert f(1)\n    assert f(2) > 1\n    assert f(3) is True\n")[0].Assertions
 	assert.Equal(t, []bool{true, false, false}, []bool{found[0].Loosely, found[1].Loosely, found[2].Loosely})
+}
+
+func TestAHelperSaysWhatIsExpectedOnlyIfItAssertsEquality(t *testing.T) {
+	const test = "fn assert_found(w: Walk, want: &[&str]) { %s; }\n#[test]\nfn t() { assert_found(walk(2), &[\"a\", \"b\"]); }"
+	assert.Contains(t, outline(t, code.Rust, fmt.Sprintf(test, "assert_eq!(w.all(), sorted(want))")), `assert_found(walk(2), ?): ["a", "b"]`)
+	assert.NotContains(t, outline(t, code.Rust, fmt.Sprintf(test, "assert!(w.any(want))")), Gap)
 }

@@ -19,7 +19,7 @@ func (s Scene) resolve(a Assertion) Assertion {
 			resolved.Line = a.Line
 			return resolved
 		} else if other.Is(ir.Call) && (isConstant(side) || side.Is(ir.Name) && s.isInputOf(other, side.Name)) {
-			return Assertion{Subject: other, Outcome: side.Text, Line: a.Line}
+			return Assertion{Subject: other, Outcome: side.Text, IsNamed: true, Line: a.Line}
 		}
 	}
 	return a
@@ -29,7 +29,7 @@ func (s Scene) resolve(a Assertion) Assertion {
 func (s Scene) valueOf(n *ir.Node) *ir.Node {
 	isUsed := false
 	for _, step := range slices.Backward(s.steps) {
-		if !n.Is(ir.Name) || !walk.Mentions(step.Text, n.Name) {
+		if _, isAsserted := s.asserted[step]; !n.Is(ir.Name) || isAsserted || !walk.Mentions(step.Text, n.Name) {
 			continue
 		}
 		if value := step.Kid(1); (step.Declares() || step.Is(ir.Assign) && step.Name == "=") && step.Kid(0).Sum == n.Sum && value != nil {
@@ -51,26 +51,40 @@ func isConstant(n *ir.Node) bool { return constantPath().MatchString(n.Text) }
 // isInputOf reports whether a variable goes into another that a subject needs, but not into
 // the subject itself.
 func (s Scene) isInputOf(subject *ir.Node, name string) bool {
-	steps, _ := s.SetUp(subject)
+	steps, _ := s.SetUp(Assertion{Subject: subject, after: len(s.steps)})
 	return !walk.Mentions(subject.Text, name) && s.binds(name) && slices.ContainsFunc(steps, func(step *ir.Node) bool {
 		return step.Is(ir.Assign) && step.Kid(1) != nil && slices.Contains(Words(step.Kid(1).Text), name) && OnlyDeclares(step)
 	})
 }
 
-var wordOrText = lazy.Regexp(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\.?[\w$]+`)
+// quoted matches a string, in which a backslash escapes.
+const quoted = `"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`
 
-// Words returns the names in source that are neither fields nor within a string.
-func Words(source string) []string {
-	return slices.DeleteFunc(wordOrText().FindAllString(source, -1), func(word string) bool { return strings.ContainsAny(word[:1], `."'`) })
+var (
+	wordOrText   = lazy.Regexp(quoted + `|\.\.+|\.?[\w$]+`)
+	interpolated = lazy.Regexp(`\{(\w+)[}:!.]`)
+)
+
+// Words returns the names in source that are no fields, and in a string only those in braces.
+func Words(source string) (words []string) {
+	for _, word := range wordOrText().FindAllString(source, -1) {
+		if !strings.ContainsAny(word[:1], `."'`) {
+			words = append(words, word)
+		}
+		for _, found := range interpolated().FindAllStringSubmatch(word, -1) {
+			words = append(words, found[1])
+		}
+	}
+	return words
 }
 
 // Replace puts a value in the place of a name. It leaves source as it is, unless that has the
-// name just once, as nothing but a value, and outside any function or object.
+// name just once, as nothing but a value, and outside any function, comprehension or object.
 func Replace(source, name, value string) (replaced string, ok bool) {
 	for _, found := range wordOrText().FindAllStringIndex(source, -1) {
 		before, after := source[:found[0]], source[found[1]:]
 		if source[found[0]:found[1]] == name && !walk.Mentions(before+" "+after, name) && standsAlone().MatchString(before+"\x00"+after) &&
-			strings.Count(before, "{") == strings.Count(before, "}") && !opensFunction().MatchString(before) {
+			strings.Count(before, "{") == strings.Count(before, "}") && !opensFunction().MatchString(before) && !walk.Mentions(after, "for") {
 			return before + value + after, true
 		}
 	}

@@ -37,14 +37,14 @@ func textOf(n *ir.Node) (text string, ok bool) {
 }
 
 // isData reports whether an expression is made of literals alone. A call counts if it wraps
-// a list, or is named as a type.
+// a list, or is named as a type and wraps one value.
 func isData(n *ir.Node) bool {
 	parts := n.Kids
 	switch {
 	case isScalar(n), n.Is(ir.Other) && len(parts) == 0 && plainKey().MatchString(n.Text):
 		return true
 	case n.Is(ir.Call):
-		if parts = parts[1:]; !n.Kid(0).Is(ir.Name) || len(parts) != 1 || ir.IsVariable(n.Kid(0).Name) && !parts[0].Is(ir.List) {
+		if parts = parts[1:]; !n.Kid(0).Is(ir.Name) || len(parts) != 1 || !parts[0].Is(ir.List) && (ir.IsVariable(n.Kid(0).Name) || !isScalar(parts[0])) {
 			return false
 		}
 	case n.Is(ir.Other) && strings.HasPrefix(n.Name, "pair"), n.Is(ir.List, ir.Tuple):
@@ -56,7 +56,7 @@ func isData(n *ir.Node) bool {
 
 var (
 	plainKey  = lazy.Regexp(`^[\w$]+$`)
-	dataToken = lazy.Regexp(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|::|[\w$]+|\S`)
+	dataToken = lazy.Regexp(quoted + `|::|\d[\w.]*|[\w$]+|\S`)
 	dataKey   = lazy.Regexp(`[\w$]+: `)
 	// dataPart matches a field with a short value, or else an item.
 	dataPart = lazy.Regexp(`[\w$]+: (?:"(?:[^"\\]|\\.)*"|\[[^\[\]{}]*\]|-?[\w.]+)?|(?:\w+\()?"(?:[^"\\]|\\.)*"\)?`)
@@ -66,9 +66,23 @@ var (
 	textPart = lazy.Regexp(`[^\s<>"'=]+="[^"]*"|</?[^\s<>/]+>?|&\w+;`)
 )
 
+// snapshotResult reads a value as Jest prints it.
+func snapshotResult(printed string) Result {
+	if text, isText := strings.CutPrefix(strings.TrimSpace(printed), `"`); isText {
+		return Result{text: strings.TrimSuffix(text, `"`)}
+	}
+	return dataResult(printed)
+}
+
+// isUnclear matches what a structure may hold in another spelling, or not at all.
+var isUnclear = lazy.Regexp(`^(undefined|Object|Array|Any|Anything|\d.*[_a-zA-Z].*|\d+\.\d*0)$`)
+
 // dataResult lays a structure out on one line, in double quotes and with bare keys.
 func dataResult(source string) Result {
 	tokens := dataToken().FindAllString(source, -1)
+	if slices.ContainsFunc(tokens, isUnclear().MatchString) {
+		return Result{}
+	}
 	var b strings.Builder
 	for i, token := range tokens {
 		next := strings.Join(tokens[i+1:min(i+2, len(tokens))], "")
@@ -92,7 +106,7 @@ func dataResult(source string) Result {
 const anyValue = "…"
 
 // Parts returns what a result can be said to contain: the lines or the markup of a text, and
-// the fields and items of a structure. The words of a message are none.
+// the fields and items of a structure. None has two words in a row, as a message does.
 func (r Result) Parts() (parts []string) {
 	switch lines := strings.Split(strings.TrimSpace(r.text), "\n"); {
 	case r.isData:

@@ -28,6 +28,11 @@ func TestThePartsOfAResult(t *testing.T) {
 		{code.JavaScript, "expect(f()).toEqual({ a: expect.any(String) })", nil},
 		{code.JavaScript, "expect(f()).toEqual({ ...base, a: 1 })", nil},
 		{code.JavaScript, "expect(f()).toEqual({ a })", nil},
+		{code.JavaScript, "expect(f()).toEqual({ a: 1e3 })", nil},
+		{code.JavaScript, "expect(f()).toEqual({ a: 1, b: undefined })", nil},
+		{code.JavaScript, "expect(f()).toMatchInlineSnapshot(`{ a: [Object] }`)", nil},
+		{code.JavaScript, "expect(f()).toMatchInlineSnapshot(`\"<a id=\"z\">\"`)", []string{"<a", `id="z"`}},
+		{code.Python, "assert f() == Options({'max': 1})", nil},
 		{code.JavaScript, `expect(f()).toBe("no such file")`, nil},
 	} {
 		assert.ElementsMatch(t, c.want, resultIn(t, c.lang, c.statement).Parts(), c.statement)
@@ -49,7 +54,7 @@ func TestAResultLacksOnlyWhatNobodyCouldFindInIt(t *testing.T) {
 func TestOnlyAWholeValueIsReplaced(t *testing.T) {
 	for source, want := range map[string]string{
 		"a.b(1)": "V.b(1)", "f(1, a)": "f(1, V)", `f("a", x.a, a)`: `f("a", x.a, a)`, "f(a, a)": "f(a, a)", "a()": "a()",
-		"f({ a })": "f({ a })", "f(a=1)": "f(a=1)", "f(() => g(a))": "f(() => g(a))", "-a": "-a",
+		"f({ a })": "f({ a })", "f(a=1)": "f(a=1)", "f(() => g(a))": "f(() => g(a))", "-a": "-a", "[a.b() for _ in c]": "[a.b() for _ in c]",
 	} {
 		got, ok := Replace(source, "a", "V")
 		assert.Equal(t, want, got)

@@ -45,6 +45,12 @@ func TestATestThatNeedNotPassHasNoScene(t *testing.T) {
 		{code.Rust, "#[ignore]\n", "#[test]\n%sfn is() { assert_eq!(f(1), 2); }\n"},
 		{code.Java, "@Disabled", "class T {\n@Test %s void is() { assertEquals(2, f(1)); }\n}\n"},
 		{code.Java, "(expected = E.class)", "class T {\n@Test%s void is() { assertEquals(2, f(1)); }\n}\n"},
+		{code.Python, "@mock.patch('os.name', 'nt')\n", "%sdef test_f():\n    assert f(1) == 2\n"},
+		{code.JavaScript, "{ skip: true }, ", "test('f', %s() => { expect(f(1)).toBe(2) })\n"},
+		{code.JavaScript, ".runIf(isWindows)", "test%s('f', () => { expect(f(1)).toBe(2) })\n"},
+		{code.JavaScript, "if (isWindows) ", "%stest('f', () => { expect(f(1)).toBe(2) })\n"},
+		{code.Java, "@EnabledOnOs(MAC)", "class T {\n@Test %s void is() { assertEquals(2, f(1)); }\n}\n"},
+		{code.Go, "t.Skip()\n", "package p\nfunc TestF(t *testing.T) {\n%st.Run(name, func(t *testing.T) { assert.Equal(t, 2, f(1)) })\n}\n"},
 		{code.Go, "t.Skip()\n", "package p\nfunc TestF(t *testing.T) {\n%sassert.Equal(t, 2, f(1))\n}\n"},
 	} {
 		assert.Equal(t, "f(1): 2", outline(t, c.lang, fmt.Sprintf(c.source, "")), c.source)
@@ -60,29 +66,6 @@ func TestOnlyTestsOnTheGivenLinesAreRead(t *testing.T) {
 	}
 }
 
-func TestASetUpHoldsWhatItsSubjectDependsOn(t *testing.T) {
-	s := scenesIn(t, code.Python, `SIZE = 3
-OTHER = 4
-def test_f(fixture):
-    unused = build("jar")
-    jar = build(SIZE)
-    alias = jar
-    alias.fill()
-    assert jar.unused == 1
-    assert fixture.size == 2
-`)[0]
-	steps, whole := s.SetUp(s.Assertions[0].Subject)
-	var shown []string
-	for _, step := range steps {
-		shown = append(shown, step.Whole)
-	}
-	assert.Equal(t, []string{"SIZE = 3", "jar = build(SIZE)", "alias = jar", "alias.fill()"}, shown)
-	assert.True(t, whole)
-
-	_, whole = s.SetUp(s.Assertions[1].Subject)
-	assert.False(t, whole, "a fixture cannot be shown")
-}
-
 func TestAVariableStandsForItsValueOnlyIfNothingCanHaveChangedThat(t *testing.T) {
 	for between, want := range map[string]string{
 		"pass":           "f(1): [1, 2]",
@@ -92,45 +75,5 @@ func TestAVariableStandsForItsValueOnlyIfNothingCanHaveChangedThat(t *testing.T)
 		"b = fill(want)": "f(1): it does not throw",
 	} {
 		assert.Equal(t, want, outline(t, code.Python, pytest("want = [1, 2]", between, "assert f(1) == want")), between)
-	}
-}
-
-// setUpOfLast returns the set-up of the last assertion of a test.
-func setUpOfLast(t *testing.T, lang code.Language, source string) (shown string, whole bool) {
-	scenes := scenesIn(t, lang, source)
-	s := scenes[len(scenes)-1]
-	steps, whole := s.SetUp(s.Assertions[len(s.Assertions)-1].Subject)
-	for _, step := range steps {
-		shown += step.Whole + "; "
-	}
-	return shown, whole
-}
-
-func TestASetUpHoldsWhatMayHaveLeftATraceInItsSubject(t *testing.T) {
-	shown, whole := setUpOfLast(t, code.Python, pytest("p = Parser()", "a = parse('<', p)", "b = p.feed('&')", "c = other()", "assert p.errors() == 2"))
-	assert.Equal(t, "p = Parser(); a = parse('<', p); b = p.feed('&'); ", shown)
-	assert.True(t, whole)
-
-	for why, test := range map[string]string{
-		"an assertion wrote to it": pytest("out = Buffer()", "assert render(out) is None", "assert out.text() == 'a'"),
-		"a callback fills it in":   pytest("seen = []", "hook = Hook(seen.append)", "assert hook.fire(1) is None", "assert seen == [1]"),
-	} {
-		_, whole = setUpOfLast(t, code.Python, test)
-		assert.False(t, whole, why)
-	}
-}
-
-func TestASetUpLeavesOutANamesake(t *testing.T) {
-	shown, _ := setUpOfLast(t, code.JavaScript, "const n = 1;\ntest('f', () => { const s = f((n) => n > 2); expect(s.ok).toBe(true) })")
-	assert.Equal(t, "const s = f((n) => n > 2); ", shown)
-	shown, _ = setUpOfLast(t, code.Rust, "#[test]\nfn t() {\nlet got = f(1);\nassert_eq!(got, 1);\nlet got = f(2);\nassert_eq!(got, 2);\n}")
-	assert.Equal(t, "let got = f(2); ", shown)
-}
-
-func TestAnAssertionThatChangesSomethingIsAStepOfTheNext(t *testing.T) {
-	for _, call := range []string{"q.pop()", "decoder.decode('a')"} {
-		shown, whole := setUpOfLast(t, code.Python, pytest("q, decoder = new()", "assert "+call+" == 1", "assert "+call+" == 2"))
-		assert.Equal(t, "q, decoder = new(); "+call+"; ", shown)
-		assert.True(t, whole)
 	}
 }

@@ -3,31 +3,87 @@ package assertion
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
-// SetUp returns the statements that one of the scene's subjects depends on, in order. It
-// reports false if it depends on what the test is given, or on what an assertion did.
-func (s Scene) SetUp(subject *ir.Node) (steps []*ir.Node, whole bool) {
-	needed, holder := map[string]bool{}, holderOf(subject)
-	isNeeded := func(name string) bool { return needed[name] }
-	need(needed, subject)
-	// A statement that declares nothing may change anything, through any alias.
-	for _, step := range slices.Backward(s.steps) {
-		if names := Declared(step); len(names) == 0 || slices.ContainsFunc(names, isNeeded) || handsOver(step, holder) || feeds(step, holder) {
-			steps = append(steps, step)
-			if need(needed, step); OnlyDeclares(step) && step.Kid(0).Is(ir.Name) && step.Kid(1) != nil && !walk.Mentions(step.Kid(1).Text, names[0]) {
-				delete(needed, names[0]) // an earlier value is gone
-			}
+// maxSteps is more than any question could show.
+const maxSteps = 18
+
+// SetUp returns the statements that one of the scene's assertions depends on, in order. It
+// reports false if they cannot be shown, or it depends on what the test is given.
+func (s Scene) SetUp(a Assertion) (steps []*ir.Node, whole bool) {
+	needed, later, holder, objects := map[string]bool{}, a.Subject.Text, holderOf(a.Subject), s.objects()
+	need(needed, a.Subject)
+	for i, step := range slices.Backward(s.steps[:a.after]) {
+		names := Declared(step)
+		_, isAsserted := s.asserted[step]
+		isNeeded := func(name string) bool { return needed[name] }
+		isChanged := func(name string) bool { return needed[name] && s.mayChange(step, name, name == holder, later) }
+		// A statement that declares nothing may change anything, through any alias.
+		if (len(names) > 0 || isAsserted) && !slices.ContainsFunc(names, isNeeded) && !slices.ContainsFunc(objects, isChanged) {
+			continue
+		}
+		if len(steps) == maxSteps || holdsAssertion(step) || !IsFlat(step.Whole) || step.Has(ir.Func) && s.reassigns(step, s.steps[i+1:a.after], steps) {
+			return nil, false
+		}
+		steps, later = append(steps, step), later+"\n"+step.Text
+		if need(needed, step); OnlyDeclares(step) && step.Kid(0).Is(ir.Name) && step.Kid(1) != nil && !walk.Mentions(step.Kid(1).Text, names[0]) {
+			delete(needed, names[0]) // an earlier value is gone
 		}
 	}
 	slices.Reverse(steps)
 	isGiven := func(name string) bool { return needed[name] && !slices.Contains(s.Tools(), name) }
-	wasHanded := func(earlier *ir.Node) bool { return earlier.Line < subject.Line && handsOver(earlier, holder) }
-	return steps, !slices.ContainsFunc(s.parameters(), isGiven) && !slices.ContainsFunc(s.asserted, wasHanded) && !s.isTally(subject)
+	return steps, IsFlat(a.Subject.Text) && !slices.ContainsFunc(s.parameters(), isGiven) && !s.isTally(a.Subject)
 }
+
+// objects returns the variables that a call could change.
+func (s Scene) objects() (names []string) {
+	for _, step := range s.steps {
+		if HoldsObject(step) {
+			names = append(names, ir.Names(step.Kid(0))...)
+		}
+	}
+	if s.isInMacro {
+		names = append(names, s.parameters()...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+// reassigns reports whether a later step that is not shown gives a value to a name which a function reads.
+func (s Scene) reassigns(fn *ir.Node, later, shown []*ir.Node) bool {
+	needed := map[string]bool{}
+	need(needed, fn)
+	return slices.ContainsFunc(later, func(step *ir.Node) bool {
+		return !slices.Contains(shown, step) && slices.ContainsFunc(Declared(step), func(name string) bool { return needed[name] })
+	})
+}
+
+// holdsAssertion reports whether a step asserts something on the way, which could give a key away.
+func holdsAssertion(step *ir.Node) (found bool) {
+	step.Walk(func(n *ir.Node) bool {
+		_, asserts := read(n)
+		found = found || asserts && (n == step || n != step.Kid(1))
+		return !found
+	})
+	return found
+}
+
+var (
+	shortText = lazy.Regexp(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`\\n]*`")
+	// needsItsLines matches, outside such texts, a longer one, a comment after code, or a tuple of one.
+	needsItsLines = lazy.Regexp("[\"'`]|[^\\s/] *//|\\S +# |,\\)")
+)
+
+// IsFlat reports whether source means the same on one line.
+func IsFlat(source string) bool {
+	return !strings.Contains(source, "\n") || !needsItsLines().MatchString(shortText().ReplaceAllString(commentLine().ReplaceAllString(source, ""), "x"))
+}
+
+var commentLine = lazy.Regexp(`(?m)^\s*(//|# ).*$`)
 
 // need adds the names that a statement takes from outside. The parameters of its functions are none.
 func need(needed map[string]bool, statement *ir.Node) {
@@ -46,46 +102,6 @@ func need(needed map[string]bool, statement *ir.Node) {
 	for name, count := range uses {
 		needed[name] = needed[name] || count > 0
 	}
-}
-
-// holderOf returns the variable whose state an expression reads by a method without arguments, or "".
-func holderOf(n *ir.Node) string {
-	for ; n.Is(ir.Call, ir.Member, ir.Index); n = n.Kid(0) {
-		if method := n.Kid(0); n.Is(ir.Call) && len(n.Kids) == 1 && method.Is(ir.Member) && method.Kid(0).Is(ir.Name) && ir.IsVariable(method.Kid(0).Name) {
-			return method.Kid(0).Name
-		}
-	}
-	return ""
-}
-
-// handsOver reports whether a statement gives a variable to a call, which may leave a trace in it.
-func handsOver(statement *ir.Node, variable string) bool {
-	return calls(statement, func(call *ir.Node) bool {
-		return slices.ContainsFunc(call.Kids[1:], func(arg *ir.Node) bool {
-			return isVariable(arg, variable) || arg.Is(ir.Borrow) && isVariable(arg.Kid(0), variable)
-		})
-	})
-}
-
-// feeds reports whether a statement gives something to a method of a variable.
-func feeds(statement *ir.Node, variable string) bool {
-	return calls(statement, func(call *ir.Node) bool {
-		return len(call.Kids) > 1 && call.Kid(0).Is(ir.Member) && isVariable(call.Kid(0).Kid(0), variable)
-	})
-}
-
-func isVariable(n *ir.Node, name string) bool { return n.Is(ir.Name) && n.Name == name }
-
-// calls reports whether a statement holds a call of some sort that is no assertion.
-func calls(statement *ir.Node, is func(call *ir.Node) bool) (found bool) {
-	statement.Walk(func(n *ir.Node) bool {
-		if n.Is(ir.Call) && is(n) {
-			_, asserts := read(n)
-			found = found || !asserts
-		}
-		return !found
-	})
-	return found
 }
 
 // isTally reports whether an expression only reads a variable that starts as a literal. What

@@ -61,7 +61,7 @@ func Tables(lang code.Language, tree *code.Node, lines []int) (tables []Table) {
 			for _, column := range columns {
 				// A column that the test never reads, or asserts to differ, expects nothing.
 				body := test.Text[n.End()-test.Start:]
-				if expects().MatchString(column) && walk.Mentions(body, column) && (lang == code.Go || !walk.Mentions(body, "!= "+column)) {
+				if expects().MatchString(column) && walk.Mentions(body, column) && !mustDiffer(lang, body, column) {
 					tables = append(tables, Table{name, column, rowsOf(lang, columns, records, column)})
 				}
 			}
@@ -70,6 +70,16 @@ func Tables(lang code.Language, tree *code.Node, lines []int) (tables []Table) {
 	}
 	return tables
 }
+
+// mustDiffer reports whether the body of a test may fail where an outcome is that of a column.
+func mustDiffer(lang code.Language, body, column string) bool {
+	if lang != code.Go {
+		return walk.Mentions(body, "!= "+column)
+	}
+	return slices.ContainsFunc(equalsField().FindAllStringSubmatch(body, -1), func(found []string) bool { return found[1] == column })
+}
+
+var equalsField = lazy.Regexp(`== \w+\.(\w+) \{\s*t\.`)
 
 // isWaived reports whether a test, or the class around it, may be skipped or is meant to fail.
 func isWaived(test *code.Node) (waived bool) {
@@ -166,11 +176,15 @@ func rowsOf(lang code.Language, columns []string, records []record, asked string
 				outcome = ""
 			}
 		}
-		if outcome != "" && len(inputs) > 0 {
+		if outcome != "" && len(inputs) > 0 && !slices.ContainsFunc(columns, r.needsItsLines) {
 			rows = append(rows, Row{strings.Join(inputs, "; "), outcome, r.Line, r.EndLine})
 		}
 	}
 	return rows
+}
+
+func (r record) needsItsLines(column string) bool {
+	return r.cells[column] != nil && !expects().MatchString(column) && !IsFlat(r.cells[column].Text)
 }
 
 // inputs writes the cells that neither name a row nor expect something. Go's tests

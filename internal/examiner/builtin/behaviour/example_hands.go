@@ -176,7 +176,7 @@ func (s exampleSet) rate(cases []example, outcomes []string, l layout) int {
 	mixed := slices.ContainsFunc(cases, func(e example) bool { return e.test != cases[0].test })
 	wordy := slices.DeleteFunc(slices.Clone(outcomes), plainOutcome().MatchString)
 	if len(cases) < sortedCases-1 || len(outcomes) < 2 || fresh == 0 || fresh == 1 && mixed || 2*echoes >= len(cases) || plain == len(cases) ||
-		strings.Contains(l.source(), "REDACTED") || len(outcomes) == len(cases) && len(wordy) > 1 {
+		len(outcomes) == len(cases) && len(wordy) > 1 {
 		return 0
 	}
 	if slices.ContainsFunc(cases, func(e example) bool { return e.callee() != cases[0].callee() }) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-sphinx/git-sphinx/internal/code/assertion"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // What of a test fits beside code on a terminal of 80 by 24.
@@ -14,13 +15,11 @@ const (
 	lineWidth     = 76
 	// maxExampleWidth is two rows.
 	maxExampleWidth = 2*optionWidth - 20
-	// maxSteps is more than any set-up could show.
-	maxSteps = 3 * maxSetUpLines
 )
 
 // stage finds an example's steps, and the ways to write it. It reports false if it cannot be shown.
 func (e *example) stage(scene assertion.Scene) (ok bool) {
-	if e.steps, ok = scene.SetUp(e.Subject); !ok || len(e.steps) > maxSteps {
+	if e.steps, ok = scene.SetUp(e.Assertion); !ok {
 		return false
 	}
 	e.texts = make([]string, len(e.steps)+1)
@@ -40,11 +39,14 @@ func (e *example) stage(scene assertion.Scene) (ok bool) {
 	return e.texts[len(e.steps)] != ""
 }
 
+// convertsValue matches a declaration whose type may decide what its value is.
+var convertsValue = lazy.Regexp(`^let [^=]*:|^(final )?(double|float|long|int|short|byte|char) `)
+
 // canFold reports whether a step's value could stand in the place of its variable.
 func (e example) canFold(step *ir.Node) bool {
 	value := step.Kid(1)
 	return namedBy(step) != "" && namedBy(step) != e.Outcome && value.Is(ir.Call, ir.New, ir.String, ir.List, ir.Record, ir.Member, ir.Index) &&
-		!value.Awaited && strings.HasSuffix(step.Whole, value.Text)
+		!value.Awaited && !convertsValue().MatchString(step.Whole) && strings.HasSuffix(step.Whole, value.Text)
 }
 
 // namedBy returns the one variable that a step gives a value to, if it does nothing else.
@@ -88,7 +90,8 @@ type layout struct {
 	idle int
 }
 
-// layOut reports false if no set-up can serve all of some examples, or there is no room for it.
+// layOut reports false if no set-up can serve all of some examples, or there is no room for it,
+// or a secret was taken out of it.
 func layOut(cases []example) (l layout, ok bool) {
 	var shares [][]*ir.Node
 	for _, e := range cases {
@@ -108,20 +111,25 @@ func layOut(cases []example) (l layout, ok bool) {
 			return l, false
 		}
 	}
-	return l, len(l.lines()) <= maxSetUpLines
+	return l, len(l.lines()) <= maxSetUpLines && !strings.Contains(l.source(), "REDACTED")
 }
 
 // serves reports whether the set-up has an example's share of steps in their order, and besides
-// only declares names that the example does not use.
+// only declares names that the example does not use, without disturbing those that it does.
 func (l layout) serves(share []*ir.Node, text string) bool {
-	words := assertion.Words(text)
+	var objects []string
 	for _, step := range share {
-		words = append(words, assertion.Words(step.Whole)...)
+		if text += "\n" + step.Whole; assertion.HoldsObject(step) {
+			objects = append(objects, ir.Names(step.Kid(0))...)
+		}
 	}
+	words := assertion.Words(text)
 	for _, step := range l.setUp {
+		isUsed := func(name string) bool { return slices.Contains(words, name) }
+		isDisturbed := func(name string) bool { return assertion.Disturbs(step, name, text) }
 		if len(share) > 0 && sameStep(step)(share[0]) {
 			share = share[1:]
-		} else if !assertion.OnlyDeclares(step) || slices.ContainsFunc(assertion.Declared(step), func(name string) bool { return slices.Contains(words, name) }) {
+		} else if !assertion.OnlyDeclares(step) || slices.ContainsFunc(assertion.Declared(step), isUsed) || slices.ContainsFunc(objects, isDisturbed) {
 			return false
 		}
 	}

@@ -73,7 +73,7 @@ func (s exampleSet) rateValues(cases []example, l layout) int {
 		isObvious := len(cases) == 1 && (len(e.Outcome) == 1 || strings.HasPrefix(e.Outcome, `["`))
 		worked += count(!strings.Contains(within, strings.Trim(e.Outcome, `"[]`)) && !isObvious)
 	}
-	if worked == 0 || strings.Contains(l.source(), "REDACTED") || s.usesHelper(l) {
+	if worked == 0 || s.usesHelper(l) {
 		return 0
 	}
 	return typedWorth - 2*len(l.lines()) - 6*(maxTypedCases-len(cases))

@@ -2,6 +2,7 @@ package behaviour
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -109,27 +110,35 @@ func (s exampleSet) asking(examples []example, asked string) exampleSet {
 func examplesIn(lang code.Language, test Input, scenes []assertion.Scene, bindings map[string]int) (all []example) {
 	old, known, results := ir.Lower(lang, test.OldTree), map[uint64]bool{}, map[string]assertion.Result{}
 	if old != nil {
-		for _, scene := range assertion.Scenes(old, test.Old, linesAround(test)) {
+		for e := range staged(assertion.Scenes(old, test.Old, linesAround(test))) {
+			results[e.source()] = e.Result
+		}
+	}
+	old.Walk(func(n *ir.Node) bool { known[n.Sum] = true; return true })
+	for e, scene := range staged(scenes) {
+		if !e.readsUnseen(bindings, scene.Tools()) {
+			e.Loosely, e.earlier = e.Loosely && (lang == code.Python || lang.IsScript()), results[e.source()]
+			e.isNew = slices.Contains(test.NewChanged, e.Line) && (!known[e.Subject.Sum] || !known[scene.Sum()]) ||
+				e.earlier.IsLike(e.Result) && e.earlier != e.Result
+			all = append(all, e)
+		}
+	}
+	return all
+}
+
+// staged yields those of the first assertions of some scenes that can be written as a case.
+func staged(scenes []assertion.Scene) iter.Seq2[example, assertion.Scene] {
+	return func(yield func(example, assertion.Scene) bool) {
+		tried := 0
+		for _, scene := range scenes {
 			for _, a := range scene.Assertions {
-				if e := (example{Assertion: a}); len(results) < maxExamples && a.Result != (assertion.Result{}) && e.stage(scene) {
-					results[e.source()] = a.Result
+				e := example{Assertion: a, test: scene.Line()}
+				if tried++; tried > maxExamples || e.stage(scene) && !yield(e, scene) {
+					return
 				}
 			}
 		}
 	}
-	old.Walk(func(n *ir.Node) bool { known[n.Sum] = true; return true })
-	for _, scene := range scenes {
-		for _, a := range scene.Assertions {
-			e := example{Assertion: a, test: scene.Line()}
-			if len(all) < maxExamples && e.stage(scene) && !e.readsUnseen(bindings, scene.Tools()) {
-				e.Loosely, e.earlier = e.Loosely && (lang == code.Python || lang.IsScript()), results[e.source()]
-				e.isNew = slices.Contains(test.NewChanged, a.Line) && (!known[a.Subject.Sum] || !known[scene.Sum()]) ||
-					e.earlier.IsLike(a.Result) && e.earlier != a.Result
-				all = append(all, e)
-			}
-		}
-	}
-	return all
 }
 
 // linesAround returns the old lines that an edit deletes, or adds something after.
@@ -234,7 +243,7 @@ func families(all []example) (groups [][]example) {
 		} else if e.Outcome == assertion.Fails || e.Outcome == assertion.Succeeds {
 			add("fails "+last, e)
 		} else if e.IsValue() && len(e.Outcome) <= codeWidth && !longNumber().MatchString(e.Outcome) {
-			add("gives "+last, e)
+			add(fmt.Sprint("gives ", last, e.IsNamed), e) // a name may stand for one of the literals
 		}
 		if claim, ok := e.asClaim(); ok {
 			add(fmt.Sprint("claims ", e.test), claim)

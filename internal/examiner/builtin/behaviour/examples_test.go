@@ -285,3 +285,26 @@ func TestNobodyIsAskedForAHash(t *testing.T) {
 +    assert digest("B") == 11029384
 `), Focus{}))
 }
+
+func TestANameAndALiteralAreNeverBothOffered(t *testing.T) {
+	q, _ := exampleOf(t, "test_a.py", `+def test_a():
++    assert port("a") == DEFAULT_PORT
++    assert port("b") == DEFAULT_PORT
++    assert port("c:") == 80
++    assert port("d:") == 80
+`)
+	assert.NotContains(t, q.Prompt, "DEFAULT_PORT", "it may be 80")
+}
+
+func TestADeclarationWhoseTypeMattersIsNotFolded(t *testing.T) {
+	_, answers := askedOf(t, "lib.rs", `+#[test]
++fn widths() {
++    let a: u8 = parse("x");
++    assert_eq!(width(a), 8);
++    let b: u16 = parse("y");
++    assert_eq!(width(b), 16);
++    assert_eq!(width(0u16), 16);
++}
+`, Focus{})
+	assert.Equal(t, "16", answers[`let b: u16 = parse("y"); width(b)`])
+}
