@@ -344,6 +344,8 @@ func pairPlaces(old, now []place, visit func(old, now place)) {
 	partners := make([]place, len(now))
 	for _, alike := range []func(a, b place) bool{
 		func(a, b place) bool { return a.block.Sum == b.block.Sum && a.header == b.header },
+		func(a, b place) bool { return a.header == b.header && a.sharesBodyWith(b) },
+		place.sharesBodyWith,
 		func(a, b place) bool {
 			return a.header == b.header && (a.cell == b.cell || strings.HasPrefix(a.role, "func "))
 		},
@@ -378,4 +380,15 @@ func (p place) isStrangerTo(other place) bool {
 		!slices.ContainsFunc(p.block.Kids, func(n *ir.Node) bool {
 			return slices.ContainsFunc(other.block.Kids, func(o *ir.Node) bool { return likeness(n) == likeness(o) })
 		})
+}
+
+// sharesBodyWith reports whether two functions have most of their statements in common. That
+// tells an overload that took over a body from the one that kept the signature.
+func (p place) sharesBodyWith(other place) bool {
+	if len(p.role) <= len("func ") || !strings.HasPrefix(p.role, "func ") {
+		return false
+	}
+	was, is := p.statements(), other.statements()
+	kept := len(is) - len(surplus(is, was))
+	return kept > 2 && 2*kept > max(len(was), len(is))
 }

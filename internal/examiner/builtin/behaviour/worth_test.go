@@ -1,0 +1,61 @@
+package behaviour
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// eachBest returns an edit's best question under a few seeds.
+func eachBest(t *testing.T, path, edit string) (questions []string) {
+	needGrammars(t)
+	found := Candidates(editOf(t, path, edit[1:]))
+	require.NotEmpty(t, found)
+	for seed := range uint64(8) {
+		q, _ := found[0].Make(seed)
+		questions = append(questions, render(q))
+	}
+	return questions
+}
+
+func TestAnOverloadThatTookOverABodyIsComparedWithIt(t *testing.T) {
+	for _, q := range eachBest(t, "F.java", `
+ class F {
+   void load(Input in) {
++    load(in, true);
++  }
++
++  void load(Input in, boolean reuse) {
+     open(in);
+     sniff(in);
+     rewind(in);
+-    if (in.isDone()) keep(in);
++    if (reuse && in.isDone()) keep(in);
+   }
+ }
+`) {
+		assert.Contains(t, q, "for when `keep(in)` runs")
+	}
+}
+
+func TestANewOverloadDoesNotTakeTheOldSideOfOneThatStays(t *testing.T) {
+	neverSays(t, []forbidden{{"a copy is made above it", "F.java", `
+ class F {
++  void load(Input in, boolean reuse) {
++    open(in);
++    sniff(in);
++    rewind(in);
++    if (reuse && in.isDone()) keep(in);
++  }
++
+   void load(Input in) {
+     open(in);
+     sniff(in);
+     rewind(in);
+-    if (in.isDone()) keep(in);
++    if (in.isDone()) keep(in, true);
+   }
+ }
+`, `(?s)reuse.*before`}})
+}
