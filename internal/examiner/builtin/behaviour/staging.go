@@ -144,7 +144,7 @@ func (s *study) isMoot(f walk.Fact, one run, others []walk.Fact) bool {
 	if slices.ContainsFunc(others, func(other walk.Fact) bool { return other.RulesOut(f) }) {
 		return true
 	} else if one.reads(f) || isOfItem(f) {
-		return false
+		return f.IsOfRound() && !one.reads(f)
 	}
 	at := indexOf(others, f)
 	return f.Label == one.world.Failure.Call || slices.ContainsFunc(f.Roots(), s.declares) || slices.ContainsFunc(others, func(other walk.Fact) bool {

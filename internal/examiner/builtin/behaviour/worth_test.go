@@ -59,3 +59,14 @@ func TestANewOverloadDoesNotTakeTheOldSideOfOneThatStays(t *testing.T) {
  }
 `, `(?s)reuse.*before`}})
 }
+
+func TestNoCaseSpeaksOfARoundThatIsNeverReached(t *testing.T) {
+	neverSays(t, []forbidden{{"a loop ends at its first success", "f.py", `
++def poll(url):
++    for attempt in range(3):
++        response = get(url)
++        if response.status < 500:
++            return response
++        pause(attempt)
+`, `per round = [1-4]\d\d,`}})
+}
