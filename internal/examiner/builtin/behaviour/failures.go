@@ -40,6 +40,7 @@ func (s *study) sortFailures(t *table) *draft {
 	if !s.changesHandling() || len(t.rows) < sortedCases-1 || s.probe != (walk.Probe{}) {
 		return nil
 	}
+	t = s.withOneStranger(t)
 	telling := slices.DeleteFunc(slices.Clone(s.newEvents), func(e event) bool { return e.node.Is(ir.Assign) && !s.isHandling(e.node) })
 	j := s.junctionOf(t, append(telling, event{key: walk.Escapes}))
 	o := s.sortingOf(j)
@@ -49,6 +50,20 @@ func (s *study) sortFailures(t *table) *draft {
 	}
 	o.goal.strength = mutated
 	return s.askToSort(o, rows)
+}
+
+// withOneStranger returns a table with at most one case in which a class that the code does not
+// name escapes. A second would be made up, and say the same.
+func (s *study) withOneStranger(t *table) *table {
+	fewer, strangers := *t, 0
+	fewer.rows = slices.DeleteFunc(slices.Clone(t.rows), func(r *row) bool {
+		if class := r.world.Failure.Raises; class == "" || r.now.Exit != walk.Escapes || walk.Mentions(sourceOf(s.after), class) {
+			return false
+		}
+		strangers++
+		return strangers > 1
+	})
+	return &fewer
 }
 
 // isHandling reports whether a statement stands in a handler or a finally.

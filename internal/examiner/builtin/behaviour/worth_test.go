@@ -70,3 +70,14 @@ func TestNoCaseSpeaksOfARoundThatIsNeverReached(t *testing.T) {
 +        pause(attempt)
 `, `per round = [1-4]\d\d,`}})
 }
+
+func TestOnlyOneMadeUpExceptionIsAmongTheFailuresToSort(t *testing.T) {
+	neverSays(t, []forbidden{{"one class is caught", "f.py", `
++def parse(text):
++    try:
++        tree = build(text)
++    except SyntaxError:
++        raise Invalid(text)
++    return tree
+`, `(?s)(\d\. build\(text\) raises [^S].*){2}letters of what runs`}})
+}
