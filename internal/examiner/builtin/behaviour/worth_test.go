@@ -81,3 +81,22 @@ func TestOnlyOneMadeUpExceptionIsAmongTheFailuresToSort(t *testing.T) {
 +    return tree
 `, `(?s)(\d\. build\(text\) raises [^S].*){2}letters of what runs`}})
 }
+
+func TestAValueThatOnlyTakesThePlaceOfANullYieldsToAnEditedTest(t *testing.T) {
+	for _, q := range eachBest(t, "F.java", `
+ class F {
+   void boundary(Request req, String kind) {
+-    String mark = null;
++    String mark = kind != null && kind.contains("multi") ? req.mark : null;
+     if (kind != null) send(mark.trim());
+   }
+
+   void follow(Response res, Method next) {
+-    if (res.moved()) go(res);
++    if (res.moved() && next != null) go(res);
+   }
+ }
+`) {
+		assert.Contains(t, q, "`follow`")
+	}
+}
