@@ -78,10 +78,10 @@ func (s *study) lineOf(statement string) (line int) {
 }
 
 // hasLookalike reports whether a statement could be taken for something else in view:
-// its twin beside the region or in a loop's head, or a long one that starts alike.
+// its twin beside the region or in a loop's head, a long one that starts alike, or any raise for a bare one.
 func (s *study) hasLookalike(statement string) bool {
 	for n := range ir.Own(slices.Concat(s.neighbours, s.after.Code)...) {
-		if n.Is(ir.Loop) && n.Kid(2) != nil && n.Kid(2).Source() == statement {
+		if n.Is(ir.Loop) && n.Kid(2) != nil && n.Kid(2).Source() == statement || n.Is(ir.Throw) && strings.HasPrefix(walk.Event(n), statement+" ") {
 			return true
 		}
 	}

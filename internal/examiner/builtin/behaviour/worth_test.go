@@ -100,3 +100,15 @@ func TestAValueThatOnlyTakesThePlaceOfANullYieldsToAnEditedTest(t *testing.T) {
 		assert.Contains(t, q, "`follow`")
 	}
 }
+
+func TestABareRaiseAmongOthersIsNamedByItsLine(t *testing.T) {
+	neverSays(t, []forbidden{{"every branch raises", "f.py", `
+ def translate(e):
+     if isinstance(e, Slow):
+         raise Timeout(e)
++    elif isinstance(e, Garbled):
++        raise Invalid(e)
+     else:
+         raise
+`, "`raise` runs"}})
+}
