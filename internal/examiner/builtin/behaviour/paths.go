@@ -113,6 +113,9 @@ func (s *study) askAtJunction(pivot run, columns []walk.Fact) *draft {
 		return s.askAtJunction(pivot, linked)
 	}
 	hand := &table{columns: t.columns, rows: rows}
+	if closer := s.junctionOf(hand, s.newEvents); slices.ContainsFunc(rows, j.missesAll) && !slices.ContainsFunc(rows, closer.missesAll) {
+		j, o = closer, s.sortingOf(closer)
+	}
 	for _, e := range j.marks {
 		o.goal.strength = max(o.goal.strength, s.strengthOf(hand, target{event: e.key}, e))
 	}

@@ -112,3 +112,25 @@ func TestABareRaiseAmongOthersIsNamedByItsLine(t *testing.T) {
          raise
 `, "`raise` runs"}})
 }
+
+func TestNoCaseIsSaidToRunNothingWhileItsStatementCouldBeListed(t *testing.T) {
+	neverSays(t, []forbidden{{"there are more arms than letters", "f.go", `
++package p
++
++func draw(a, b bool, n int) {
++	if a && n > 5 {
++		first()
++	} else if a {
++		second()
++	} else if b && n > 5 {
++		third()
++	} else if b {
++		fourth()
++	} else if n > 2 {
++		fifth()
++	} else {
++		sixth()
++	}
++}
+`, `(?s)Run .draw.*` + noMark}})
+}
