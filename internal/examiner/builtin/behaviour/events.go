@@ -206,6 +206,8 @@ func (s *study) askWhatHappens(one run) *draft {
 	removal := how == moved && len(s.added) == 0 && s.deletes()
 	if how != moved && s.differs && !s.changesHandling() {
 		return nil // another world shows what the edit does
+	} else if how != moved && s.isHappyPath(replay.now) {
+		return nil
 	} else if how != moved {
 		replay.old = nil
 	} else if removal || !s.suffice(p, replay.now) || slices.ContainsFunc(both.facts[len(p.facts):], isHot) {
@@ -229,6 +231,20 @@ func (s *study) askWhatHappens(one run) *draft {
 		kind = Failure
 	}
 	return s.listEvents(kind, sk, s.eventsIn(replay), pivots)
+}
+
+// isHappyPath reports whether a trace meets no failure and no edge, and the edit's tests are
+// only guards that it gets past. To say what runs on it is to read the lines out.
+func (s *study) isHappyPath(t *walk.Trace) bool {
+	entered := func(branch *ir.Node) bool {
+		return slices.ContainsFunc(s.newEvents, func(e event) bool { return slices.Contains(t.Ran, e.key) && within(e.node, branch) })
+	}
+	for n := range ir.Own(s.after.Code...) {
+		if test := testOf(n); test != nil && s.isOwn(test) && (entered(n) || n.Is(ir.If) && !n.Has(ir.Return, ir.Throw, ir.Break, ir.Continue)) {
+			return false
+		}
+	}
+	return !t.Failed && !t.Edge
 }
 
 // suffice reports whether premises by themselves lead to a trace of the new side.

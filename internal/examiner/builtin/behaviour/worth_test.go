@@ -134,3 +134,24 @@ func TestNoCaseIsSaidToRunNothingWhileItsStatementCouldBeListed(t *testing.T) {
 +}
 `, `(?s)Run .draw.*` + noMark}})
 }
+
+func TestNobodyIsAskedWhatRunsWhenEveryGuardIsPassed(t *testing.T) {
+	neverSays(t, []forbidden{{"a list is not empty", "f.go", `
++package p
++
++func list(c Client) error {
++	config, err := c.Config()
++	if err != nil {
++		return err
++	}
++	items, err := fetch(c, config)
++	if err != nil {
++		return err
++	}
++	if len(items) == 0 {
++		return errors.New("nothing found")
++	}
++	return render(items)
++}
+`, `(?s)len\(items\). = [1-9].*Select everything`}})
+}
