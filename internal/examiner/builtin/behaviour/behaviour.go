@@ -52,6 +52,14 @@ type draft struct {
 	sketch
 }
 
+// better returns the first of two drafts, unless the second is clearly worth more. Either may be nil.
+func better(first, second *draft) *draft {
+	if second != nil && (first == nil || second.worth > first.worth+2) {
+		return second
+	}
+	return first
+}
+
 // A form is one way to ask. It returns nil if the region does not lend itself.
 type form struct {
 	name  string
@@ -71,7 +79,6 @@ var forms = []form{
 	{"events", askEvents},
 	{"value", askValue},
 	{"order", askOrder},
-	{"contrast", askContrast},
 }
 
 const (
@@ -81,6 +88,8 @@ const (
 	spareRegions = 40
 	// minWorth is what a question needs to be better than one about reading.
 	minWorth = 10
+	// lastResort is the worth of a question that should yield to nearly any other.
+	lastResort = 24
 	// enoughGood changes with a question of goodWorth end the search.
 	goodWorth, enoughGood = 56, 2
 	// dullness is taken from the rest, which are mostly about a refactoring or a

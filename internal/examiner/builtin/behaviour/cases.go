@@ -2,10 +2,12 @@ package behaviour
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // The size of a table of cases.
@@ -31,6 +33,8 @@ type row struct {
 	all, facts []walk.Fact
 	text       string
 	mutant     *walk.Trace
+	// turnsOnLibrary is set if it would go another way without a call of the library that the edit wrote.
+	turnsOnLibrary bool
 }
 
 // isMetIn reports whether a table's failure, if it has one, is met in some of its cases.
@@ -240,7 +244,32 @@ func (s *study) fill(t *table, base *walk.World, facts []walk.Fact) *row {
 		if len(t.rows) < 8 || !slices.ContainsFunc(t.rows, func(other *row) bool { return other.now.Exit == r.now.Exit }) {
 			r.mutant = s.mutant(r.world, r.now, s.probe)
 		}
-		t.rows = append(t.rows, r)
+		r.turnsOnLibrary, t.rows = s.turnsOnLibrary(r.run), append(t.rows, r)
 	}
 	return r
+}
+
+// turnsOnLibrary reports whether a run would go another way without one of the changed calls
+// of the library, such as one that trims a text or folds its case.
+func (s *study) turnsOnLibrary(one run) bool {
+	probe := s.probe
+	return differInCase(one.now.Facts) || slices.ContainsFunc(s.libraryCalls, func(call *ir.Node) bool {
+		probe.Omitted = call
+		without := s.scene.Run(s.after, one.world.Closed(one.world.Facts), probe)
+		return without != nil && (without.Value != one.now.Value || !slices.Equal(without.Ran, one.now.Ran))
+	})
+}
+
+// differInCase reports whether two inputs are given one text in upper and in lower case.
+func differInCase(facts []walk.Fact) bool {
+	return slices.ContainsFunc(facts, func(a walk.Fact) bool {
+		return slices.ContainsFunc(facts, func(b walk.Fact) bool { return a.Claim != b.Claim && strings.EqualFold(a.Claim, b.Claim) })
+	})
+}
+
+var reshapesText = lazy.Regexp(`(?i)trim|strip|lower|upper|replace`)
+
+// givesText recognises a call that trims a text, folds its case or replaces a part of it.
+func (r *region) givesText(n *ir.Node) bool {
+	return n.Is(ir.Call) && reshapesText().MatchString(code.LastName(n.Kid(0).Text)) && !walk.IsPredicate(r.lang, n)
 }

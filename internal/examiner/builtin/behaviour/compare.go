@@ -123,3 +123,15 @@ func (s *study) editsAssertions() bool {
 			return n.Has(ir.Return, ir.Throw, ir.Break, ir.Continue, ir.Propagate)
 		})
 }
+
+func holdsSource(side *walk.Side, e event) bool {
+	return strings.Contains(sourceOf(side), e.node.Source())
+}
+
+func sourceOf(side *walk.Side) string {
+	var b strings.Builder
+	for _, n := range side.Code {
+		b.WriteString(n.Source() + "\n")
+	}
+	return b.String()
+}

@@ -46,7 +46,7 @@ func (c *change) conditions(old, now place, cell cell, alone bool) []*region {
 		r := &region{
 			change: c, function: now.function(), guards: now.guardsAt(cell.now[0]), line: test.Line, end: test.End,
 			after: c.now.conditionSide(test, now), added: []*ir.Node{test}, promise: 30,
-			scope: now.scope(), definitions: now.definitionsAt(cell.now[0]), closure: now.closureAt(test), bounds: ch.counts,
+			scope: now.scope(), definitions: now.definitionsAt(cell.now[0]), closure: now.closureAt(test), bounds: ch.counts, owner: ch.owner,
 		}
 		if !slices.ContainsFunc(cell.now, func(s *ir.Node) bool { return s.Is(ir.Loop) }) {
 			r.fixed = now.fixedAt(cell.now[0])

@@ -80,14 +80,17 @@ func askCall(s *study) *draft {
 	}
 	for _, callee := range s.rehoused() {
 		if d := askChanged(s.probing(walk.Probe{Callee: callee}, true)); d != nil {
+			if len(callsByName(s.after)[callee])+len(callsByName(s.before)[callee]) > 2 {
+				d.worth = min(d.worth, lastResort) // any of several calls will do, which says little of each
+			}
 			return d
 		}
 	}
 	return nil
 }
 
-// rehoused returns the names of a few callees that each side calls once, in code that
-// the edit changed.
+// rehoused returns the names of a few callees that each side calls, in code that
+// the edit changed. Those with the fewest calls come first.
 func (s *study) rehoused() (names []string) {
 	before, after := callsByName(s.before), callsByName(s.after)
 	var main *ir.Node // of the statement being walked
@@ -99,25 +102,28 @@ func (s *study) rehoused() (names []string) {
 				main = callOf(n)
 			}
 			if callee := n.Kid(0); s.isAction(n) && !isRoutine(callee) && (len(n.Kids) > 1 || n == main && !walk.IsNamedAsFlag(callee.Name)) {
-				if was := before[callee.Name]; len(was) == 1 && len(after[callee.Name]) == 1 && s.callsAlike(was[0].Kid(0), callee) {
+				if was := before[callee.Name]; len(was) > 0 && !slices.Contains(names, callee.Name) && s.callsAlike(was, after[callee.Name]) {
 					names = append(names, callee.Name)
 				}
 			}
 			return !n.Is(ir.Func, ir.Throw) && s.changed[n] && !hasOptional(n)
 		})
 	}
+	slices.SortStableFunc(names, func(a, b string) int { return len(before[a]) + len(after[a]) - len(before[b]) - len(after[b]) })
 	return names[:min(len(names), 3)]
 }
 
-// callsAlike reports whether two callees of one name are likely to be one function, which
-// neither side reaches in another way.
-func (s *study) callsAlike(was, is *ir.Node) bool {
-	isAlone := func(side *walk.Side) bool {
+// callsAlike reports whether the calls of one name are likely to be of one function, which
+// neither side reaches in another way. Several on a side must be written alike, and in no closure.
+func (s *study) callsAlike(before, after []*ir.Node) bool {
+	was, is := before[0].Kid(0), after[0].Kid(0)
+	areAll := func(calls []*ir.Node, side *walk.Side) bool {
 		uses := slices.DeleteFunc(slices.Collect(ir.Own(side.Code...)), func(n *ir.Node) bool { return !n.Is(is.Kind, ir.String) || n.Name != is.Name })
-		return len(uses) <= 1
+		isOdd := func(call *ir.Node) bool { return call.Kid(0).Sum != is.Sum || !slices.Contains(uses, call.Kid(0)) }
+		return len(uses) <= len(calls) && (len(calls) == 1 || !slices.ContainsFunc(calls, isOdd) && !slices.ContainsFunc(side.Code, hasOptionalChain))
 	}
 	isOther := was.Kid(0).Is(ir.Name) && is.Kid(0).Is(ir.Name) && was.Kid(0).Name != is.Kid(0).Name
-	return was.Kind == is.Kind && !isOther && isAlone(s.before) && isAlone(s.after)
+	return was.Kind == is.Kind && !isOther && areAll(before, s.before) && areAll(after, s.after)
 }
 
 // isRoutine recognises a constructor, and a built-in that only converts or arranges what it is given.
@@ -140,7 +146,11 @@ func callsByName(side *walk.Side) map[string][]*ir.Node {
 
 // hasOptional reports whether a simple statement or an expression holds a ?. chain.
 func hasOptional(n *ir.Node) bool {
-	return !n.Has(ir.Block) && slices.ContainsFunc(slices.Collect(ir.Own(n)), func(d *ir.Node) bool { return d.Optional })
+	return !n.Has(ir.Block) && hasOptionalChain(n)
+}
+
+func hasOptionalChain(n *ir.Node) bool {
+	return slices.ContainsFunc(slices.Collect(ir.Own(n)), func(d *ir.Node) bool { return d.Optional })
 }
 
 func (one run) decides() bool { return len(one.now.Decisions) > 0 }

@@ -56,7 +56,7 @@ func (s *study) draftOf(how style, t *table, g target, st *staging) *draft {
 		kind = Removed
 	} else if slices.ContainsFunc(st.replays, run.meetsFailure) {
 		kind = Failure
-	} else if how == sortPaths || how == sortBothWays || how == sortEffects || how == sortCounts {
+	} else if how == sortPaths || how == sortEffects || how == sortCounts {
 		kind = Trace
 	}
 	if t.ofFailures && !s.tellsFailuresApart(g, st.replays) {
@@ -95,6 +95,9 @@ func (s *study) pools(t *table, g target) (yes, no []*row) {
 		rank[r] = s.rng.IntN(4) + min(len(r.now.Decisions), 4) - r.clumsiness()
 		if r.isOnEdge() {
 			rank[r] += 3
+		}
+		if r.turnsOnLibrary {
+			rank[r] += 8
 		}
 		if slices.ContainsFunc(t.rows, func(other *row) bool { return r.isBeside(other) && g.splits(r.now, other.now) }) {
 			rank[r] += 4

@@ -145,7 +145,7 @@ func (b *bench) add(q quiz.Question, r *region, before, after *program) {
 	}
 	newID := b.piece(after, r.after, q.Cites[0])
 	oldID := newID
-	if regexp.MustCompile(`before|used to|the edit|statement|a letter for when`).MatchString(ask) || strings.Contains(q.Prompt, beforeTheEdit) {
+	if regexp.MustCompile(`before|used to|the edit|statement|a letter for when`).MatchString(ask) {
 		oldID = b.piece(before, r.before, q.Cites[1])
 	}
 	observe := func(facts []string) observer {
@@ -157,11 +157,7 @@ func (b *bench) add(q quiz.Question, r *region, before, after *program) {
 	if cases != nil {
 		observers = nil
 		for _, facts := range cases {
-			facts, isOld := strings.CutPrefix(strings.TrimPrefix(facts, afterTheEdit), beforeTheEdit)
-			both := observe(strings.Split(facts, "; "))
-			if observers = append(observers, both); isOld {
-				observers[len(observers)-1] = func() (_, now []string) { now, _ = both(); return nil, now }
-			}
+			observers = append(observers, observe(strings.Split(facts, "; ")))
 		}
 	}
 	b.checks = append(b.checks, func() bool {

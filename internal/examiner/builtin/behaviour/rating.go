@@ -18,7 +18,6 @@ const (
 	selectEvents
 	sortPaths
 	sortWhen
-	sortBothWays
 	sortEffects
 	sortClaims
 	sortExamples
@@ -28,7 +27,7 @@ const (
 )
 
 // baseWorth is where a question of each style starts.
-var baseWorth = [...]int{selectCases: 38, selectEvents: 40, sortPaths: 56, sortWhen: 56, sortBothWays: 20, sortEffects: 34, sortExamples: 72, sortCounts: 54, typeValue: 64, typeOrder: 24}
+var baseWorth = [...]int{selectCases: 38, selectEvents: 40, sortPaths: 56, sortWhen: 56, sortEffects: 34, sortExamples: 72, sortCounts: 54, typeValue: 64, typeOrder: 24}
 
 // A sketch is what a question shows of the code.
 type sketch struct {
@@ -78,13 +77,20 @@ var traits = []struct {
 		return v.style == sortWhen && len(v.added)+len(v.dropped) > 0 && v.ownTurns() == 0 && !v.fails()
 	})},
 	{"an opaque test holds of a value that is made up", -10, is(func(v *view) bool { return v.statesInAnyCase(walk.Fact.IsFarFetched) })},
+	{"it has only two cases", -16, is(func(v *view) bool { return v.style == sortWhen && len(v.cases) == 2 && v.probe.Callee == "" })},
+	{"its cases are only two, said over again", -10, is(func(v *view) bool { return v.twoSided && len(v.cases) > 2 && v.distinctCases() == 2 })},
+	{"it leaves out the old code, which differs", -14, is(func(v *view) bool { return v.differs && !v.twoSided && (v.style != selectEvents || !v.fails()) })},
 	{"a way through the code", 4, (*view).ways},
 	{"a further test of the edit's own", 4, func(v *view) int { return max(0, min(v.ownTurns(), 3)-1) }},
+	{"it asks whether a loop meets such an item", -20, is(func(v *view) bool {
+		return v.style == selectCases && !v.twoSided && v.states(func(f walk.Fact) bool { return isOfItem(f) && !f.IsOfRound() && !f.Varies() || f.IsRoundCount() })
+	})},
+	{"it only picks a wording", -40, is(func(v *view) bool { return !v.twoSided && v.picksWording() })},
 	{"a test that the edit left alone", -3, func(v *view) int { return min(len(v.turns)-v.ownTurns(), 3) }},
 	{"new tests depend on each other", 8, is((*view).nests)},
 	{"a failure is handled", 10, is(func(v *view) bool { return v.fails() && (v.changesHandling() || v.cleansUp()) })},
 	{"a failure is only passed on", -16, is(func(v *view) bool { return v.fails() && !v.changesHandling() && !v.cleansUp() && !v.probe.Counts })},
-	{"such a failure pads its cases", -8, is(func(v *view) bool { return v.style == sortWhen && v.fails() && !v.changesHandling() && !v.cleansUp() })},
+	{"such a failure pads its cases", -12, is(func(v *view) bool { return v.style == sortWhen && v.fails() && !v.changesHandling() && !v.cleansUp() })},
 	{"it is a loop's bound without its loop", -20, is(func(v *view) bool { return v.bounds })},
 	{"a value is looked up in a row of cases", -14, (*view).lookUps},
 	{"it is a condition without its consequence", -12, is(func(v *view) bool {
@@ -130,7 +136,7 @@ func (s *study) draft(kind string, sk sketch) *draft {
 		return nil
 	}
 	d, v := &draft{kind: kind, worth: baseWorth[sk.style] - sk.dullness, sketch: sk}, s.view(sk)
-	if v.states(func(f walk.Fact) bool { return s.fixed[f.Label] }) || slices.ContainsFunc(sk.cases, s.distrustsEdit) {
+	if v.states(func(f walk.Fact) bool { return s.fixed[f.Label] }) || slices.ContainsFunc(sk.cases, s.distrustsEdit) || sk.twoSided && len(v.facts) == 1 && v.states(s.isNewFlag) {
 		return nil
 	}
 	for _, t := range traits {
@@ -182,6 +188,16 @@ func (s *study) distrustsEdit(one run) bool {
 	return one.now.Crashed() && (one.old == nil || !one.old.Crashed()) && slices.ContainsFunc(one.now.Facts, s.isOfEdited)
 }
 
+// isNewFlag reports whether a fact gives a variable that the edit brought in, and sets to true
+// or false above the region. Only those lines can say whether the edit shows.
+func (r *region) isNewFlag(f walk.Fact) bool {
+	if !f.IsOfVariable() || r.before == nil || r.before.Bound[f.Label] > 0 {
+		return false
+	}
+	last := r.editedAbove(r.scope, r.after, f.Label)
+	return last != nil && last.Kid(1).Is(ir.Bool)
+}
+
 // isOfEdited reports whether a fact gives the result of a function that the edit changed, or
 // a variable that holds one.
 func (r *region) isOfEdited(f walk.Fact) bool {
@@ -212,6 +228,15 @@ func (v *view) ways() int {
 		seen[one.path()] = true
 	}
 	return max(0, len(seen)-2)
+}
+
+// distinctCases counts the cases that differ in more than which large number or plain word they have.
+func (v *view) distinctCases() int {
+	seen := map[string]bool{}
+	for _, one := range v.cases {
+		seen[(&row{run: one, facts: one.world.Facts}).signature()] = true
+	}
+	return len(seen)
 }
 
 func (v *view) ownTurns() (n int) {

@@ -35,7 +35,9 @@ type region struct {
 	// if it is that of a loop with a counter.
 	ambiguous, bounds bool
 	// arm is the value that is chosen if the region, a new condition, is true.
-	arm    *ir.Node
+	arm *ir.Node
+	// owner is what branches on it, if it is a condition.
+	owner  *ir.Node
 	guards []guard
 	// neighbours are the statements just before and after it.
 	neighbours []*ir.Node

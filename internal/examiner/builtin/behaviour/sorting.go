@@ -51,7 +51,7 @@ func letter(i int) string { return string(rune('A' + i)) }
 
 // inOneLine reports whether the lettered answers are short enough to share a line.
 func (o sorting) inOneLine() bool {
-	return len(strings.Join(o.labels, "    A. ")) <= optionWidth && o.style != sortPaths && o.style != sortBothWays
+	return len(strings.Join(o.labels, "    A. ")) <= optionWidth && o.style != sortPaths
 }
 
 // spell says what a way's letters stand for.
@@ -82,7 +82,7 @@ func (s *study) pickWays(o sorting) []*row {
 		if rank[r] = s.rng.IntN(4) + 3*len(beside) - r.clumsiness(); r.isOnEdge() {
 			rank[r] += 3
 		}
-		if s.shows(r.run) {
+		if s.shows(r.run) || r.turnsOnLibrary {
 			rank[r] += 6
 		}
 		if r.preempts(rest, ways) {
@@ -94,7 +94,8 @@ func (s *study) pickWays(o sorting) []*row {
 	score := func(r *row) int { return rank[r] + novelty(r.now.Decisions, decided) - 5*r.widens(picked) }
 	for len(picked) < sortedCases && len(rest) > 0 {
 		next := slices.MaxFunc(rest, func(a, b *row) int { return score(a) - score(b) })
-		if len(picked) >= o.minCases && next.world.IsStrained() && !slices.ContainsFunc(picked, func(r *row) bool { return r.world.IsStrained() }) {
+		if len(picked) >= max(o.minCases, sortedCases-1) && next.isThirdOfItsKind(picked) ||
+			len(picked) >= o.minCases && next.world.IsStrained() && !slices.ContainsFunc(picked, func(r *row) bool { return r.world.IsStrained() }) {
 			break
 		}
 		picked, rest, taken[ways[next]] = append(picked, next), slices.DeleteFunc(rest, func(r *row) bool { return r == next }), true
@@ -114,6 +115,11 @@ func (s *study) pickWays(o sorting) []*row {
 		return nil
 	}
 	return shuffled(s.rng, picked)
+}
+
+// isThirdOfItsKind reports whether two cases already say what a case would.
+func (r *row) isThirdOfItsKind(rows []*row) bool {
+	return len(slices.DeleteFunc(slices.Clone(rows), func(other *row) bool { return other.signature() != r.signature() })) > 1
 }
 
 // widens counts the inputs of unchanged tests in which a case differs from some that all

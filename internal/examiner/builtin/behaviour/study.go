@@ -27,6 +27,8 @@ type study struct {
 	differs bool
 	// oldEvents and newEvents are the statements that a question can name.
 	oldEvents, newEvents []event
+	// libraryCalls are the first few of the changed calls that make one text of another.
+	libraryCalls []*ir.Node
 }
 
 // A run is both sides in one world. old is nil if it is absent or in doubt.
@@ -61,6 +63,8 @@ const (
 func newStudy(r *region, seed uint64) *study {
 	s := &study{region: r, rng: rand.New(rand.NewPCG(seed, r.sum())), newEvents: eventsOf(r.after), oldEvents: eventsOf(r.before)}
 	s.newEvents, s.oldEvents = slices.DeleteFunc(s.newEvents, r.isDelegated), slices.DeleteFunc(s.oldEvents, r.isDelegated)
+	s.libraryCalls = slices.DeleteFunc(r.workedOut(), func(n *ir.Node) bool { return !r.givesText(n) })
+	s.libraryCalls = s.libraryCalls[:min(len(s.libraryCalls), 2)]
 	r.after.Above = strings.Join(slices.Collect(maps.Values(r.definitions)), "\n")
 	s.scene = walk.NewScene(r.lang, r.before, r.after, r.changed, s.rng)
 	if s.probe.Result = r.returnsTest(); !s.probe.Result {

@@ -73,7 +73,7 @@ func (g target) answer(one run) (yes, sure bool) {
 
 // targets returns what could be asked about a table, best first.
 func (s *study) targets(t *table) []target {
-	if len(t.rows) < s.fewestCases() {
+	if len(t.rows) < 2 {
 		return nil
 	}
 	var goals []target
@@ -121,21 +121,6 @@ func (s *study) eventsToAskOf(t *table) []event {
 	return slices.DeleteFunc(events, func(e event) bool { return s.isFutile(t, e) })
 }
 
-// dullnessOf says what an event loses as a target for being of little consequence.
-func (s *study) dullnessOf(e event) int {
-	switch {
-	case e.node.Declares():
-		return 10
-	case s.isBoilerplate(e):
-		return 12
-	case s.isBystander(e):
-		return 8
-	case s.probe.Result && e.node.Is(ir.Return) && !e.node.Kid(0).Is(ir.Bool):
-		return 12 // what it returns is the point
-	}
-	return 0
-}
-
 func (s *study) strengthOf(t *table, g target, e event) strength {
 	shared := e.node == nil || has(s.oldEvents, e.key)
 	switch {
@@ -158,52 +143,3 @@ func (s *study) strengthOf(t *table, g target, e event) strength {
 }
 
 func isCrash(event string) bool { return strings.HasPrefix(event, walk.Crashes) }
-
-// isBoilerplate reports whether a statement only passes an error on, or is written
-// more than once, so that its name leaves open which is meant. Of a throw or a call, any will do.
-func (s *study) isBoilerplate(e event) bool {
-	count := 0
-	for n := range ir.Own(s.after.Code...) {
-		if e.node != nil && n.Whole == e.node.Whole {
-			count++
-		}
-		if passesErrorOn(n) && n.Kid(2).Kid(0) == e.node {
-			return true
-		}
-	}
-	return count > 1 && !e.node.Is(ir.Throw, ir.Call)
-}
-
-// isBystander reports whether a statement is bookkeeping, or another check's refusal, that merely
-// stands below an exit of the edit's. What that exit keeps from happening is better told otherwise.
-func (s *study) isBystander(e event) bool {
-	if !e.node.Is(ir.Assign) && !s.scene.IsRejection(s.after, e.node) || s.changed[e.node] {
-		return false
-	}
-	isBelow := false
-	for n := range ir.Own(s.after.Code...) {
-		if test := n.Condition(); n.Is(ir.If) && s.changed[test] && within(e.node, n) {
-			return false
-		} else if n.Is(ir.If) && s.changed[test] && n.End < e.node.Line && n.Has(ir.Return, ir.Throw, ir.Continue, ir.Break) {
-			isBelow = true
-		}
-	}
-	return isBelow
-}
-
-// isFutile reports whether a statement sets a variable that nothing reads, in all the cases in
-// which only one side runs it: both then leave by one exit that has no word of it.
-func (s *study) isFutile(t *table, e event) bool {
-	name, splits := e.node.Kid(0), false
-	if !e.node.Is(ir.Assign) || !name.Is(ir.Name) || walk.MainCall(e.node) != nil && s.isAction(walk.MainCall(e.node)) || s.after.Bound[name.Name] == 0 {
-		return false
-	}
-	for _, r := range t.rows {
-		if s.compares(r.run) && disagree(r.old, r.now, e.key) {
-			if splits = true; !strings.HasPrefix(r.now.Exit, "return") || r.old.Exit != r.now.Exit || walk.Mentions(r.now.Exit, name.Name) {
-				return false
-			}
-		}
-	}
-	return splits
-}

@@ -29,15 +29,13 @@ func askChanged(s *study) *draft {
 				continue
 			}
 			d := s.askWhen(t.bearingOn(g, false), g)
-			if d == nil && g.event != rejects {
+			if (d == nil || len(d.cases) == 2) && g.event != rejects {
 				if !isCrash(g.event) {
 					g.dullness += 14 // an input of the edit's own has no say in the answer
 				}
-				d = s.askWhen(t.bearingOn(g, true), g)
+				d = better(d, s.askWhen(t.bearingOn(g, true), g))
 			}
-			if d != nil && (best == nil || d.worth > best.worth+2) {
-				best = d
-			}
+			best = better(best, d)
 		}
 		if best != nil && best.worth >= fineWorth {
 			break
@@ -152,7 +150,7 @@ func (s *study) askWhen(t *table, g target) *draft {
 	}
 	w := s.wordingOf(g.event)
 	o := sorting{
-		table: t, style: sortWhen, goal: g, minCases: s.fewestCases(), minWays: 2, ask: "a letter for when " + w.subject + " " + w.does,
+		table: t, style: sortWhen, goal: g, minCases: s.fewestCases(g), minWays: 2, ask: "a letter for when " + w.subject + " " + w.does,
 		labels: whenLabels,
 		wayOf: func(one run) (string, bool) {
 			before, sureBefore := g.outcome(one.old)
@@ -165,12 +163,16 @@ func (s *study) askWhen(t *table, g target) *draft {
 		!slices.ContainsFunc(rows, (*row).needsWorkingOut) {
 		return nil
 	}
-	return s.shownFor(t, g).askToSort(o, rows)
+	d := s.shownFor(t, g).askToSort(o, rows)
+	if d != nil && len(rows) == 2 && s.probe.Callee == "" {
+		d.worth = min(d.worth, goodWorth-1) // the one case gives the other away
+	}
+	return d
 }
 
-// fewestCases is how few will do. Two are enough for whether a call is made, which shows in no other way.
-func (s *study) fewestCases() int {
-	if s.probe.Callee != "" {
+// fewestCases is how few will do. An edit that turns on one yes or no has only two to show in.
+func (s *study) fewestCases(g target) int {
+	if g.strength == moved && !s.after.IsCondition {
 		return 2
 	}
 	return sortedCases - 1

@@ -155,3 +155,149 @@ func TestNobodyIsAskedWhatRunsWhenEveryGuardIsPassed(t *testing.T) {
 +}
 `, `(?s)len\(items\). = [1-9].*Select everything`}})
 }
+
+func TestAnEditThatTurnsOnOneYesOrNoIsAskedInTwoCases(t *testing.T) {
+	assert.Equal(t, map[string]string{"r.sealed is truthy": "C", "r.sealed is falsy": "D"}, waysOf(t, "f.py", `
+ def rename(r, name):
++    if r.sealed:
++        raise Sealed()
+     r.name = name
+`))
+}
+
+const checkedInALoop = `
+ package p
+
+ func verify(items []Item) error {
++	checked := false
+ 	for _, item := range items {
+ 		inspect(item)
++		checked = true
+ 	}
++	if !checked {
++		return errors.New("nothing was checked")
++	}
+ 	return nil
+ }
+`
+
+func TestAFlagThatALoopSetsIsAskedByItsItems(t *testing.T) {
+	neverSays(t, []forbidden{{"the flag is given", "f.go", checkedInALoop, `(?s)checked.? = (true|false)[\n;].*before|before the edit`}})
+	for _, q := range eachBest(t, "f.go", checkedInALoop) {
+		assert.Contains(t, q, "items is empty")
+	}
+}
+
+func TestACallThatIsMadeSeveralTimesIsAskedWhereNothingElseShows(t *testing.T) {
+	assert.Equal(t, map[string]string{"isRoot(dir) = true": "B", "isRoot(dir) = false": "A"}, waysOf(t, "f.js", `
+ function relative(dir, path) {
+-  return cut("/", cut(dir, path));
++  if (isRoot(dir)) return path;
++  const rest = cut(dir, path);
++  return cut("/", rest);
+ }
+`))
+}
+
+func TestTheTargetIsWhatTheEditIsAbout(t *testing.T) {
+	for name, c := range map[string][3]string{
+		"not the error of a check below the new one": {"f.go", `
+ package p
+
+ func choose(b Bundle) error {
++	if b.IsOld() {
++		return nil
++	}
+ 	leaf := b.Leaf()
+ 	if leaf == nil {
+ 		return errors.New("no leaf")
+ 	}
+ 	return nil
+ }
+`, "no leaf\"\\)` runs"},
+		"not a declaration of something empty": {"f.js", `
+ function collect(ctx) {
++  if (ctx.shared && ctx.done === ctx.shared) return;
+   const seen = new Map();
+   for (const entry of ctx.entries) gather(entry, seen);
+ }
+`, "when `const"},
+		"not a line in the log": {"f.py", `
+ def send(job):
+-    if job.ready:
++    if job.ready and not job.held:
+         log.debug("sending")
+         job.state = SENT
+`, "when `log"},
+		"not the new code alone": {"f.js", `
+ function converts(def) {
+   if (def.type === "both") return either(def);
+   if (def.type === "record" || def.type === "map") return entries(def);
+   if (def.type === "pipe") {
++    if (def.isCodec) return true;
+     return ends(def);
+   }
+ }
+`, "what runs|now runs"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			for _, q := range eachBest(t, c[0], c[1]) {
+				assert.NotRegexp(t, c[2], q)
+			}
+		})
+	}
+}
+
+func TestNoCaseIsAskedThreeTimesOver(t *testing.T) {
+	for _, q := range eachBest(t, "f.go", `
+ package p
+
+ func load(items []Item) ([]Item, error) {
++	if len(items) == 0 {
++		return nil, errors.New("no items")
++	}
+ 	return items, nil
+ }
+`) {
+		assert.NotRegexp(t, `(?s)(len\(items\) = [1-9].*){3}`, q)
+	}
+}
+
+func TestACaseTurnsOnTheFoldingOfCase(t *testing.T) {
+	for _, q := range eachBest(t, "f.go", `
++package p
++
++func check(visibility string, isOrg bool) {
++	if strings.ToLower(visibility) == "internal" && !isOrg {
++		refuse()
++	}
++}
+`) {
+		assert.Regexp(t, `"I\w+"; isOrg = false`, q)
+	}
+}
+
+func TestNothingIsAskedOfCodeThatOnlyPicksASentence(t *testing.T) {
+	needGrammars(t)
+	assert.Empty(t, Candidates(editOf(t, "f.js", `+function describe(issue) {
++  if (issue.kind === "short") return "it is too short";
++  if (issue.kind === "long") return "it is too long";
++  if (issue.kind === "odd") return "it is not even";
++  return "it is not valid";
++}
+`)))
+}
+
+func TestWhetherALoopMeetsAnItemIsNotAsked(t *testing.T) {
+	neverSays(t, []forbidden{{"a flag is read of each item", "f.go", `
++package p
++
++func export(steps []Step) {
++	for _, s := range steps {
++		if s.IsDone() {
++			mark(s)
++		}
++	}
++}
+`, `(?s)Select every case.*per item`}})
+}
