@@ -42,7 +42,7 @@ func (s *study) isUnfair() bool {
 	return len(ownOld) > 0 && (len(ownNew)+len(gained) > 0 || now.propagations() > old.propagations()) || len(lost) > 0 && slices.ContainsFunc(ownNew, standsIn) ||
 		s.delegates(old, now, len(lost) > len(gained)) || s.delegates(now, old, len(gained) > len(lost)) ||
 		slices.ContainsFunc(ownOld, func(f walk.Fact) bool { return s.old.assigned[f.Label] && !binds(old.Side, f.Label) }) ||
-		slices.ContainsFunc(lost, s.movedAway) || len(gained) > 0 && s.takesOverRejection()
+		slices.ContainsFunc(lost, s.movedAway) || len(gained) > 0 && s.movesRejection(s.after, s.before, s.old) || len(lost) > 0 && s.movesRejection(s.before, s.after, s.now)
 }
 
 // relocatesName reports whether both sides use a constant, or a function of the library's

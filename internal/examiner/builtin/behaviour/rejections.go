@@ -113,17 +113,17 @@ func (s *study) pickyOperands(n *ir.Node) (operands []string) {
 	return operands
 }
 
-// takesOverRejection reports whether the new side has an error of its own that the edit deleted
-// elsewhere in the file. The check that leads to it was most likely made there.
-func (s *study) takesOverRejection() (found bool) {
-	for n := range ir.Own(s.after.Code...) {
+// movesRejection reports whether a side has an error of its own that the other side's file has in
+// changed code elsewhere. The check that leads to it is most likely made there.
+func (s *study) movesRejection(side, other *walk.Side, others *file) (found bool) {
+	for n := range ir.Own(side.Code...) {
 		opening := messageOf(n)
-		if !s.scene.IsRejection(s.after, n) || opening == "" || strings.Contains(sourceOf(s.before), opening) {
+		if !s.scene.IsRejection(side, n) || opening == "" || strings.Contains(sourceOf(other), opening) {
 			continue
 		}
-		s.old.root.Walk(func(was *ir.Node) bool {
-			found = found || s.changed[was] && was.Kind == n.Kind && was.Whole != "" && messageOf(was) == opening
-			return !found && (s.changed[was] || was == s.old.root)
+		others.root.Walk(func(twin *ir.Node) bool {
+			found = found || s.changed[twin] && twin.Kind == n.Kind && twin.Whole != "" && messageOf(twin) == opening
+			return !found && (s.changed[twin] || twin == others.root)
 		})
 	}
 	return found
