@@ -94,8 +94,7 @@ func (s *study) pickWays(o sorting) []*row {
 	score := func(r *row) int { return rank[r] + novelty(r.now.Decisions, decided) - 5*r.widens(picked) }
 	for len(picked) < sortedCases && len(rest) > 0 {
 		next := slices.MaxFunc(rest, func(a, b *row) int { return score(a) - score(b) })
-		if len(picked) >= max(o.minCases, sortedCases-1) && next.isThirdOfItsKind(picked) ||
-			len(picked) >= o.minCases && next.world.IsStrained() && !slices.ContainsFunc(picked, func(r *row) bool { return r.world.IsStrained() }) {
+		if len(picked) >= o.minCases && next.pads(picked) {
 			break
 		}
 		picked, rest, taken[ways[next]] = append(picked, next), slices.DeleteFunc(rest, func(r *row) bool { return r == next }), true
@@ -117,9 +116,10 @@ func (s *study) pickWays(o sorting) []*row {
 	return shuffled(s.rng, picked)
 }
 
-// isThirdOfItsKind reports whether two cases already say what a case would.
-func (r *row) isThirdOfItsKind(rows []*row) bool {
-	return len(slices.DeleteFunc(slices.Clone(rows), func(other *row) bool { return other.signature() != r.signature() })) > 1
+// pads reports whether a case would be the first among some that is hard to believe, or the third of its kind.
+func (r *row) pads(rows []*row) bool {
+	alike := slices.DeleteFunc(slices.Clone(rows), func(other *row) bool { return other.signature() != r.signature() })
+	return len(alike) > 1 || r.world.IsStrained() && !slices.ContainsFunc(rows, func(other *row) bool { return other.world.IsStrained() })
 }
 
 // widens counts the inputs of unchanged tests in which a case differs from some that all
