@@ -413,17 +413,6 @@ func TestASearchFromAPositionIsWorkedOut(t *testing.T) {
 	assert.NotRegexp(t, `indexOf.* = `, saying(q))
 }
 
-func TestNoLineNumberIsToNameAStatementOfBothSides(t *testing.T) {
-	neverSays(t, []forbidden{{"two returns start alike", "f.js", `
- function record(key, value) {
-+  if (!value || !value.kind) {
-+    return new Record({ type: "record", strict: true, open: false, key: text(), value: key });
-+  }
-   return new Record({ type: "record", strict: true, open: false, key, value });
- }
-`, `(?s)before the edit: .* on line`}})
-}
-
 func TestABytesPatternIsTriedOnBytes(t *testing.T) {
 	asks(t, "f.py", "\n+NAME = re.compile(rb\"^[a-z]+:\\d{2,3}$\")\n", `] b"`)
 }

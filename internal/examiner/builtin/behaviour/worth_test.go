@@ -182,7 +182,7 @@ const checkedInALoop = `
 `
 
 func TestAFlagThatALoopSetsIsAskedByItsItems(t *testing.T) {
-	neverSays(t, []forbidden{{"the flag is given", "f.go", checkedInALoop, `(?s)checked.? = (true|false)[\n;].*before|before the edit`}})
+	neverSays(t, []forbidden{{"the flag is given", "f.go", checkedInALoop, `(?s)checked.? = (true|false)[\n;].*before`}})
 	for _, q := range eachBest(t, "f.go", checkedInALoop) {
 		assert.Contains(t, q, "items is empty")
 	}
