@@ -301,3 +301,16 @@ func TestWhetherALoopMeetsAnItemIsNotAsked(t *testing.T) {
 +}
 `, `(?s)Select every case.*per item`}})
 }
+
+func TestAConversionIsNotSaidToBeCalled(t *testing.T) {
+	neverSays(t, []forbidden{{"a number becomes a duration", "f.go", `
+ package p
+
+ func wait(n int, slow bool) {
+-	delay = time.Duration(n)
++	if slow {
++		delay = time.Duration(n) * 2
++	}
+ }
+`, "`Duration` is"}})
+}
