@@ -136,7 +136,8 @@ func (s *study) draft(kind string, sk sketch) *draft {
 		return nil
 	}
 	d, v := &draft{kind: kind, worth: baseWorth[sk.style] - sk.dullness, sketch: sk}, s.view(sk)
-	if v.states(func(f walk.Fact) bool { return s.fixed[f.Label] }) || slices.ContainsFunc(sk.cases, s.distrustsEdit) || sk.twoSided && len(v.facts) == 1 && v.states(s.isNewFlag) {
+	if v.states(func(f walk.Fact) bool { return s.fixed[f.Label] }) || slices.ContainsFunc(sk.cases, s.distrustsEdit) ||
+		slices.ContainsFunc(sk.cases, run.measuresFalsy) || sk.twoSided && len(v.facts) == 1 && v.states(s.isNewFlag) {
 		return nil
 	}
 	for _, t := range traits {
@@ -186,6 +187,16 @@ func (v *view) statesInAnyCase(is func(walk.Fact) bool) bool {
 // changed is said to give. The edit has most likely seen to it that it never does.
 func (s *study) distrustsEdit(one run) bool {
 	return one.now.Crashed() && (one.old == nil || !one.old.Crashed()) && slices.ContainsFunc(one.now.Facts, s.isOfEdited)
+}
+
+// measuresFalsy reports whether a run gets past taking the length of a value that is only said
+// to be falsy. That could be a None, which has no length.
+func (one run) measuresFalsy() bool {
+	return slices.ContainsFunc([]*walk.Trace{one.now, one.old}, func(t *walk.Trace) bool {
+		return t != nil && slices.ContainsFunc(t.Facts, func(f walk.Fact) bool {
+			return f.Claim == "is falsy" && strings.Contains(strings.Join(t.Ran, "\n"), "len("+f.Label+")")
+		})
+	})
 }
 
 // isNewFlag reports whether a fact gives a variable that the edit brought in, and sets to true

@@ -314,3 +314,12 @@ func TestAConversionIsNotSaidToBeCalled(t *testing.T) {
  }
 `, "`Duration` is"}})
 }
+
+func TestNoLengthIsTakenOfAValueThatMayBeNone(t *testing.T) {
+	neverSays(t, []forbidden{{"it is only said to be falsy", "f.py", `
++def parts(s, xs, opts):
++    opts["size"] = len(xs)
++    if not xs:
++        return len(s.split("ab"))
+`, `(?s)(line|lines) 2\b.*xs.? is falsy`}})
+}
