@@ -142,7 +142,7 @@ func (s exampleSet) opening(l layout) quiz.Question {
 		q.Prompt += " " + quote(assertion.Gap) + " is the outcome."
 	}
 	if rows := slices.DeleteFunc(l.lines(), func(row string) bool { return row == "" }); len(rows) > 0 {
-		q.Prompt += " Each case starts from:\n  " + strings.Join(rows, "\n  ")
+		q.Prompt += " Each case starts afresh from:\n  " + strings.Join(rows, "\n  ")
 	}
 	return q
 }
@@ -185,8 +185,8 @@ func (s exampleSet) rate(cases []example, outcomes []string, l layout) int {
 	if fresh == 1 {
 		worth -= 12 // the rest could be answered before the change
 	}
-	if s.usesHelper(l) {
-		worth -= 8
+	if s.usesHelper(l) || cases[0].Subject == nil {
+		worth -= 8 // a helper or a table's test does something that is not shown
 	}
 	return worth - 2*(len(cases)-fresh) + telling/len(cases)
 }

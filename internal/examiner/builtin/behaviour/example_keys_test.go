@@ -104,7 +104,7 @@ func TestRunningWhatAnExampleShowsGivesItsKey(t *testing.T) {
 				continue
 			}
 			opening, rest, _ := strings.Cut(q.Prompt, "\nCases:")
-			_, setUp, _ := strings.Cut(opening, "starts from:")
+			_, setUp, _ := strings.Cut(opening, "starts afresh from:")
 			for text, answer := range answersOf(t, q) {
 				if _, part, isPart := strings.Cut(text+rest[strings.Index(rest, ofCases.lead):], " contains `"); isPart {
 					text, _, _ = strings.Cut(text, " contains `")

@@ -41,7 +41,7 @@ func TestEveryKeyOfAnExampleIsWhatItsTestExpects(t *testing.T) {
 		file, edit, setUp string
 		want              map[string]string
 	}{
-		{"slug.test.js", newSlugTest, "Each case starts from:\n  const slug = rule({ max: 4 })", map[string]string{
+		{"slug.test.js", newSlugTest, "Each case starts afresh from:\n  const slug = rule({ max: 4 })", map[string]string{
 			`slug.accepts("abcd")`: "true", `slug.accepts("abcde")`: "false", `slug.accepts("a-b")`: "true", `slug.accepts("-ab")`: "false", `slug.accepts("")`: "false",
 		}},
 		{"test_port.py", `+def test_port():
@@ -236,7 +236,7 @@ func TestWhatOneCaseAloneNeedsIsWrittenInThatCase(t *testing.T) {
 +    tag.wipe()
 +    assert tag.known() is False
 `, Focus{})
-	assert.Contains(t, prompt, "starts from:\n  tag = Tag(\"x\")\nCases:")
+	assert.Contains(t, prompt, "starts afresh from:\n  tag = Tag(\"x\")\nCases:")
 	assert.Equal(t, map[string]string{
 		"tag.known()": "false", "tag.mark(BLOCK); tag.known()": "true", "tag.mark(BLOCK); tag.copy().known()": "true",
 		"tag.mark(BLOCK); tag.wipe(); tag.known()": "false",
