@@ -123,7 +123,7 @@ func (p paper) spanInk(op diff.Op, span highlight.Span) ink {
 const longestProse = 20_000
 
 // prose makes text safe, colours what is in backticks, and wraps it. A line that
-// is wrapped keeps its indentation.
+// is wrapped keeps its indentation, and an item of a list goes on under its own text.
 func prose(text string, base ink, width int) []string {
 	if len(text) > longestProse {
 		text = cut(text, longestProse) + "…"
@@ -132,9 +132,12 @@ func prose(text string, base ink, width int) []string {
 	for line := range strings.SplitSeq(strings.TrimRight(safe.Text(text), "\n"), "\n") {
 		line, _ = expandTabs(line, 0)
 		words := strings.TrimLeft(line, " ")
-		indent := min(len(line)-len(words), width/2)
-		wrapped := lipgloss.Wrap(withCode(words, base), max(width-indent, 1), "")
-		lines = append(lines, hang(spaces(indent), strings.Split(wrapped, "\n"))...)
+		prefix := spaces(min(len(line)-len(words), width/2))
+		if mark, item, isItem := strings.Cut(words, ". "); isItem && len(mark) == 1 && prefix != "" && len(prefix) < width/2 {
+			prefix, words = prefix+withCode(mark+". ", base), item
+		}
+		wrapped := lipgloss.Wrap(withCode(words, base), max(width-ansi.StringWidth(prefix), 1), "")
+		lines = append(lines, hang(prefix, strings.Split(wrapped, "\n"))...)
 	}
 	return lines
 }

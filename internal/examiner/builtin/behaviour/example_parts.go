@@ -62,7 +62,7 @@ func setsOf(base exampleSet, mentions []mention) (sets []exampleSet) {
 	parts := slices.DeleteFunc(slices.Sorted(maps.Keys(byPart)), func(part string) bool { return len(byPart[part]) < sortedCases-1 })
 	slices.SortStableFunc(parts, func(a, b string) int { return weights[b] - weights[a] })
 	for _, part := range parts[:min(len(parts), maxPartSets)] {
-		sets = append(sets, base.asking(byPart[part], "a letter for whether its outcome contains "+quote(part)))
+		sets = append(sets, base.asking(byPart[part], "a letter for whether it contains "+quote(part)))
 	}
 	return append(sets, base.asking(mixed, "a letter for whether that holds"))
 }

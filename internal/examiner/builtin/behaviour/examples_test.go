@@ -255,7 +255,7 @@ const newSchemaTests = `+test("closed", () => {
 
 func TestALongOutcomeIsAskedAboutByAPartThatTheEditSpeaksOf(t *testing.T) {
 	prompt, answers := askedOf(t, "schema.test.js", newSchemaTests, Focus{Changed: "if (closed) json.max = size;"})
-	assert.Contains(t, prompt, "whether its outcome contains `max: …`")
+	assert.Contains(t, prompt, "whether it contains `max: …`")
 	assert.Equal(t, map[string]string{"schema(pair())": "yes", "schema(pair().rest())": "no", "schema(triple())": "yes", "schema(list())": "no"}, answers)
 
 	assert.Empty(t, Examples(editOf(t, "schema.test.js", newSchemaTests), Focus{Changed: "json.kind = kindOf(s);"}), "all have that")
