@@ -113,11 +113,11 @@ func holds(n *ir.Node, truth bool) Assertion {
 
 // equal reads that two things are equal, of which one may be written out.
 func equal(subject, expected *ir.Node) Assertion {
-	if isWritten(subject) && !(subject.Is(ir.Call) && isWritten(expected) && !expected.Is(ir.Call)) {
+	if plainness(subject) > plainness(expected) {
 		subject, expected = expected, subject
 	}
 	switch {
-	case isWritten(subject) && (!subject.Is(ir.Call) || expected.Is(ir.Call)):
+	case isWritten(subject) && plainness(subject) == plainness(expected):
 		return Assertion{}
 	case isLiteral(expected):
 		return Assertion{Subject: subject, Outcome: outcomeOf(expected), Result: resultOf(expected)}
@@ -127,6 +127,18 @@ func equal(subject, expected *ir.Node) Assertion {
 		return Assertion{sides: []*ir.Node{subject, expected}}
 	}
 	return Assertion{Subject: subject, Outcome: Returns, sides: []*ir.Node{subject, expected}}
+}
+
+// plainness is 0 for what has to be worked out, and 2 for what is written out. A call that wraps
+// a literal could be either.
+func plainness(n *ir.Node) int {
+	switch {
+	case !isWritten(n):
+		return 0
+	case n.Is(ir.Call):
+		return 1
+	}
+	return 2
 }
 
 func isWritten(n *ir.Node) bool { return isLiteral(n) || resultOf(n) != Result{} }

@@ -48,7 +48,7 @@ func (s Scene) isStep(a Assertion, statement *ir.Node) bool {
 func (s Scene) mayChange(step *ir.Node, variable string, isHolder bool, later string) bool {
 	a, isAsserted := s.asserted[step]
 	return worksOn(step, variable, func(callee string, isMethod bool) bool {
-		return isHolder && !(isMethod && isAsserted) || a.Result == Result{} && mayWrite(callee, later)
+		return isHolder && (!isMethod || !isAsserted) || a.Result == Result{} && mayWrite(callee, later)
 	})
 }
 

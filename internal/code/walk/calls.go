@@ -142,7 +142,7 @@ func (m *machine) invoke(n *ir.Node) value {
 	if op := m.dialect.functions[name]; op != "" && !m.shadowed(name) {
 		return m.libraryCall(n, op)
 	}
-	if m.dialect.errors == byErrorValue && len(n.Kids) == 2 && (parseType(name).kind != spoilt || name == "time.Duration") {
+	if m.dialect.errors == byErrorValue && len(n.Kids) == 2 && isConversion(name) {
 		return m.cast(n, m.eval(n.Kid(1)), name)
 	}
 	if !callee.Is(ir.Member) {

@@ -221,8 +221,13 @@ func Evaluates(lang code.Language, callee string) bool {
 
 // IsOpaque reports whether a call of this name is sure to be assumed, and to return.
 func IsOpaque(lang code.Language, callee string) bool {
-	name, converts := code.LastName(callee), lang == code.Go && parseType(callee).kind != spoilt
+	name, converts := code.LastName(callee), lang == code.Go && isConversion(callee)
 	return !converts && !Evaluates(lang, callee) && !Stops(lang, callee) && !Mentions(dialects()[lang].searches, name) && (lang != code.Rust || !takesClosure(name))
+}
+
+// isConversion reports whether a callee of Go's is a type that values are converted to.
+func isConversion(callee string) bool {
+	return parseType(callee).kind != spoilt || callee == "time.Duration"
 }
 
 // IsPredicate reports whether a node is a call of the library that answers yes or no.

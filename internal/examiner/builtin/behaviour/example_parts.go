@@ -123,10 +123,17 @@ var pieceOfPart = lazy.Regexp(`"[^"]*"|[\w$./-]*\w`)
 
 // showing reports which of some inputs have a part written in them, as far as any has.
 func showing(sources []string, part string) []bool {
-	pieces := slices.DeleteFunc(pieceOfPart().FindAllString(part, -1), func(piece string) bool { return !walk.Mentions(strings.Join(sources, "\n"), piece) })
+	pieces := slices.DeleteFunc(pieceOfPart().FindAllString(part, -1), func(piece string) bool { return !hints(strings.Join(sources, "\n"), piece) })
 	shown := make([]bool, len(sources))
 	for i, source := range sources {
-		shown[i] = len(pieces) > 0 && !slices.ContainsFunc(pieces, func(piece string) bool { return !walk.Mentions(source, piece) })
+		shown[i] = len(pieces) > 0 && !slices.ContainsFunc(pieces, func(piece string) bool { return !hints(source, piece) })
 	}
 	return shown
+}
+
+// hints reports whether source has a piece, or calls something that starts like it, as describe does
+// like description.
+func hints(source, piece string) bool {
+	const stem = 6
+	return walk.Mentions(source, piece) || len(piece) > stem && strings.Contains(source, "."+piece[:stem])
 }

@@ -62,7 +62,7 @@ func (e example) isTypeable() bool {
 }
 
 // rateValues returns the worth of some examples to type, or 0 if all could just be copied: each
-// from its own expression, or a lone one from anywhere. A lone digit or list of words could be guessed.
+// from its own expression, and a lone one or a whole text from anywhere. A lone digit or list of words could be guessed.
 func (s exampleSet) rateValues(cases []example, l layout) int {
 	worked := 0
 	for i, e := range cases {
@@ -71,7 +71,8 @@ func (s exampleSet) rateValues(cases []example, l layout) int {
 			within = l.source()
 		}
 		isObvious := len(cases) == 1 && (len(e.Outcome) == 1 || strings.HasPrefix(e.Outcome, `["`))
-		worked += count(!strings.Contains(within, strings.Trim(e.Outcome, `"[]`)) && !isObvious)
+		isGiven := e.Outcome[0] == '"' && strings.Contains(l.source(), e.Outcome)
+		worked += count(!strings.Contains(within, strings.Trim(e.Outcome, `"[]`)) && !isObvious && !isGiven)
 	}
 	if worked == 0 || s.usesHelper(l) {
 		return 0

@@ -177,6 +177,7 @@ func TestNoOutcomeIsTypedThatOnlyHasToBeCopiedOrRestsOnWhatIsNotShown(t *testing
 	for name, body := range map[string]string{
 		"from its own expression": "+    assert Reply(200, \"hi\").status == 200\n+    assert Reply(200, \"hi\").text == \"hi\"\n",
 		"from the set-up":         "+    tag = Tag(\"foo\")\n+    assert tag.name() == \"foo\"\n",
+		"whole texts":             "+    tag = Tag(\"foo\", \"bar\")\n+    assert tag.name() == \"foo\"\n+    assert tag.space() == \"bar\"\n",
 		"a decorator registers":   "+    @app.route(\"/a\")\n+    def a():\n+        x = 1\n+        return \"b\"\n+    assert get(\"/a b\") == \"b a\"\n",
 	} {
 		q, ok := exampleOf(t, "test_a.py", "+def test_a():\n"+body)
@@ -261,6 +262,8 @@ func TestALongOutcomeIsAskedAboutByAPartThatTheEditSpeaksOf(t *testing.T) {
 	assert.Empty(t, Examples(editOf(t, "schema.test.js", newSchemaTests), Focus{Changed: "json.kind = kindOf(s);"}), "all have that")
 	echoed := strings.NewReplacer("(pair())", "(pair({ max: 2 }))", "(triple())", "(triple({ max: 3 }))").Replace(newSchemaTests)
 	assert.Empty(t, Examples(editOf(t, "schema.test.js", echoed), Focus{Changed: "json.max = size;"}), "it can be read off the input")
+	hinted := strings.NewReplacer("(pair())", "(pair().describe())", "(triple())", "(triple().describe())", "max", "description").Replace(newSchemaTests)
+	assert.Empty(t, Examples(editOf(t, "schema.test.js", hinted), Focus{Changed: "json.description = text;"}), "a call's name gives it away")
 }
 
 func TestALongOutcomeIsAskedAboutByWhatTheEditAltersInIt(t *testing.T) {

@@ -128,7 +128,7 @@ func (s *study) callsAlike(before, after []*ir.Node) bool {
 
 // isRoutine recognises a constructor, and a built-in that only converts or arranges what it is given.
 func isRoutine(callee *ir.Node) bool {
-	return code.LastName(callee.Name) == "new" || callee.Text == "time.Duration" || callee.Is(ir.Name) && walk.Mentions("_ str repr sorted list set tuple frozenset dict sum String", callee.Name)
+	return code.LastName(callee.Name) == "new" || callee.Is(ir.Name) && walk.Mentions("_ str repr sorted list set tuple frozenset dict sum String", callee.Name)
 }
 
 func callsByName(side *walk.Side) map[string][]*ir.Node {

@@ -58,9 +58,7 @@ func askKept(s *study) *draft {
 				continue
 			}
 			g.changed = true
-			if d := s.askWhen(t.bearingOn(g, false), g); d != nil && (best == nil || d.worth > best.worth+2) {
-				best = d
-			}
+			best = better(best, s.askWhen(t.bearingOn(g, false), g))
 		}
 	}
 	return best
