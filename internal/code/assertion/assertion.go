@@ -26,16 +26,6 @@ const (
 // nulls has each language's words for no value, by the assertion that is named for them.
 var nulls = map[string]string{"null": "null", "nil": "nil", "isnone": "None", "undefined": "undefined"}
 
-// IsNull reports whether the outcome is a word for no value.
-func (a Assertion) IsNull() bool {
-	return slices.Contains(slices.Collect(maps.Values(nulls)), a.Outcome)
-}
-
-// IsValue reports whether the outcome is one value.
-func (a Assertion) IsValue() bool {
-	return a.Outcome != Throws && a.Outcome != Returns && !strings.HasPrefix(a.Outcome, Not)
-}
-
 // An Assertion says that an expression has some outcome.
 type Assertion struct {
 	// Subject is the expression, and Outcome the source of a literal or one of the
@@ -53,6 +43,16 @@ type Assertion struct {
 	sides []*ir.Node
 	// after is how many steps of its scene come before it.
 	after int
+}
+
+// IsNull reports whether the outcome is a word for no value.
+func (a Assertion) IsNull() bool {
+	return slices.Contains(slices.Collect(maps.Values(nulls)), a.Outcome)
+}
+
+// IsValue reports whether the outcome is one value.
+func (a Assertion) IsValue() bool {
+	return a.Outcome != Throws && a.Outcome != Returns && !strings.HasPrefix(a.Outcome, Not)
 }
 
 // Gap stands for the outcome in a call of a project's own helper or macro, which compares the two.
@@ -113,11 +113,11 @@ func holds(n *ir.Node, truth bool) Assertion {
 
 // equal reads that two things are equal, of which one may be written out.
 func equal(subject, expected *ir.Node) Assertion {
-	if plainness(subject) > plainness(expected) {
+	if isWritten(subject) {
 		subject, expected = expected, subject
 	}
 	switch {
-	case isWritten(subject) && plainness(subject) == plainness(expected):
+	case isWritten(subject):
 		return Assertion{}
 	case isLiteral(expected):
 		return Assertion{Subject: subject, Outcome: outcomeOf(expected), Result: resultOf(expected)}
@@ -127,18 +127,6 @@ func equal(subject, expected *ir.Node) Assertion {
 		return Assertion{sides: []*ir.Node{subject, expected}}
 	}
 	return Assertion{Subject: subject, Outcome: Returns, sides: []*ir.Node{subject, expected}}
-}
-
-// plainness is 0 for what has to be worked out, and 2 for what is written out. A call that wraps
-// a literal could be either.
-func plainness(n *ir.Node) int {
-	switch {
-	case !isWritten(n):
-		return 0
-	case n.Is(ir.Call):
-		return 1
-	}
-	return 2
 }
 
 func isWritten(n *ir.Node) bool { return isLiteral(n) || resultOf(n) != Result{} }

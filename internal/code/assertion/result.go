@@ -36,15 +36,14 @@ func textOf(n *ir.Node) (text string, ok bool) {
 	return left + right, okLeft && okRight
 }
 
-// isData reports whether an expression is made of literals alone. A call counts if it wraps
-// a list, or is named as a type and wraps one value.
+// isData reports whether an expression is made of literals alone, and of Rust's Some, Ok and Err.
 func isData(n *ir.Node) bool {
 	parts := n.Kids
 	switch {
 	case isScalar(n), n.Is(ir.Other) && len(parts) == 0 && plainKey().MatchString(n.Text):
 		return true
 	case n.Is(ir.Call):
-		if parts = parts[1:]; !n.Kid(0).Is(ir.Name) || len(parts) != 1 || !parts[0].Is(ir.List) && (ir.IsVariable(n.Kid(0).Name) || !isScalar(parts[0])) {
+		if parts = parts[1:]; !slices.Contains([]string{"Some", "Ok", "Err"}, n.Kid(0).Text) {
 			return false
 		}
 	case n.Is(ir.Other) && strings.HasPrefix(n.Name, "pair"), n.Is(ir.List, ir.Tuple):

@@ -24,7 +24,7 @@ func TestThePartsOfAResult(t *testing.T) {
 		{code.Python, "assert f() == {'max': None}", []string{"max: None", "max: …"}},
 		{code.Java, `assertEquals("<a rel=\"me\">x &amp; " + "y</a>", f())`, []string{"&amp;", "</a>", "<a", `rel="me"`}},
 		{code.Rust, `assert_eq!(f(), "a/b\nc\n")`, []string{"a/b", "c"}},
-		{code.Rust, `assert_eq!(f("x"), all([Some("a"), Some("b")]))`, []string{`Some("a")`, `Some("b")`}},
+		{code.Rust, `assert_eq!(f("x"), [Some("a"), Some("b")])`, []string{`Some("a")`, `Some("b")`}},
 		{code.JavaScript, "expect(f()).toEqual({ a: expect.any(String) })", nil},
 		{code.JavaScript, "expect(f()).toEqual({ ...base, a: 1 })", nil},
 		{code.JavaScript, "expect(f()).toEqual({ a })", nil},
@@ -32,6 +32,7 @@ func TestThePartsOfAResult(t *testing.T) {
 		{code.JavaScript, "expect(f()).toEqual({ a: 1, b: undefined })", nil},
 		{code.JavaScript, "expect(f()).toMatchInlineSnapshot(`{ a: [Object] }`)", nil},
 		{code.JavaScript, "expect(f()).toMatchInlineSnapshot(`\"<a id=\"z\">\"`)", []string{"<a", `id="z"`}},
+		{code.Python, "assert f() == unique(['a', 'b'])", nil},
 		{code.Python, "assert f() == Options({'max': 1})", nil},
 		{code.JavaScript, `expect(f()).toBe("no such file")`, nil},
 	} {

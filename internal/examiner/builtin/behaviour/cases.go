@@ -51,9 +51,7 @@ func askCases(s *study) *draft {
 			if j > 1 && (i > 0 || best != nil) {
 				break
 			}
-			if d := s.askWithColumns(pivot, columns); d != nil && (best == nil || d.worth > best.worth+2) {
-				best = d
-			}
+			best = better(best, s.askWithColumns(pivot, columns))
 			if best != nil && best.worth >= goodWorth {
 				return best
 			}

@@ -25,9 +25,7 @@ func askCount(s *study) *draft {
 		if d == nil {
 			d = counted.sortByCount()
 		}
-		if d != nil && (best == nil || d.worth > best.worth+2) {
-			best = d
-		}
+		best = better(best, d)
 	}
 	return best
 }
@@ -114,8 +112,8 @@ func (s *study) compareCounts() *draft {
 		}
 		return s.promiseAsWitness(one)
 	}) {
-		if d := s.askFor(one, s.probe); d != nil && d.twoSided && (best == nil || d.worth > best.worth+2) {
-			best = d
+		if d := s.askFor(one, s.probe); d != nil && d.twoSided {
+			best = better(best, d)
 		}
 	}
 	return best

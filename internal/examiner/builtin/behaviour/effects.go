@@ -25,9 +25,7 @@ func askEffects(s *study) *draft {
 	plain.probe = walk.Probe{}
 	var best *draft
 	for _, pivot := range s.best(3, s.promiseAsWitness) {
-		if d := plain.askEffectsIn(pivot.world); d != nil && (best == nil || d.worth > best.worth+2) {
-			best = d
-		}
+		best = better(best, plain.askEffectsIn(pivot.world))
 	}
 	return best
 }

@@ -72,9 +72,7 @@ func askPaths(s *study) *draft {
 		inputs, _ := plain.inputsAround(pivot)
 		most := min(len(inputs), maxColumns)
 		for n := most; n >= max(1, most-1) && (best == nil || best.worth < goodWorth); n-- {
-			if d := plain.askAtJunction(pivot, inputs[:n]); d != nil && (best == nil || d.worth > best.worth+2) {
-				best = d
-			}
+			best = better(best, plain.askAtJunction(pivot, inputs[:n]))
 		}
 	}
 	return best

@@ -27,9 +27,7 @@ func askValue(s *study) *draft {
 				continue
 			}
 			barren = 0
-			if d := s.askFor(one, probe); d != nil && (best == nil || d.worth > best.worth+2) {
-				best = d
-			}
+			best = better(best, s.askFor(one, probe))
 		}
 	}
 	return best
