@@ -103,12 +103,15 @@ func Constants(file *Node, bindings map[string]int) map[string]*Node {
 func Globals(file *Node, bindings map[string]int) map[string]*Node {
 	globals := map[string]*Node{}
 	for n := range Own(file) {
-		if n.Is(Assign) && n.Kid(0).Is(Name) && bindings[n.Kid(0).Name] == 1 && n.Kid(1).Is(Call, New, Record, List) {
+		if n.Is(Assign) && n.Kid(0).Is(Name) && bindings[n.Kid(0).Name] == 1 && (n.Kid(1).Is(Call, New, Record, List) || IsBytes(n.Kid(1))) {
 			globals[n.Kid(0).Name] = n
 		}
 	}
 	return globals
 }
+
+// IsBytes recognises Go's conversion of a literal text to bytes.
+func IsBytes(n *Node) bool { return n.Kid(1).Is(String) && strings.HasPrefix(n.Text, "[]byte(") }
 
 func isLiteral(n *Node) bool {
 	if n.Is(Unary, Binary, Tuple) {

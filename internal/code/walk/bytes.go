@@ -13,10 +13,11 @@ func (m *machine) bytesCall(n *ir.Node, op string) value {
 	args := make([]value, len(n.Kids)-1)
 	isText := !m.scene.writesItems()
 	for i, argument := range n.Kids[1:] {
-		if strings.HasPrefix(argument.Text, "[]byte(") && argument.Kid(1).Is(ir.String) {
+		if ir.IsBytes(argument) {
 			argument = argument.Kid(1)
 		}
-		args[i], isText = m.evalAll([]*ir.Node{argument})[0], isText && !argument.Is(ir.Other)
+		args[i] = m.evalAll([]*ir.Node{argument})[0]
+		isText = isText && !argument.Is(ir.Other) && !m.isSpeltBytes(args[i])
 	}
 	if isText {
 		if v, ok := m.apply(n, op, args); ok {
@@ -28,6 +29,15 @@ func (m *machine) bytesCall(n *ir.Node, op string) value {
 		return v.with(beyond)
 	}
 	return v
+}
+
+// isSpeltBytes reports whether an input is a conversion that the file writes out, so that no text may be made up for it.
+func (m *machine) isSpeltBytes(v value) bool {
+	if v.in == nil {
+		return false
+	}
+	global := m.side.Globals[v.in.label]
+	return strings.HasPrefix(v.in.label, "[]byte(") || global != nil && strings.HasPrefix(global.Kid(1).Text, "[]byte")
 }
 
 // writesItems reports whether a side stores into a slice, of which a text may be a part.

@@ -190,3 +190,26 @@ func TestAVariableThatMayBeSetElsewhereIsNoConstant(t *testing.T) {
 	assert.Len(t, constants, 1)
 	assert.Contains(t, constants, "Read")
 }
+
+func TestNoTextIsMadeUpForBytesThatTheFileSpellsOut(t *testing.T) {
+	neverSays(t, []forbidden{{"in a local variable", "f.go", `
+ package p
+ func f(line []byte) int {
+-	if bytes.HasPrefix(line, []byte("#")) {
++	hash := []byte("#")
++	if bytes.HasPrefix(line, hash) {
+ 		return skip()
+ 	}
+ 	return parse(line)
+ }
+`, `"#"\).? = "|only before`}, {"in a variable of the package", "f.go", `
+ package p
+ var crlf = []byte("\r\n")
+ func f(line []byte) int {
++	if bytes.HasSuffix(line, crlf) || len(line) == 0 {
++		return skip()
++	}
+ 	return parse(line)
+ }
+`, `crlf.? = "`}})
+}
