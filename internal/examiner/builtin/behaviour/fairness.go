@@ -36,6 +36,9 @@ func (s *study) isUnfair() bool {
 	if now.hides(ownNew, old) || old.hides(ownOld, now) || old.declaresAny(ownNew) || now.declaresAny(ownOld) || s.extracts(ownNew, now) {
 		return true
 	}
+	if s.namesLiteral(s.now, s.scope, ownNew, old) || s.namesLiteral(s.old, s.oldScope, ownOld, now) {
+		return true
+	}
 	if len(lost) == 1 && len(gained) == 1 && s.outline(lost[0]) != s.outline(gained[0]) && !slices.ContainsFunc(slices.Concat(ownOld, ownNew), s.isIndirect) {
 		return false // one test of plain fields in place of quite another
 	}
@@ -114,6 +117,26 @@ func (r *region) extracts(own []walk.Fact, now footprint) bool {
 	}
 	return false
 }
+
+// namesLiteral reports whether one of a side's own inputs is a variable that its file sets to a
+// literal, which the other side writes out in changed code.
+func (c *change) namesLiteral(f *file, scope *ir.Node, own []walk.Fact, other footprint) bool {
+	if len(own) == 0 {
+		return false
+	}
+	theirs := slices.Collect(ir.Own(other.Code...))
+	for n := range ir.Own(slices.Concat(f.root.Kids, scope.Kids)...) {
+		isTarget := func(input walk.Fact) bool { return input.Label == n.Kid(0).Name && f.constants[input.Label] == nil }
+		isValue := func(k *ir.Node) bool { return k != nil && k.Sum == n.Kid(1).Sum }
+		holdsValue := func(k *ir.Node) bool { return c.changed[k] && slices.ContainsFunc(k.Kids, isValue) }
+		if n.Declares() && isSpeltOut(n.Kid(1)) && slices.ContainsFunc(own, isTarget) && slices.ContainsFunc(theirs, holdsValue) {
+			return true
+		}
+	}
+	return false
+}
+
+func isSpeltOut(n *ir.Node) bool { return n.Is(ir.String, ir.Char, ir.Number) || ir.IsBytes(n) }
 
 // namesWhatIsGone reports whether an old test has a constant of which the file now has no
 // word. Its place may have been taken by the same one under another name.

@@ -406,3 +406,37 @@ func TestNoQuestionSaysWhatCannotBe(t *testing.T) {
 `, `fails? on a null`},
 	})
 }
+
+func TestALiteralThatIsGivenANameIsNoChange(t *testing.T) {
+	neverSays(t, []forbidden{{"a short text", "f.go", `
+ package p
++var hash = "#"
+ func f(line string) int {
+-	if strings.HasPrefix(line, "#") {
++	if strings.HasPrefix(line, hash) {
+ 		return skip()
+ 	}
+ 	return parse(line)
+ }
+`, `only before|used to|changes whether`}, {"bytes", "f.go", `
+ package p
++var hash = []byte("#")
+ func f(line []byte) int {
+-	if bytes.HasPrefix(line, []byte("#")) {
++	if bytes.HasPrefix(line, hash) {
+ 		return skip()
+ 	}
+ 	return parse(line)
+ }
+`, `only before|used to|changes whether`}, {"it loses its name", "f.go", `
+ package p
+-var hash = "#"
+ func f(line string) int {
+-	if strings.HasPrefix(line, hash) {
++	if strings.HasPrefix(line, "#") {
+ 		return skip()
+ 	}
+ 	return parse(line)
+ }
+`, `only before|used to|changes whether`}})
+}
