@@ -99,6 +99,9 @@ func (f Fact) IsOfVariable() bool {
 // IsScalar reports whether the input is given a number, a character or a text.
 func (f Fact) IsScalar() bool { return f.value.scalar() && f.value.kind != boolean }
 
+// IsLength reports whether the input is only given a length.
+func (f Fact) IsLength() bool { return f.value.kind == sized }
+
 // Settles reports whether f gives the value that part speaks of, as "p = Some(3)"
 // does for the variable that a pattern binds to the 3.
 func (f Fact) Settles(part Fact) bool {

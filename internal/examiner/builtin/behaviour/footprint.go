@@ -35,7 +35,7 @@ func (s *study) footprint(side *walk.Side, trace func(run) *walk.Trace) footprin
 	return f
 }
 
-// hides reports whether a side gets a text or a number from a call of its own, which may
+// hides reports whether a side gets a text, a number or a length from a call of its own, which may
 // follow from one that the other side reads: the call is given it, or this side only passes it on.
 func (f footprint) hides(own []walk.Fact, other footprint) bool {
 	for _, result := range own {
@@ -43,7 +43,7 @@ func (f footprint) hides(own []walk.Fact, other footprint) bool {
 		for label, source := range other.facts {
 			_, isRead := f.facts[label]
 			subject, _, isTest := strings.Cut(label, " == ")
-			if result.IsScalar() && isCall && source.Varies() && (walk.Mentions(arguments, label) || !isRead && walk.Mentions(f.text, label)) ||
+			if (result.IsScalar() || result.IsLength()) && isCall && source.Varies() && (walk.Mentions(arguments, label) || !isRead && walk.Mentions(f.text, label)) ||
 				result.Varies() && isTest && !isRead && walk.Mentions(arguments, subject) {
 				return true
 			}

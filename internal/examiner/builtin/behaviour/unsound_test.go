@@ -440,3 +440,22 @@ func TestALiteralThatIsGivenANameIsNoChange(t *testing.T) {
  }
 `, `only before|used to|changes whether`}})
 }
+
+func TestAMadeUpLengthIsNotHeldAgainstAComputedOne(t *testing.T) {
+	neverSays(t, []forbidden{{"a number is spelt in another way", "f.ts", `
+ function f(v: number) {
+-  if (v.toString().length > 1) return 0;
++  if (String(v).length > 1) return 0;
+   return ok(v);
+ }
+`, `only before|used to|changes whether`}, {"blanks are found in another way", "f.go", `
+ package p
+ func f(v []byte) int {
+-	if len(bytes.TrimSpace(v)) == 0 {
++	if len(bytes.Fields(v)) == 0 {
+ 		return 0
+ 	}
+ 	return ok(v)
+ }
+`, `only before|used to|changes whether`}})
+}
