@@ -124,7 +124,7 @@ func (m *machine) sameName(a, b string) bool {
 	if a == b {
 		return true
 	}
-	if code.LastName(a) == code.LastName(b) {
+	if m.side.original(a) == m.side.original(b) {
 		m.doubt()
 	}
 	if x, y := m.side.Constants[a], m.side.Constants[b]; x != nil && y != nil {
@@ -135,6 +135,19 @@ func (m *machine) sameName(a, b string) bool {
 		m.note("differently named constants differ")
 	}
 	return false
+}
+
+// original returns the last name of the constant that a name stands for.
+func (s *Side) original(name string) string {
+	name = code.LastName(name)
+	for range len(s.Aliases) {
+		next, isAlias := s.Aliases[name]
+		if !isAlias {
+			break
+		}
+		name = next
+	}
+	return name
 }
 
 // differ reports whether two literals surely have different values, however they are spelt.

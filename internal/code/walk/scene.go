@@ -51,6 +51,8 @@ type Side struct {
 	Bindings  map[string]int
 	// Globals are its declarations, outside functions, of names that it binds once.
 	Globals map[string]*ir.Node
+	// Aliases maps those that only give a constant another name to that constant's last name.
+	Aliases map[string]string
 	// Alternatives, if set, returns the texts that the file compares a name with.
 	Alternatives func(name string) []string
 	// Literals, if set, returns the texts that the change adds to its tests.

@@ -33,6 +33,7 @@ type file struct {
 	constants map[string]*ir.Node
 	bindings  map[string]int
 	globals   map[string]*ir.Node
+	aliases   map[string]string
 	// unawaited is shared by both sides, since one may show what the other has left out.
 	unawaited map[*ir.Node]bool
 	// literals, if set, returns those that the change adds to its tests.
@@ -109,7 +110,8 @@ func readFile(path string, lang code.Language, tree *code.Node) *file {
 	bindings := bindingsOf(lang, root)
 	return &file{
 		path: path, lang: lang, root: root, constants: constantsOf(lang, root, bindings), bindings: bindings, globals: ir.Globals(root, bindings),
-		types: map[*ir.Node]map[string]string{}, bound: map[*ir.Node]map[string]int{},
+		aliases: aliasesOf(root),
+		types:   map[*ir.Node]map[string]string{}, bound: map[*ir.Node]map[string]int{},
 	}
 }
 
@@ -140,7 +142,7 @@ func touched(root *ir.Node, lines []int, constants map[string]uint64) []*ir.Node
 func (f *file) side(statements, funcs []*ir.Node) *walk.Side {
 	s := &walk.Side{
 		Path: f.path, Code: statements, Constants: f.constants, Bindings: f.bindings, Globals: f.globals, Unawaited: f.unawaited,
-		Alternatives: f.alternatives, Literals: f.literals, Locals: map[string]string{},
+		Aliases: f.aliases, Alternatives: f.alternatives, Literals: f.literals, Locals: map[string]string{},
 	}
 	for _, fn := range funcs {
 		maps.Copy(s.Locals, f.typesOf(fn))

@@ -90,6 +90,17 @@ func steadyVariables(lang code.Language, root *ir.Node, bindings map[string]int)
 // shortDefault is the length up to which a variable's text, such as "dev", is likely to be replaced.
 const shortDefault = 7
 
+// aliasesOf returns the constants that a file sets to another, each with the last name of that one.
+func aliasesOf(root *ir.Node) map[string]string {
+	aliases := map[string]string{}
+	for n := range ir.Own(root) {
+		if name, v := n.Kid(0), n.Kid(1); n.Is(ir.Assign) && name.Is(ir.Name) && v.Is(ir.Name, ir.Member) && !ir.IsVariable(v.Name) {
+			aliases[name.Name] = code.LastName(v.Name)
+		}
+	}
+	return aliases
+}
+
 // isFrozen reports whether a collection is of a kind that nothing can alter.
 func isFrozen(lang code.Language, collection *ir.Node) bool {
 	return lang == code.Rust || collection.Is(ir.Call) && (collection.Kid(0).Name == "of" || collection.Kid(0).Name == "frozenset")

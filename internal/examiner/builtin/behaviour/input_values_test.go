@@ -213,3 +213,33 @@ func TestNoTextIsMadeUpForBytesThatTheFileSpellsOut(t *testing.T) {
  }
 `, `crlf.? = "`}})
 }
+
+func TestAConstantDoesNotDifferFromItsAlias(t *testing.T) {
+	neverSays(t, []forbidden{{"one takes the other's place", "f.go", `
+ package p
+ const (
+ 	Low = iota
+ 	Mid
+ 	High
+ )
+ const Default = Mid
+ func f(l Level) int {
+-	if l == Mid {
++	if l == Default {
+ 		return skip()
+ 	}
+ 	return parse(l)
+ }
+`, `only before|used to|changes whether`}, {"an enumeration suggests the other", "f.py", `
+ LOW = 0
+ MID = 1
+ HIGH = 2
+ DEFAULT = MID
+ def f(l):
++    if l == DEFAULT:
++        return a()
++    if l == HIGH:
++        return b()
+     return parse(l)
+`, `(?s)DEFAULT.*l.? = MID|l.? = MID.*DEFAULT`}})
+}
