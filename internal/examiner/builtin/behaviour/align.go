@@ -345,7 +345,7 @@ func pairPlaces(old, now []place, visit func(old, now place)) {
 	for _, alike := range []func(a, b place) bool{
 		func(a, b place) bool { return a.block.Sum == b.block.Sum && a.header == b.header },
 		func(a, b place) bool { return a.header == b.header && a.sharesBodyWith(b) },
-		place.sharesBodyWith,
+		func(a, b place) bool { return a.sharesBodyWith(b) && a.receiver() == b.receiver() },
 		func(a, b place) bool {
 			return a.header == b.header && (a.cell == b.cell || strings.HasPrefix(a.role, "func "))
 		},
@@ -391,4 +391,15 @@ func (p place) sharesBodyWith(other place) bool {
 	was, is := p.statements(), other.statements()
 	kept := len(is) - len(surplus(is, was))
 	return kept > 2 && 2*kept > max(len(was), len(is))
+}
+
+// receiver returns the type of the Go method whose body a place is, or "". Methods of one name
+// on two types are no overloads.
+func (p place) receiver() string {
+	rest, isMethod := strings.CutPrefix(p.funcs[len(p.funcs)-1].Text, "func (")
+	if !isMethod {
+		return ""
+	}
+	receiver, _, _ := strings.Cut(rest, ")")
+	return receiver[strings.LastIndexAny(receiver, " *")+1:]
 }

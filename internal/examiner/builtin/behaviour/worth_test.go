@@ -323,3 +323,22 @@ func TestNoLengthIsTakenOfAValueThatMayBeNone(t *testing.T) {
 +        return len(s.split("ab"))
 `, `(?s)(line|lines) 2\b.*xs.? is falsy`}})
 }
+
+func TestAMethodOfAnotherTypeIsNoOverload(t *testing.T) {
+	neverSays(t, []forbidden{{"it has the body that the old one had", "f.go", `
+ package p
+ func (a *A) Load(in Input) {
+-	open(in)
+-	sniff(in)
+-	rewind(in)
+-	if in.Done { keep(in) }
++	if in.Done { other(in) }
+ }
++func (b *B) Load(in Input) {
++	open(in)
++	sniff(in)
++	rewind(in)
++	if in.Done && in.N > 3 { keep(in) }
++}
+`, `(?s)in\.N.*(only before|used to)|used to.*in\.N`}})
+}
