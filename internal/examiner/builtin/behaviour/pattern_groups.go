@@ -25,7 +25,7 @@ type capture struct{ text, before, after string }
 
 // groupCandidate asks what an edited group takes of a text that both sides match.
 func (e patternEdit) groupCandidate() (Candidate, bool) {
-	if e.before == nil || !e.after.settled || !e.usesGroups() {
+	if e.before == nil || !e.after.settled || !e.usesGroups() || e.mayPreferLongest() {
 		return Candidate{}, false
 	}
 	group := pattern.EditedGroup(e.after.Pattern, e.before.Pattern)
@@ -48,6 +48,11 @@ func (e patternEdit) usesGroups() bool {
 	source := e.change.now.root.Text
 	_, use, _ := strings.Cut(source, e.after.node.Text)
 	return readsGroups().MatchString(source) && !onlyTests().MatchString(use)
+}
+
+// mayPreferLongest reports whether Go is told to take the longest match, and not the first.
+func (e patternEdit) mayPreferLongest() bool {
+	return strings.Contains(e.change.now.root.Text, ".Longest()") || strings.Contains(e.change.old.root.Text, ".Longest()")
 }
 
 // captures returns the first few texts of which a group now takes another part. They are real ones, if any is.

@@ -84,3 +84,16 @@ func TestAnEditedGroupIsAskedByWhatItTakes(t *testing.T) {
 		assert.Equal(t, Boundary, found[0].Kind, why)
 	}
 }
+
+func TestNoGroupIsAskedAboutWhereTheLongestMatchWins(t *testing.T) {
+	needGrammars(t)
+	for _, c := range Candidates(editOf(t, "f.go", ` package p
+-var re = regexp.MustCompile("v(a|ab)")
++var re = regexp.MustCompile("v(ab|a)")
+ func init() { re.Longest() }
+ func f(s string) string { return re.FindStringSubmatch(s)[1] }
+`)) {
+		q, _ := c.Make(0)
+		assert.NotContains(t, q.Prompt, "group 1")
+	}
+}
