@@ -162,7 +162,7 @@ func (m *machine) libraryCall(n *ir.Node, op string) value {
 		return m.lazily(n, func(use) value { return m.testNumber(n.Kid(0), args[0]) }, args[0])
 	}
 	v := m.opaque(n, value{}, args)
-	isLost := (textOperations()[op].arity > 0 || op == "numberTest") && slices.ContainsFunc(args, func(arg value) bool { return arg.kind == spoilt })
+	isLost := (textOperations()[op].arity > 0 || Mentions("numberTest floor ceil trunc round power floatPower", op)) && slices.ContainsFunc(args, func(arg value) bool { return arg.kind == spoilt })
 	if isLost || v.has(guessed) && op != "isError" && op != "hasattr" {
 		v.in.flags |= beyond // anyone could work out that an invented result is false
 	}

@@ -166,6 +166,7 @@ func (m *machine) cast(n *ir.Node, v value, typ string) value {
 			m.doubt()
 		}
 		r.in, r.typ = nil, t
+		r.derived = r.derived || t.float // it is no untyped constant any more
 		return r
 	}, v)
 }

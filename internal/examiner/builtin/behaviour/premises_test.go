@@ -15,7 +15,7 @@ var (
 	failureClaim = regexp.MustCompile(`^(\w+)(\(-?\d+\))?(?:\(.*\))? (?:fails|returns an error|(?:raises|throws) (?:an exception|(\w+)))$`)
 	seriesClaim  = regexp.MustCompile(`^(.+?) (?:per item =|=|is) (.+?)(?: for the first item)?$`)
 	roundsClaim  = regexp.MustCompile(`^(more|take)\(\) (?:per round =|=|is) (.+?)(?: in the first round)?$`)
-	comparison   = regexp.MustCompile(`^(\S+) ([=!])==? (\S+)$`)
+	comparison   = regexp.MustCompile(`^(\S+|s\.indexOf\("-", a\)) ([=!])==? (\S+)$`)
 	claim        = regexp.MustCompile(`^(.+?) (=|is|has) (.+)$`)
 	lengthOf     = regexp.MustCompile(`^len\((\w+)\)$|^(\w+)\.(?:len\(\)|length(?:\(\))?)$`)
 	namedLimit   = regexp.MustCompile(`(= |Some\(|\[|, )(?:LIMIT|Limit)`)
@@ -284,6 +284,8 @@ func setEquality(in map[string]string, test string, equal bool) bool {
 		in[kept] = items[(i+len(items))%len(items)]
 	} else if kept == "x" && in["items"] != "" {
 		setItem(in, "0", in[kept])
+	} else if strings.HasPrefix(kept, `s.indexOf("-", `) && setDash(in, "-1") {
+		in[kept] = "-1"
 	}
 	value, err := strconv.Atoi(in[kept])
 	if !equal {

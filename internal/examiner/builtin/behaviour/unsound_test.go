@@ -459,3 +459,23 @@ func TestAMadeUpLengthIsNotHeldAgainstAComputedOne(t *testing.T) {
  }
 `, `only before|used to|changes whether`}})
 }
+
+func TestNoResultIsMadeUpForArithmeticOnWhatIsKnown(t *testing.T) {
+	neverSays(t, []forbidden{{"a literal is converted", "f.go", `
+ package p
+ func f(a, d int) int {
++	if int(math.Ceil(float64(2)/4)) >= a || d != 5 {
++		return a % 3
++	}
+ 	return ok(a)
+ }
+`, "Ceil.*\\)`? = "}, {"a quotient is not exact", "f.go", `
+ package p
+ func f(a, d int) int {
++	if int(math.Ceil(float64(10)/3)) >= a || d != 5 {
++		return a % 3
++	}
+ 	return ok(a)
+ }
+`, "Ceil.*\\)`? = "}})
+}
