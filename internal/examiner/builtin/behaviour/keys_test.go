@@ -214,9 +214,9 @@ var rejection = regexp.MustCompile(`this code (now |used to )?(does NOT )?(raise
 // ran reports whether a log shows what an option or a prompt names.
 func ran(log []string, what string) bool {
 	switch head, tail, cut := strings.Cut(what, "…"); {
-	case strings.HasSuffix(what, " returned") && strings.Contains(what, "that error itself"):
+	case strings.HasSuffix(what, " returned") && strings.Contains(what, " error itself"):
 		return slices.Contains(log, "=failed")
-	case strings.Contains(what, "that error itself"):
+	case strings.Contains(what, " error itself"):
 		return slices.Contains(log, "escapes")
 	case crashes.MatchString(what):
 		return slices.Contains(log, "crash")
@@ -265,7 +265,7 @@ func holds(log []string, ask string) bool {
 		return valueIn(log, "flag") != "absent"
 	case len(quoted) > 1 && !strings.Contains(quoted[2], "chosen"):
 		return ran(log, quoted[1])
-	case strings.Contains(ask, "that error itself"), crashes.MatchString(ask):
+	case strings.Contains(ask, " error itself"), crashes.MatchString(ask):
 		return ran(log, ask)
 	}
 	return strings.EqualFold(valueIn(log, ""), "true")

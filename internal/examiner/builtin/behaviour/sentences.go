@@ -38,7 +38,7 @@ func (s *study) wordingOf(event string) wording {
 	case event == "":
 		return wording{"it", "returns true", "return true", "returns false"}
 	case event == walk.Escapes:
-		return wording{"that error itself", "propagates out of this code", "propagate out of this code", ""}
+		return wording{"a stated error itself", "propagates out of this code", "propagate out of this code", ""} // some cases have none
 	case isCrash(event):
 		on := strings.TrimPrefix(event, walk.Crashes)
 		return wording{"it", "fails on " + on, "fail on " + on, ""}

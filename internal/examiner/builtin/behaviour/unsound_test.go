@@ -479,3 +479,14 @@ func TestNoResultIsMadeUpForArithmeticOnWhatIsKnown(t *testing.T) {
  }
 `, "Ceil.*\\)`? = "}})
 }
+
+func TestACaseWithoutAnErrorIsNotAskedAboutThatError(t *testing.T) {
+	neverSays(t, []forbidden{{"one more class is caught", "f.py", `
+ def size(o):
+     try:
+         n = o.fileno()
+-    except OSError:
++    except (OSError, AttributeError):
+         pass
+`, `(?s)nothing fails.*when that error`}})
+}
