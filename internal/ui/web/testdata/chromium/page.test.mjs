@@ -217,9 +217,9 @@ test("a usual change fits every layout", async (t) => {
 });
 
 test("choices and files work from the keyboard, in every layout", async (t) => {
-  // A question about a pattern always has choices.
-  const repo = new Repo(t, { "tag.js": "const TAG = /^v\\d+\\.\\d+$/;\n", "README.md": "# Tags\n" }, { SPHINX_PROVIDER: "builtin" });
-  repo.commit({ "tag.js": "const TAG = /^v?\\d+(\\.\\d+)*$/;\n", "tags.toml": "keep = 5\n", "README.md": "# Version tags\n" });
+  // A question about a new pattern that captures nothing always has choices.
+  const repo = new Repo(t, { "tag.js": "", "README.md": "# Tags\n" }, { SPHINX_PROVIDER: "builtin" });
+  repo.commit({ "tag.js": "const TAG = /^v?\\d+(?:\\.\\d+)*$/;\n", "tags.toml": "keep = 5\n", "README.md": "# Version tags\n" });
   const { page } = await repo.open(browser);
   await page.locator(".choice").first().waitFor();
   await page.locator(".cited").first().waitFor();
