@@ -3,7 +3,6 @@
 package assertion
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,9 +45,7 @@ type Assertion struct {
 }
 
 // IsNull reports whether the outcome is a word for no value.
-func (a Assertion) IsNull() bool {
-	return slices.Contains(slices.Collect(maps.Values(nulls)), a.Outcome)
-}
+func (a Assertion) IsNull() bool { return ir.IsNullWord(a.Outcome) }
 
 // IsValue reports whether the outcome is one value.
 func (a Assertion) IsValue() bool {

@@ -110,6 +110,11 @@ func Globals(file *Node, bindings map[string]int) map[string]*Node {
 	return globals
 }
 
+// IsNullWord reports whether a text is some language's word for no value.
+func IsNullWord(text string) bool {
+	return text == "None" || text == "null" || text == "nil" || text == "undefined"
+}
+
 // IsBytes recognises Go's conversion of a literal text to bytes.
 func IsBytes(n *Node) bool { return n.Kid(1).Is(String) && strings.HasPrefix(n.Text, "[]byte(") }
 

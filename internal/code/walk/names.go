@@ -155,11 +155,15 @@ func usualTexts(label string) (texts []string) {
 	return texts
 }
 
+// namedCharacters maps a word of a name to the character that it stands for.
+var namedCharacters = sync.OnceValue(func() map[string]string {
+	return pairs(`open=( opener=( opening=( close=) closer=) closing=) quote=' sep=, separator=, delim=, delimiter=,`)
+})
+
 // usualCharacter returns a character that means nothing special to the code, and suits an input's name.
 func (s *Scene) usualCharacter(d *domain) value {
-	usual := pairs(`open=( opener=( opening=( close=) closer=) closing=) quote=' sep=, separator=, delim=, delimiter=,`)
 	for _, word := range nameWords(d.label) {
-		if c := usual[word]; c != "" && !s.spellsPartOf(c) {
+		if c := namedCharacters()[word]; c != "" && !s.spellsPartOf(c) {
 			return value{kind: char, num: float64(c[0])}
 		}
 	}

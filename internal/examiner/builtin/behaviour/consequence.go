@@ -13,8 +13,8 @@ import (
 
 // dullnessOf says what an event loses as a target for being of little consequence.
 func (s *study) dullnessOf(e event) int {
-	switch {
-	case s.isBystander(e) && !e.node.Is(ir.Assign) && s.hasOwnCheck(e.node):
+	switch isBystander := s.isBystander(e); {
+	case isBystander && !e.node.Is(ir.Assign) && s.hasOwnCheck(e.node):
 		return 36
 	case isInert(e.node):
 		return 24
@@ -24,7 +24,7 @@ func (s *study) dullnessOf(e event) int {
 		return 10
 	case s.isBoilerplate(e):
 		return 12
-	case s.isBystander(e):
+	case isBystander:
 		return 8
 	case s.probe.Result && e.node.Is(ir.Return) && !e.node.Kid(0).Is(ir.Bool):
 		return 12 // what it returns is the point

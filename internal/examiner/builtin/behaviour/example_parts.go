@@ -123,7 +123,8 @@ var pieceOfPart = lazy.Regexp(`"[^"]*"|[\w$./-]*\w`)
 
 // showing reports which of some inputs have a part written in them, as far as any has.
 func showing(sources []string, part string) []bool {
-	pieces := slices.DeleteFunc(pieceOfPart().FindAllString(part, -1), func(piece string) bool { return !hints(strings.Join(sources, "\n"), piece) })
+	all := strings.Join(sources, "\n")
+	pieces := slices.DeleteFunc(pieceOfPart().FindAllString(part, -1), func(piece string) bool { return !hints(all, piece) })
 	shown := make([]bool, len(sources))
 	for i, source := range sources {
 		shown[i] = len(pieces) > 0 && !slices.ContainsFunc(pieces, func(piece string) bool { return !hints(source, piece) })

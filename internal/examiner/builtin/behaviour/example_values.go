@@ -56,22 +56,23 @@ func (e example) isTypeable() bool {
 	if !typeable(e.Outcome) || strings.ContainsAny(e.Outcome, "'`<") || !strings.ContainsAny(e.Outcome[:1], `"[-0123456789`) {
 		return false
 	}
-	shown := plainWord().FindAllString(e.source(), -1)
-	return smallNumbers().MatchString(e.Outcome) && strings.ContainsAny(e.source(), `"'`) ||
+	source := e.source()
+	shown := plainWord().FindAllString(source, -1)
+	return smallNumbers().MatchString(e.Outcome) && strings.ContainsAny(source, `"'`) ||
 		!slices.ContainsFunc(plainWord().FindAllString(e.Outcome, -1), func(word string) bool { return !slices.Contains(shown, word) })
 }
 
 // rateValues returns the worth of some examples to type, or 0 if all could just be copied: each
 // from its own expression, and a lone one or a whole text from anywhere. A lone digit or list of words could be guessed.
 func (s exampleSet) rateValues(cases []example, l layout) int {
-	worked := 0
+	worked, source := 0, l.source()
 	for i, e := range cases {
 		within := l.texts[i]
 		if len(cases) == 1 {
-			within = l.source()
+			within = source
 		}
 		isObvious := len(cases) == 1 && (len(e.Outcome) == 1 || strings.HasPrefix(e.Outcome, `["`))
-		isGiven := e.Outcome[0] == '"' && strings.Contains(l.source(), e.Outcome)
+		isGiven := e.Outcome[0] == '"' && strings.Contains(source, e.Outcome)
 		worked += count(!strings.Contains(within, strings.Trim(e.Outcome, `"[]`)) && !isObvious && !isGiven)
 	}
 	if worked == 0 || s.usesHelper(l) {

@@ -117,10 +117,6 @@ func typeable(value string) bool {
 	return value != "" && len(value) <= maxTyped && !strings.Contains(value, `\`) && value[0] != '(' && !strings.Contains(value, "::") && !strings.Contains(value, "*time.")
 }
 
-func isNull(value string) bool {
-	return slices.Contains([]string{"None", "null", "nil", "undefined"}, value)
-}
-
 func isYesOrNo(value string) bool {
 	value = strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(value, "Ok("), "Some("), ")")
 	return strings.EqualFold(value, "true") || strings.EqualFold(value, "false")
@@ -151,7 +147,7 @@ func (s *study) askFor(one run, probe walk.Probe) *draft {
 	}
 	if sk.cases = []run{replay}; s.isPlainValue(one, compared) {
 		sk.dullness = 36
-	} else if compared && isNull(one.old.Value) && !one.now.Derived {
+	} else if compared && ir.IsNullWord(one.old.Value) && !one.now.Derived {
 		sk.dullness = 20 // the new value only has to be copied
 	} else if !compared && s.stepsTo(one, probe) > 1 {
 		sk.dullness = -20 // the order of the steps is what a reader gets wrong
@@ -214,7 +210,7 @@ func loops(t *walk.Trace) bool { return len(t.Decisions) >= len(turnsOf([]*walk.
 func (s *study) isComputed(one run, probe walk.Probe) bool {
 	value := one.now.Value
 	if !one.now.Derived || slices.ContainsFunc(one.now.Facts, func(f walk.Fact) bool { return f.Claim == "= "+value }) ||
-		slices.Contains([]string{"0", "1", `""`, "[]"}, value) || isNull(value) {
+		slices.Contains([]string{"0", "1", `""`, "[]"}, value) || ir.IsNullWord(value) {
 		return false
 	}
 	mutant := s.mutant(one.world, one.now, probe)
