@@ -158,6 +158,15 @@ func (n *Node) Has(kinds ...Kind) bool {
 	return false
 }
 
+// Holds reports whether a node is n, or lies anywhere below it.
+func (n *Node) Holds(part *Node) (found bool) {
+	n.Walk(func(d *Node) bool {
+		found = found || d == part
+		return !found
+	})
+	return found
+}
+
 // DeferredBody returns the body of `defer func() { ... }()`, or nil.
 func (n *Node) DeferredBody() *Node {
 	if call := n.Kid(0); n.Is(Defer) && call.Is(Call) && len(call.Kids) == 1 && call.Kid(0).Is(Func) {

@@ -128,7 +128,7 @@ func (m *machine) invoke(n *ir.Node) value {
 	if m.stops(name) {
 		return m.control(&ir.Node{Kind: ir.Throw, Text: n.Text})
 	}
-	if m.mayNotReturn(callee) {
+	if MayNotReturn(m.scene.lang, callee) {
 		m.refuse()
 	}
 	if s := m.searchOf(n); s != nil {
@@ -420,14 +420,14 @@ func ChangesState(callee *ir.Node) bool {
 	return false
 }
 
-// mayNotReturn reports whether a callee is named as one that leaves the
+// MayNotReturn reports whether a callee is named as one that leaves the
 // function, though it is not known to.
-func (m *machine) mayNotReturn(n *ir.Node) bool {
+func MayNotReturn(lang code.Language, n *ir.Node) bool {
 	callee := n.Source()
 	switch firstWord(callee) {
 	case "abort":
 		// As a method it cancels a request, but Python's libraries raise to do that.
-		return !n.Is(ir.Member) || m.dialect.floors || n.Kid(0).Text == "process"
+		return !n.Is(ir.Member) || lang == code.Python || n.Kid(0).Text == "process"
 	case "exit", "die", "fatal", "fatalf", "fatalln", "fail", "panic", "panicf", "throw", "raise", "bail", "goexit", "recover", "eval", "exec":
 		return code.LastName(callee) != "exec" || callee == "exec"
 	}

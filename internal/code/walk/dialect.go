@@ -232,16 +232,30 @@ func isConversion(callee string) bool {
 
 // IsPredicate reports whether a node is a call of the library that answers yes or no.
 func IsPredicate(lang code.Language, n *ir.Node) bool {
-	if !n.Is(ir.Call) {
-		return false
-	}
-	d, callee := dialects()[lang], n.Kid(0)
-	op := d.functions[callee.Text]
-	if op == "" && callee.Is(ir.Member) {
-		op = d.methods[callee.Name]
-	}
-	return Mentions("contains hasText hasAny hasPrefix hasSuffix equalFold equals equalsSafely", op) || d.script && callee.Is(ir.Member) && callee.Name == "has"
+	callee := n.Kid(0)
+	return n.Is(ir.Call) && (Mentions("contains hasText hasAny hasPrefix hasSuffix equalFold equals equalsSafely", Operation(lang, n)) ||
+		lang.IsScript() && callee.Is(ir.Member) && callee.Name == "has")
 }
+
+// Operation names the operation of the library that a call or a field is, or returns "".
+func Operation(lang code.Language, n *ir.Node) string {
+	switch d, callee := dialects()[lang], n.Kid(0); {
+	case n.Is(ir.Member):
+		return d.properties[n.Name]
+	case callee.Is(ir.Member):
+		return cmp.Or(d.functions[callee.Text], d.methods[callee.Name])
+	default:
+		return d.functions[callee.Text]
+	}
+}
+
+// IsLibraryFunction reports whether a callee is computed, and is no method.
+func IsLibraryFunction(lang code.Language, callee string) bool {
+	return dialects()[lang].functions[callee] != ""
+}
+
+// Raises reports whether a language has exceptions.
+func Raises(lang code.Language) bool { return dialects()[lang].errors == byException }
 
 // WorksOut reports whether a call of this name is computed, and takes more thought
 // than reading a value off.

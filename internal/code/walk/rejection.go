@@ -19,30 +19,30 @@ const (
 )
 
 // Rejects words the end of a run in an error, and gives the same verb's plain form.
-func (s *Scene) Rejects() (does, do string) {
-	if s.Raises() {
-		return s.dialect.fails, strings.TrimSuffix(s.dialect.fails, "s")
+func Rejects(lang code.Language) (does, do string) {
+	if fails := dialects()[lang].fails; Raises(lang) {
+		return fails, strings.TrimSuffix(fails, "s")
 	}
 	return "returns an error", "return an error"
 }
 
 // IsRejection reports whether a statement of a side is written to end it in an error.
-func (s *Scene) IsRejection(side *Side, n *ir.Node) bool {
+func IsRejection(lang code.Language, side *Side, n *ir.Node) bool {
 	switch {
-	case s.Raises():
+	case Raises(lang):
 		return n.Is(ir.Throw, ir.Assert)
-	case !s.givesErrors(side):
+	case !side.GivesErrors():
 		return false
 	case n.Is(ir.Call):
 		return code.LastName(n.Kid(0).Text) == "bail!"
 	}
-	return n.Is(ir.Return) && s.spellsError(lastResult(n))
+	return n.Is(ir.Return) && spellsError(lang, lastResult(n))
 }
 
 var errorResult = lazy.Regexp(`(^|[ ,(])error,?\s*\)?$|^([\w:]+::)?Result\b`)
 
-// givesErrors reports whether a Go or Rust function is declared to return errors.
-func (s *Scene) givesErrors(side *Side) bool { return errorResult().MatchString(side.Returns) }
+// GivesErrors reports whether a Go or Rust function is declared to return errors.
+func (s *Side) GivesErrors() bool { return errorResult().MatchString(s.Returns) }
 
 func lastResult(exit *ir.Node) *ir.Node {
 	if results := exit.Kid(0); results.Is(ir.Tuple) {
@@ -59,8 +59,8 @@ var (
 )
 
 // spellsError reports whether an expression is an error, whatever its inputs are.
-func (s *Scene) spellsError(n *ir.Node) bool {
-	if s.dialect.errors == byResult {
+func spellsError(lang code.Language, n *ir.Node) bool {
+	if dialects()[lang].errors == byResult {
 		return n.Is(ir.Call) && n.Kid(0).Text == "Err"
 	}
 	return n.Is(ir.Call) && errorMaker().MatchString(n.Kid(0).Text) || n.Is(ir.Name, ir.Member) && sentinel().MatchString(n.Text)
@@ -75,7 +75,7 @@ func (m *machine) verdictOn(e *exit) Verdict {
 		return Accepted
 	case m.scene.Raises() && (e.failure || e.crash != nil || e.raises != ""):
 		return Rejected
-	case m.scene.Raises() || !m.scene.givesErrors(m.side) || m.side.Overridden || m.defersClosure() || e.crash != nil:
+	case m.scene.Raises() || !m.side.GivesErrors() || m.side.Overridden || m.defersClosure() || e.crash != nil:
 		return Undecided
 	case e.failure || e.rejects:
 		return Rejected

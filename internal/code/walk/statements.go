@@ -88,7 +88,7 @@ func (m *machine) simple(n *ir.Node) (value, *exit) {
 		}
 		v := m.eval(n.Kid(0))
 		m.unboxInto(m.side.Returns, n, n.Kid(0), v)
-		return value{}, &exit{kind: ir.Return, value: v, rejects: m.scene.IsRejection(m.side, n)}
+		return value{}, &exit{kind: ir.Return, value: v, rejects: IsRejection(m.scene.lang, m.side, n)}
 	case ir.Break, ir.Continue:
 		// A labelled statement is never run, so the label lies outside this code. Rust
 		// puts its labels on the loop itself.
@@ -104,7 +104,7 @@ func (m *machine) simple(n *ir.Node) (value, *exit) {
 			if len(m.handlers)+len(m.deferred) > 0 && !slices.Contains(m.dialect.throws, callee) {
 				m.refuse()
 			}
-			return value{}, &exit{kind: ir.Throw, rejects: m.scene.IsRejection(m.side, n)}
+			return value{}, &exit{kind: ir.Throw, rejects: IsRejection(m.scene.lang, m.side, n)}
 		}
 	}
 	return m.eval(n), nil

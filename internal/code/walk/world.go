@@ -422,4 +422,4 @@ func (m *machine) teach(v, other value, below bool) {
 func (s *Scene) IsDynamic() bool { return s.dialect.dynamic }
 
 // Raises reports whether any call can fail, by an exception.
-func (s *Scene) Raises() bool { return s.dialect.errors == byException }
+func (s *Scene) Raises() bool { return Raises(s.lang) }

@@ -66,7 +66,7 @@ func keywordOf(argument *ir.Node) string {
 
 func isInLoop(call *ir.Node, side *walk.Side) bool {
 	for n := range ir.Own(side.Code...) {
-		if n.Is(ir.Loop, ir.Each) && within(call, n) {
+		if n.Is(ir.Loop, ir.Each) && n.Holds(call) {
 			return true
 		}
 	}

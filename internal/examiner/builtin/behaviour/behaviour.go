@@ -23,6 +23,7 @@ const (
 	Order    = "order"
 	Removed  = "removed"
 	Reach    = "reach"
+	Rule     = "rule"
 	Example  = "example"
 )
 
@@ -107,8 +108,9 @@ func Candidates(in Input) []Candidate {
 	if c == nil {
 		return nil
 	}
-	found, unread := findings(c)
-	all := slices.Concat(c.patterns(), distinct(found), postponed(unread, found), c.reach(), c.causes(), c.chains())
+	regions := c.regions()
+	found, unread := findings(regions)
+	all := slices.Concat(c.patterns(), distinct(found), c.rules(regions), postponed(unread, found), c.reach(), c.causes(), c.chains())
 	slices.SortStableFunc(all, func(a, b Candidate) int { return cmp.Compare(b.Worth, a.Worth) })
 	return all
 }
@@ -116,9 +118,8 @@ func Candidates(in Input) []Candidate {
 // findings tries the forms on the most promising regions. A person is waiting,
 // so it leaves a change once that has a fine question, and the edit once a few
 // of its changes have a good one. It returns the regions that it did not reach.
-func findings(c *change) (found []finding, unread []*region) {
+func findings(regions []*region) (found []finding, unread []*region) {
 	var good []*region
-	regions := c.regions()
 	for i, r := range regions {
 		if i >= maxRegions && len(found) > 0 || i >= maxRegions+spareRegions || len(good) >= enoughGood {
 			return found, regions[i:]

@@ -18,7 +18,7 @@ func TestAnEditedConditionIsComparedWithItsOldSelfOnlyWhereThatIsFair(t *testing
 		"-  if (ready || forced) {\n+  if (ready) {\n":                                     true,
 		"-  if (ready) {\n-    if (!isOpen(data)) return;\n+  if (ready && data.open) {\n": false,
 	} {
-		found, _ := findings(readChange(editOf(t, "f.js", " function send(data, ready, paused, forced, size) {\n"+head+body+"   }\n }\n")))
+		found, _ := findings(readChange(editOf(t, "f.js", " function send(data, ready, paused, forced, size) {\n"+head+body+"   }\n }\n")).regions())
 		assert.Equal(t, compared, slices.ContainsFunc(found, func(f finding) bool { return f.twoSided && f.region.after.IsCondition }), head)
 	}
 }

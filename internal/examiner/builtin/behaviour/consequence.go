@@ -60,12 +60,12 @@ func (s *study) isBoilerplate(e event) bool {
 // isBystander reports whether a statement is bookkeeping, or another check's refusal, that merely
 // stands below an exit of the edit's. What that exit keeps from happening is better told otherwise.
 func (s *study) isBystander(e event) bool {
-	if !e.node.Is(ir.Assign) && !s.scene.IsRejection(s.after, e.node) || s.changed[e.node] {
+	if !e.node.Is(ir.Assign) && !walk.IsRejection(s.lang, s.after, e.node) || s.changed[e.node] {
 		return false
 	}
 	isBelow := false
 	for n := range ir.Own(s.after.Code...) {
-		if test := n.Condition(); n.Is(ir.If) && s.changed[test] && within(e.node, n) {
+		if test := n.Condition(); n.Is(ir.If) && s.changed[test] && n.Holds(e.node) {
 			return false
 		} else if n.Is(ir.If) && s.changed[test] && n.End < e.node.Line && n.Has(ir.Return, ir.Throw, ir.Continue, ir.Break) ||
 			n.Is(ir.Assert) && s.changed[n] && n.End < e.node.Line {
@@ -78,7 +78,7 @@ func (s *study) isBystander(e event) bool {
 // hasOwnCheck reports whether a statement is the body of a test that the edit left alone, or is such a test.
 func (r *region) hasOwnCheck(statement *ir.Node) bool {
 	for n := range ir.Own(r.after.Code...) {
-		if n.Is(ir.If) && !r.changed[n] && within(statement, n) {
+		if n.Is(ir.If) && !r.changed[n] && n.Holds(statement) {
 			return true
 		}
 	}
@@ -120,7 +120,7 @@ func (r *region) picksWording() bool {
 
 func (r *region) isWithinMessage(part *ir.Node) bool {
 	for n := range ir.Own(r.scope.Kids...) {
-		if isMessage(n) && within(part, n) {
+		if isMessage(n) && n.Holds(part) {
 			return true
 		}
 	}

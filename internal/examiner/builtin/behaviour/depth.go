@@ -69,7 +69,7 @@ func (v *view) countSteps() int {
 
 // isOwn reports whether a test is, or is part of, one that the edit changed.
 func (r *region) isOwn(test *ir.Node) bool {
-	return r.changed[test] || slices.ContainsFunc(slices.Concat(r.added, r.dropped), func(n *ir.Node) bool { return within(test, n) })
+	return r.changed[test] || slices.ContainsFunc(slices.Concat(r.added, r.dropped), func(n *ir.Node) bool { return n.Holds(test) })
 }
 
 // countsRounds reports whether a test is the bound of a loop with a counter.
@@ -94,12 +94,6 @@ func lookUpOf(test *ir.Node) string {
 		return test.Kid(0).Text
 	}
 	return ""
-}
-
-func within(part, whole *ir.Node) bool {
-	found := false
-	whole.Walk(func(n *ir.Node) bool { found = found || n == part; return !found })
-	return found
 }
 
 func turnsOf(traces []*walk.Trace) (turns []turn) {

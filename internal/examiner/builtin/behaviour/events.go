@@ -50,9 +50,9 @@ func (s *study) eventfulness(one run) int {
 // not takes no working out.
 func (s *study) skipsLoop(one run) bool {
 	ranIn := func(t *walk.Trace, body *ir.Node) bool {
-		return t != nil && (slices.ContainsFunc(t.Decisions, func(d walk.Decision) bool { return within(d.Test, body) }) ||
+		return t != nil && (slices.ContainsFunc(t.Decisions, func(d walk.Decision) bool { return body.Holds(d.Test) }) ||
 			slices.ContainsFunc(s.newEvents, func(e event) bool {
-				return within(e.node, body) && slices.Contains(slices.Concat(t.Ran, t.Unsure), e.key)
+				return body.Holds(e.node) && slices.Contains(slices.Concat(t.Ran, t.Unsure), e.key)
 			}))
 	}
 	return slices.ContainsFunc(s.changedLoops(), func(body *ir.Node) bool { return !ranIn(one.now, body) && !ranIn(one.old, body) })
@@ -237,7 +237,7 @@ func (s *study) askWhatHappens(one run) *draft {
 // only guards that it gets past. To say what runs on it is to read the lines out.
 func (s *study) isHappyPath(t *walk.Trace) bool {
 	entered := func(branch *ir.Node) bool {
-		return slices.ContainsFunc(s.newEvents, func(e event) bool { return slices.Contains(t.Ran, e.key) && within(e.node, branch) })
+		return slices.ContainsFunc(s.newEvents, func(e event) bool { return slices.Contains(t.Ran, e.key) && branch.Holds(e.node) })
 	}
 	for n := range ir.Own(s.after.Code...) {
 		if test := testOf(n); test != nil && s.isOwn(test) && (entered(n) || n.Is(ir.If) && !n.Has(ir.Return, ir.Throw, ir.Break, ir.Continue)) {

@@ -69,7 +69,7 @@ func (s *study) withOneStranger(t *table) *table {
 // isHandling reports whether a statement stands in a handler or a finally.
 func (r *region) isHandling(statement *ir.Node) bool {
 	for n := range ir.Own(r.after.Code...) {
-		if n.Is(ir.Catch) && within(statement, n) || n.Is(ir.Try) && within(statement, n.Kid(2)) {
+		if n.Is(ir.Catch) && n.Holds(statement) || n.Is(ir.Try) && n.Kid(2).Holds(statement) {
 			return true
 		}
 	}

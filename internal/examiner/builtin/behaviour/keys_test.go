@@ -24,10 +24,18 @@ import (
 // and answers each question by compiling and running the lines that it cites.
 // It knows of a question only what a person is shown, but for the text of a
 // condition. Inputs that the question does not mention get random values.
-//
-// SPHINX_KEYS sets the number of questions for each language. Without it there
-// is a small sample of Go. SPHINX_KEYS_SEED picks other programs.
 func TestKeysAgreeWithTheRealToolchains(t *testing.T) {
+	inEachLanguage(t, func(b *bench, extension string, seed uint64, count int) {
+		kinds := b.gather(extension, seed, count)
+		b.run()
+		wrong := b.check()
+		b.t.Logf("%d questions %v, %d runs, %d wrong keys", len(b.checks), kinds, len(b.cases), wrong)
+	})
+}
+
+// inEachLanguage runs a test with each toolchain. SPHINX_KEYS sets how much it asks in each
+// language. Without it there is a small sample of Go. SPHINX_KEYS_SEED picks other programs.
+func inEachLanguage(t *testing.T, test func(b *bench, extension string, seed uint64, count int)) {
 	count, _ := strconv.Atoi(os.Getenv("SPHINX_KEYS"))
 	seed, _ := strconv.ParseUint(os.Getenv("SPHINX_KEYS_SEED"), 10, 32)
 	for _, lang := range [][2]string{{"go", "go"}, {"py", "python3"}, {"js", "node"}, {"ts", "tsc"}, {"rs", "rustc"}, {"java", "javac"}} {
@@ -42,17 +50,19 @@ func TestKeysAgreeWithTheRealToolchains(t *testing.T) {
 				}
 			}
 			b := &bench{t: t, grammar: loadGrammar(t, lang[0]), rng: rand.New(rand.NewPCG(seed, 2)), ids: map[string]int{}}
-			kinds := b.gather(lang[0], seed<<20, cmp.Or(count, 40))
-			b.run()
-			wrong := 0
-			for _, check := range b.checks {
-				if wrong < 4 && !check() { // four are enough to read
-					wrong++
-				}
-			}
-			t.Logf("%d questions %v, %d runs, %d wrong keys", len(b.checks), kinds, len(b.cases), wrong)
+			test(b, lang[0], seed<<20, cmp.Or(count, 40))
 		})
 	}
+}
+
+// check counts the wrong keys, up to as many as anyone would read.
+func (b *bench) check() (wrong int) {
+	for _, check := range b.checks {
+		if wrong < 4 && !check() {
+			wrong++
+		}
+	}
+	return wrong
 }
 
 // beyondTheHarness finds a premise about all the items of a list at once, for which
@@ -77,7 +87,7 @@ func (b *bench) gather(extension string, seed uint64, count int) map[string]int 
 	kinds := map[string]int{}
 	for s := seed; len(b.checks) < count; s++ {
 		before, after := randomEdit(b.grammar, s)
-		found, _ := findings(readChange(inputOf(b.t, "f."+extension, before.source(), after.source())))
+		found, _ := findings(readChange(inputOf(b.t, "f."+extension, before.source(), after.source())).regions())
 		found = slices.DeleteFunc(found, func(f finding) bool { return f.region.closure != nil }) // no line of its own to run
 		for _, f := range shuffled(b.rng, found)[:min(len(found), 2)] {
 			if q := f.remake(s); !beyondTheHarness.MatchString(q.Prompt + strings.Join(q.Choices, "\n")) {

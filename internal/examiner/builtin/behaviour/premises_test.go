@@ -16,7 +16,7 @@ var (
 	seriesClaim  = regexp.MustCompile(`^(.+?) (?:per item =|=|is) (.+?)(?: for the first item)?$`)
 	roundsClaim  = regexp.MustCompile(`^(more|take)\(\) (?:per round =|=|is) (.+?)(?: in the first round)?$`)
 	comparison   = regexp.MustCompile(`^(\S+|s\.indexOf\("-", a\)) ([=!])==? (\S+)$`)
-	claim        = regexp.MustCompile(`^(.+?) (=|is|has) (.+)$`)
+	plainClaim   = regexp.MustCompile(`^(.+?) (=|is|has) (.+)$`)
 	lengthOf     = regexp.MustCompile(`^len\((\w+)\)$|^(\w+)\.(?:len\(\)|length(?:\(\))?)$`)
 	namedLimit   = regexp.MustCompile(`(= |Some\(|\[|, )(?:LIMIT|Limit)`)
 	dashSearch   = regexp.MustCompile(`^s\.(includes|indexOf|lastIndexOf)\("-"\)`)
@@ -62,7 +62,7 @@ func (b *bench) inputs(limit string, premises []string) string {
 			setSeries(in, m[1], strings.Split(values, ", "))
 		} else if m := failureClaim.FindStringSubmatch(premise); m != nil {
 			in["fails"], in["raises"] = m[1]+m[2], m[3]
-		} else if m := claim.FindStringSubmatch(premise); premise != nothingFails && !strings.HasPrefix(premise, "no value is of two") && (m == nil || !setInput(in, m[1], m[3])) {
+		} else if m := plainClaim.FindStringSubmatch(premise); premise != nothingFails && !strings.HasPrefix(premise, "no value is of two") && (m == nil || !setInput(in, m[1], m[3])) {
 			b.t.Errorf("cannot set up %q in %q", premise, premises)
 		}
 	}

@@ -113,9 +113,7 @@ var traits = []struct {
 	{"only the first of its items is looked at", -12, is(func(v *view) bool {
 		return v.statesInAnyCase(isOfItem) && !v.statesInAnyCase(func(f walk.Fact) bool { return f.Item > 1 })
 	})},
-	{"its function is boilerplate", -30, is(func(v *view) bool {
-		return walk.Mentions("equals hashCode __eq__ __ne__ __hash__", v.function) && !v.differs
-	})},
+	{"its function is boilerplate", -30, is(func(v *view) bool { return v.isBoilerplateFunction() && !v.differs })},
 	{"it asks what does not happen", -10, is(func(v *view) bool { return v.inverted })},
 	{"four lines too many to fit beside it", -2, func(v *view) int { return max(0, v.lines()-shortRegion) / 4 }},
 }
@@ -217,6 +215,10 @@ func (r *region) isOfEdited(f walk.Fact) bool {
 }
 
 func (v *view) fails() bool { return slices.ContainsFunc(v.cases, run.meetsFailure) }
+
+func (r *region) isBoilerplateFunction() bool {
+	return walk.Mentions("equals hashCode __eq__ __ne__ __hash__", r.function)
+}
 
 func (r *region) isRewrite() bool { return r.before != nil && len(r.dropped) > 0 }
 

@@ -17,7 +17,7 @@ const rejects = "this code ends in an error"
 // that the edit changed.
 func (s *study) rejections(side *walk.Side) (all, edited int) {
 	for n := range ir.Own(side.Statements()...) {
-		if !s.scene.IsRejection(side, n) {
+		if !walk.IsRejection(s.lang, side, n) {
 			continue
 		}
 		if all++; s.changed[n] {
@@ -118,7 +118,7 @@ func (s *study) pickyOperands(n *ir.Node) (operands []string) {
 func (s *study) movesRejection(side, other *walk.Side, others *file) (found bool) {
 	for n := range ir.Own(side.Code...) {
 		opening := messageOf(n)
-		if !s.scene.IsRejection(side, n) || opening == "" || strings.Contains(sourceOf(other), opening) {
+		if !walk.IsRejection(s.lang, side, n) || opening == "" || strings.Contains(sourceOf(other), opening) {
 			continue
 		}
 		others.root.Walk(func(twin *ir.Node) bool {

@@ -31,7 +31,7 @@ func (s *study) wordingOf(event string) wording {
 	case event == finishes:
 		return wording{"it", "gets past every assertion", "get past every assertion", ""}
 	case event == rejects:
-		does, do := s.scene.Rejects()
+		does, do := walk.Rejects(s.lang)
 		return wording{"this code", does, do, ""}
 	case event == "" && s.probe.Variable != "":
 		return wording{quote(s.probe.Variable), "ends up true", "end up true", "ends up false"}

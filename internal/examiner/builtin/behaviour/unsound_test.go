@@ -17,7 +17,7 @@ func neverSays(t *testing.T, cases []forbidden) {
 	needGrammars(t)
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
-			found, _ := findings(readChange(editOf(t, c.file, c.edit[1:])))
+			found, _ := findings(readChange(editOf(t, c.file, c.edit[1:])).regions())
 			for _, f := range found {
 				for seed := range uint64(8) {
 					assert.NotRegexp(t, c.never, saying(f.remake(seed)))

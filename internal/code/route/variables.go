@@ -1,0 +1,321 @@
+package route
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+)
+
+// variables is what the text of a function says about its names.
+type variables struct {
+	// private holds those that no call can assign to.
+	private map[string]bool
+	// bound counts how often the code gives each a value, and written holds the fields that it assigns to.
+	bound   map[string]int
+	written map[string]bool
+	// introduced holds those that have no value before the code gives them one.
+	introduced map[string]bool
+}
+
+func variablesOf(c Code) variables {
+	all := &ir.Node{Kind: ir.Group, Kids: c.Code}
+	v := variables{private: map[string]bool{}, bound: ir.Bindings(all), written: map[string]bool{}, introduced: map[string]bool{}}
+	for name := range ir.Types(c.Function) {
+		v.private[name] = true
+	}
+	for name := range ir.Types(all) {
+		v.introduced[name] = c.Bound[name] == v.bound[name]
+	}
+	if c.Lang == code.Python && !walk.Mentions(c.Function.Text, "global") && !walk.Mentions(c.Function.Text, "nonlocal") {
+		for name, count := range c.Bound {
+			v.private[name], v.introduced[name] = true, count == v.bound[name]
+		}
+	}
+	for n := range ir.Own(c.Function.Kid(1)) {
+		v.share(n, c.Lang)
+	}
+	for n := range ir.Own(all) {
+		if n.Is(ir.Assign) {
+			n.Kid(0).Walk(func(target *ir.Node) bool {
+				v.written[target.Name] = v.written[target.Name] || target.Is(ir.Member)
+				return target.Is(ir.Tuple, ir.List)
+			})
+		}
+	}
+	return v
+}
+
+// share takes from the private variables those that a closure or a pointer lets others assign to.
+func (v variables) share(n *ir.Node, lang code.Language) {
+	if n.Is(ir.Borrow) && n.Kid(0).Is(ir.Name) {
+		delete(v.private, n.Kid(0).Name)
+	} else if n.Is(ir.Func) && lang != code.Python {
+		own := ir.Types(n)
+		for name := range ir.Bindings(n) {
+			if _, isOwn := own[name]; !isOwn {
+				delete(v.private, name)
+			}
+		}
+	}
+}
+
+// isSteady reports whether a variable has one value wherever the code reads it.
+func (v variables) isSteady(name string) bool {
+	return v.bound[name] == 0 || v.bound[name] == 1 && v.introduced[name]
+}
+
+// shifts reports whether an expression reads a variable or a field that the run has given
+// another value than its first.
+func (r *run) shifts(expression *ir.Node) bool {
+	for n := range ir.Own(expression) {
+		if n.Is(ir.Name, ir.Member) && r.stores[n.Name] > 0 && (r.stores[n.Name] > 1 || !r.introduced[n.Name]) {
+			return true
+		}
+	}
+	return false
+}
+
+// A binding is a variable, or a field that the code has assigned to.
+type binding struct {
+	name string
+	term term
+	// expires is set if the term only holds until the epoch ends, and isLent if it stands
+	// for whatever others put in the variable.
+	expires, isLent bool
+	epoch           int
+}
+
+func (r *run) lookUp(name string) *binding {
+	for _, b := range slices.Backward(r.scope) {
+		if b.name == name {
+			return b
+		}
+	}
+	return r.outer[name]
+}
+
+// read returns what a binding holds when a node reads it.
+func (r *run) read(b *binding, n *ir.Node) term {
+	if b.isLent {
+		return r.inside(b.term, b.term)
+	} else if b.expires && b.epoch != r.epoch {
+		return vagueAt(n)
+	}
+	return b.term
+}
+
+func (r *run) variable(n *ir.Node) term {
+	b := r.lookUp(n.Name)
+	if r.supposing && r.bound[n.Name] > 0 {
+		if b = r.latest[n.Name]; b == nil || !r.isSteady(n.Name) || b.expires {
+			r.refuse()
+		}
+	} else if r.supposing && (b != nil || r.written[n.Name] && !r.private[n.Name]) {
+		r.refuse()
+	}
+	switch {
+	case b != nil:
+		return r.read(b, n)
+	case r.Lang == code.Rust && isVariant(n.Name):
+		return literal(value{sort: variant, text: code.LastName(n.Name)})
+	}
+	t := symbol(n.Name)
+	if t.volatile = !r.private[n.Name] && (ir.IsVariable(n.Name) || r.Lang == code.Go); t.volatile {
+		t.epoch = r.epoch
+	}
+	return t
+}
+
+// isVariant reports whether a name of Rust's is written like that of an enum's case.
+func isVariant(name string) bool {
+	last := code.LastName(name)
+	return !ir.IsVariable(last) && last != strings.ToUpper(last)
+}
+
+// bind gives a variable a value, which from then on no longer follows its source.
+func (r *run) bind(name string, t term, at *ir.Node, declares bool) {
+	if t.volatile {
+		t.key, t.volatile, t.epoch = t.key+site(at), false, 0
+	}
+	if t.call != nil && !t.computed {
+		t.origin, t.reads = t.key, []string{t.key}
+	}
+	// A test may be written for another of the variable's values, and be futile for this one.
+	t.vague = t.vague || t.computed && !r.isSteady(name)
+	b := r.lookUp(name)
+	r.stores[code.LastName(name)]++
+	if declares || b == nil {
+		if b = (&binding{name: name}); declares {
+			r.scope = append(r.scope, b)
+		} else {
+			r.outer[name] = b
+		}
+	}
+	if !r.private[name] {
+		r.epoch++
+	}
+	*b, r.latest[name] = binding{name: name, term: t, expires: !r.private[name], epoch: r.epoch}, b
+}
+
+// forget gives each variable and field that some code assigns to a value of which nothing is known.
+func (r *run) forget(within *ir.Node) {
+	for n := range ir.Own(within) {
+		if n.Is(ir.Assign) && !n.Declares() {
+			r.store(n.Kid(0), vagueAt(n), n, false)
+		} else if n.Is(ir.Call) && n.Kid(0).Is(ir.Member) && n.Kid(0).Kid(0).Is(ir.Name) {
+			r.stir(n, r.variable(n.Kid(0).Kid(0)))
+		}
+	}
+	r.epoch++
+}
+
+func (r *run) assignment(n *ir.Node) (t term) {
+	target, from, declares := n.Kid(0), len(r.route.Steps), n.Declares()
+	switch operator := strings.TrimSuffix(n.Name, "="); {
+	case n.Kid(1) == nil:
+		t = r.zero(n)
+	case declares || n.Name == "=":
+		t = r.eval(n.Kid(1))
+	case operator == "+" || operator == "-":
+		t = sum(operator, r.eval(target), r.eval(n.Kid(1)))
+	case operator == "??" || operator == "||" || operator == "&&":
+		r.blur(n.Kid(1))
+		t = vagueAt(n)
+	default:
+		if r.eval(n.Kid(1)); n.Name == "as" {
+			t = symbol(site(n))
+		} else {
+			t = vagueAt(n)
+		}
+	}
+	switch {
+	case r.stopped():
+	case n.Kid(2) != nil:
+		r.condition = target
+		if !r.matches(target, t, n.Kid(1)) {
+			r.within(from, func() { r.eval(n.Kid(2)) })
+		}
+	case r.Lang == code.Go && t.call == n.Kid(1) && t.call != nil && !t.computed:
+		r.storeResults(n, t)
+	default:
+		if t.sort == boolean && n.Kid(1).IsTest() && r.rounds == 0 {
+			r.within(from, func() { r.happen(SetsFalse-Kind(t.num), n) })
+		}
+		r.store(target, t, n, declares)
+	}
+	return t
+}
+
+// zero returns what a variable holds that is declared without a value.
+func (r *run) zero(n *ir.Node) term {
+	switch {
+	case r.Lang.IsScript():
+		return literal(value{sort: null, text: "undefined"})
+	case r.Lang == code.Go && n.Type == "bool":
+		return truthOf(false)
+	case r.Lang == code.Go && (n.Type == "error" || strings.HasPrefix(n.Type, "*")):
+		return literal(value{sort: null, text: "null"})
+	}
+	return vagueAt(n)
+}
+
+// storeResults assigns the results of a Go call, of which the last may be its error.
+func (r *run) storeResults(n *ir.Node, results term) {
+	last := n.Kid(0)
+	if r.store(last, results, n, n.Declares()); last.Is(ir.Tuple) {
+		last = last.Kid(len(last.Kids) - 1)
+	}
+	if !last.Is(ir.Name) || !walk.IsError(last.Name) {
+		return
+	}
+	err := literal(value{sort: null, text: "null"})
+	if r.fails(results.call, "", r.choose()) {
+		err = symbol(site(n))
+		err.made = true
+		// Its other results are then of no use.
+		for _, name := range ir.Names(n.Kid(0)) {
+			r.latest[name].term.vague, r.latest[name].term.failed = true, true
+		}
+	}
+	r.latest[last.Name].term, r.stores[last.Name] = err, 0 // an error is that of the last call
+}
+
+func (r *run) store(target *ir.Node, t term, at *ir.Node, declares bool) {
+	switch target.Kind {
+	case ir.Name:
+		r.bind(target.Name, t, at, declares && (r.Lang != code.Go || !r.redeclares(target.Name)))
+	case ir.Tuple, ir.List:
+		for i, k := range target.Kids {
+			if slices.ContainsFunc(target.Kids, func(k *ir.Node) bool { return k.Is(ir.Other) }) {
+				t = vagueAt(at) // one of them takes the rest
+			}
+			r.store(k, t.item(i), at, declares)
+		}
+	case ir.Member:
+		r.storeField(target, t, at)
+	case ir.Index:
+		r.eval(target.Kid(1))
+		r.stirred, r.epoch = append(r.stirred, r.eval(target.Kid(0)).origin), r.epoch+1
+	default:
+		if strings.Contains(target.Text, "=") || target.Has(ir.Member, ir.Index) {
+			r.refuse()
+		}
+		for _, name := range ir.Names(target) {
+			piece := t.part(name)
+			piece.vague = piece.vague || strings.Contains(target.Text, ":")
+			r.bind(name, piece, at, declares)
+		}
+	}
+}
+
+// redeclares reports whether Go's := would assign to a variable of its own block.
+func (r *run) redeclares(name string) bool {
+	for _, b := range slices.Backward(r.scope) {
+		if b.name == blockStart || b.name == name {
+			return b.name == name
+		}
+	}
+	return slices.Contains(r.Declared, name)
+}
+
+// blockStart names the binding that marks where a block's variables begin.
+const blockStart = "{"
+
+func (r *run) storeField(target *ir.Node, t term, at *ir.Node) {
+	if r.isOwnField(target) {
+		r.bind(target.Name, t, at, false)
+		return
+	}
+	object := r.eval(target.Kid(0))
+	r.need(object)
+	r.stirred = append(r.stirred, object.origin)
+	r.bind(object.key+"."+target.Name, t, at, false)
+}
+
+// isOwnField recognises Java's this.x, where a plain x is the same field.
+func (r *run) isOwnField(n *ir.Node) bool {
+	_, isLocal := r.Locals[n.Name]
+	return r.Lang == code.Java && n.Kid(0).Text == "this" && !isLocal
+}
+
+// stir notes that a method may have altered what it was called on.
+func (r *run) stir(call *ir.Node, object term) {
+	callee := call.Kid(0)
+	if r.supposing {
+		return
+	} else if walk.ChangesState(callee) || walk.Operation(r.Lang, call) == "push" {
+		r.stirred = append(r.stirred, object.origin)
+	}
+	if r.Lang == code.Rust && callee.Kid(0).Is(ir.Name) && walk.Mentions("take take_if insert replace get_or_insert get_or_insert_with get_or_insert_default", callee.Name) {
+		r.bind(callee.Kid(0).Name, vagueAt(call), call, false)
+	}
+}
+
+// inside returns a term that looks into an object, as it is at present.
+func (r *run) inside(object, t term) term {
+	t.volatile, t.epoch, t.vague = true, r.epoch, t.vague || slices.Contains(r.stirred, object.origin)
+	return t
+}
