@@ -91,7 +91,8 @@ func (r *run) member(n *ir.Node) term {
 		return r.read(b, n)
 	}
 	t := object.part(n.Name)
-	t.volatile, t.epoch = true, r.epoch
+	_, isField := r.Types[n.Kid(0).Name]
+	t.volatile, t.epoch, t.isConstant = true, r.epoch, object.isConstant || !ir.IsVariable(n.Name) && !isField && n.Kid(0).Is(ir.Name)
 	return t
 }
 

@@ -81,8 +81,17 @@ func (r *run) mayFailAt(n *ir.Node) {
 		return
 	}
 	r.doubt()
-	r.route.failures, r.route.blurred = append(r.route.failures, nil), append(r.route.blurred, n)
+	// A reader who is told that no call throws still thinks of a missing key.
+	if r.route.blurred = append(r.route.blurred, n); n.Has(ir.Call, ir.New) && !looksUp(n) {
+		r.route.failures = append(r.route.failures, nil)
+	}
 	r.jump(&exit{kind: ir.Throw, node: &ir.Node{Line: n.Line}, raises: "?", rejects: Surely})
+}
+
+func looksUp(statement *ir.Node) bool {
+	return slices.ContainsFunc(slices.Collect(ir.Own(statement)), func(n *ir.Node) bool {
+		return n.Is(ir.Index) || n.Awaited && !n.Is(ir.Call) || n.Is(ir.Binary) && strings.Contains("// %", n.Name)
+	})
 }
 
 // hasRisk reports whether a statement, without those within it, has an operation that can fail.
@@ -95,6 +104,9 @@ func hasRisk(statement *ir.Node) (found bool) {
 }
 
 func (r *run) try(n *ir.Node) {
+	if n.Kid(2).Has(ir.Return, ir.Break, ir.Continue) {
+		r.refuse() // it would undo an exit that has been taken
+	}
 	outer := r.tries
 	r.tries = append(slices.Clip(outer), n)
 	r.eval(n.Kid(0))
@@ -158,7 +170,8 @@ func (r *run) with(n *ir.Node) {
 	r.eval(n.Kid(1))
 	r.epoch++
 	for _, resource := range n.Kid(0).Kids {
-		if s := resource.Text; r.Lang == code.Python && r.exit != nil && r.exit.kind == ir.Throw && !strings.HasPrefix(s, "open(") && !strings.HasSuffix(s, "lock") {
+		if s := resource.Text; r.Lang == code.Python && (swallower().MatchString(s) ||
+			r.exit != nil && r.exit.kind == ir.Throw && !strings.HasPrefix(s, "open(") && !strings.HasSuffix(s, "lock")) {
 			r.refuse()
 		}
 	}
@@ -168,10 +181,8 @@ func (r *run) with(n *ir.Node) {
 func (r *run) propagate(n *ir.Node) term {
 	t := r.eval(n.Kid(0))
 	from, failed := len(r.route.Steps), !r.learn(atom{subject: t, relation: isTruthy})
-	if t.call != nil {
+	if t.call != nil && r.GivesErrors() {
 		r.fails(t.call, "", failed)
-	} else if failed && !t.isKnown() {
-		r.route.failures = append(r.route.failures, nil)
 	}
 	if failed {
 		rejects := Perhaps
@@ -191,5 +202,7 @@ func (r *run) check(call *ir.Node) {
 	r.doubt()
 	r.jump(&exit{kind: ir.Throw, node: call, raises: "?", rejects: Surely})
 }
+
+var swallower = lazy.Regexp(`(?i)suppress|ignor|raises|catch|swallow`)
 
 var checker = lazy.Regexp(`(?i)(^|\.)_?(validate|assert|require|ensure|preconditions|raise|throw)`)

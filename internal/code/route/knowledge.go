@@ -118,8 +118,10 @@ func candidates(findings []finding) []value {
 	} else if all = append(all, value{sort: number, num: math.NaN(), rare: true}); subject.sides != nil {
 		return all
 	}
-	// Two variants may be all that there are.
-	return slices.Concat([]value{{sort: thing, rare: variants > 1}, {sort: null, text: "null"}, {sort: null, text: "undefined", rare: true}}, named,
+	if variants > 0 {
+		return append(named, value{sort: thing, rare: variants > 1}) // two may be all that there are
+	}
+	return slices.Concat([]value{{sort: thing}, {sort: null, text: "null"}, {sort: null, text: "undefined", rare: true}}, named,
 		withRarity(all, len(numbers) == 1 && len(named) > 0), []value{{sort: blank, rare: len(named) > 0}})
 }
 
@@ -201,6 +203,8 @@ func (k knowledge) leavesRoomFor(other knowledge, all []knowledge) bool {
 	switch {
 	case k.onlyDenies(isNull):
 		return true
+	case subject.sides != nil && k.onlyDenies("==") && other.onlyDenies("==") && subject.isConstant && other[0].subject.isConstant:
+		return false // two constants may be all that there are
 	case subject.sides != nil && k.onlyDenies("=="):
 		// It is enough that nothing else is asked of one side.
 		return slices.ContainsFunc(subject.sides, func(side string) bool {

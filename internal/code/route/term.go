@@ -63,8 +63,10 @@ type term struct {
 	made, vague bool
 	// failed is set if it was returned beside an error.
 	failed bool
-	// computed is set if it follows from its inputs, and isSize if it counts their items.
+	// computed is set if it follows from its inputs, and isSize if it is a whole number from 0 up.
 	computed, isSize bool
+	// isConstant is set if it is named as one, or is how something compares with one.
+	isConstant bool
 	// sides are the origins of two terms, if this is how they compare.
 	sides []string
 	// call is the call that gave it.

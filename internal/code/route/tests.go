@@ -105,19 +105,36 @@ func (r *run) comparison(n *ir.Node) (a atom, as bool) {
 		return r.ofType(t, right.Name), as
 	}
 	x, y := r.eval(left), r.eval(right)
-	switch {
-	case relation == "in":
-		x.vague, y.vague = x.vague || x.isKnown() && left.Has(ir.Name), y.vague && !ir.IsCollection(right) && y.sort != tuple
-		if y.vague = y.vague || right.Is(ir.Name) && y.made; y.isKnown() || y.made {
-			y = term{key: right.Source(), origin: right.Source(), vague: y.vague || x.isKnown()}
-		}
-		r.need(y)
-		return atom{subject: r.inside(y, derive("in", x, y)), relation: isTruthy}, as
-	case slices.Contains(orderings, relation):
+	if relation == "in" {
+		return r.membership(n, x, y), as
+	} else if x.sort == null && walk.IsError(left.Name) && r.Lang == code.Go && !y.isKnown() && !ir.IsVariable(right.Name) {
+		return atom{subject: truthOf(false), relation: isTruthy}, as // no sentinel is nil
+	}
+	// A constant need not be able to equal what a variable happens to hold.
+	x.vague, y.vague = x.vague || r.isNarrow(left) || y.isKnown() && isHeld(right) && !ir.IsVariable(left.Name), y.vague || r.isNarrow(right) || x.isKnown() && isHeld(left) && !ir.IsVariable(right.Name)
+	if slices.Contains(orderings, relation) {
 		return r.ordering(x, y, relation), true
 	}
 	a, same := r.equality(x, y, relation)
 	return a, same == as
+}
+
+// isHeld reports whether an expression that has a known value got that from a variable.
+func isHeld(n *ir.Node) bool { return n.Is(ir.Name) && ir.IsVariable(n.Name) }
+
+// isNarrow reports whether a variable's type lists its few values, as "r" | "w" does.
+func (r *run) isNarrow(n *ir.Node) bool {
+	typ := r.Types[n.Name]
+	return n.Is(ir.Name) && r.dynamic && (strings.ContainsAny(typ, `"'`) || walk.Mentions(typ, "boolean") || walk.Mentions(typ, "bool"))
+}
+
+func (r *run) membership(n *ir.Node, item, all term) atom {
+	item.vague = item.vague || item.isKnown() && n.Kid(0).Has(ir.Name)
+	if written := n.Kid(1); all.made && !written.Is(ir.Name) {
+		all = term{key: written.Source(), origin: written.Source(), vague: item.isKnown()}
+	}
+	r.need(all)
+	return atom{subject: r.inside(all, derive("in", item, all)), relation: isTruthy}
 }
 
 // equality returns the atom of two terms being equal, and the outcome of it for which they are.
@@ -159,6 +176,7 @@ func (r *run) ordering(x, y term, relation string) atom {
 // compared returns a term that is below, at or above 0 as one term is below, at or above another.
 func compared(x, y term, relation string) term {
 	t := derive(relation, x, y)
+	t.isConstant = x.isConstant || y.isConstant
 	t.sides, t.vague = []string{x.origin, y.origin}, t.vague || x.touches(y) || x.computed && y.computed && x.isSize != y.isSize
 	if x.computed || y.computed {
 		t.sides = slices.DeleteFunc(t.sides, func(side string) bool { return side == x.origin && x.computed || side == y.origin && y.computed })

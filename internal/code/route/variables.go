@@ -67,11 +67,22 @@ func (v variables) isSteady(name string) bool {
 	return v.bound[name] == 0 || v.bound[name] == 1 && v.introduced[name]
 }
 
+// hasNamesake reports whether the code declares two variables of a name.
+func (e *explorer) hasNamesake(name string) bool {
+	declarations := 0
+	for n := range ir.Own(e.Code.Code...) {
+		if (n.Declares() || n.Is(ir.Case, ir.Match, ir.Each)) && slices.Contains(ir.Names(n.Kid(0)), name) {
+			declarations++
+		}
+	}
+	return declarations > 1
+}
+
 // shifts reports whether an expression reads a variable or a field that the run has given
-// another value than its first.
+// another value than its first, or that shares its name with another.
 func (r *run) shifts(expression *ir.Node) bool {
 	for n := range ir.Own(expression) {
-		if n.Is(ir.Name, ir.Member) && r.stores[n.Name] > 0 && (r.stores[n.Name] > 1 || !r.introduced[n.Name]) {
+		if n.Is(ir.Name, ir.Member) && r.stores[n.Name] > 0 && (r.stores[n.Name] > 1 || !r.introduced[n.Name] || r.hasNamesake(n.Name)) {
 			return true
 		}
 	}
@@ -123,6 +134,7 @@ func (r *run) variable(n *ir.Node) term {
 		return literal(value{sort: variant, text: code.LastName(n.Name)})
 	}
 	t := symbol(n.Name)
+	t.isConstant, t.isSize = !ir.IsVariable(n.Name), walk.IsUnsigned(r.Types[n.Name])
 	if t.volatile = !r.private[n.Name] && (ir.IsVariable(n.Name) || r.Lang == code.Go); t.volatile {
 		t.epoch = r.epoch
 	}
@@ -204,7 +216,9 @@ func (r *run) assignment(n *ir.Node) (t term) {
 		if t.sort == boolean && n.Kid(1).IsTest() && r.rounds == 0 {
 			r.within(from, func() { r.happen(SetsFalse-Kind(t.num), n) })
 		}
-		r.store(target, t, n, declares)
+		if r.store(target, t, n, declares); r.Lang == code.Go && len(target.Kids) == 2 && target.Is(ir.Tuple) && t.sort != tuple && target.Kid(0).Is(ir.Name) {
+			r.latest[target.Kid(0).Name].term.vague = true // it is zero unless the second is true
+		}
 	}
 	return t
 }

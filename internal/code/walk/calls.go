@@ -288,6 +288,8 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 	for _, arg := range args {
 		if byValue {
 			origin += instance
+		} else if !arg.hasIdentity() {
+			origin += "(" + strconv.FormatUint(n.Sum, 36) + ")"
 		} else {
 			origin += "(" + arg.origin() + ")"
 		}

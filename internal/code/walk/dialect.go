@@ -347,3 +347,6 @@ func between(s, prefix, suffix string) (string, bool) {
 	s, closes := strings.CutSuffix(s, suffix)
 	return s, opens && closes
 }
+
+// IsUnsigned reports whether a declared type holds only whole numbers from 0 up.
+func IsUnsigned(typ string) bool { return parseType(typ).num.unsigned && typ != "byte" }

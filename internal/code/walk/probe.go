@@ -1,6 +1,8 @@
 package walk
 
 import (
+	"slices"
+
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
 
@@ -19,6 +21,8 @@ type Probe struct {
 	Callee   string
 	Counts   bool
 	Argument int
+	// Repeated, with Counts, asks how often an event happens.
+	Repeated string
 	// Until is an event after which nothing matters, so that no more facts are needed.
 	Until string
 	// Mutant is a test to negate, or a sum to raise by one.
@@ -90,9 +94,14 @@ func (m *machine) watch(call *ir.Node, args []value) {
 	panic(doubt{answered: true})
 }
 
-// reportCalls answers the probe about a callee, once the run is over.
+// reportCalls answers the probe about a callee or a count, once the run is over.
 func (m *machine) reportCalls() {
-	if m.probe.Counts {
+	if event := m.probe.Repeated; event != "" {
+		if slices.Contains(m.trace.Unsure, event) {
+			m.refuse()
+		}
+		m.report(derived(integer(len(slices.DeleteFunc(slices.Clone(m.trace.Ran), func(ran string) bool { return ran != event })))))
+	} else if m.probe.Counts {
 		m.report(derived(integer(m.calls)))
 	} else if m.probe.Callee != "" {
 		m.report(truth(false))

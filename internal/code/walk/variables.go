@@ -106,6 +106,9 @@ func (v value) origin() string {
 	return "?"
 }
 
+// hasIdentity reports whether a value's origin tells it from others.
+func (v value) hasIdentity() bool { return v.in != nil || v.scalar() || v.kind == null }
+
 // fresh returns an input that is no other.
 func (m *machine) fresh(label string, f flags) value {
 	m.serial++

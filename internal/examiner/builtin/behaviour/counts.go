@@ -27,7 +27,24 @@ func askCount(s *study) *draft {
 		}
 		best = better(best, d)
 	}
+	if first := s.firstOfEditedLoop(); best == nil && first != "" {
+		return s.probing(walk.Probe{Repeated: first, Counts: true}, true).compareCounts()
+	}
 	return best
+}
+
+// firstOfEditedLoop returns the statement that starts each round, before and now, of a loop whose
+// head the edit changed. It returns "" if there is none.
+func (s *study) firstOfEditedLoop() string {
+	for n := range ir.Own(s.after.Code...) {
+		if !s.comparable || !n.Is(ir.Loop) || !slices.ContainsFunc(n.Kids[:3], func(part *ir.Node) bool { return s.changed[part] }) || n.Kid(3).Kid(0) == nil {
+			continue
+		}
+		if first := walk.Event(n.Kid(3).Kid(0)); len(first) <= codeWidth && has(s.newEvents, first) && has(s.oldEvents, first) && s.lineOf(first) > 0 && !s.hasLookalike(first) {
+			return first
+		}
+	}
+	return ""
 }
 
 // repeatedCallees returns the names that a region calls in just one place, for an effect or
@@ -125,7 +142,7 @@ func (s *study) sortByCount() *draft {
 	if len(s.tests(s.changedLoops())) == 0 {
 		return nil
 	}
-	for _, pivot := range s.best(2, func(one run) int { return s.promiseAsPivot(one) * max(0, min(countIn(one.now), len(howOften)-1)) }) {
+	for _, pivot := range s.best(4, func(one run) int { return s.promiseAsPivot(one) * max(0, min(countIn(one.now), len(howOften)-1)) }) {
 		inputs, _ := s.inputsAround(pivot)
 		columns := inputs[:min(len(inputs), 2*maxColumns)]
 		if _, whole := walk.Merge(columns); !whole {

@@ -249,11 +249,11 @@ func valueIn(log []string, name string) string {
 	return "absent"
 }
 
-// callsIn counts the calls, failed or not, of what a question names.
+// callsIn counts the runs or the calls, failed or not, of what a question names.
 func callsIn(log []string, ask string) (n int) {
 	name := strings.Split(ask, "`")[1]
 	for _, entry := range log {
-		if entry == "fail "+name || strings.HasPrefix(entry+"(", "call "+name+"(") {
+		if entry == name || entry == "fail "+name || strings.HasPrefix(entry+"(", "call "+name+"(") {
 			n++
 		}
 	}

@@ -50,6 +50,7 @@ func (ch *chart) namePoints() {
 		}
 		ch.names[p] = words
 		uses[words.String()]++
+		uses[words.no]++
 	}
 	// Of points that always go together, one will do.
 	best := map[string]*route.Point{}
@@ -174,20 +175,26 @@ func (ch *chart) sized(n *ir.Node) *ir.Node {
 
 func (ch *chart) wordComparison(n *ir.Node) (words phrase) {
 	left, right := n.Kid(0), n.Kid(1)
-	isEquality, isNegated := walk.Mentions("== === is", n.Name) && n.Name != "=", n.Name == "!=" || n.Name == "!==" || n.Name == "is not"
+	isEquality, isNegated := slices.Contains([]string{"==", "===", "is"}, n.Name), slices.Contains([]string{"!=", "!==", "is not"}, n.Name)
+	if (isEquality || isNegated) && left.Is(ir.Null, ir.String, ir.Number, ir.Char) {
+		left, right = right, left
+	}
+	isLoose := ch.lang.IsScript() && len(n.Name) == 2
 	switch isZero := right.Is(ir.Number) && right.Name == "0"; {
 	case ch.sized(left) != nil && isZero && (isEquality || isNegated || n.Name == ">"):
 		words, isNegated = either(short(ch.sized(left)), "is empty", "is not empty"), !isEquality
 	case n.Name == "in" || n.Name == "not in":
 		words, isNegated = either(short(left), "is in "+short(right), "is not in "+short(right)), n.Name != "in"
-	case right.Is(ir.Null) && ch.lang.IsScript() && len(n.Name) == 2:
+	case right.Is(ir.Null) && isLoose && (isEquality || isNegated):
 		words = either(short(left), "is nullish", "is not nullish")
-	case (isEquality || isNegated) && right.Is(ir.Null, ir.String, ir.Number, ir.Char):
-		words = either(short(left), "is "+right.Source(), "is not "+right.Source())
-	case isEquality || isNegated:
-		words = either(short(left), "is "+short(right), "is not "+short(right))
-	default:
+	case !isEquality && !isNegated || isLoose || ch.lang == code.Java && right.Is(ir.String):
 		return phrase{yes: short(n), no: short(n) + " is false"}
+	case right.Is(ir.Null, ir.String, ir.Number, ir.Char):
+		words = either(short(left), "is "+right.Source(), "is not "+right.Source())
+	case ch.lang == code.Python && strings.HasSuffix(n.Name, "="):
+		words = either(short(left), "equals "+short(right), "does not equal "+short(right))
+	default:
+		words = either(short(left), "is "+short(right), "is not "+short(right))
 	}
 	if isNegated {
 		words.yes, words.no = words.no, words.yes
@@ -358,7 +365,9 @@ func (ch *chart) nameReturn(n *ir.Node) phrase {
 	switch {
 	case result == nil && ch.isOnly(n, "return", isOther) && ch.after.Code[len(ch.after.Code)-1] != n:
 		return phrase{subject: ch.itself(), does: "returns early", do: "return early", dullness: 8}
-	case result == nil || len(result.Source()) > pointWidth || ch.returnsTest():
+	case result == nil || len(result.Source()) > pointWidth || ch.returnsTest() || result.Is(ir.Null) && ch.isScripted():
+		return phrase{}
+	case !ch.isOnly(n, "return", func(other *ir.Node) bool { return other.Is(ir.Assign) && other.Kid(1) != nil && other.Kid(1).Sum == result.Sum }):
 		return phrase{}
 	case result.Is(ir.Null, ir.Bool, ir.Number, ir.String) && !ch.isOnly(n, "return", func(other *ir.Node) bool {
 		return isOther(other) && !other.Kid(0).Is(ir.Bool, ir.Number, ir.String, ir.New) && !walk.IsRejection(ch.lang, ch.after, other)

@@ -70,8 +70,8 @@ func (r *region) hasRules() bool {
 		!r.picksWording() && !r.isBoilerplateFunction()
 }
 
-// chart returns nil if there is too little to claim.
-func (r *region) chart() *chart {
+// explore finds a region's claims. It returns nil if the code cannot be followed, or only goes two ways.
+func (r *region) explore() *chart {
 	m := route.Explore(route.Code{Side: r.after, Lang: r.lang, Function: r.scope, Answers: r.returnsTest()})
 	if m == nil || len(m.Routes) < 3 {
 		return nil
@@ -79,12 +79,18 @@ func (r *region) chart() *chart {
 	ch := &chart{region: r, Map: m}
 	ch.namePoints()
 	ch.gatherClaims()
-	hand := ch.spread(nil)
-	if hand == nil {
-		return nil
-	}
-	ch.worth = ch.rate(hand)
 	return ch
+}
+
+// chart returns nil if there is too little to claim.
+func (r *region) chart() *chart {
+	if ch := r.explore(); ch != nil {
+		if hand := ch.spread(nil); hand != nil {
+			ch.worth = ch.rate(hand)
+			return ch
+		}
+	}
+	return nil
 }
 
 // rate says what a question is worth. It is good if it weighs several of the edit's tests against
@@ -97,7 +103,7 @@ func (ch *chart) rate(hand spread) int {
 		}
 	}
 	size := lines(ch.after.Code)
-	worth := [...]int{0, 34, 42, 44, 44}[len(own)] + min(interest, 150)/10 - max(0, size-2*shortRegion+8)/3
+	worth := [...]int{0, 28, 32, 34, 34}[len(own)] + min(interest, 150)/10 - max(0, size-2*shortRegion+8)/3
 	if len(conditions) > 1 {
 		worth += 4
 	} else if size < 6 {
@@ -201,6 +207,8 @@ func (ch *chart) prompt() string {
 	assumed := "Inputs, and what calls return, can be anything."
 	if does, _ := walk.Rejects(ch.lang); walk.Raises(ch.lang) {
 		assumed += "\nNo call " + does + ch.butForChecks() + " unless a claim says so."
+	} else {
+		assumed += " No call panics."
 	}
 	return "Take " + where + ".\n" + assumed + "\nSelect every claim that is true."
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/git-sphinx/git-sphinx/quiz"
 )
@@ -489,4 +490,25 @@ func TestACaseWithoutAnErrorIsNotAskedAboutThatError(t *testing.T) {
 +    except (OSError, AttributeError):
          pass
 `, `(?s)nothing fails.*when that error`}})
+}
+
+func TestTwoObjectsMadeFromTextsThatAreNotWorkedOutAreNotOne(t *testing.T) {
+	needGrammars(t)
+	found, _ := findings(readChange(editOf(t, "f.go", `+package p
++func parts(url, host string) error {
++	owner, job := compile(fmt.Sprintf("%s/a", quoted(host))), compile(fmt.Sprintf("%s/b", quoted(host)))
++	if owner.Count(url) < 2 {
++		return ErrNoOwner
++	}
++	if job.Count(url) > 3 {
++		return ErrManyJobs
++	}
++	return nil
++}
+`)).regions())
+	whole := slices.DeleteFunc(found, func(f finding) bool { return f.region.after.Code[0].Line > 3 || !strings.Contains(saying(f.question), "ErrManyJobs") })
+	require.NotEmpty(t, whole)
+	for _, f := range whole {
+		assert.Contains(t, saying(f.question), "job.Count(url)")
+	}
 }

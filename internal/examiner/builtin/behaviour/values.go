@@ -67,8 +67,8 @@ func (s *study) valueProbes() []walk.Probe {
 	for _, probe := range s.argumentProbes() {
 		add(probe)
 	}
-	for n := range ir.Own(s.after.Code...) {
-		if name := n.Kid(0); n.Is(ir.Assign) && name.Is(ir.Name) && outlives(s.after, name.Name) {
+	for n := range ir.Own(slices.Concat(s.after.Code, s.before.Statements())...) {
+		if name := n.Kid(0); n.Is(ir.Assign) && name.Is(ir.Name) && (outlives(s.after, name.Name) || s.stopsUpdating(n)) {
 			add(walk.Probe{Variable: name.Name})
 		}
 	}
@@ -78,6 +78,13 @@ func (s *study) valueProbes() []walk.Probe {
 		}
 	}
 	return probes
+}
+
+// stopsUpdating reports whether the edit deleted an update, such as x &= y, of a variable that the code still reads.
+func (s *study) stopsUpdating(old *ir.Node) bool {
+	name := old.Kid(0).Name
+	return s.comparable && s.changed[old] && s.computes(old) && !binds(s.after, name) && outlives(s.before, name) && walk.Mentions(sourceOf(s.after), name) &&
+		ir.Bindings(s.scope)[name] == 0
 }
 
 // isSteadyField reports whether a node is a field, or an entry with a written key, of a variable
@@ -123,7 +130,7 @@ func isYesOrNo(value string) bool {
 }
 
 func (s *study) askFor(one run, probe walk.Probe) *draft {
-	compared := s.valueMoved(one) && typeable(one.old.Value) && (probe.Result || probe.Callee != "" || probe.Field != nil || s.hadVariable(one, probe.Variable))
+	compared := s.valueMoved(one) && typeable(one.old.Value) && (probe.Result || probe.Callee != "" || probe.Counts || probe.Field != nil || s.hadVariable(one, probe.Variable))
 	if compared && (s.assumesTheDifference(one) || isShortcut(one) || probe.Field != nil && s.callsMethodOf(probe.Field.Kid(0))) || one.world.IsStrained() {
 		return nil
 	}
@@ -247,6 +254,8 @@ func (r *region) usesLibrary() bool { return len(r.workedOut()) > 0 }
 func (s *study) wordValue(probe walk.Probe, compared bool) string {
 	name := quote(probe.Variable)
 	switch {
+	case probe.Repeated != "":
+		return fmt.Sprintf("Type how many times %s ran before, then how many times it runs now.", quote(probe.Repeated))
 	case probe.Counts:
 		return fmt.Sprintf("Type how many times %s was called before, then how many times it is called now.", quote(probe.Callee))
 	case probe.Argument > 0 && compared:
