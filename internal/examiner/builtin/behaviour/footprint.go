@@ -107,11 +107,22 @@ func (f footprint) inputsNotIn(other footprint) (own []walk.Fact) {
 		if len(operands) > 1 && !strings.Contains(operands[1], "(") {
 			operands = operands[:1] // another plain value to compare with is a real change
 		}
-		if _, shared := other.facts[label]; !shared && slices.ContainsFunc(operands, isStrange) {
+		if !other.reads(label) && slices.ContainsFunc(operands, isStrange) {
 			own = append(own, fact)
 		}
 	}
 	return own
+}
+
+// reads reports whether a side reads an input, or the same of another item of its list.
+func (f footprint) reads(label string) bool {
+	series, _, _ := strings.Cut(label, "⟨")
+	for own := range f.facts {
+		if own == label || strings.HasPrefix(own, series+"⟨") {
+			return true
+		}
+	}
+	return false
 }
 
 // testsForNull reports whether a side asks of an input whether it is null, and not for its type.

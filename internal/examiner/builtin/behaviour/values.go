@@ -67,8 +67,8 @@ func (s *study) valueProbes() []walk.Probe {
 	for _, probe := range s.argumentProbes() {
 		add(probe)
 	}
-	for n := range ir.Own(slices.Concat(s.after.Code, s.before.Statements())...) {
-		if name := n.Kid(0); n.Is(ir.Assign) && name.Is(ir.Name) && (outlives(s.after, name.Name) || s.stopsUpdating(n)) {
+	for n := range ir.Own(s.after.Code...) {
+		if name := n.Kid(0); n.Is(ir.Assign) && name.Is(ir.Name) && outlives(s.after, name.Name) {
 			add(walk.Probe{Variable: name.Name})
 		}
 	}
@@ -78,13 +78,6 @@ func (s *study) valueProbes() []walk.Probe {
 		}
 	}
 	return probes
-}
-
-// stopsUpdating reports whether the edit deleted an update, such as x &= y, of a variable that the code still reads.
-func (s *study) stopsUpdating(old *ir.Node) bool {
-	name := old.Kid(0).Name
-	return s.comparable && s.changed[old] && s.computes(old) && !binds(s.after, name) && outlives(s.before, name) && walk.Mentions(sourceOf(s.after), name) &&
-		ir.Bindings(s.scope)[name] == 0
 }
 
 // isSteadyField reports whether a node is a field, or an entry with a written key, of a variable
