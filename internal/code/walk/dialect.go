@@ -279,8 +279,9 @@ type declared struct {
 	num  numberType
 	// item is the type within a list or an Option.
 	item string
-	// alien is set for a named type that is none of those.
-	alien bool
+	// alien is set for a named type that is none of those, and big for one that looks like a
+	// number and divides otherwise.
+	alien, big bool
 	// null is the spelling of the null that the type allows, if it says.
 	null string
 }
@@ -304,6 +305,7 @@ var scalarTypes = sync.OnceValue(func() map[string]declared {
 	add("byte", whole(8, true)) // signed in Java, so only what both can hold is allowed
 	add("float float32 float64 double Double Float f32 f64", declared{kind: number, num: numberType{float: true}})
 	add("number", declared{kind: number})
+	add("bigint", declared{alien: true, big: true})
 	add("string String str", declared{kind: text})
 	add("bool boolean Boolean", declared{kind: boolean})
 	add("char rune Character", declared{kind: char})

@@ -52,7 +52,27 @@ func (f Fact) denies(other Fact) bool {
 	if f.value.kind == sized && other.Label == "Array.isArray("+f.Label+")" {
 		return !other.affirms()
 	}
-	return f.rulesOutSearch(other) || other.affirms() && f.rulesOutTest(other)
+	return f.rulesOutSearch(other) || other.affirms() && f.rulesOutTest(other) || f.rulesOutLonger(other) || f.rulesOutUse(other)
+}
+
+// rulesOutLonger reports whether f has something not start with a text, and other with a longer form of it.
+func (f Fact) rulesOutLonger(other Fact) bool {
+	if f.value.kind != boolean || f.affirms() || !other.affirms() || !strings.Contains(f.Label, ".match") && !strings.Contains(f.Label, ".startsWith") {
+		return false
+	}
+	a, b := matchOf().FindStringSubmatch(f.Label), matchOf().FindStringSubmatch(other.Label)
+	callee, _, _ := strings.Cut(f.Label, "(")
+	return a != nil && b != nil && a[2] != "" && strings.HasPrefix(other.Label, callee+"(") && strings.ContainsAny(f.Label, `"'`) && strings.HasPrefix(b[2], a[2])
+}
+
+// rulesOutUse reports whether f says that hasX() is false, and other speaks of what x() or getX() gives.
+func (f Fact) rulesOutUse(other Fact) bool {
+	if f.value.kind != boolean || f.affirms() || !strings.Contains(f.Label, "has") || other.Item != f.Item {
+		return false
+	}
+	label, _, _ := strings.Cut(f.Label, "⟨")
+	name, asks := strings.CutPrefix(code.LastName(strings.TrimSuffix(label, "()")), "has")
+	return asks && len(name) > 1 && other.Label != f.Label && (Mentions(other.origin, strings.ToLower(name[:1])+name[1:]) || Mentions(other.origin, "get"+name))
 }
 
 // rulesOutTest reports whether f keeps a test of a type or a key from holding.

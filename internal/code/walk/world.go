@@ -270,7 +270,7 @@ func (m *machine) stated(in *input) int {
 
 // fact returns the value of an input, which is drawn if the world is open.
 func (m *machine) fact(in *input) value {
-	if in.flags&(beyond|spelt|broken|nameless) != 0 || m.isStillEmpty(value{in: in}) || in.flags&made != 0 && m.domain(in).uses&asNull != 0 {
+	if in.flags&(beyond|spelt|broken|nameless) != 0 || m.isStillEmpty(value{in: in}) || m.domain(in).typ.big || in.flags&made != 0 && m.domain(in).uses&asNull != 0 {
 		m.doubt()
 	}
 	i, item := m.stated(in), m.itemOf(in)

@@ -220,7 +220,27 @@ func (p place) guardsAt(statement *ir.Node) []guard {
 			guards = append(guards, guard{s.Kid(1), false})
 		}
 	}
+	if limit := p.limitBelow(statement); limit != nil {
+		guards = append(guards, guard{limit, false})
+	}
 	return guards
+}
+
+// limitBelow returns the test of `if len(xs) == limit { break }`, if that ends a loop's body and
+// xs grows between a statement and there. No round starts with it true.
+func (p place) limitBelow(statement *ir.Node) *ir.Node {
+	last := p.block.Kids[len(p.block.Kids)-1]
+	test := last.Kid(1)
+	if !p.looped || !last.Is(ir.If) || !last.Kid(2).Kid(0).Is(ir.Break) || !test.Is(ir.Binary) || !test.Kid(0).Has(ir.Call, ir.Member) || !slices.Contains([]string{"==", "===", ">="}, test.Name) {
+		return nil
+	}
+	between := p.block.Kids[slices.Index(p.block.Kids, statement):]
+	for n := range ir.Own(between...) {
+		if n.Is(ir.Assign) && n.Kid(1).Is(ir.Call) && n.Kid(1).Kid(0).Text == "append" && walk.Mentions(test.Kid(0).Text, n.Kid(0).Text) {
+			return test
+		}
+	}
+	return nil
 }
 
 // fillsIn recognises `if x == "" { x = … }`, after which its condition no longer holds.

@@ -293,6 +293,8 @@ func (ch *chart) nameStatement(n *ir.Node) phrase {
 		return phrase{}
 	case walk.IsRejection(ch.lang, ch.after, n):
 		return cmp.Or(ch.nameRejection(n), runs)
+	case n.Is(ir.Return) && ch.returnsTest():
+		return phrase{} // what it returns is the point
 	case n.Is(ir.Return):
 		return cmp.Or(ch.nameReturn(n), runs)
 	case n.Is(ir.Assign) && v.Is(ir.Call) && len(v.Kids) == 3 && v.Kid(0).Text == "append" && v.Kid(1).Sum == target.Sum:
@@ -365,7 +367,7 @@ func (ch *chart) nameReturn(n *ir.Node) phrase {
 	switch {
 	case result == nil && ch.isOnly(n, "return", isOther) && ch.after.Code[len(ch.after.Code)-1] != n:
 		return phrase{subject: ch.itself(), does: "returns early", do: "return early", dullness: 8}
-	case result == nil || len(result.Source()) > pointWidth || ch.returnsTest() || result.Is(ir.Null) && ch.isScripted():
+	case result == nil || len(result.Source()) > pointWidth || result.Is(ir.Null) && ch.isScripted():
 		return phrase{}
 	case !ch.isOnly(n, "return", func(other *ir.Node) bool { return other.Is(ir.Assign) && other.Kid(1) != nil && other.Kid(1).Sum == result.Sum }):
 		return phrase{}

@@ -103,7 +103,7 @@ func (ch *chart) rate(hand spread) int {
 		}
 	}
 	size := lines(ch.after.Code)
-	worth := [...]int{0, 28, 32, 34, 34}[len(own)] + min(interest, 150)/10 - max(0, size-2*shortRegion+8)/3
+	worth := [...]int{0, 28, 42, 44, 44}[len(own)] + min(interest, 150)/10 - max(0, size-2*shortRegion+8)/3
 	if len(conditions) > 1 {
 		worth += 4
 	} else if size < 6 {

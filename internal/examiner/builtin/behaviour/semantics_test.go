@@ -12,6 +12,12 @@ func TestWhatALanguageTreatsApartIsNotComputed(t *testing.T) {
 +  return flags & !HIDDEN;
  }
 `, `what it returns`},
+		{"a bigint divides without a fraction", "f.ts", `
+ function share(total: bigint, parts: bigint) {
+-  return total * parts;
++  return total / parts;
+ }
+`, `it returns`},
 		{"a float exponent gives a float", "f.py", `
  def label(n):
 -    return f"{n * 2}s"

@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -45,6 +46,26 @@ func TestNoQuestionSaysWhatCannotBe(t *testing.T) {
 +    if d.get("k") > 3:
 +        d["k"] = max(n, 4) * 2
 `, `(?s)lines 2-4.*d\.get\("k"\).? = `},
+		{"a text that starts with two colons starts with one", "F.java", `
+ class F {
+   Node parse() {
+-    if (queue.matchChomp(':')) return pseudo();
++    if (queue.matchChomp("::")) return element();
++    else if (queue.matchChomp(':')) return pseudo();
+     return null;
+   }
+ }
+`, `"::"\) = true; queue.matchChomp\(':'\) = false`},
+		{"what is not there is not looked at", "F.java", `
+ class F {
+   void close(Builder b) {
+-    if (isHeading(b.current().name())) {
++    if (b.hasCurrent() && isHeading(b.current().name())) {
+       b.pop();
+     }
+   }
+ }
+`, `hasCurrent\(\) = false; isHeading`},
 		{"a quotient of stated numbers is finite", "f.js", `
 +function ratio(a, b) {
 +  const r = a / b;
@@ -511,4 +532,33 @@ func TestTwoObjectsMadeFromTextsThatAreNotWorkedOutAreNotOne(t *testing.T) {
 	for _, f := range whole {
 		assert.Contains(t, saying(f.question), "job.Count(url)")
 	}
+}
+
+func TestNoRoundStartsAtTheLimitThatEndsItsLoop(t *testing.T) {
+	needGrammars(t)
+	regions := readChange(editOf(t, "f.go", ` package p
+ func take(all []Item, limit int) (kept []Item) {
+ 	for _, item := range all {
+-		kept = append(kept, item)
++		if item.wanted {
++			kept = append(kept, item)
++		}
+ 		if len(kept) == limit {
+ 			break
+ 		}
+ 	}
+ 	return kept
+ }
+`)).regions()
+	r := regions[slices.IndexFunc(regions, func(r *region) bool { return r.looped && len(r.after.Code) == 2 })]
+	s, atLimit := newStudy(r, 0), 0
+	sizes := regexp.MustCompile(`len\(kept\) = (\d+); limit = (\d+)`)
+	for range 200 {
+		one, ok := s.run(s.newWorld(), s.probe)
+		if stated := sizes.FindStringSubmatch(say(one.world.Facts)); ok && stated != nil && stated[1] == stated[2] {
+			atLimit++
+			assert.False(t, s.reachable(one.world), stated[0])
+		}
+	}
+	assert.Positive(t, atLimit)
 }
