@@ -369,7 +369,9 @@ func (ch *chart) nameReturn(n *ir.Node) phrase {
 		return phrase{subject: ch.itself(), does: "returns early", do: "return early", dullness: 8}
 	case result == nil || len(result.Source()) > pointWidth || result.Is(ir.Null) && ch.isScripted():
 		return phrase{}
-	case !ch.isOnly(n, "return", func(other *ir.Node) bool { return other.Is(ir.Assign) && other.Kid(1) != nil && other.Kid(1).Sum == result.Sum }):
+	case !ch.isOnly(n, "return", func(other *ir.Node) bool {
+		return other.Is(ir.Assign) && other.Kid(1) != nil && other.Kid(1).Sum == result.Sum
+	}):
 		return phrase{}
 	case result.Is(ir.Null, ir.Bool, ir.Number, ir.String) && !ch.isOnly(n, "return", func(other *ir.Node) bool {
 		return isOther(other) && !other.Kid(0).Is(ir.Bool, ir.Number, ir.String, ir.New) && !walk.IsRejection(ch.lang, ch.after, other)

@@ -527,7 +527,9 @@ func TestTwoObjectsMadeFromTextsThatAreNotWorkedOutAreNotOne(t *testing.T) {
 +	return nil
 +}
 `)).regions())
-	whole := slices.DeleteFunc(found, func(f finding) bool { return f.region.after.Code[0].Line > 3 || !strings.Contains(saying(f.question), "ErrManyJobs") })
+	whole := slices.DeleteFunc(found, func(f finding) bool {
+		return f.region.after.Code[0].Line > 3 || !strings.Contains(saying(f.question), "ErrManyJobs")
+	})
 	require.NotEmpty(t, whole)
 	for _, f := range whole {
 		assert.Contains(t, saying(f.question), "job.Count(url)")
