@@ -113,15 +113,15 @@ func failureOf(p *route.Point) string {
 func (b *bench) inputLine(values map[string]string) string {
 	line := b.inputs("0", nil)
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		switch value := values[name]; {
-		case name == "fails":
+		switch value := values[name]; name {
+		case "fails":
 			callee, class, _ := strings.Cut(value, " ")
 			line += "fails=" + callee + "\traises=" + class + "\t"
-		case name == "weight":
+		case "weight":
 			for _, item := range strings.Fields("0 1 2 3 9 -9") {
 				line += "weight(" + item + ")=" + value + "\t"
 			}
-		case name == "p":
+		case "p":
 			line += "p=" + value + "\texact p=" + value + "\t"
 		default:
 			line += name + "=" + value + "\t"
