@@ -49,6 +49,7 @@ func (c claim) restates(other claim) bool {
 		return !slices.ContainsFunc(a.facts, func(f route.Fact) bool { return !slices.Contains(b.facts, f) })
 	}
 	return c.facts[0].Kind == route.Fails && other.facts[0].Kind == route.Fails && c.event().Point == other.event().Point ||
+		slices.Equal(c.given(), other.given()) && (c.event().Node.Holds(other.event().Node) || other.event().Node.Holds(c.event().Node)) ||
 		isWithin(c, other) || isWithin(other, c) || slices.Equal(c.otherwise(), other.facts) ||
 		c.shared(other) == 2 && (c.event().Is == other.event().Is || !c.facts[0].IsTest()) && len(c.facts)+len(other.facts) == 4
 }

@@ -15,10 +15,19 @@ import (
 
 func (ch *chart) nameTest(p *route.Point) phrase {
 	n := p.Node
-	if n.Is(ir.Bool) || n.Has(ir.Assign, ir.Block) || p.Shifts || p.Kind == route.Fails && !ch.isHandled(p) {
+	if n.Is(ir.Bool) || n.Has(ir.Assign, ir.Block) || p.Shifts || p.Kind == route.Fails && !ch.isHandled(p) || p.Kind == route.Holds && ch.namesOtherError(n) {
 		return phrase{}
 	}
 	return ch.wordTest(p)
+}
+
+// namesOtherError reports whether a test is about a Go error whose name the region goes on to give to another.
+func (ch *chart) namesOtherError(test *ir.Node) bool {
+	return ch.lang == code.Go && slices.ContainsFunc(ir.Names(test), func(name string) bool {
+		return walk.IsError(name) && slices.ContainsFunc(slices.Collect(ir.Own(ch.after.Code...)), func(n *ir.Node) bool {
+			return n.Is(ir.Assign) && n.Line > test.Line && slices.Contains(ir.Names(n.Kid(0)), name)
+		})
+	})
 }
 
 // isHandled reports whether a failure is likely, and what becomes of it can be seen in the region.

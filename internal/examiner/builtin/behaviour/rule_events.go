@@ -50,7 +50,8 @@ func (ch *chart) isOnlyStore(n *ir.Node) bool {
 // nameCalled names a call that is the point of its statement.
 func (ch *chart) nameCalled(n *ir.Node) phrase {
 	isHidden := !ch.isOnly(n, n.Kid(0).Name, func(*ir.Node) bool { return false }) && !n.Has(ir.Func)
-	if !ch.isAction(n) && walk.Operation(ch.lang, n) != "push" || isHidden || n.Kid(0).Has(ir.Call, ir.Other) && len(n.Kid(0).Text) > pointWidth/2 {
+	isCopy := ch.lang == code.Rust && walk.Mentions("to_string to_owned to_vec clone into", n.Kid(0).Name)
+	if !ch.isAction(n) && walk.Operation(ch.lang, n) != "push" || isHidden || isCopy || n.Kid(0).Has(ir.Call, ir.Other) && len(n.Kid(0).Text) > pointWidth/2 {
 		return phrase{}
 	}
 	for s := range ir.Own(ch.after.Code...) {
@@ -135,7 +136,8 @@ func (ch *chart) nameRejection(n *ir.Node) phrase {
 		return passive(quote(class), done, 1)
 	}
 	for part := range ir.Own(n) {
-		if message := strings.Trim(strings.TrimLeft(part.Source(), "f"), "\"'`"); part.Is(ir.String, ir.Template) && strings.Count(message, " ") > 1 {
+		if literal := strings.TrimLeft(part.Source(), "f"); part.Is(ir.String, ir.Template) && strings.Count(literal, " ") > 1 {
+			message := strings.Trim(literal, literal[:1])
 			if start, _, isCut := strings.Cut(walk.Shorten(message+")", 36), "…"); isCut {
 				message = strings.TrimSpace(start) + "…"
 			}

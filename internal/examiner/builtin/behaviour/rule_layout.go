@@ -180,9 +180,12 @@ func (ch *chart) favours(t, e route.Fact) bool {
 }
 
 // isFarFetched reports whether a claim turns on one value passing two opaque tests, of which
-// most values can pass only one.
+// most values can pass only one, or on what a branch would return that is not taken.
 func (ch *chart) isFarFetched(c claim) bool {
 	t := c.facts[0]
+	if c.isPossible() && t.IsTest() && !c.witness.Has(t) && t.Node.Is(ir.Call) && slices.ContainsFunc(ch.Routes, func(r *route.Route) bool { return r.Exit.Kid(0) == t.Node }) {
+		return true
+	}
 	if !c.isPossible() || !t.Is || t.Kind != route.Holds || !t.Node.Is(ir.Call, ir.Is) || c.witness.Has(t) {
 		return false
 	}

@@ -109,6 +109,9 @@ func (ch *chart) rate(hand spread) int {
 	} else if size < 6 {
 		worth -= 14
 	}
+	if size < 6 && slices.ContainsFunc(ch.workedOut(), hand[0].crux.Condition.Holds) {
+		worth -= 10 // a case makes the reader work out what a claim takes as given
+	}
 	return worth
 }
 
