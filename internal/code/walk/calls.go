@@ -82,7 +82,8 @@ func (s *Scene) Label(call *ir.Node) string { return s.labels[call] }
 // instanceLabel names a call whose only argument is a loop's variable by that
 // variable's value, so that each round can have an outcome of its own.
 func (m *machine) instanceLabel(call *ir.Node) (string, bool) {
-	if len(call.Kids) != 2 || !call.Kid(1).Is(ir.Name) || !slices.Contains(m.looping, call.Kid(1).Name) || m.scene.sites[calleeOf(call)] != 1 {
+	if len(call.Kids) != 2 || !call.Kid(1).Is(ir.Name) || !slices.Contains(m.looping, call.Kid(1).Name) || m.scene.sites[calleeOf(call)] != 1 ||
+		m.scene.UsesTable(call) {
 		return "", false
 	}
 	v := m.variable(call.Kid(1).Name)
@@ -131,7 +132,9 @@ func (m *machine) invoke(n *ir.Node) value {
 	if MayNotReturn(m.scene.lang, callee) {
 		m.refuse()
 	}
-	if s := m.searchOf(n); s != nil {
+	if u, ok := m.scene.tableUses[n]; ok {
+		return m.onTable(n, u)
+	} else if s := m.searchOf(n); s != nil {
 		return m.search(n, s)
 	} else if s := m.substitutionOf(n); s != nil {
 		return m.substitute(n, s)

@@ -34,6 +34,7 @@ const (
 	asContent // looked into, as a text
 	asKind    // the type of another input
 	asRanked  // an item that is ordered against those of another list, as in a merge
+	asKey     // looked for among those that came before it
 
 	asScalar = asNumber | asChar | asText | asBool
 )
@@ -267,7 +268,7 @@ func (s *Scene) numbers(d *domain) []value {
 	for _, n := range usualNumbers(d.label, out) {
 		add(n)
 	}
-	for i := s.offset; i < s.offset+5 && (len(out) < 5 || d.uses&asPeer != 0); i++ {
+	for i := s.offset; i < s.offset+5 && (len(out) < 3 || len(out) < 5 && d.uses&asKey == 0 || d.uses&asPeer != 0); i++ {
 		add(float64(i))
 	}
 	return append(out, d.samplesOf(notFinite)...)
@@ -295,7 +296,7 @@ func (s *Scene) collections(d *domain, rng *rand.Rand) []value {
 	return out
 }
 
-// drawList picks distinct items, so that the list could as well be a set.
+// drawList picks distinct items, so that the list could as well be a set, unless the code looks for repeats.
 func (s *Scene) drawList(d *domain, rng *rand.Rand) (value, bool) {
 	var items []value
 	for range []int{0, 1, 1, 2, 2, 3, 3, 4}[rng.IntN(8)] + 1 {
@@ -303,7 +304,7 @@ func (s *Scene) drawList(d *domain, rng *rand.Rand) (value, bool) {
 		if !ok {
 			return value{}, false
 		}
-		if !slices.ContainsFunc(items, func(v value) bool { return v.num == item.num && v.str == item.str }) {
+		if d.item.uses&asKey != 0 || !slices.ContainsFunc(items, func(v value) bool { return v.num == item.num && v.str == item.str }) {
 			items = append(items, item)
 		}
 	}

@@ -17,6 +17,9 @@ func (m *machine) eval(n *ir.Node) value {
 		return value{}
 	}
 	m.tick()
+	if u, ok := m.scene.tableUses[n]; ok && !n.Is(ir.Call, ir.Binary) {
+		return m.onTable(n, u)
+	}
 	switch n.Kind {
 	case ir.Nop:
 		return value{}

@@ -22,6 +22,8 @@ func (m *machine) test(n *ir.Node) bool {
 			return !m.test(n.Kid(0))
 		case n.Is(ir.Match):
 			return m.match(n)
+		case n.Is(ir.Binary) && m.scene.UsesTable(n):
+			return m.onTable(n, m.scene.tableUses[n]).num != 0
 		case n.IsTest() && n.Is(ir.Binary):
 			return m.compare(n, m.eval(n.Kid(0)), m.eval(n.Kid(1)))
 		}

@@ -35,6 +35,8 @@ type machine struct {
 	meant map[string]string
 	// polled counts the times that each of a loop's polls has been made.
 	polled map[*ir.Node]int
+	// tables holds the sets and maps that the code has made, by variable.
+	tables map[string]*table
 	// instance maps an input to the type that it was assumed to have.
 	instance map[string]string
 

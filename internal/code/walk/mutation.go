@@ -9,6 +9,10 @@ import (
 
 // store assigns to a field or an element.
 func (m *machine) store(target *ir.Node, v value) {
+	if u, ok := m.scene.tableUses[target]; ok && u.access == fetches {
+		m.put(u, m.keyOf(u), v)
+		return
+	}
 	object := m.deref(m.eval(target.Kid(0)), target)
 	suffix := "." + target.Name
 	if target.Name == "*" && m.usesFieldOf(target.Kid(0)) {

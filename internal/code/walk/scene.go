@@ -12,6 +12,8 @@ import (
 type Side struct {
 	// Path names the file of the code.
 	Path string
+	// File holds the code, and so does Function unless it is nil.
+	File, Function *ir.Node
 	// Code is a run of statements. If IsCondition is set, the last is a condition.
 	Code        []*ir.Node
 	IsCondition bool
@@ -106,6 +108,8 @@ type Scene struct {
 	sites map[string]int
 	// polls holds the calls that a loop makes for a new result each round.
 	polls map[*ir.Node]bool
+	// tableUses says what each node does that uses a table.
+	tableUses map[*ir.Node]tableUse
 	// bound counts the bindings of each variable, likewise.
 	bound map[string]int
 	// edited are the literals and the constants that only one of two sides has.
@@ -137,6 +141,7 @@ func NewScene(lang code.Language, old, now *Side, changed map[*ir.Node]bool, rng
 	s.nameCalls()
 	s.findPolls()
 	s.findEdited()
+	s.findTables()
 	for _, side := range s.sides() {
 		for name, n := range ir.Bindings(&ir.Node{Kind: ir.Group, Kids: side.Code}) {
 			s.bound[name] = max(s.bound[name], n)

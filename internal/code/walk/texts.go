@@ -48,7 +48,7 @@ func (s *Scene) texts(d *domain) []value {
 			add(strings.ToUpper(v.str), strings.ToLower(v.str))
 		}
 	}
-	if d.uses&asPeer != 0 || d.wide {
+	if d.uses&(asPeer|asKey) != 0 || d.wide {
 		add(words[1])
 	}
 	if d.uses&(asTruth|asEmptiness|asSize) != 0 || d.uses&asPeer != 0 && d.uses&asPart == 0 {

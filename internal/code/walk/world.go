@@ -87,6 +87,11 @@ func (f Fact) MayBeNull() bool { return f.dom.uses&(asNull|asType) != 0 }
 // IsRoundCount reports whether the fact only says how often a loop goes round.
 func (f Fact) IsRoundCount() bool { return f.value.kind == sized && f.dom.uses&asItems != 0 }
 
+// IsKey reports whether the input, or each of its items, is looked for among those before it.
+func (f Fact) IsKey() bool {
+	return f.Item > 0 && f.dom.uses&asKey != 0 || f.dom.item != nil && f.dom.item.uses&asKey != 0
+}
+
 // IsOfRound reports whether the input is what a call gives in one round of a loop, or
 // follows from that.
 func (f Fact) IsOfRound() bool { return strings.Contains(f.origin, roundMark) }

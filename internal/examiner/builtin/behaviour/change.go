@@ -141,7 +141,7 @@ func touched(root *ir.Node, lines []int, constants map[string]uint64) []*ir.Node
 // side wraps code that lies within the given functions, outermost first.
 func (f *file) side(statements, funcs []*ir.Node) *walk.Side {
 	s := &walk.Side{
-		Path: f.path, Code: statements, Constants: f.constants, Bindings: f.bindings, Globals: f.globals, Unawaited: f.unawaited,
+		Path: f.path, File: f.root, Code: statements, Constants: f.constants, Bindings: f.bindings, Globals: f.globals, Unawaited: f.unawaited,
 		Aliases: f.aliases, Alternatives: f.alternatives, Literals: f.literals, Locals: map[string]string{},
 	}
 	for _, fn := range funcs {
@@ -154,7 +154,7 @@ func (f *file) side(statements, funcs []*ir.Node) *walk.Side {
 		if f.bound[fn] == nil {
 			f.bound[fn] = ir.Bindings(fn)
 		}
-		s.Bound, s.Returns = f.bound[fn], fn.Type
+		s.Function, s.Bound, s.Returns = fn, f.bound[fn], fn.Type
 		for _, p := range params(fn) {
 			if p.Optional {
 				s.Results = append(s.Results, p.Name)

@@ -101,7 +101,7 @@ func (s *study) rehoused() (names []string) {
 			} else if n.Whole != "" {
 				main = callOf(n)
 			}
-			if callee := n.Kid(0); s.isAction(n) && !isRoutine(callee) && (len(n.Kids) > 1 || n == main && !walk.IsNamedAsFlag(callee.Name)) {
+			if callee := n.Kid(0); s.isAction(n) && !isRoutine(callee) && !s.scene.UsesTable(n) && (len(n.Kids) > 1 || n == main && !walk.IsNamedAsFlag(callee.Name)) {
 				if was := before[callee.Name]; len(was) > 0 && !slices.Contains(names, callee.Name) && s.callsAlike(was, after[callee.Name]) {
 					names = append(names, callee.Name)
 				}

@@ -26,7 +26,7 @@ import (
 // condition. Inputs that the question does not mention get random values.
 func TestKeysAgreeWithTheRealToolchains(t *testing.T) {
 	inEachLanguage(t, func(b *bench, extension string, seed uint64, count int) {
-		kinds := b.gather(extension, seed, count)
+		kinds := b.gather(extension, seed, count, func(r *region) bool { return r.closure == nil }) // else no line of its own to run
 		b.run()
 		wrong := b.check()
 		b.t.Logf("%d questions %v, %d runs, %d wrong keys", len(b.checks), kinds, len(b.cases), wrong)
@@ -82,13 +82,13 @@ type bench struct {
 	checks          []func() bool
 }
 
-// gather adds questions about random edits, and counts them by kind.
-func (b *bench) gather(extension string, seed uint64, count int) map[string]int {
+// gather adds questions about the regions of random edits that fit, and counts them by kind.
+func (b *bench) gather(extension string, seed uint64, count int, fits func(*region) bool) map[string]int {
 	kinds := map[string]int{}
 	for s := seed; len(b.checks) < count; s++ {
 		before, after := randomEdit(b.grammar, s)
-		found, _ := findings(readChange(inputOf(b.t, "f."+extension, before.source(), after.source())).regions())
-		found = slices.DeleteFunc(found, func(f finding) bool { return f.region.closure != nil }) // no line of its own to run
+		regions := readChange(inputOf(b.t, "f."+extension, before.source(), after.source())).regions()
+		found, _ := findings(slices.DeleteFunc(regions, func(r *region) bool { return !fits(r) }))
 		for _, f := range shuffled(b.rng, found)[:min(len(found), 2)] {
 			if q := f.remake(s); !beyondTheHarness.MatchString(q.Prompt + strings.Join(q.Choices, "\n")) {
 				kinds[f.kind]++
@@ -253,7 +253,7 @@ func valueIn(log []string, name string) string {
 func callsIn(log []string, ask string) (n int) {
 	name := strings.Split(ask, "`")[1]
 	for _, entry := range log {
-		if entry == name || entry == "fail "+name || strings.HasPrefix(entry+"(", "call "+name+"(") {
+		if entry == name || entry == "fail "+name || strings.HasPrefix(entry+"(", "call "+name+"(") || strings.Contains(entry, "."+name+"(") || name == "delete" && strings.HasPrefix(entry, "delete(") {
 			n++
 		}
 	}

@@ -102,6 +102,11 @@ func (c *change) worksOut(assignment *ir.Node) bool {
 	return v.Is(ir.Binary, ir.Unary, ir.If, ir.Is, ir.Quantifier) && !v.Kid(0).Is(ir.Number) || v.Is(ir.Call) && !walk.IsOpaque(c.lang, v.Kid(0).Text)
 }
 
+// makesEmpty reports whether an assignment makes a list, a set or a map with nothing in it.
+func (c *change) makesEmpty(assignment *ir.Node) bool {
+	return walk.MakesTable(c.lang, assignment) || startsEmpty(assignment.Kid(1))
+}
+
 // An opening is one side's code, with the assignments that could lead it in.
 type opening struct {
 	code, above []*ir.Node
@@ -129,13 +134,14 @@ func (p place) openingOf(first *ir.Node, code []*ir.Node) opening {
 }
 
 // wanted returns the variables without whose assignments some tests are not fairly asked:
-// those that the edit works out, and those that follow from what the tests read besides.
+// those that the edit works out, those that follow from what the tests read besides, and empty collections.
 func (c *change) wanted(o opening) (names []string) {
 	for _, s := range o.above {
 		isTested := func(n *ir.Node) bool {
 			return n.Is(ir.Name) && ir.IsVariable(n.Name) && n.Name != "self" && n.Name != "this" && !walk.Evaluates(c.lang, n.Name) && walk.Mentions(o.tested, n.Name)
 		}
-		if name := s.Kid(0).Name; c.worksOut(s) && walk.Mentions(o.tested, name) && (c.changed[s] || slices.ContainsFunc(slices.Collect(ir.Own(s.Kid(1))), isTested)) {
+		isWanted := c.makesEmpty(s) || c.worksOut(s) && (c.changed[s] || slices.ContainsFunc(slices.Collect(ir.Own(s.Kid(1))), isTested))
+		if name := s.Kid(0).Name; isWanted && walk.Mentions(o.tested, name) {
 			names, o.tested = append(names, name), o.tested+" "+s.Kid(1).Text
 		}
 	}

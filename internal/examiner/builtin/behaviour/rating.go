@@ -110,6 +110,7 @@ var traits = []struct {
 	{"a list is made up", -10, is(func(v *view) bool {
 		return v.states(func(f walk.Fact) bool { return isOfItem(f) && !f.IsOfRound() || f.IsRoundCount() })
 	})},
+	{"a round meets what an earlier one left", 14, is(func(v *view) bool { return v.statesInAnyCase(walk.Fact.IsKey) })},
 	{"only the first of its items is looked at", -12, is(func(v *view) bool {
 		return v.statesInAnyCase(isOfItem) && !v.statesInAnyCase(func(f walk.Fact) bool { return f.Item > 1 })
 	})},

@@ -242,7 +242,9 @@ func (c *change) window(old, now place, cells []cell, w [2]int) []*region {
 	} else if led.line == 0 {
 		led.line, led.end = led.after.Code[0].Line, led.after.Code[led.after.Leads-1].End
 	}
-	led.promise = led.estimate() + 1
+	if led.promise = led.estimate() + 1; slices.ContainsFunc(led.after.Code[:led.after.Leads], c.makesEmpty) {
+		return []*region{led} // a premise would fill the collection before its time
+	}
 	return []*region{led, r}
 }
 
