@@ -67,7 +67,7 @@ func (ch *chart) explain(c claim) string {
 	shown, lead := c.witness, "For instance:"
 	if !c.isPossible() {
 		_, shown = ch.Find(c.otherwise()...)
-		lead = "There is no exception. For instance:"
+		lead = "No way through the code goes otherwise. For instance:"
 	}
 	var steps []string
 	step := func(line int, what string) { steps = append(steps, fmt.Sprintf("%s:%d %s", ch.path, line, what)) }
