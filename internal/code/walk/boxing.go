@@ -45,7 +45,15 @@ func (m *machine) unboxOperands(n *ir.Node, a, b value) {
 	case a.kind == null && b.kind == number && !n.Kid(0).Is(ir.Null) && !n.Kid(1).Is(ir.Name),
 		b.kind == null && a.kind == number && !n.Kid(1).Is(ir.Null) && !n.Kid(0).Is(ir.Name):
 		m.refuse()
+	case a.kind == number && b.kind == number && a.num == b.num && max(a.num, -a.num) > 127 && (m.isBox(n.Kid(0)) || m.isBox(n.Kid(1))):
+		m.refuse() // only small numbers are sure to share a box
 	}
+}
+
+// isBox reports whether an expression is a variable that is declared as a boxed number.
+func (m *machine) isBox(n *ir.Node) bool {
+	typ := m.side.Types[n.Name]
+	return n.Is(ir.Name) && typ != "" && Mentions("Integer Long Short Float Double", typ)
 }
 
 // promote gives the value of one arm of a ? b : c the type that both arms share.

@@ -89,7 +89,7 @@ func MakesTable(lang code.Language, n *ir.Node) bool { return tableMadeBy(lang, 
 
 func tableMadeBy(lang code.Language, n *ir.Node) *tableType {
 	made := n.Kid(1)
-	if made == nil || !n.Kid(0).Is(ir.Name) || !n.Declares() && (lang != code.Python || !n.Is(ir.Assign) || n.Name != "=") {
+	if made == nil || n.Whole == "" || !n.Kid(0).Is(ir.Name) || !n.Declares() && (lang != code.Python || !n.Is(ir.Assign) || n.Name != "=") {
 		return nil
 	}
 	t, source := &tableType{name: n.Kid(0).Name}, made.Source()
@@ -157,7 +157,7 @@ func (s *Scene) findTables() {
 
 // follow records the uses of a table. It reports false if there may be any other.
 func (s *Scene) follow(side *Side, creation *ir.Node, t *tableType) bool {
-	if !side.keepsToItself(t.name) || side.redefinesTables(creation.Kid(1)) {
+	if !side.keepsToItself(t.name) || side.redefinesTables(creation.Kid(1)) || s.lang != code.Python && side.hasNamesake(creation) {
 		return false
 	}
 	set(&s.tableUses, creation, tableUse{access: creates, tableType: t})
@@ -168,7 +168,7 @@ func (s *Scene) follow(side *Side, creation *ir.Node, t *tableType) bool {
 			known[n.Kid(0)] = true
 		case n.Is(ir.Effect, ir.Borrow, ir.Other, ir.Quantifier, ir.Nop) && Mentions(n.Text, t.name), n.Is(ir.Record, ir.Template) && len(n.Kids) == 0 && Mentions(n.Text, t.name):
 			return false
-		case n.Is(ir.Name) && n.Name == t.name && !known[n]:
+		case n.Is(ir.Name) && n.Name == t.name && !known[n], n.Is(ir.Assign) && n.Kid(0).Is(ir.Tuple) && Mentions(n.Kid(0).Text, t.name):
 			return false
 		case n.Is(ir.Assign) && n.Kid(0).Is(ir.Tuple) && s.lang == code.Go && len(n.Kid(0).Kids) == 2 && t.is(n.Kid(1).Kid(0)) && n.Kid(1).Is(ir.Index):
 			set(&s.tableUses, n.Kid(1), tableUse{looksUp, t, n.Kid(1).Kids[1:]})
@@ -187,7 +187,22 @@ func (s *Side) keepsToItself(name string) bool {
 		!slices.ContainsFunc(slices.Collect(ir.Own(s.Function.Kid(1))), func(n *ir.Node) bool { return n.Is(ir.Func, ir.Defer) && Mentions(n.Text, name) })
 }
 
-var ownTableType = lazy.Regexp(`\b(class|struct|type) (Hash|LinkedHash|BTree)?(Set|Map|set|dict)\b|\bimport\b[^;'"]*\b(Set|Map)\b[^;'"]*\bfrom\b`)
+// hasNamesake reports whether a side uses the name of a variable above its declaration, or below its block.
+func (s *Side) hasNamesake(declaration *ir.Node) bool {
+	scope := s.Code
+	for n := range ir.Own(s.Code...) {
+		if slices.Contains(n.Kids, declaration) && n.Is(ir.Block) {
+			scope = n.Kids
+		}
+	}
+	uses := func(statements []*ir.Node) int {
+		return len(slices.DeleteFunc(slices.Collect(ir.Own(statements...)), func(n *ir.Node) bool { return !n.Is(ir.Name) || n.Name != declaration.Kid(0).Name }))
+	}
+	at := slices.Index(scope, declaration)
+	return at < 0 || uses(scope[at:]) < uses(s.Code)
+}
+
+var ownTableType = lazy.Regexp(`\bimport .*\b(set|dict)\b|\b(class|struct|type) (Hash|LinkedHash|BTree)?(Set|Map|set|dict)\b|\bimport\b[^;'"]*\b(Set|Map)\b[^;'"]*\bfrom\b`)
 
 // redefinesTables reports whether the file may mean something else by the name that makes a table.
 func (s *Side) redefinesTables(made *ir.Node) bool {
@@ -228,6 +243,7 @@ func (s *Scene) accessBy(call *ir.Node, t *tableType) access {
 	}
 	for _, method := range tableMethods[lang] {
 		fits := method.name == call.Kid(0).Name && method.arguments == len(call.Kids)-1 && (method.of == "" || method.of == "map" == t.isMap)
+		fits = fits && !slices.ContainsFunc(call.Kids, func(argument *ir.Node) bool { return argument.Is(ir.Keyword) })
 		isStatement := call.Whole != "" && !strings.HasPrefix(call.Whole, "return")
 		if alters := method.access == puts || method.access == removes || method.access == addsKey && s.dialect.dynamic; fits && (!alters || isStatement) {
 			return method.access

@@ -69,7 +69,7 @@ func (m *machine) keyOf(u tableUse) value {
 		guess = asNumber
 	}
 	v = m.mildly(func() value { return m.readAs(v, guess) })
-	if isWhole := v.kind == number && v.num == float64(int(v.num)); v.kind != text && !isWhole || u.key != "" && v.kind != declared || m.dialect.identity && !m.isBoxedAs(n, v) {
+	if isWhole := v.kind == number && v.num == float64(int(v.num)); v.kind != text && !isWhole || u.key != "" && v.kind != declared || m.dialect.identity && !m.isBoxedAs(u, v) {
 		m.refuse()
 	}
 	if v.from != nil {
@@ -79,11 +79,16 @@ func (m *machine) keyOf(u tableUse) value {
 }
 
 // isBoxedAs reports whether Java would box a key as a String or an Integer. Its tables can be asked for anything.
-func (m *machine) isBoxedAs(n *ir.Node, v value) bool {
-	if v.kind == text {
-		return m.mayBeText(v)
+func (m *machine) isBoxedAs(u tableUse, key value) bool {
+	if key.kind == text {
+		return m.mayBeText(key)
 	}
-	return v.typ.bits == 32 && v.typ.whole || n.Is(ir.Call, ir.Member) && v.in != nil && v.typ.bits == 0
+	for _, other := range m.scene.tableUses {
+		if other.name == u.name && (other.access == addsKey || other.access == puts) && other.operands[0].Sum == u.operands[0].Sum {
+			return true // the compiler has seen to it
+		}
+	}
+	return key.typ.bits == 32 && key.typ.whole
 }
 
 // looksInto reports whether the code takes a field or a method of what a node gives.
@@ -104,14 +109,12 @@ func (m *machine) placeOf(t *table, key value) int {
 	return slices.IndexFunc(t.keys, func(k value) bool { return k.num == key.num && k.str == key.str })
 }
 
-// put stores an item. One that could be altered in place is not kept track of.
+// put stores an item. One that could be altered in place, or is of a type with rules of its own, is not kept track of.
 func (m *machine) put(u tableUse, key, item value) {
-	if m.lend(item); item.seq != nil {
+	if m.lend(item); item.seq != nil || !m.dialect.dynamic && !u.hasPlainItems() {
 		item = value{}
 	} else if u.item == "int" {
-		item = m.convert(item, "int")
-	} else if !m.dialect.dynamic {
-		item = m.assignedTo(item, value{})
+		item = m.convert(item, u.item)
 	}
 	t := m.tableOf(u)
 	if at := m.placeOf(t, key); at >= 0 {
@@ -123,10 +126,18 @@ func (m *machine) put(u tableUse, key, item value) {
 
 // entry returns the item in some place, or what stands in for one that is not there.
 func (m *machine) entry(u tableUse, at int, fallback value) value {
+	if at >= 0 {
+		fallback = m.tableOf(u).items[at]
+	}
 	switch {
-	case at >= 0:
-		return m.tableOf(u).items[at]
-	case len(u.operands) > 1:
+	case m.dialect.identity:
+		return m.retype(fallback, func(v value) value {
+			if u.item != "int" || v.num > 127 || v.num < -128 {
+				m.doubt() // two boxes of it may not be the same
+			}
+			return v
+		})
+	case at >= 0 || len(u.operands) > 1:
 		return fallback
 	case m.dialect.script:
 		return m.zero("")
@@ -134,8 +145,12 @@ func (m *machine) entry(u tableUse, at int, fallback value) value {
 		return value{kind: null, str: m.dialect.null}
 	case m.dialect.floors:
 		m.refuse()
-	case Mentions("bool int string", u.item):
+	case u.hasPlainItems():
 		return m.zero(u.item)
 	}
 	return value{}
+}
+
+func (t *tableType) hasPlainItems() bool {
+	return t.item == "bool" || t.item == "int" || t.item == "string"
 }

@@ -148,6 +148,17 @@ func (c *change) wanted(o opening) (names []string) {
 	return names
 }
 
+// unlessFilled returns the assignments above some code, but for those that make a collection of which
+// the lines between have a word, or that a loop around the code may have filled.
+func (c *change) unlessFilled(o opening, fn *ir.Node) []*ir.Node {
+	return slices.DeleteFunc(slices.Clone(o.above), func(s *ir.Node) bool {
+		return c.makesEmpty(s) && slices.ContainsFunc(slices.Collect(ir.Own(fn.Kid(1))), func(n *ir.Node) bool {
+			isBetween := n.Line >= s.End && n.End <= o.code[0].Line && !s.Holds(n) && !n.Holds(s) && !n.Holds(o.code[0]) && !o.code[0].Holds(n)
+			return isBetween && walk.Mentions(n.Text, s.Kid(0).Name) || n.Is(ir.Loop, ir.Each) && n != o.code[0] && n.Holds(o.code[0]) && !n.Holds(s)
+		})
+	})
+}
+
 // leads returns the assignments to some variables that a side reads, in the order of the code.
 func (o opening) leads(names []string) (leads []*ir.Node) {
 	read := sourceOf(&walk.Side{Code: o.code})
@@ -168,6 +179,7 @@ func (o opening) lacks(name string, leads []*ir.Node) bool {
 // ledIn returns a region with the leads that it wants, or nil if it wants none or too many.
 // If it wants one that the edit wrote, the region as it was is marked as partial.
 func (r *region) ledIn(old, now opening) *region {
+	old.above, now.above = r.unlessFilled(old, r.oldScope), r.unlessFilled(now, r.scope)
 	names := slices.Concat(r.wanted(now), r.wanted(old))
 	before, after := old.leads(names), now.leads(names)
 	led := *r

@@ -90,6 +90,10 @@ func TestATableIsNotFollowedIfItsKeysCouldBeOthers(t *testing.T) {
 		"its keys are objects":     {"f.js", "continue;", "continue; mark(name.parent);"},
 		"its keys are of a type":   {"f.rs", "seen =", "seen: HashSet<Caseless> ="},
 		"it is given another":      {"f.go", "seen[u.Email] = true", "seen[u.Email] = true; seen = reset()"},
+		"it has a second name":     {"f.py", "seen = set()", "alias = seen = set()"},
+		"set is imported":          {"f.py", "def f(", "from caseless import Set as set\n def f("},
+		"its block has ended":      {"f.js", "const seen = new Set();", "{ const seen = new Set(); }"},
+		"a key moves on":           {"f.go", "seen[u.Email] = true", "u, seen[u.Email] = next(), true"},
 		"its class is imported":    {"f.js", "function f(", `import { Set } from "immutable"; function f(`},
 		"its class is the file's":  {"f.js", "function f(", "class Set {}; function f("},
 	} {
@@ -116,4 +120,46 @@ func TestNoPremiseFillsACollectionThatWasJustMadeEmpty(t *testing.T) {
 +            out.append(tag)
      return out
 `, `one item; tag in out`}})
+}
+
+func TestNothingIsClaimedOfATableOrABoxThatTheLanguageBelies(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"a skipped line fills it", "F.java", `
+ class F { void f(int limit) {
+   Map<String, Integer> counts = new HashMap<>();
+   counts.merge("total", 1, Integer::sum);
+-  if (counts.size() > limit) warn();
++  if (counts.size() >= limit) warn();
+ }}
+`, `lines 2 and 4`},
+		{"two boxes of a large number", "F.java", `
++class F { void f(List<String> names) {
++  Map<String, Integer> a = new HashMap<>();
++  Map<String, Integer> b = new HashMap<>();
++  for (String n : names) {
++    a.put(n, 1000);
++    b.put(n, 1000);
++    if (a.getOrDefault(n, 0) == b.getOrDefault(n, 0)) send(n);
++  }
++}}
+`, `names = \["`},
+		{"a large number beside a box of it", "F.java", `
++class F { void f(Integer a) {
++  Integer b = 500;
++  if (a == b) send();
++}}
+`, `a = 500`},
+		{"a number in an interface", "f.go", `
++package p
++func f(names []string) {
++	m := map[string]any{}
++	for _, n := range names {
++		m[n] = 1.0
++		if m[n] == 1 {
++			send(n)
++		}
++	}
++}
+`, `names = \["`},
+	})
 }
