@@ -1,6 +1,7 @@
 package route
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
@@ -40,6 +41,7 @@ func (r *run) call(n *ir.Node) term {
 		}
 		// What a method says of an object that the code made or altered may be plain to a reader.
 		target.vague = target.vague && object.isKnown() || r.inside(object, term{}).vague && !object.vague
+		target.sources = slices.Concat(object.reads, object.sources)
 		defer r.stir(n, object)
 	} else if target = r.eval(callee); r.private[callee.Name] {
 		r.need(target)
@@ -50,6 +52,7 @@ func (r *run) call(n *ir.Node) term {
 // opaque makes a call that can give anything.
 func (r *run) opaque(n *ir.Node, target term, arguments []term) term {
 	t := derive(target.key, arguments...)
+	t.sources = slices.Concat(t.sources, t.reads, target.sources)
 	t.reads, t.computed, t.vague, t.call = []string{target.origin + "()"}, false, target.vague, n
 	for i := 0; r.supposing && i < len(arguments); i++ {
 		r.need(arguments[i]) // the code may well have made sure of it first

@@ -2,6 +2,7 @@ package route
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
@@ -96,9 +97,11 @@ func (r *run) member(n *ir.Node) term {
 	return t
 }
 
+// sizeOf returns how many items a term has. That may follow from what it was made of, and the pieces of a text are seldom none.
 func (r *run) sizeOf(object term) term {
 	t := r.inside(object, derive("len", object))
-	t.isSize = true
+	t.isSize, t.reads = true, append(t.reads, object.sources...)
+	t.vague = t.vague || object.call != nil && strings.Contains(strings.ToLower(object.call.Kid(0).Name), "split")
 	return t
 }
 

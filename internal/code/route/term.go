@@ -55,6 +55,8 @@ type term struct {
 	key, origin string
 	// reads has the origins of the inputs that it depends on.
 	reads []string
+	// sources has those of what an opaque call was given, of which its result may be a view.
+	sources []string
 	// volatile is set if a call could change it, and epoch then counts the calls before it was read.
 	volatile bool
 	epoch    int
@@ -112,6 +114,7 @@ func derive(operation string, operands ...term) term {
 	var keys, origins []string
 	for _, o := range operands {
 		keys, origins, t.reads = append(keys, o.key), append(origins, o.origin), append(t.reads, o.reads...)
+		t.sources = append(t.sources, o.sources...)
 		t.volatile, t.vague, t.epoch = t.volatile || o.volatile, t.vague || o.vague, max(t.epoch, o.epoch)
 	}
 	t.key, t.origin = operation+"("+strings.Join(keys, ",")+")", operation+"("+strings.Join(origins, ",")+")"
