@@ -119,7 +119,7 @@ func (r *run) lastRound(n, body *ir.Node, goesOn func() bool) bool {
 	}
 	if n.Is(ir.Each) {
 		item := symbol(site(n))
-		item.vague = !n.Kid(1).Is(ir.Name, ir.Member, ir.Call) || n.Name == "range" && !strings.HasPrefix(n.Kid(0).Source(), "_") ||
+		item.vague = !n.Kid(1).Is(ir.Name, ir.Member, ir.Call) || n.Name == "range" && n.Kid(0) != nil && !strings.HasPrefix(n.Kid(0).Text, "_") ||
 			walk.Mentions(n.Kid(1).Text, "range") || walk.Mentions(n.Kid(1).Text, "enumerate")
 		r.bindPattern(n.Kid(0), item, n)
 	}
