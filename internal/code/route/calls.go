@@ -7,6 +7,7 @@ import (
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 func (r *run) call(n *ir.Node) term {
@@ -34,6 +35,7 @@ func (r *run) call(n *ir.Node) term {
 		return r.library(n, operation, nodes, isMethod)
 	}
 	var target term
+	var contents []string
 	if isMethod {
 		object := r.eval(nodes[0])
 		if target, nodes = object.part(callee.Name), nodes[1:]; r.Lang != code.Rust {
@@ -42,12 +44,20 @@ func (r *run) call(n *ir.Node) term {
 		// What a method says of an object that the code made or altered may be plain to a reader.
 		target.vague = target.vague && object.isKnown() || r.inside(object, term{}).vague && !object.vague
 		target.sources = slices.Concat(object.reads, object.sources)
+		if looksInside().MatchString(callee.Name) {
+			contents = object.reads
+		}
 		defer r.stir(n, object)
 	} else if target = r.eval(callee); r.private[callee.Name] {
 		r.need(target)
 	}
-	return r.opaque(n, target, r.evalAll(nodes))
+	t := r.opaque(n, target, r.evalAll(nodes))
+	t.reads = append(t.reads, contents...)
+	return t
 }
+
+// looksInside matches the methods that tell what a collection holds, and so bear on its size and on each other.
+var looksInside = lazy.Regexp(`^(get|has|includes|contains(_?[kK]ey|Value)?|indexOf|count|peek|first|last)$`)
 
 // opaque makes a call that can give anything.
 func (r *run) opaque(n *ir.Node, target term, arguments []term) term {

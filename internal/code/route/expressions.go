@@ -92,6 +92,11 @@ func (r *run) member(n *ir.Node) term {
 		return r.read(b, n)
 	}
 	t := object.part(n.Name)
+	if walk.Mentions("ok status status_code statusCode", n.Name) {
+		t.reads = append(slices.Clip(t.reads), object.origin+".status") // a response is ok by its status
+	} else if n.Name == "size" {
+		t.reads = slices.Concat(t.reads, object.reads)
+	}
 	_, isField := r.Types[n.Kid(0).Name]
 	t.volatile, t.epoch, t.isConstant = true, r.epoch, object.isConstant || !ir.IsVariable(n.Name) && !isField && n.Kid(0).Is(ir.Name)
 	return t

@@ -58,7 +58,8 @@ func (f finding) fits(v value) Answer {
 var orderings = []string{"<", "<=", ">", ">="}
 
 // wideTypes take in other types that code may name beside them.
-const wideTypes = "object Object int Exception Error Throwable error any NoneType None"
+const wideTypes = "object Object int Exception Error Throwable error any NoneType None " +
+	"Iterable Collection Container Sequence Mapping Sized Hashable Callable Number CharSequence Comparable"
 
 func (f finding) fitsType(v value) Answer {
 	isWide := slices.ContainsFunc(typesIn(f.with.text), func(name string) bool { return walk.Mentions(wideTypes, name) })
@@ -203,6 +204,9 @@ func (k knowledge) leavesRoomFor(other knowledge, all []knowledge) bool {
 	switch {
 	case k.onlyDenies(isNull):
 		return true
+	case subject.isSize && len(k) == 1 && k.onlyDenies("==") && k[0].with.num == 0:
+		// What is not empty can hold anything.
+		return other[0].subject.call != nil && !other[0].subject.computed
 	case subject.sides != nil && k.onlyDenies("==") && other.onlyDenies("==") && subject.isConstant && other[0].subject.isConstant:
 		return false // two constants may be all that there are
 	case subject.sides != nil && k.onlyDenies("=="):

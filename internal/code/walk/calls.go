@@ -429,6 +429,9 @@ func ChangesState(callee *ir.Node) bool {
 // function, though it is not known to.
 func MayNotReturn(lang code.Language, n *ir.Node) bool {
 	callee := n.Source()
+	if lang == code.Python && strings.HasSuffix(callee, "parser.error") || lang.IsScript() && callee == "notFound" {
+		return true // argparse's and Next.js's
+	}
 	switch firstWord(callee) {
 	case "abort":
 		// As a method it cancels a request, but Python's libraries raise to do that.

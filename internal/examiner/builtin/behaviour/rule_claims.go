@@ -150,6 +150,9 @@ func (ch *chart) consider(rate func(claim) int, facts ...route.Fact) {
 	if !sure || (!c.isPossible() || !c.event().Is && facts[0].Kind != route.Fails) && !ch.can(c.otherwise()...) {
 		return
 	}
+	if e := c.event(); e.Kind == route.Rejects && facts[0].Kind != route.Fails && !ch.can(route.Fact{Point: e.Point, Is: true}) {
+		return // only a call that is said not to throw could
+	}
 	if c.interest = rate(c); c.interest <= 0 || ch.isFarFetched(c) || ch.width(c) > maxClaim {
 		return
 	}

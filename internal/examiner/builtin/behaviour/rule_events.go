@@ -81,6 +81,8 @@ func (ch *chart) nameStatement(n *ir.Node) phrase {
 		return cmp.Or(ch.nameRejection(n), runs)
 	case n.Is(ir.Return) && ch.returnsTest():
 		return phrase{} // what it returns is the point
+	case n.Is(ir.Return) && !strings.HasPrefix(source, "return"):
+		return ch.nameReturn(n) // a last expression cannot be said to run
 	case n.Is(ir.Return):
 		return cmp.Or(ch.nameReturn(n), runs)
 	case n.Is(ir.Assign) && v.Is(ir.Call) && len(v.Kids) == 3 && v.Kid(0).Text == "append" && v.Kid(1).Sum == target.Sum:
@@ -160,12 +162,32 @@ func (ch *chart) nameReturn(n *ir.Node) phrase {
 		return other.Is(ir.Assign) && other.Kid(1) != nil && other.Kid(1).Sum == result.Sum
 	}):
 		return phrase{}
-	case result.Is(ir.Null, ir.Bool, ir.Number, ir.String) && !ch.isOnly(n, "return", func(other *ir.Node) bool {
-		return isOther(other) && !other.Kid(0).Is(ir.Bool, ir.Number, ir.String, ir.New) && !walk.IsRejection(ch.lang, ch.after, other)
+	case isFixed(result) && !ch.isOnly(n, "return", func(other *ir.Node) bool {
+		return other.Is(ir.Propagate) && result.Name == "None" || isOther(other) && !walk.IsRejection(ch.lang, ch.after, other) && mayGive(other.Kid(0), result)
 	}):
 		return phrase{}
 	}
 	return passive(short(result), "returned", 4)
+}
+
+// isFixed recognises a value that is written out or named as a constant, such as -1, Ok(()) or io.EOF.
+func isFixed(n *ir.Node) bool {
+	if n.Is(ir.Name, ir.Member) {
+		return !ir.IsVariable(code.LastName(n.Name))
+	}
+	return n.Is(ir.Null, ir.Bool, ir.Number, ir.String, ir.Char, ir.Unary, ir.Tuple, ir.List, ir.Call) &&
+		!slices.ContainsFunc(n.Kids, func(part *ir.Node) bool { return part != nil && !isFixed(part) })
+}
+
+// mayGive reports whether an expression that is spelt otherwise could have a fixed value.
+func mayGive(n, fixed *ir.Node) bool {
+	switch {
+	case n == nil || n.Is(ir.Null):
+		return fixed.Is(ir.Null)
+	case n.Is(ir.Call) && n.Kid(0).Name == "Some":
+		return fixed.Name != "None"
+	}
+	return !n.Is(ir.New) && (!isFixed(n) || n.Is(ir.Name, ir.Member) != fixed.Is(ir.Name, ir.Member))
 }
 
 func (ch *chart) onlyPassesOn(exit *ir.Node) bool {

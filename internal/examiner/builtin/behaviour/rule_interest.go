@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/route"
 )
 
@@ -181,6 +182,8 @@ func (ch *chart) interestOfWithout(c claim) int {
 	d, e := c.facts[0], c.event()
 	if len(d.Guards) == 0 || ch.cannot(d, e) || !ch.isOnCalmRoute(d.Point) {
 		return 0
+	} else if d.Node.Is(ir.Assign) && e.Node.Is(ir.Return) && e.Node.Kid(0) != nil && e.Node.Kid(0).Sum == d.Node.Kid(0).Sum {
+		return 0 // it could mean the variable, or the value that it was just given
 	}
 	switch cause := ch.obstacle(c); {
 	case !c.isPossible() && ch.follows(e.Point, d, 1) && ch.can(d.Not(), e) && ch.can(e.Not()):
