@@ -282,6 +282,8 @@ type declared struct {
 	// alien is set for a named type that is none of those, and big for one that looks like a
 	// number and divides otherwise.
 	alien, big bool
+	// distinct is set for a set.
+	distinct bool
 	// null is the spelling of the null that the type allows, if it says.
 	null string
 }
@@ -341,7 +343,8 @@ func parseType(typ string) declared {
 			return declared{kind: list, item: inner}
 		}
 	}
-	return declared{alien: true}
+	name, _, _ := strings.Cut(strings.Replace(typ, "[", "<", 1), "<")
+	return declared{alien: true, distinct: strings.HasSuffix(name, "Set") || name == "set" || name == "frozenset"}
 }
 
 func between(s, prefix, suffix string) (string, bool) {

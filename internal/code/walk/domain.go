@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // A use is a way in which code has looked at an input.
@@ -304,7 +306,7 @@ func (s *Scene) drawList(d *domain, rng *rand.Rand) (value, bool) {
 		if !ok {
 			return value{}, false
 		}
-		if d.item.uses&asKey != 0 || !slices.ContainsFunc(items, func(v value) bool { return v.num == item.num && v.str == item.str }) {
+		if d.item.uses&asKey != 0 && !d.isDistinct() || !slices.ContainsFunc(items, func(v value) bool { return v.num == item.num && v.str == item.str }) {
 			items = append(items, item)
 		}
 	}
@@ -313,6 +315,11 @@ func (s *Scene) drawList(d *domain, rng *rand.Rand) (value, bool) {
 	}
 	return compound(list, "", items...), true
 }
+
+var distinctItems = lazy.Regexp(`\b(keys|keySet|listdir|set|frozenset)\(`)
+
+// isDistinct reports whether a collection is known to hold no item twice.
+func (d *domain) isDistinct() bool { return d.typ.distinct || distinctItems().MatchString(d.label) }
 
 // holds reports whether a number fits a type, as far as the type is known.
 func (t numberType) holds(n float64) bool {

@@ -215,7 +215,7 @@ func (m *machine) crash(n *ir.Node, on string) {
 	if len(m.handlers) > 0 {
 		m.refuse()
 	}
-	m.explain(n, n.Source(), "fails on "+on)
+	m.explain(n, n.Source(), "crashes on "+on)
 	panic(&exit{kind: ir.Throw, crash: n, event: Crashes + on})
 }
 

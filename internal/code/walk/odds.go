@@ -121,6 +121,30 @@ func (f Fact) rulesOutSearch(other Fact) bool {
 		asks("indexOf", "lastIndexOf") && other.value.kind == number && other.value.num >= size
 }
 
+// MeasuresFalsy reports whether a trace, which may be nil, gets past taking the length of a value
+// that is only said to be falsy. That could be a None, which has no length.
+func (t *Trace) MeasuresFalsy() bool {
+	return t != nil && slices.ContainsFunc(t.Facts, func(f Fact) bool {
+		return f.value.kind == falsy && slices.ContainsFunc(t.Ran, func(event string) bool { return strings.Contains(event, "len("+f.Label+")") })
+	})
+}
+
+var answersAbsence = lazy.Regexp(`\.(add|insert|isEmpty|is_empty)\(| not in `)
+
+// FindsEntry reports whether a fact, if it is about a look into a set or a map, has something be there.
+func (f Fact) FindsEntry() bool {
+	switch v := f.value; v.kind {
+	case boolean:
+		return f.affirms() != answersAbsence().MatchString(f.Label)
+	case null, falsy:
+		return false
+	case variant:
+		return v.str != "None"
+	default:
+		return !f.IsBlank() && (v.kind != sized || v.num > 0)
+	}
+}
+
 // affirms reports whether a fact says that its input is true or truthy.
 func (f Fact) affirms() bool {
 	return f.value.kind == truthy || f.value.kind == boolean && f.value.num != 0

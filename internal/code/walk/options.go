@@ -23,10 +23,10 @@ func (m *machine) applyOption(n *ir.Node, op string, args []value) (value, bool)
 			return truth(some == (op == "isSome"))
 		})
 	case "isOk", "isErr":
-		_, good := m.outcome(v, true)
+		_, good := m.inquire(v)
 		return truth(good == (op == "isOk")), v.in == nil || v.in.call != "" || m.peek(v).known()
 	case "ok":
-		inner, good := m.outcome(v, true)
+		inner, good := m.inquire(v)
 		return option(inner, good), true
 	case "okOr":
 		if v = m.peek(m.settle(v, asVariant)); v.kind == unread {
@@ -72,6 +72,19 @@ func (m *machine) applyOption(n *ir.Node, op string, args []value) (value, bool)
 	}
 	return value{}, false
 }
+
+// inquire opens a Result for code that wants to know whether a call succeeds, as in
+// metadata().is_ok(). Either answer is then an everyday one, so success is stated too.
+func (m *machine) inquire(v value) (inner value, good bool) {
+	v = m.peek(m.settle(v, asVariant))
+	if inner, good = m.outcome(v, true); good && v.kind == unread && v.in.call != "" && m.stated(v.in) < 0 {
+		m.note(Succeeds(v.in.call))
+	}
+	return inner, good
+}
+
+// Succeeds words the note that a call does.
+func Succeeds(call string) string { return "`" + call + "` succeeds" }
 
 // someOr evaluates Option's or.
 func (m *machine) someOr(v, fallback value) value {

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -255,7 +256,7 @@ func (m *machine) each(n *ir.Node, enter func(round int)) {
 	if strings.HasPrefix(n.Name, "var ") {
 		m.refuse()
 	}
-	over := n.Kid(1)
+	over, position := m.numbered(n)
 	if callee := over.Kid(0); m.dialect.errors == byResult && over.Is(ir.Call) && callee.Is(ir.Member) && (callee.Name == "iter" || callee.Name == "into_iter") {
 		over = callee.Kid(0)
 	}
@@ -263,6 +264,10 @@ func (m *machine) each(n *ir.Node, enter func(round int)) {
 	length := len(collection.items())
 	for round, item := range m.itemsOf(n, collection) {
 		enter(round)
+		if position.kind == number {
+			item = compound(tuple, "", position, item)
+			position.num++
+		}
 		depth := len(m.variables)
 		m.destructure(n.Kid(0), item, !m.dialect.floors)
 		outer := m.looping
@@ -277,6 +282,27 @@ func (m *machine) each(n *ir.Node, enter func(round int)) {
 		}
 	}
 	m.eval(n.Kid(3))
+}
+
+// numbered returns what a loop goes through and, if it numbers that with enumerate, the first
+// number. One that it cannot follow must not become an input.
+func (m *machine) numbered(loop *ir.Node) (over *ir.Node, first value) {
+	over, first = loop.Kid(1), integer(0)
+	switch callee, start := over.Kid(0), over.Kid(2); {
+	case !Mentions(over.Text, "enumerate"):
+		return over, value{}
+	case !over.Is(ir.Call) || callee.Name != "enumerate":
+	case m.dialect.errors == byResult && callee.Is(ir.Member):
+		first.typ = parseType("usize").num
+		return callee.Kid(0), first
+	case !m.dialect.floors || !callee.Is(ir.Name) || m.shadowed(callee.Name) || over.Kid(1) == nil || over.Kid(1).Is(ir.Keyword):
+	case start == nil:
+		return over.Kid(1), first
+	case start.Is(ir.Number), start.Is(ir.Keyword) && start.Kid(0).Is(ir.Number):
+		return over.Kid(1), integer(m.whole(m.eval(cmp.Or(start.Kid(0), start))))
+	}
+	m.refuse()
+	return nil, value{}
 }
 
 // itemsOf returns what a loop's target is bound to in each round.

@@ -13,7 +13,7 @@ const Escapes = "that error itself propagates out of this code"
 const Returned = "that error itself is returned"
 
 // Crashes starts the event of a null or an index that ends a run.
-const Crashes = "it fails on "
+const Crashes = "it crashes on "
 
 // A Trace is what happened in a run.
 type Trace struct {

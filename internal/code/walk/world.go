@@ -104,6 +104,9 @@ func (f Fact) IsOfVariable() bool {
 // IsScalar reports whether the input is given a number, a character or a text.
 func (f Fact) IsScalar() bool { return f.value.scalar() && f.value.kind != boolean }
 
+// IsPresent reports whether the input is only said not to be null.
+func (f Fact) IsPresent() bool { return f.value.kind == present }
+
 // IsLength reports whether the input is only given a length.
 func (f Fact) IsLength() bool { return f.value.kind == sized }
 

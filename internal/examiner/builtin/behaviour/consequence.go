@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
@@ -100,6 +101,14 @@ func (s *study) isFutile(t *table, e event) bool {
 		}
 	}
 	return splits
+}
+
+// isIdleReturn reports whether a statement is a bare return, for which in some case the other
+// side has the end of the function. Both then return.
+func (s *study) isIdleReturn(t *table, e event) bool {
+	return e.node.Is(ir.Return) && e.node.Kid(0) == nil && slices.ContainsFunc(t.rows, func(r *row) bool {
+		return s.compares(r.run) && (r.old.Exit == e.key && r.now.Exit == "" && s.after.EndsFunction || r.now.Exit == e.key && r.old.Exit == "" && s.before.EndsFunction)
+	})
 }
 
 // picksWording reports whether a region's branches do nothing but return one sentence or another.

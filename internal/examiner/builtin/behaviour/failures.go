@@ -111,14 +111,16 @@ func (s *study) tabulateFailures(base *walk.World) *table {
 	if isGetter := func(f walk.Failure) bool { return getter().MatchString(f.Call) }; !isGetter(base.Failure) {
 		failures = slices.DeleteFunc(failures, isGetter)
 	}
+	watched := base.Failure.Call
 	for _, f := range failures {
 		if base.Failure = f; len(t.rows) < 12 {
 			s.fill(t, base, nil)
 		}
 	}
 	t.rows = slices.DeleteFunc(t.rows, func(r *row) bool {
-		// A call that a premise gives a result cannot be said to fail as well.
-		return r.text != nothingFails && (!r.now.Failed || r.now.Exit == walk.Escapes && indexOf(base.Facts, walk.Fact{Label: r.world.Failure.Call}) >= 0)
+		// A call that is only there for its result is not said to fail as well.
+		call := r.world.Failure.Call
+		return r.text != nothingFails && (!r.now.Failed || r.now.Exit == walk.Escapes && call != watched && indexOf(base.Facts, walk.Fact{Label: call}) >= 0)
 	})
 	return t
 }

@@ -1,11 +1,9 @@
 package behaviour
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 )
@@ -135,8 +133,8 @@ func (s *study) draft(kind string, sk sketch) *draft {
 		return nil
 	}
 	d, v := &draft{kind: kind, worth: baseWorth[sk.style] - sk.dullness, sketch: sk}, s.view(sk)
-	if v.states(func(f walk.Fact) bool { return s.fixed[f.Label] }) || slices.ContainsFunc(sk.cases, s.distrustsEdit) ||
-		slices.ContainsFunc(sk.cases, run.measuresFalsy) || sk.twoSided && len(v.facts) == 1 && v.states(s.isNewFlag) {
+	if v.states(func(f walk.Fact) bool { return s.fixed[f.Label] }) || slices.ContainsFunc(sk.cases, s.isIncredible) ||
+		sk.twoSided && len(v.facts) == 1 && v.states(s.isNewFlag) {
 		return nil
 	}
 	for _, t := range traits {
@@ -180,39 +178,6 @@ func (v *view) states(is func(walk.Fact) bool) bool { return slices.ContainsFunc
 
 func (v *view) statesInAnyCase(is func(walk.Fact) bool) bool {
 	return slices.ContainsFunc(v.cases, func(one run) bool { return slices.ContainsFunc(one.now.Facts, is) })
-}
-
-// distrustsEdit reports whether new code fails in a run on what a function that the edit
-// changed is said to give. The edit has most likely seen to it that it never does.
-func (s *study) distrustsEdit(one run) bool {
-	return one.now.Crashed() && (one.old == nil || !one.old.Crashed()) && slices.ContainsFunc(one.now.Facts, s.isOfEdited)
-}
-
-// measuresFalsy reports whether a run gets past taking the length of a value that is only said
-// to be falsy. That could be a None, which has no length.
-func (one run) measuresFalsy() bool {
-	return slices.ContainsFunc([]*walk.Trace{one.now, one.old}, func(t *walk.Trace) bool {
-		return t != nil && slices.ContainsFunc(t.Facts, func(f walk.Fact) bool {
-			return f.Claim == "is falsy" && strings.Contains(strings.Join(t.Ran, "\n"), "len("+f.Label+")")
-		})
-	})
-}
-
-// isNewFlag reports whether a fact gives a variable that the edit brought in, and sets to true
-// or false above the region. Only those lines can say whether the edit shows.
-func (r *region) isNewFlag(f walk.Fact) bool {
-	if !f.IsOfVariable() || r.before == nil || r.before.Bound[f.Label] > 0 {
-		return false
-	}
-	last := r.editedAbove(r.scope, r.after, f.Label)
-	return last != nil && last.Kid(1).Is(ir.Bool)
-}
-
-// isOfEdited reports whether a fact gives the result of a function that the edit changed, or
-// a variable that holds one.
-func (r *region) isOfEdited(f walk.Fact) bool {
-	callee, _, isCall := strings.Cut(cmp.Or(r.definitions[f.Label], f.Label), "(")
-	return isCall && r.edits(code.LastName(callee))
 }
 
 func (v *view) fails() bool { return slices.ContainsFunc(v.cases, run.meetsFailure) }

@@ -45,8 +45,11 @@ type region struct {
 	definitions map[string]string
 	// fixed holds the variables that the lines above give a literal, and no premise may.
 	fixed map[string]bool
-	// bound caches [region.declares].
+	// results are what a Go call just above it returns, if it starts by checking that call's error.
+	results []string
+	// bound caches [region.declares], and fresh [region.freshTables].
 	bound map[string]int
+	fresh []string
 	// line and end span what changed in it.
 	line, end int
 	// added and dropped are the changed tests of the new and the old side.
@@ -220,6 +223,9 @@ func (c *change) window(old, now place, cells []cell, w [2]int) []*region {
 		if i >= 0 && i < len(cells) && lines(cells[i].now) <= shortRegion {
 			r.neighbours = append(r.neighbours, cells[i].now...)
 		}
+	}
+	if w[0] > 0 {
+		r.results = checkedResults(cells[w[0]-1].now, both.now[0])
 	}
 	r.after.EndsFunction, r.scope = now.ends && w[1] == len(cells), now.scope()
 	if len(both.old) > 0 && c.selfContained(cells, w) && !c.tradesTests(old, now, both) {

@@ -59,7 +59,7 @@ func (s *study) mayThrowUnseen(side *walk.Side) (found bool) {
 		case n.Is(ir.Call) && callee.Text == "Promise.reject":
 			found = true
 		case n.Is(ir.Call) && (checksItsInput().MatchString(callee.Name) || walk.Evaluates(s.lang, callee.Text)):
-		case n.Is(ir.Index) && !s.lang.IsScript(), n.Is(ir.Binary) && !s.lang.IsScript(), n.Is(ir.New) && n.Name == "URL":
+		case s.picksByPosition(side, n), n.Is(ir.Index) && !s.lang.IsScript(), n.Is(ir.Binary) && !s.lang.IsScript(), n.Is(ir.New) && n.Name == "URL":
 		default:
 			operands = nil
 		}
@@ -70,6 +70,11 @@ func (s *study) mayThrowUnseen(side *walk.Side) (found bool) {
 		statement.Walk(visit)
 	}
 	return found
+}
+
+// picksByPosition recognises a Java call that takes an item from a list by an int.
+func (s *study) picksByPosition(side *walk.Side, n *ir.Node) bool {
+	return s.lang == code.Java && n.Is(ir.Call) && walk.Mentions("get set remove", n.Kid(0).Name) && n.Kid(1).Is(ir.Name) && side.Types[n.Kid(1).Name] == "int"
 }
 
 // isPicky matches the library's calls, not computed, that fail on some numbers or texts.

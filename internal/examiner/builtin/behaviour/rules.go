@@ -65,9 +65,10 @@ func (ch *chart) sharesLinesWith(other *chart) bool {
 }
 
 // hasRules reports whether a region is one run of a function's statements, with some logic of the edit's.
+// Claims about failures need the calls that fail in view.
 func (r *region) hasRules() bool {
 	return !r.after.IsCondition && r.after.Leads == 0 && r.closure == nil && r.scope.Is(ir.Func) && r.touchesLogic() &&
-		!r.picksWording() && !r.isBoilerplateFunction()
+		!r.picksWording() && !r.isBoilerplateFunction() && r.results == nil
 }
 
 // explore finds a region's claims. It returns nil if the code cannot be followed, or only goes two ways.

@@ -41,7 +41,7 @@ func (s *study) wordingOf(event string) wording {
 		return wording{"a stated error itself", "propagates out of this code", "propagate out of this code", ""} // some cases have none
 	case isCrash(event):
 		on := strings.TrimPrefix(event, walk.Crashes)
-		return wording{"it", "fails on " + on, "fail on " + on, ""}
+		return wording{"it", "crashes on " + on, "crash on " + on, ""}
 	case fails:
 		return wording{quote(walk.Shorten(statement, codeWidth)), "fails", "fail", ""}
 	}

@@ -44,6 +44,10 @@ func (s *study) stage(t *table, g target, rows []*row) *staging {
 	if failure := rows[0].world.Failure; !slices.ContainsFunc(rows, func(r *row) bool { return r.world.Failure != failure }) {
 		st.failure = failure
 	}
+	// Where some cases say that a call fails, it goes without saying that in the others it does not.
+	st.notes = slices.DeleteFunc(slices.Clone(st.notes), func(note string) bool {
+		return slices.ContainsFunc(rows, func(r *row) bool { return note == walk.Succeeds(r.world.Failure.Call) })
+	})
 	own := s.shareOut(t, st)
 	for i, r := range rows {
 		if _, whole := walk.Merge(slices.Concat(st.facts, own[i])); !whole {

@@ -1,10 +1,13 @@
 package behaviour
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 // skippingRepeats has an edit in each language that makes a loop skip what it has seen. ANY is room for a further line.
@@ -162,4 +165,61 @@ func TestNothingIsClaimedOfATableOrABoxThatTheLanguageBelies(t *testing.T) {
 +}
 `, `names = \["`},
 	})
+}
+
+func TestNoFirstRoundFindsAnEntryInATableThatIsNotFollowed(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"an object", "f.js", `
+ function uniq(names) {
++  const seen = {};
+   for (const name of names) {
++    if (seen[name]) continue;
++    seen[name] = true;
+     emit(name);
+   }
+ }
+`, `per item = truthy`},
+		{"a set of boxed numbers", "F.java", `
+ class F { void uniq(List<Long> ids) {
++  Set<Long> seen = new HashSet<>();
+   for (Long id : ids) {
++    if (!seen.add(id)) continue;
+     emit(id);
+   }
+ }}
+`, `per item = false`},
+		{"a look-up with two results", "f.go", `
+ package p
+
+ func uniq(ids []int64) {
+ 	seen := make(map[int64]struct{})
+ 	for _, id := range ids {
++		if _, ok := seen[id]; ok {
++			continue
++		}
+ 		seen[id] = struct{}{}
+ 		emit(id)
+ 	}
+ }
+`, `per item = true`},
+	})
+}
+
+func TestASetIsGivenNoItemTwice(t *testing.T) {
+	for _, over := range []string{"tags", "headers.keys()"} {
+		for _, q := range eachBest(t, "f.py", `
+ def f(tags: set[str], headers):
++    seen = set()
+     for tag in `+over+`:
++        if tag.lower() in seen:
++            continue
++        seen.add(tag.lower())
+         emit(tag)
+`) {
+			items := regexp.MustCompile(`= \[(.*)\]`).FindStringSubmatch(q)
+			require.NotNil(t, items, q)
+			sorted := slices.Sorted(strings.SplitSeq(items[1], ", "))
+			assert.Len(t, slices.Compact(slices.Clone(sorted)), len(sorted), q)
+		}
+	}
 }

@@ -118,7 +118,7 @@ func (s *study) eventsToAskOf(t *table) []event {
 			}
 		}
 	}
-	return slices.DeleteFunc(events, func(e event) bool { return s.isFutile(t, e) })
+	return slices.DeleteFunc(events, func(e event) bool { return s.isFutile(t, e) || s.isIdleReturn(t, e) })
 }
 
 func (s *study) strengthOf(t *table, g target, e event) strength {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 	"github.com/git-sphinx/git-sphinx/quiz"
 )
 
@@ -76,7 +77,7 @@ func (s *study) pose(kind quiz.Kind, p *premises, compared bool, ask string) qui
 	facts, _ := walk.Merge(p.facts)
 	for _, f := range facts {
 		if !slices.ContainsFunc(facts, f.GoesWithoutSaying) {
-			b.WriteString(strings.TrimRight("  "+quote(f.Subject)+" "+f.Claim, " ") + "\n")
+			b.WriteString(strings.TrimRight("  "+quoteSubject(f.Subject)+" "+f.Claim, " ") + "\n")
 		}
 	}
 	if p.failure.Call != "" {
@@ -239,6 +240,16 @@ func (r *region) makesCalls() bool {
 
 // quote marks source as code. Backticks inside it would end the mark early.
 func quote(source string) string { return "`" + strings.ReplaceAll(source, "`", "'") + "`" }
+
+// resultOfCall matches the subject of a fact that names a variable by what gave it its value.
+var resultOfCall = lazy.Regexp(`^(\w+) from (.+)$`)
+
+func quoteSubject(subject string) string {
+	if parts := resultOfCall().FindStringSubmatch(subject); parts != nil {
+		return quote(parts[1]) + " from " + quote(parts[2])
+	}
+	return quote(subject)
+}
 
 // tell explains a trace by its last steps, each with its file and line.
 func tell(t *walk.Trace, limit int) string {

@@ -19,6 +19,19 @@ func eachBest(t *testing.T, path, edit string) (questions []string) {
 	return questions
 }
 
+// eachQuestion returns all of an edit's questions under a few seeds.
+func eachQuestion(t *testing.T, path, edit string) (questions []string) {
+	needGrammars(t)
+	for _, c := range Candidates(editOf(t, path, edit[1:])) {
+		for seed := range uint64(8) {
+			if q, ok := c.Make(seed); ok {
+				questions = append(questions, render(q))
+			}
+		}
+	}
+	return questions
+}
+
 func TestAnOverloadThatTookOverABodyIsComparedWithIt(t *testing.T) {
 	for _, q := range eachBest(t, "F.java", `
  class F {
@@ -341,4 +354,40 @@ func TestAMethodOfAnotherTypeIsNoOverload(t *testing.T) {
 +	if in.Done && in.N > 3 { keep(in) }
 +}
 `, `(?s)in\.N.*(only before|used to)|used to.*in\.N`}})
+}
+
+func TestANewHandlerIsAskedWithAnErrorThatItLetsThrough(t *testing.T) {
+	for _, q := range eachBest(t, "F.java", `
+ class F {
+   void fill() throws IOException {
+     while (room > 0) {
+-      if (in.available() < 1) break;
++      try {
++        if (in.available() < 1) break;
++      } catch (IOException e) {
++        break;
++      }
+       room -= in.read(buf);
+     }
+   }
+ }
+`) {
+		assert.Regexp(t, "throws (NullPointer|Illegal)", q)
+	}
+}
+
+func TestABareReturnIsNotToldFromTheEndOfItsFunction(t *testing.T) {
+	for _, q := range eachQuestion(t, "f.js", `
+ function stamp(rev, quiet) {
+-  if (!rev) return;
+-  if (quiet) return;
+-  print(rev);
++  if (rev) {
++    if (quiet) return;
++    print(rev);
++  }
+ }
+`) {
+		assert.NotRegexp(t, "(?s)when `return`.*Key: .*[BC]", q)
+	}
 }

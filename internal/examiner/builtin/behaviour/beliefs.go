@@ -1,0 +1,107 @@
+package behaviour
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
+)
+
+// A run can be right on its premises, and the premises be at odds with the code around it.
+
+// isIncredible reports whether a question may not rest on a run.
+func (s *study) isIncredible(one run) bool {
+	return s.distrustsEdit(one) || s.usesFailedResult(one) || s.fillsFreshTable(one) || one.now.MeasuresFalsy() || one.old.MeasuresFalsy()
+}
+
+// checkedResults returns the variables that the last of some statements takes from a call, if
+// the next one tests a Go error among them.
+func checkedResults(above []*ir.Node, next *ir.Node) []string {
+	if len(above) == 0 || !next.Is(ir.If) || next.Kid(0) != nil {
+		return nil
+	}
+	call := above[len(above)-1]
+	if !call.Is(ir.Assign) || !call.Kid(1).Is(ir.Call) {
+		return nil
+	}
+	names := ir.Names(call.Kid(0))
+	if !slices.ContainsFunc(names, func(name string) bool { return walk.IsError(name) && walk.Mentions(next.Condition().Text, name) }) {
+		return nil
+	}
+	return names
+}
+
+// usesFailedResult reports whether a run looks into what the call above returned beside an error.
+func (r *region) usesFailedResult(one run) bool {
+	failed := slices.ContainsFunc(one.world.Facts, func(f walk.Fact) bool {
+		return walk.IsError(f.Label) && slices.Contains(r.results, f.Label) && f.IsPresent()
+	})
+	return failed && slices.ContainsFunc(one.world.Facts, func(f walk.Fact) bool {
+		root, _, isPart := strings.Cut(f.Label, ".")
+		return isPart && !walk.IsError(root) && slices.Contains(r.results, root) && one.reads(f)
+	})
+}
+
+// emptyTable matches the making of a set or a map with nothing in it, whether or not runs follow it.
+var emptyTable = lazy.Regexp(`^(\{\}|(set|dict|Counter)\(\)|defaultdict\(\w*\)|Object\.create\(null\)|make\(map\[.*|map\[.*\{\}|` +
+	`new \w*(Set|Map)(<.*>)?\(\d*\)|[\w:]*(Set|Map)::(<.*>::)?(new|default|with_capacity)\(.*)$`)
+
+// freshTables returns the sets and maps that are empty when one of the region's loops starts, and
+// the variables that the region takes from them.
+func (r *region) freshTables() (names []string) {
+	for block := range ir.Own(r.scope.Kids...) {
+		for i, s := range block.Kids {
+			if !block.Is(ir.Block) || !s.Is(ir.Assign) || !s.Kid(0).Is(ir.Name) || s.Kid(1) == nil || !emptyTable().MatchString(s.Kid(1).Source()) {
+				continue
+			}
+			name, below := s.Kid(0).Name, block.Kids[i+1:]
+			at := slices.IndexFunc(below, func(n *ir.Node) bool { return walk.Mentions(n.Text, name) })
+			if at >= 0 && below[at].Is(ir.Loop, ir.Each) && slices.ContainsFunc(r.after.Code, func(n *ir.Node) bool { return n.Holds(below[at]) }) {
+				names = append(names, name)
+			}
+		}
+	}
+	for n := range ir.Own(r.after.Code...) {
+		if n.Is(ir.Assign) && n.Kid(1).Is(ir.Index) && slices.Contains(names, n.Kid(1).Kid(0).Text) {
+			names = append(names, ir.Names(n.Kid(0))...)
+		}
+	}
+	return names
+}
+
+// fillsFreshTable reports whether a premise has a loop's first round find an entry in an empty table.
+func (r *region) fillsFreshTable(one run) bool {
+	if r.fresh == nil {
+		r.fresh = append([]string{}, r.freshTables()...)
+	}
+	return slices.ContainsFunc(one.now.Facts, func(f walk.Fact) bool {
+		return f.Item <= 1 && slices.ContainsFunc(r.fresh, func(name string) bool { return walk.Mentions(f.Label, name) }) && f.FindsEntry()
+	})
+}
+
+// distrustsEdit reports whether new code fails in a run on what a function that the edit
+// changed is said to give. The edit has most likely seen to it that it never does.
+func (s *study) distrustsEdit(one run) bool {
+	return one.now.Crashed() && (one.old == nil || !one.old.Crashed()) && slices.ContainsFunc(one.now.Facts, s.isOfEdited)
+}
+
+// isNewFlag reports whether a fact gives a variable that the edit brought in, and sets to true
+// or false above the region. Only those lines can say whether the edit shows.
+func (r *region) isNewFlag(f walk.Fact) bool {
+	if !f.IsOfVariable() || r.before == nil || r.before.Bound[f.Label] > 0 {
+		return false
+	}
+	last := r.editedAbove(r.scope, r.after, f.Label)
+	return last != nil && last.Kid(1).Is(ir.Bool)
+}
+
+// isOfEdited reports whether a fact gives the result of a function that the edit changed, or
+// a variable that holds one.
+func (r *region) isOfEdited(f walk.Fact) bool {
+	callee, _, isCall := strings.Cut(cmp.Or(r.definitions[f.Label], f.Label), "(")
+	return isCall && r.edits(code.LastName(callee))
+}
