@@ -217,7 +217,7 @@ func (b *bench) piece(p *program, side *walk.Side, cite quiz.Cite) int {
 	return b.ids[key]
 }
 
-var crashes = regexp.MustCompile(`\bit (now |used to )?(does NOT )?fail(s|ed)? on `)
+var crashes = regexp.MustCompile(`\bit (now |used to )?(does NOT )?crash(es)? on `)
 
 var rejection = regexp.MustCompile(`this code (now |used to )?(does NOT )?(raise|throw|returns? an error)`)
 
