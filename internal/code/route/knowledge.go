@@ -189,12 +189,20 @@ func (k knowledge) judge() (answer Answer, crashes bool) {
 			answer = Perhaps
 		}
 		for _, other := range subjects[:i] {
-			if subject.touches(other[0].subject) && !s.leavesRoomFor(other, subjects) && !other.leavesRoomFor(s, subjects) {
+			if subject.touches(other[0].subject) && !s.leavesRoomFor(other, subjects) && !other.leavesRoomFor(s, subjects) || s.empties(other) || other.empties(s) {
 				answer = Perhaps
 			}
 		}
 	}
 	return answer, crashes
+}
+
+// empties reports whether some findings leave a collection no room for an item, while others are
+// about a call that was given it.
+func (k knowledge) empties(other knowledge) bool {
+	size := k[0].subject
+	return size.isSize && !slices.ContainsFunc(k, func(f finding) bool { return f.fits(value{sort: number}) == Never }) &&
+		slices.ContainsFunc(size.reads, func(input string) bool { return slices.Contains(other[0].subject.sources, input) })
 }
 
 // leavesRoomFor reports whether the findings about one term are so weak that those about

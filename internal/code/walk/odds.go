@@ -52,7 +52,7 @@ func (f Fact) denies(other Fact) bool {
 	if f.value.kind == sized && other.Label == "Array.isArray("+f.Label+")" {
 		return !other.affirms()
 	}
-	return f.rulesOutSearch(other) || other.affirms() && f.rulesOutTest(other) || f.rulesOutLonger(other) || f.rulesOutUse(other)
+	return f.rulesOutStatus(other) || f.rulesOutEntry(other) || f.rulesOutSearch(other) || other.affirms() && f.rulesOutTest(other) || f.rulesOutLonger(other) || f.rulesOutUse(other)
 }
 
 // rulesOutLonger reports whether f has something not start with a text, and other with a longer form of it.
@@ -63,6 +63,30 @@ func (f Fact) rulesOutLonger(other Fact) bool {
 	a, b := matchOf().FindStringSubmatch(f.Label), matchOf().FindStringSubmatch(other.Label)
 	callee, _, _ := strings.Cut(f.Label, "(")
 	return a != nil && b != nil && a[2] != "" && strings.HasPrefix(other.Label, callee+"(") && strings.ContainsAny(f.Label, `"'`) && strings.HasPrefix(b[2], a[2])
+}
+
+// rulesOutStatus reports whether f says that a response is ok or is not, and other gives it a status that says otherwise.
+func (f Fact) rulesOutStatus(other Fact) bool {
+	response, asks := strings.CutSuffix(f.Label, ".ok")
+	if !asks || other.value.kind != number || !strings.HasPrefix(other.Label, response+".status") {
+		return false
+	}
+	status := other.value.num
+	return f.affirms() && (status < 200 || status >= 400) || !f.affirms() && status >= 200 && status < 300
+}
+
+var asksForKey = lazy.Regexp(`^(.+)\.(?:has|containsKey|contains_key)\((.+)\)$`)
+
+// rulesOutEntry reports whether f says that a map lacks a key, and other that get finds something under it.
+func (f Fact) rulesOutEntry(other Fact) bool {
+	if f.value.kind != boolean || f.affirms() || !strings.Contains(other.Label, ".get(") {
+		return false
+	}
+	key, object, _ := strings.Cut(f.Label, " in ")
+	if parts := asksForKey().FindStringSubmatch(f.Label); parts != nil {
+		object, key = parts[1], parts[2]
+	}
+	return other.Label == object+".get("+key+")" && other.value.kind != null && other.value.kind != falsy && other.value.str != "None"
 }
 
 // rulesOutUse reports whether f says that hasX() is false, and other speaks of what x() or getX() gives.

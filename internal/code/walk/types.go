@@ -18,6 +18,9 @@ func (m *machine) isInstance(n *ir.Node, v value) bool {
 }
 
 func (m *machine) hasType(n *ir.Node, label string, v value) bool {
+	if e := m.caught; e != nil && e.failure && e.raises != "" && v.origin() == e.value.origin() {
+		return slices.ContainsFunc(typeNames(n.Name), func(class string) bool { return m.isA(e.raises, class) })
+	}
 	kinds := m.scene.kindsOf(n.Kid(0))
 	if len(without(kinds, drawnTypes)) == 0 || v.in != nil && m.domain(v.in).uses&(asType|asScalar) != 0 {
 		v = m.readForType(v, asNull|asScalar)

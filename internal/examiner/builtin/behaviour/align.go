@@ -343,8 +343,11 @@ func (p place) collect(found []place, n *ir.Node) []place {
 				inner.definitions = maps.Clone(p.definitions)
 				inner.definitions[init.Kid(0).Name] = init.Kid(1).Text
 			}
-		case ir.Each:
-			inner.listed = p.listed || n.Kid(1).Is(ir.List, ir.Tuple)
+		case ir.Loop, ir.Each:
+			inner.listed = p.listed || n.Is(ir.Each) && n.Kid(1).Is(ir.List, ir.Tuple)
+			if k.Is(ir.Block) && !slices.ContainsFunc(n.Kids[:i], func(earlier *ir.Node) bool { return earlier.Is(ir.Block) }) {
+				inner.guards = slices.Concat(p.guards, loopGuards(n))
+			}
 		case ir.Case, ir.Catch, ir.Other, ir.Call:
 			inner.header += firstLine(n.Text)
 		}

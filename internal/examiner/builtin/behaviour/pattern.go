@@ -71,6 +71,9 @@ func (e patternEdit) isWorthAsking() bool {
 		isWordy := len(e.after.Source) > wordyPattern*edges && !strings.Contains(e.after.Source, "\n")
 		return !isCopy && !isWordy && minPatternEdges <= edges && edges <= maxPatternEdges
 	}
+	if !slices.Equal(e.after.reshapings(), e.before.reshapings()) {
+		return false // the text that it is given has changed with it
+	}
 	here, there := pattern.Difference(e.after.Pattern, e.before.Pattern)
 	edges = max(edges, e.before.Edges())
 	return edges > 0 && !pattern.Rewords(e.after.Pattern, e.before.Pattern) &&

@@ -37,6 +37,11 @@ func (s *patternSite) spell(text string) string {
 	return inQuotes(text)
 }
 
+// reshapings returns the words in its statement for trimming a text, folding its case or replacing a part.
+func (s *patternSite) reshapings() []string {
+	return reshapesText().FindAllString(s.place+strings.Replace(s.node.Text, s.Source, "", 1), -1)
+}
+
 // A patternSearch gathers the patterns among the changed nodes of one side.
 type patternSearch struct {
 	lang    code.Language

@@ -57,11 +57,16 @@ func (d newDefault) find() int {
 	}
 	for i := range after {
 		a, b := before[i].Kid(0), after[i].Kid(0)
-		if isLiteral(a) && isLiteral(b) && a.Sum != b.Sum && !mayBeOneNumber(a, b) {
+		if isLiteral(a) && isLiteral(b) && a.Sum != b.Sum && !mayBeOneNumber(a, b) && !d.editsUseOf(after[i].Name) {
 			return i
 		}
 	}
 	return -1
+}
+
+// editsUseOf reports whether the edit changed a test of a parameter, which may make up for its new default.
+func (d newDefault) editsUseOf(name string) bool {
+	return slices.ContainsFunc(d.tests([]*ir.Node{d.before.Kid(1), d.after.Kid(1)}), func(test *ir.Node) bool { return walk.Mentions(test.Text, name) })
 }
 
 func mayBeOneNumber(a, b *ir.Node) bool {

@@ -1,0 +1,214 @@
+package behaviour
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestSidesThatOtherValuesReachAreNotCompared(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"a loop counts from 1", "f.py", `
+ def poll(job, tries):
+-    for turn in range(tries):
++    for turn in range(1, tries + 1):
+         if job.done():
+             return
+-        if turn == tries - 1:
++        if turn == tries:
+             raise Late(job)
+         pause()
+`, `(?s)once.*(` + claimsAChange + `)`},
+		{"a filter moves out of a loop's head", "f.js", `
+ function mail(people) {
+-  for (const p of people.filter(p => p.subscribed)) {
++  for (const p of people) {
++    if (!p.subscribed) continue;
+     send(p);
+   }
+ }
+`, claimsAChange},
+		{"a limit moves into a loop's head", "f.py", `
+ def head(rows, most):
+-    for i, row in enumerate(rows):
+-        if i >= most:
+-            break
++    for row in rows[:most]:
+         show(row)
+`, claimsAChange},
+		{"a list is filtered above its loop", "f.py", `
+ def mail(people):
++    people = [p for p in people if p.address]
+     for p in people:
+-        if not p.address:
+-            continue
+         send(p)
+`, claimsAChange},
+		{"half of a clamp was further up", "f.py", `
+ def width(n):
+-    if n > 80:
+-        n = 80
+-    if n < 1:
+-        n = 1
+-    return n
++    return max(1, min(n, 80))
+`, claimsAChange},
+		{"a default moves up", "f.js", `
+ function open(opts) {
++  opts = { tries: 2, ...opts };
+   prepare(opts);
+-  const tries = opts.tries ?? 2;
++  const tries = opts.tries;
+   if (tries > 0) allow(tries);
+ }
+`, claimsAChange},
+		{"a test of a class becomes a handler", "f.py", `
+ def store(row):
+     try:
+         table.put(row)
+-    except Exception as e:
+-        if isinstance(e, KeyError):
+-            return None
+-        raise
++    except KeyError:
++        return None
+     return row
+`, `isinstance\(e, KeyError\) is False`},
+	})
+}
+
+func TestSidesAreStillComparedIfALoopOnlyGainsACounter(t *testing.T) {
+	needGrammars(t)
+	asks(t, "f.py", `
+ def head(rows, most):
+-    for row in rows:
++    for i, row in enumerate(rows):
++        if i >= most:
++            break
+         show(row)
+`, "before")
+}
+
+func TestACounterStaysWithinItsLoop(t *testing.T) {
+	needGrammars(t)
+	for path, edit := range map[string]string{
+		"f.js": `
+ function list(xs) {
+   for (let i = 0; i < xs.length; i++) {
+     show(xs[i]);
+-    if (i !== xs.length - 1) comma();
++    if (i < xs.length - 1) comma();
+   }
+ }
+`,
+		"f.py": `
+ def list_all(xs):
+     for i, x in enumerate(xs):
+         show(x)
+-        if i != len(xs) - 1:
++        if i < len(xs) - 1:
+             comma()
+`,
+		"g.py": `
+ def list_all(n):
+     for i in range(n):
+         show(i)
+-        if i != n - 1:
++        if i < n - 1:
+             comma()
+`,
+		"f.go": `
+ package p
+
+ func list(xs []string) {
+ 	for i, x := range xs {
+ 		show(x)
+-		if i != len(xs)-1 {
++		if i < len(xs)-1 {
+ 			comma()
+ 		}
+ 	}
+ }
+`,
+		"f.rs": `
+ fn list(n: i32) {
+     for i in 0..n {
+         show(i);
+-        if i != n - 1 { comma(); }
++        if i < n - 1 { comma(); }
+     }
+ }
+`,
+	} {
+		for _, q := range eachQuestion(t, path, edit) {
+			assert.NotRegexp(t, `(?s)only before.*Key: .*[BC]|used to|changes (the result|whether)`, q, path)
+		}
+	}
+}
+
+func TestNoPremiseDeniesWhatAnotherImplies(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"the class of what was raised", "f.py", `
+ def call():
+     try:
+         send()
+     except (ConnectionError, TimeoutError) as e:
+         note(e)
+-        again()
++        if isinstance(e, TimeoutError):
++            again()
+`, `raises \w+; isinstance\(e`},
+		{"a key that get finds", "f.py", `
+ def greet(d):
+-    if "name" in d and d.get("name"):
++    if d.get("name"):
+         hello()
+`, claimsAChange},
+		{"the status of a response that is ok", "f.js", `
+ function settle(res) {
+-  if (!res.ok || res.status === 404) {
++  if (!res.ok) {
+     refuse();
+   }
+ }
+`, claimsAChange},
+		{"the numbers of entries", "f.js", `
+ function show(items) {
+   for (const [i, item] of items.entries()) {
+-    if (i > 2) break;
++    if (i >= 2) break;
+     print(item);
+   }
+ }
+`, `entries\(\). has`},
+	})
+}
+
+func TestAnEditThatIsMadeUpForIsNotAskedAlone(t *testing.T) {
+	assert.Empty(t, eachQuestion(t, "f.js", `
+ function isWord(s) {
+-  return /^[a-zA-Z]+$/.test(s);
++  return /^[a-z]+$/.test(s.toLowerCase());
+ }
+`))
+	for _, q := range eachQuestion(t, "f.py", `
+-def fetch(url, wait=None):
+-    if wait is None:
+-        wait = 30
++def fetch(url, wait=30):
+     return get(url, wait)
+`) {
+		assert.NotContains(t, q, "Select every call")
+	}
+}
+
+func TestEntriesThatAreNotTakenApartAreAskedAbout(t *testing.T) {
+	assert.NotEmpty(t, eachQuestion(t, "f.js", `
+ function show(seen) {
+   for (const entry of seen.entries()) {
++    if (entry.count > 2) break;
+     print(entry);
+   }
+ }
+`))
+}
