@@ -10,10 +10,12 @@ import (
 	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
-// AtOdds reports whether two of a world's facts, though drawn for separate
-// inputs, could not hold together in a real program.
+// AtOdds reports whether a world's facts could not hold in a real program: a sentinel
+// error is nil, or two deny each other though they were drawn for separate inputs.
 func (w *World) AtOdds() bool {
-	return slices.ContainsFunc(w.Facts, func(f Fact) bool { return slices.ContainsFunc(w.Facts, f.denies) })
+	return slices.ContainsFunc(w.Facts, func(f Fact) bool {
+		return f.value.kind == null && sentinel().MatchString(f.Label) || slices.ContainsFunc(w.Facts, f.denies)
+	})
 }
 
 // denies reports whether f rules out that other is true.

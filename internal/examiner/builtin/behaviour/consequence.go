@@ -103,11 +103,16 @@ func (s *study) isFutile(t *table, e event) bool {
 	return splits
 }
 
-// isIdleReturn reports whether a statement is a bare return, for which in some case the other
-// side has the end of the function. Both then return.
+// isIdleReturn reports whether a statement is a return that in some case only one side runs, while
+// the other gives the same result: by another return, or for a bare one by the end of the function.
 func (s *study) isIdleReturn(t *table, e event) bool {
-	return e.node.Is(ir.Return) && e.node.Kid(0) == nil && slices.ContainsFunc(t.rows, func(r *row) bool {
-		return s.compares(r.run) && (r.old.Exit == e.key && r.now.Exit == "" && s.after.EndsFunction || r.now.Exit == e.key && r.old.Exit == "" && s.before.EndsFunction)
+	return e.node.Is(ir.Return) && slices.ContainsFunc(t.rows, func(r *row) bool {
+		if !s.compares(r.run) || r.old.Exit == e.key == (r.now.Exit == e.key) {
+			return false
+		} else if e.node.Kid(0) != nil {
+			return s.probe.Result && r.now.Value != "" && r.now.Value == r.old.Value
+		}
+		return r.now.Exit == "" && s.after.EndsFunction || r.old.Exit == "" && s.before.EndsFunction
 	})
 }
 

@@ -36,6 +36,9 @@ func (s *study) isUnfair() bool {
 	if now.hides(ownNew, old) || old.hides(ownOld, now) || old.declaresAny(ownNew) || now.declaresAny(ownOld) || s.extracts(ownNew, now) {
 		return true
 	}
+	if s.respells(old, now) || s.respells(now, old) {
+		return true
+	}
 	if s.namesLiteral(s.now, s.scope, ownNew, old) || s.namesLiteral(s.old, s.oldScope, ownOld, now) {
 		return true
 	}

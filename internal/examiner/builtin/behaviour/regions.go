@@ -230,6 +230,9 @@ func (c *change) window(old, now place, cells []cell, w [2]int) []*region {
 	r.after.EndsFunction, r.scope = now.ends && w[1] == len(cells), now.scope()
 	if len(both.old) > 0 && c.selfContained(cells, w) && !c.tradesTests(old, now, both) {
 		r.before, r.dropped = c.old.side(both.old, old.funcs), c.tests(both.old)
+		for name, isFixed := range old.fixedAt(both.old[0]) {
+			r.fixed[name] = r.fixed[name] || isFixed
+		}
 		r.before.EndsFunction = old.ends && w[1] == len(cells)
 		r.whole, r.oldScope = r.whole && len(both.old) == len(old.block.Kids), old.scope()
 	}

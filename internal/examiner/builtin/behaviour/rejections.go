@@ -36,6 +36,13 @@ func (s *study) editsRejections() bool {
 		(!s.scene.Raises() || !s.mayThrowUnseen(s.after) && !s.mayThrowUnseen(s.before))
 }
 
+var handedOn = lazy.Regexp(`return Err\(\w+(\.into\(\))?\)|=> Err\(\w+(\.into\(\))?\)`)
+
+// returnsErrorByHand reports whether Rust code writes out what ? does. A run does not see that it is the same error.
+func (r *region) returnsErrorByHand() bool {
+	return r.lang == code.Rust && (handedOn().MatchString(sourceOf(r.after)) || r.before != nil && handedOn().MatchString(sourceOf(r.before)))
+}
+
 // checksItsInput matches the names of calls that are there to throw on some values.
 var checksItsInput = lazy.Regexp(`(?i)^_*(require|check|assert|invariant|validate|verify|ensure|expect|parse|valueOf|decode|loads?$|not(Null|Empty)|int$|float$|BigInt$)`)
 

@@ -108,7 +108,7 @@ func (s *study) eventsToAskOf(t *table) []event {
 	if all, _ := s.rejections(s.after); s.editsRejections() && !t.ofFailures && (s.differs || all > 1) {
 		events = append([]event{{key: rejects}}, events...)
 	}
-	if t.ofFailures {
+	if t.ofFailures && !s.returnsErrorByHand() {
 		events = append(events, event{key: walk.Escapes})
 	}
 	for _, r := range t.rows {

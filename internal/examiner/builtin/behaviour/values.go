@@ -183,7 +183,7 @@ func (s *study) hadVariable(one run, name string) bool {
 	leftAlone := !binds(s.before, name) && s.before.Bound[name] > 0 && !slices.ContainsFunc(s.after.Code, func(n *ir.Node) bool {
 		return n.Declares() && slices.Contains(ir.Names(n.Kid(0)), name)
 	})
-	return (outlives(s.before, name) || leftAlone && one.now.Derived && indexOf(one.now.Facts, walk.Fact{Label: name}) >= 0) && !s.returnsAnew(name)
+	return (outlives(s.before, name) || leftAlone && one.now.Derived && indexOf(one.now.Facts, walk.Fact{Label: name}) >= 0) && !s.returnsAnew(name) && !s.isFinishedBelow(name)
 }
 
 // returnsAnew reports whether the edit changed how a variable goes into the result, so

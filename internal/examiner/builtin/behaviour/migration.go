@@ -1,0 +1,103 @@
+package behaviour
+
+import (
+	"slices"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+)
+
+// A rewrite often folds statements into one, or spreads one out. A region that has the one but
+// not all of the others would show a change that its function does not have.
+
+// takesOver reports whether a side has taken work over from elsewhere in its function, or handed it there.
+func (r *region) takesOver() bool {
+	wasIn, wasOut := wordsAround(r.oldScope, r.before)
+	isIn, isOut := wordsAround(r.scope, r.after)
+	for word := range isIn {
+		if wasIn[word] == 0 && wasOut[word] > isOut[word] {
+			return true
+		}
+	}
+	for word := range wasIn {
+		if isIn[word] == 0 && isOut[word] > wasOut[word] {
+			return true
+		}
+	}
+	return false
+}
+
+// wordsAround counts the names and the literals within a side, and in the rest of its function.
+func wordsAround(scope *ir.Node, side *walk.Side) (within, rest map[string]int) {
+	count := func(code ...*ir.Node) map[string]int {
+		words := map[string]int{}
+		for n := range ir.Own(code...) {
+			if n.Is(ir.Name, ir.Member, ir.String, ir.Number) && !walk.IsError(n.Name) {
+				words[n.Name]++
+			}
+		}
+		return words
+	}
+	if within = count(side.Code...); !scope.Is(ir.Func) {
+		return within, nil
+	}
+	rest = count(scope.Kid(1))
+	for word, n := range within {
+		rest[word] -= n
+	}
+	return within, rest
+}
+
+// isFinishedBelow reports whether the edit added or removed an assignment to a variable below the region.
+func (r *region) isFinishedBelow(variable string) bool {
+	count := func(scope *ir.Node, side *walk.Side) (n int) {
+		for s := range ir.Own(scope.Kids...) {
+			if s.Is(ir.Assign) && s.Line > side.Code[len(side.Code)-1].End && s.Kid(0).Text == variable {
+				n++
+			}
+		}
+		return n
+	}
+	return count(r.oldScope, r.before) != count(r.scope, r.after)
+}
+
+// standsFor reports whether a side's own tests read a variable that is worked out from what the other's read.
+func (r *region) standsFor(one, other footprint) bool {
+	readBy := func(tests []*ir.Node, label string) bool {
+		return slices.ContainsFunc(tests, func(test *ir.Node) bool { return walk.Mentions(test.Text, label) })
+	}
+	own, theirs := testsOnlyIn(one, other), testsOnlyIn(other, one)
+	for name := range one.facts {
+		for label := range other.facts {
+			if walk.Mentions(r.definitions[name], label) && readBy(own, name) && !readBy(theirs, name) && readBy(theirs, label) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// looksUpInstead reports whether a side has a table for a value that the other holds against literals.
+func (c *change) looksUpInstead(one, other footprint) bool {
+	for n := range ir.Own(one.Code...) {
+		isOfKey := func(test *ir.Node) bool { return lookUpOf(test) == n.Kid(1).Source() }
+		if n.Is(ir.Index) && n.Kid(1).Is(ir.Name, ir.Member) && c.changed[n] && slices.ContainsFunc(testsOnlyIn(other, one), isOfKey) {
+			return true
+		}
+	}
+	return false
+}
+
+// respells reports whether one side says in another way what the other tests, so that no premise ties the two together.
+func (r *region) respells(one, other footprint) bool {
+	return r.standsFor(one, other) || r.looksUpInstead(one, other) || one.catchesInstead(other)
+}
+
+// catchesInstead reports whether a side has a handler where the other has a test, as
+// `except KeyError` stands for `not in`. Nothing ties a failure to the test that foresees it.
+func (f footprint) catchesInstead(other footprint) bool {
+	handlers := func(f footprint) int {
+		return len(slices.DeleteFunc(slices.Collect(ir.Own(f.Code...)), func(n *ir.Node) bool { return !n.Is(ir.Catch) }))
+	}
+	return handlers(f) > handlers(other) && len(testsOnlyIn(other, f)) > 0
+}
