@@ -317,7 +317,7 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 	}
 	if m.isStillEmpty(receiver) {
 		v.in.flags |= beyond
-	} else if makesEmpty(n) {
+	} else if MakesEmpty(n) {
 		v.in.flags |= empty
 	}
 	if m.side.Unawaited[n] {

@@ -204,7 +204,7 @@ func (m *machine) construct(n *ir.Node) value {
 		if n.Name != "Error" && !makesError(n.Name) {
 			m.attempt(n, m.scene.labels[n])
 		}
-		if makesEmpty(n) {
+		if MakesEmpty(n) {
 			return m.fresh(label, made|anonymous|empty)
 		}
 		return m.fresh(label, made|anonymous)

@@ -60,8 +60,8 @@ func (m *machine) writeThrough(assignment *ir.Node) {
 	}
 }
 
-// makesEmpty reports whether a node constructs a collection with nothing in it.
-func makesEmpty(n *ir.Node) bool {
+// MakesEmpty reports whether a node constructs a collection with nothing in it.
+func MakesEmpty(n *ir.Node) bool {
 	if n.Is(ir.New) {
 		name, _, _ := strings.Cut(n.Name, "<")
 		return !slices.ContainsFunc(n.Kids, func(k *ir.Node) bool { return k != nil }) && Mentions("Set Map HashSet HashMap TreeSet TreeMap ArrayList LinkedHashSet LinkedHashMap", name)

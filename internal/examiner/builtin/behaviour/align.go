@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 )
@@ -157,6 +158,8 @@ type place struct {
 	// role says what the block is to its statement, and header tells it from
 	// others in that role.
 	role, header string
+	// taker is the name of the function that is given its closure, if any.
+	taker string
 	// cell is the index of its statement's cell in the enclosing block.
 	cell int
 }
@@ -298,7 +301,7 @@ func (p place) fixedAt(statement *ir.Node) map[string]bool {
 		for name := range ir.Bindings(s) {
 			mayAlter := func(later *ir.Node) bool { return walk.Mentions(later.Text, name) }
 			fixed[name] = s.Is(ir.Assign) && (s.Name == "=" || s.Declares()) &&
-				(s.Kid(1).Is(ir.Number, ir.String, ir.Bool, ir.Null) || (ir.IsCollection(s.Kid(1)) || startsEmpty(s.Kid(1))) && !slices.ContainsFunc(above[j+1:], mayAlter))
+				(s.Kid(1).Is(ir.Number, ir.String, ir.Bool, ir.Null) || (ir.IsCollection(s.Kid(1)) || startsEmpty(s.Kid(1)) || s.Kid(1).Is(ir.New) && walk.MakesEmpty(s.Kid(1))) && !slices.ContainsFunc(above[j+1:], mayAlter))
 		}
 	}
 	return fixed
@@ -333,6 +336,9 @@ func (p place) collect(found []place, n *ir.Node) []place {
 			inner.conditions = append(slices.Clip(p.conditions), n.Condition())
 		}
 		inner.looped = n.Is(ir.Loop, ir.Each) || p.looped && !n.Is(ir.Func)
+		if n.Is(ir.Call) && k.Is(ir.Func) {
+			inner.taker = code.LastName(n.Kid(0).Text)
+		}
 		switch n.Kind {
 		case ir.Func:
 			inner.funcs, inner.guards, inner.conditions, inner.ends = append(slices.Clip(p.funcs), n), nil, nil, true
@@ -388,7 +394,7 @@ func pairPlaces(old, now []place, visit func(old, now place)) {
 		}
 	}
 	for j, n := range now {
-		if o := partners[j]; o.block != nil && o.isStrangerTo(n) {
+		if o := partners[j]; o.block != nil && (o.isStrangerTo(n) || o.answersOtherThan(n)) {
 			visit(place{}, n)
 		} else if o.block == nil || o.block.Sum != n.block.Sum {
 			visit(o, n)
@@ -403,6 +409,13 @@ func (p place) isStrangerTo(other place) bool {
 		!slices.ContainsFunc(p.block.Kids, func(n *ir.Node) bool {
 			return slices.ContainsFunc(other.block.Kids, func(o *ir.Node) bool { return likeness(n) == likeness(o) })
 		})
+}
+
+// answersOtherThan reports whether two closures that are one test each are given to different
+// functions, as to some and to every. Their answers need not mean the same.
+func (p place) answersOtherThan(other place) bool {
+	isTest := func(p place) bool { return p.taker != "" && len(p.block.Kids) == 1 && p.block.Kid(0).Kid(0).IsTest() }
+	return p.taker != other.taker && isTest(p) && isTest(other)
 }
 
 // sharesBodyWith reports whether two functions have most of their statements in common. That

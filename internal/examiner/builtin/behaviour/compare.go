@@ -98,6 +98,9 @@ func (s *study) eventsIn(one run) []event {
 	for _, t := range traces {
 		for _, key := range t.Instances {
 			callee, _, _ := strings.Cut(key, "(")
+			if slices.ContainsFunc(traces, func(t *walk.Trace) bool { return !tellsRoundsApart(t, callee) }) {
+				continue
+			}
 			events = slices.DeleteFunc(events, func(e event) bool { return e.node != nil && strings.HasPrefix(e.key, callee+"(") })
 			if !has(events, key) && (t == one.now || s.bothCall(key)) {
 				events = append(events, event{key: key})
@@ -112,6 +115,13 @@ func (s *study) eventsIn(one run) []event {
 		events = append(events, event{key: walk.Returned})
 	}
 	return events
+}
+
+// tellsRoundsApart reports whether a trace knows the arguments of each call that it made of a function.
+func tellsRoundsApart(t *walk.Trace, callee string) bool {
+	made := slices.DeleteFunc(slices.Clone(t.Calls), func(name string) bool { return name != callee })
+	known := slices.DeleteFunc(slices.Clone(t.Instances), func(key string) bool { return !strings.HasPrefix(key, callee+"(") })
+	return len(made) <= len(known)
 }
 
 // editsAssertions reports whether the edit changed assertions, in code that has no

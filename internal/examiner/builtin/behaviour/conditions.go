@@ -16,7 +16,7 @@ type choice struct {
 	owner *ir.Node
 	// counts is set for the bound of a loop with a counter.
 	counts bool
-	// name is that of the variable in which it is stored, if any.
+	// name is that of the variable in which it is stored or of the quantifier that applies it, if any.
 	name string
 }
 
@@ -81,12 +81,14 @@ func meansAsMuch(a, b choice, among int) bool {
 	} else if a.owner.Is(ir.Loop) && b.owner.Is(ir.Loop) {
 		return exitsIn(a.owner) == exitsIn(b.owner)
 	}
-	was, is := a.owner.Kid(2), b.owner.Kid(2)
-	if !a.owner.Is(ir.If) || !b.owner.Is(ir.If) || !was.Is(ir.Block) || !is.Is(ir.Block) || was.Sum == is.Sum {
+	was, is, isInverted := a.owner.Kid(2), b.owner.Kid(2), negates(a.test, b.test) || negates(b.test, a.test)
+	if a.owner.Is(ir.If) != b.owner.Is(ir.If) {
+		return !isInverted
+	} else if !a.owner.Is(ir.If) || !was.Is(ir.Block) || !is.Is(ir.Block) || was.Sum == is.Sum {
 		return true
 	}
 	leaves := func(block *ir.Node) bool { return block.Has(ir.Return, ir.Throw, ir.Break, ir.Continue) }
-	return !negates(a.test, b.test) && !negates(b.test, a.test) && leaves(was) == leaves(is) && (among == 1 || slices.EqualFunc(was.Kids, is.Kids, func(x, y *ir.Node) bool { return likeness(x) == likeness(y) }))
+	return !isInverted && leaves(was) == leaves(is) && (among == 1 || slices.EqualFunc(was.Kids, is.Kids, func(x, y *ir.Node) bool { return likeness(x) == likeness(y) }))
 }
 
 // negates reports whether a test is written as the opposite of another.
@@ -201,7 +203,7 @@ func (c *change) choices(statements []*ir.Node, also []uint64) []choice {
 		}
 		for d := range ir.Own(ch.test) {
 			if d.Is(ir.Quantifier) && d.Kid(2).IsTest() && c.changed[d.Kid(2)] {
-				found = append(found, choice{test: d.Kid(2)})
+				found = append(found, choice{test: d.Kid(2), name: d.Name})
 			}
 		}
 		return false

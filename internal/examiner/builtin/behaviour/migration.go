@@ -1,7 +1,9 @@
 package behaviour
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
@@ -69,12 +71,30 @@ func (r *region) standsFor(one, other footprint) bool {
 	own, theirs := testsOnlyIn(one, other), testsOnlyIn(other, one)
 	for name := range one.facts {
 		for label := range other.facts {
-			if walk.Mentions(r.definitions[name], label) && readBy(own, name) && !readBy(theirs, name) && readBy(theirs, label) {
+			if readBy(own, name) && !readBy(theirs, name) && readBy(theirs, label) && r.followsFrom(name, label) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// followsFrom reports whether one input is worked out from another above the region, or set in a branch that names the other.
+func (r *region) followsFrom(name, label string) bool {
+	setsUnder := func(scope *ir.Node, side *walk.Side) bool {
+		return slices.ContainsFunc(slices.Collect(ir.Own(scope.Kids...)), func(n *ir.Node) bool {
+			return n.Is(ir.If) && n.End < side.Code[0].Line && name != label && walk.Mentions(n.Text, label) &&
+				slices.Contains(slices.AppendSeq(changedInPlace(n), maps.Keys(ir.Bindings(n))), name)
+		})
+	}
+	return walk.Mentions(r.definitions[name], label) || setsUnder(r.scope, r.after) || setsUnder(r.oldScope, r.before)
+}
+
+// comprehendsInstead reports whether a side is given what a comprehension makes, where the other tests item by item.
+func (f footprint) comprehendsInstead(other footprint) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(other.facts)), isOfItem) && slices.ContainsFunc(slices.Collect(maps.Keys(f.facts)), func(label string) bool {
+		return strings.Contains(label, " for ") && !other.reads(label)
+	})
 }
 
 // looksUpInstead reports whether a side has a table for a value that the other holds against literals.
@@ -90,7 +110,7 @@ func (c *change) looksUpInstead(one, other footprint) bool {
 
 // respells reports whether one side says in another way what the other tests, so that no premise ties the two together.
 func (r *region) respells(one, other footprint) bool {
-	return r.standsFor(one, other) || r.looksUpInstead(one, other) || one.catchesInstead(other)
+	return r.standsFor(one, other) || r.looksUpInstead(one, other) || one.catchesInstead(other) || one.comprehendsInstead(other)
 }
 
 // catchesInstead reports whether a side has a handler where the other has a test, as

@@ -97,6 +97,43 @@ func TestARefactoringShowsNoChangeInEitherDirection(t *testing.T) {
 -    p = prices[item]
      charge(p)
 `},
+		"a list of errors stands for its test": {"F.java", `
+ class F { void admit(Job j) {
+   List<String> faults = new ArrayList<>();
+   if (j.size > 10) faults.add("size");
+-  if (j.size > 10) {
++  if (!faults.isEmpty()) {
+     throw new Refused(faults);
+   }
+   start(j);
+ }}
+`},
+		"not any becomes all": {"f.py", `
+ def are_small(files):
+-    return not any(f.size > 5 for f in files)
++    return all(f.size <= 5 for f in files)
+`},
+		"a filter becomes a deletion": {"f.go", `
+ package p
+
+ func small(files []File) []File {
+-	return filter(files, func(f File) bool { return f.Size <= 5 })
++	return slices.DeleteFunc(slices.Clone(files), func(f File) bool { return f.Size > 5 })
+ }
+`},
+		"a test is inverted with its use": {"f.rs", `
+ fn large(n: u32) -> Option<u32> {
+-    if n < 5 { None } else { Some(n) }
++    (n >= 5).then_some(n)
+ }
+`},
+		"any becomes a comprehension": {"f.py", `
+ def store(files):
+-    if any(f.size > 5 for f in files):
++    if len([f for f in files if f.size > 5]) > 0:
+         raise TooLarge()
+     save(files)
+`},
 		"a question mark is written out": {"f.rs", `
  fn store(row: Row) -> Result<(), Error> {
 -    if let Err(e) = write(row) { return Err(e); }
@@ -135,5 +172,23 @@ func TestASentinelErrorIsNeverSaidToBeNil(t *testing.T) {
  }
 `) {
 		assert.NotRegexp(t, "ErrEmpty`? = nil", q)
+	}
+}
+
+func TestARoundIsNotMissedBecauseOnlyTheOtherSideNumbersIt(t *testing.T) {
+	questions := eachQuestion(t, "f.py", `
+ def deliver(job):
+-    for turn in range(3):
++    turn = 0
++    while turn < 3:
+         if send(job):
+             return True
+         pause(turn)
++        turn += 1
+     return False
+`)
+	assert.NotEmpty(t, questions)
+	for _, q := range questions {
+		assert.NotRegexp(t, `pause\(\d\)`, q)
 	}
 }
