@@ -1,0 +1,174 @@
+package behaviour
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+)
+
+// What is known on reaching a statement: the conditions that led there, and what variables were given.
+
+// A guard is a condition that has to hold, or not, for code to be reached.
+type guard struct {
+	condition *ir.Node
+	holds     bool
+}
+
+// guardsAt returns the guards of one of the block's statements: those of the
+// block and its early exits, less any whose variables were assigned since.
+func (p place) guardsAt(statement *ir.Node) []guard {
+	guards := slices.Clone(p.guards)
+	for _, s := range p.block.Kids {
+		if s == statement {
+			break
+		}
+		if body := s.Kid(2); s.Is(ir.If) && s.Kid(0) == nil && body.Is(ir.Block) && body.Kid(max(0, len(body.Kids)-1)).Is(ir.Return, ir.Throw, ir.Break, ir.Continue) {
+			guards = append(guards, guard{s.Kid(1), false})
+		} else if s.Is(ir.Assert) {
+			guards = append(guards, guard{s.Kid(0), true})
+		}
+		for n := range ir.Own(s) {
+			if n.Is(ir.Assign) && len(guards) > 0 {
+				targets := append(ir.Names(n.Kid(0)), n.Kid(0).Source())
+				guards = slices.DeleteFunc(guards, func(g guard) bool {
+					return slices.ContainsFunc(targets, func(t string) bool { return walk.Mentions(g.condition.Text, t) })
+				})
+			}
+		}
+		if fillsIn(s) {
+			guards = append(guards, guard{s.Kid(1), false})
+		}
+	}
+	if limit := p.limitBelow(statement); limit != nil {
+		guards = append(guards, guard{limit, false})
+	}
+	return guards
+}
+
+// limitBelow returns the test of `if len(xs) == limit { break }`, if that ends a loop's body and
+// xs grows between a statement and there. No round starts with it true.
+func (p place) limitBelow(statement *ir.Node) *ir.Node {
+	last := p.block.Kids[len(p.block.Kids)-1]
+	test := last.Kid(1)
+	if !p.looped || !last.Is(ir.If) || !last.Kid(2).Kid(0).Is(ir.Break) || !test.Is(ir.Binary) || !test.Kid(0).Has(ir.Call, ir.Member) || !slices.Contains([]string{"==", "===", ">="}, test.Name) {
+		return nil
+	}
+	between := p.block.Kids[slices.Index(p.block.Kids, statement):]
+	for n := range ir.Own(between...) {
+		if n.Is(ir.Assign) && n.Kid(1).Is(ir.Call) && n.Kid(1).Kid(0).Text == "append" && walk.Mentions(test.Kid(0).Text, n.Kid(0).Text) {
+			return test
+		}
+	}
+	return nil
+}
+
+// fillsIn recognises `if x == "" { x = … }`, after which its condition no longer holds.
+func fillsIn(s *ir.Node) bool {
+	test := s.Kid(1)
+	if !s.Is(ir.If) || s.Kid(3) != nil || !s.Kid(2).Is(ir.Block) || !test.Kid(0).Is(ir.Name) {
+		return false
+	}
+	isBlank := test.Is(ir.Binary) && (test.Name == "==" || test.Name == "===" || test.Name == "is") && test.Kid(1).Is(ir.Null, ir.String)
+	return isBlank && assignsSurely(s.Kid(2), test.Kid(0).Name)
+}
+
+// assignsSurely reports whether every way through a block ends by assigning a variable.
+func assignsSurely(block *ir.Node, name string) bool {
+	last := block.Kid(max(0, len(block.Kids)-1))
+	if last.Is(ir.If) {
+		return last.Kid(3).Is(ir.Block) && assignsSurely(last.Kid(2), name) && assignsSurely(last.Kid(3), name)
+	}
+	return last.Is(ir.Assign) && last.Name == "=" && last.Kid(0).Is(ir.Name) && last.Kid(0).Name == name && !last.Kid(1).Is(ir.Call, ir.Index, ir.Member)
+}
+
+// conditionsAt returns the conditions that decide whether one of the block's statements
+// is reached.
+func (p place) conditionsAt(statement *ir.Node) []*ir.Node {
+	conditions := slices.Clone(p.conditions)
+	for _, g := range p.guardsAt(statement) {
+		conditions = append(conditions, g.condition)
+	}
+	return conditions
+}
+
+// maxAbove is how many statements above a region are searched for what it reads.
+const maxAbove = 16
+
+// definitionsAt returns the source of what the few statements above one of the
+// block's give to variables.
+func (p place) definitionsAt(statement *ir.Node) map[string]string {
+	i, definitions := slices.Index(p.block.Kids, statement), map[string]string{}
+	maps.Copy(definitions, p.definitions)
+	for _, s := range p.block.Kids[max(0, i-maxAbove):i] {
+		if s.Is(ir.Assign) && s.Kid(0).Is(ir.Name) && s.Kid(1) != nil {
+			definitions[s.Kid(0).Name] = s.Kid(1).Text
+		}
+	}
+	return definitions
+}
+
+// fixedAt returns the variables that are sure to hold a literal when one of the block's
+// statements is reached.
+func (p place) fixedAt(statement *ir.Node) map[string]bool {
+	fixed := map[string]bool{}
+	i := slices.Index(p.block.Kids, statement)
+	above := p.block.Kids[max(0, i-maxAbove):i]
+	for j, s := range above {
+		for name := range ir.Bindings(s) {
+			mayAlter := func(later *ir.Node) bool { return walk.Mentions(later.Text, name) }
+			fixed[name] = s.Is(ir.Assign) && (s.Name == "=" || s.Declares()) &&
+				(s.Kid(1).Is(ir.Number, ir.String, ir.Bool, ir.Null) || (ir.IsCollection(s.Kid(1)) || startsEmpty(s.Kid(1)) || s.Kid(1).Is(ir.New) && walk.MakesEmpty(s.Kid(1))) && !slices.ContainsFunc(above[j+1:], mayAlter))
+		}
+	}
+	return fixed
+}
+
+// startsEmpty recognises [] and make([]T, 0, n).
+func startsEmpty(n *ir.Node) bool {
+	return n.Is(ir.List) && len(n.Kids) == 0 || n.Is(ir.Call) && n.Kid(0).Text == "make" && n.Kid(2).Is(ir.Number) && n.Kid(2).Name == "0"
+}
+
+// loopGuards returns what a loop's head says of its counter whenever a round starts.
+func loopGuards(loop *ir.Node) (guards []guard) {
+	if loop.Is(ir.Loop) {
+		if loop.Name != "do" && loop.Kid(1) != nil && loop.Kid(2) != nil {
+			guards = append(guards, guard{loop.Kid(1), true})
+		}
+		return guards
+	}
+	counter, over := loop.Kid(0), loop.Kid(1)
+	if counter.Is(ir.Tuple) {
+		counter = counter.Kid(0)
+	}
+	holds := func(left *ir.Node, operator string, right *ir.Node) {
+		if left != nil && right != nil && counter.Is(ir.Name) {
+			test := &ir.Node{Kind: ir.Binary, Name: operator, Kids: []*ir.Node{left, right}, Text: left.Text + " " + operator + " " + right.Text, Line: loop.Line}
+			guards = append(guards, guard{test, true})
+		}
+	}
+	switch callee := over.Kid(0); {
+	case loop.Name == "range":
+		holds(counter, "<", lengthCall(over))
+	case over.Is(ir.Range):
+		holds(over.Kid(0), "<=", counter)
+		holds(counter, map[string]string{"..": "<", "..=": "<="}[over.Name], over.Kid(1))
+	case !over.Is(ir.Call) || !callee.Is(ir.Name):
+	case callee.Name == "range" && len(over.Kids) == 2:
+		holds(counter, "<", over.Kid(1))
+	case callee.Name == "range" && len(over.Kids) == 3:
+		holds(over.Kid(1), "<=", counter)
+		holds(counter, "<", over.Kid(2))
+	case callee.Name == "enumerate" && len(over.Kids) == 2:
+		holds(counter, "<", lengthCall(over.Kid(1)))
+	case callee.Name == "enumerate" && len(over.Kids) == 3 && (over.Kid(2).Text == "1" || over.Kid(2).Text == "start=1"):
+		holds(&ir.Node{Kind: ir.Number, Name: "1", Text: "1"}, "<=", counter)
+		holds(counter, "<=", lengthCall(over.Kid(1)))
+	}
+	return guards
+}
+
+func lengthCall(of *ir.Node) *ir.Node {
+	return &ir.Node{Kind: ir.Call, Kids: []*ir.Node{{Kind: ir.Name, Name: "len", Text: "len"}, of}, Text: "len(" + of.Text + ")", Line: of.Line}
+}
