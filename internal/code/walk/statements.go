@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
-	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // statements runs a list of statements and returns the value of the last.
@@ -285,14 +284,13 @@ func (m *machine) each(n *ir.Node, enter func(round int)) {
 	m.eval(n.Kid(3))
 }
 
-var numbersOtherwise = lazy.Regexp(`\.(entries|char_indices)\(\)$`)
-
 // numbered returns what a loop goes through and, if it numbers that with enumerate, the first
 // number. One that it cannot follow must not become an input.
 func (m *machine) numbered(loop *ir.Node) (over *ir.Node, first value) {
 	over, first = loop.Kid(1), integer(0)
+	numbersOtherwise := strings.HasSuffix(over.Text, ".entries()") || strings.HasSuffix(over.Text, ".char_indices()")
 	switch counter, callee, start := loop.Kid(0).Kid(0), over.Kid(0), over.Kid(2); {
-	case numbersOtherwise().MatchString(over.Text) && (m.dialect.errors == byResult || counter != nil && Mentions("i j n idx index", counter.Text)):
+	case numbersOtherwise && (m.dialect.errors == byResult || counter != nil && Mentions("i j n idx index", counter.Text)):
 	case !Mentions(over.Text, "enumerate"):
 		return over, value{}
 	case !over.Is(ir.Call) || callee.Name != "enumerate":

@@ -138,6 +138,11 @@ func holdsSource(side *walk.Side, e event) bool {
 	return strings.Contains(sourceOf(side), e.node.Source())
 }
 
+// anyMentions reports whether one of some nodes holds a name or a path.
+func anyMentions(nodes []*ir.Node, name string) bool {
+	return slices.ContainsFunc(nodes, func(n *ir.Node) bool { return walk.Mentions(n.Text, name) })
+}
+
 func sourceOf(side *walk.Side) string {
 	var b strings.Builder
 	for _, n := range side.Code {

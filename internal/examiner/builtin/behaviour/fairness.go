@@ -14,6 +14,15 @@ import (
 // a helper, a value gets another name. This file tells when a difference could be
 // made up by the premises, so that no question claims one.
 
+// mayCompare reports whether a region's code, before any of it is run, lets its sides be compared.
+func (r *region) mayCompare() bool {
+	if r.fair == nil {
+		fair := r.before != nil && !r.relocatesName() && !r.startsOtherwise() && !r.takesOver()
+		r.fair = &fair
+	}
+	return *r.fair
+}
+
 // isUnfair reports whether the sides could differ without the program doing so.
 func (s *study) isUnfair() bool {
 	old := s.footprint(s.before, func(one run) *walk.Trace { return one.old })
@@ -36,7 +45,7 @@ func (s *study) isUnfair() bool {
 	if now.hides(ownNew, old) || old.hides(ownOld, now) || old.declaresAny(ownNew) || now.declaresAny(ownOld) || s.extracts(ownNew, now) {
 		return true
 	}
-	if s.respells(old, now) || s.respells(now, old) {
+	if s.respells(old, now, lost, gained) || s.respells(now, old, gained, lost) {
 		return true
 	}
 	if s.namesLiteral(s.now, s.scope, ownNew, old) || s.namesLiteral(s.old, s.oldScope, ownOld, now) {

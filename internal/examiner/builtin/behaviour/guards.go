@@ -117,9 +117,8 @@ func (p place) fixedAt(statement *ir.Node) map[string]bool {
 	above := p.block.Kids[max(0, i-maxAbove):i]
 	for j, s := range above {
 		for name := range ir.Bindings(s) {
-			mayAlter := func(later *ir.Node) bool { return walk.Mentions(later.Text, name) }
 			fixed[name] = s.Is(ir.Assign) && (s.Name == "=" || s.Declares()) &&
-				(s.Kid(1).Is(ir.Number, ir.String, ir.Bool, ir.Null) || (ir.IsCollection(s.Kid(1)) || startsEmpty(s.Kid(1)) || s.Kid(1).Is(ir.New) && walk.MakesEmpty(s.Kid(1))) && !slices.ContainsFunc(above[j+1:], mayAlter))
+				(s.Kid(1).Is(ir.Number, ir.String, ir.Bool, ir.Null) || (ir.IsCollection(s.Kid(1)) || startsEmpty(s.Kid(1)) || s.Kid(1).Is(ir.New) && walk.MakesEmpty(s.Kid(1))) && !anyMentions(above[j+1:], name))
 		}
 	}
 	return fixed

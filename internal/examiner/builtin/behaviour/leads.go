@@ -213,8 +213,7 @@ func (c *change) firstTestOf(cells []cell, i int) int {
 		if !isPlainAssignment(s) || !c.changed[s] || !c.worksOut(s) {
 			continue
 		}
-		reads := func(test *ir.Node) bool { return walk.Mentions(test.Text, s.Kid(0).Name) }
-		if j := slices.IndexFunc(cells[i+1:], func(below cell) bool { return slices.ContainsFunc(testsIn(below.now), reads) }); j >= 0 {
+		if j := slices.IndexFunc(cells[i+1:], func(below cell) bool { return anyMentions(testsIn(below.now), s.Kid(0).Name) }); j >= 0 {
 			return i + 1 + j
 		}
 	}
@@ -224,15 +223,14 @@ func (c *change) firstTestOf(cells []cell, i int) int {
 // hidesEditAbove reports whether an edited test reads a variable whose assignment further up
 // may make up for that edit: it is another name for what the old side reads, or it is edited too.
 func (r *region) hidesEditAbove(f walk.Fact) bool {
-	reads := func(test *ir.Node) bool { return walk.Mentions(test.Text, f.Label) }
-	if !f.IsOfVariable() || !slices.ContainsFunc(slices.Concat(r.added, r.dropped), reads) {
+	if !f.IsOfVariable() || !anyMentions(slices.Concat(r.added, r.dropped), f.Label) {
 		return false
 	}
 	was, is := r.editedAbove(r.oldScope, r.before, f.Label), r.editedAbove(r.scope, r.after, f.Label)
 	if was != nil && is != nil {
 		return r.worksOut(was) && r.worksOut(is)
 	}
-	return is != nil && !is.Kid(1).Is(ir.Bool, ir.Null) && slices.ContainsFunc(r.dropped, func(test *ir.Node) bool { return walk.Mentions(test.Text, is.Kid(1).Source()) })
+	return is != nil && !is.Kid(1).Is(ir.Bool, ir.Null) && anyMentions(r.dropped, is.Kid(1).Source())
 }
 
 // editedAbove returns the last changed assignment to a variable above a side, or nil.

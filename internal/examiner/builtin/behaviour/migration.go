@@ -63,15 +63,17 @@ func (r *region) isFinishedBelow(variable string) bool {
 	return count(r.oldScope, r.before) != count(r.scope, r.after)
 }
 
+// respells reports whether one side says in another way what the other tests, so that no premise ties the
+// two together. own and theirs are the tests that only the one has, and only the other.
+func (r *region) respells(one, other footprint, own, theirs []*ir.Node) bool {
+	return r.standsFor(one, other, own, theirs) || r.looksUpInstead(one, theirs) || len(theirs) > 0 && one.catchesMore(other) || one.comprehendsInstead(other)
+}
+
 // standsFor reports whether a side's own tests read a variable that is worked out from what the other's read.
-func (r *region) standsFor(one, other footprint) bool {
-	readBy := func(tests []*ir.Node, label string) bool {
-		return slices.ContainsFunc(tests, func(test *ir.Node) bool { return walk.Mentions(test.Text, label) })
-	}
-	own, theirs := testsOnlyIn(one, other), testsOnlyIn(other, one)
+func (r *region) standsFor(one, other footprint, own, theirs []*ir.Node) bool {
 	for name := range one.facts {
 		for label := range other.facts {
-			if readBy(own, name) && !readBy(theirs, name) && readBy(theirs, label) && r.followsFrom(name, label) {
+			if anyMentions(own, name) && !anyMentions(theirs, name) && anyMentions(theirs, label) && r.followsFrom(name, label) {
 				return true
 			}
 		}
@@ -97,27 +99,22 @@ func (f footprint) comprehendsInstead(other footprint) bool {
 	})
 }
 
-// looksUpInstead reports whether a side has a table for a value that the other holds against literals.
-func (c *change) looksUpInstead(one, other footprint) bool {
+// looksUpInstead reports whether a side has a table for a value that the other's tests hold against literals.
+func (c *change) looksUpInstead(one footprint, theirs []*ir.Node) bool {
 	for n := range ir.Own(one.Code...) {
 		isOfKey := func(test *ir.Node) bool { return lookUpOf(test) == n.Kid(1).Source() }
-		if n.Is(ir.Index) && n.Kid(1).Is(ir.Name, ir.Member) && c.changed[n] && slices.ContainsFunc(testsOnlyIn(other, one), isOfKey) {
+		if n.Is(ir.Index) && n.Kid(1).Is(ir.Name, ir.Member) && c.changed[n] && slices.ContainsFunc(theirs, isOfKey) {
 			return true
 		}
 	}
 	return false
 }
 
-// respells reports whether one side says in another way what the other tests, so that no premise ties the two together.
-func (r *region) respells(one, other footprint) bool {
-	return r.standsFor(one, other) || r.looksUpInstead(one, other) || one.catchesInstead(other) || one.comprehendsInstead(other)
-}
-
-// catchesInstead reports whether a side has a handler where the other has a test, as
-// `except KeyError` stands for `not in`. Nothing ties a failure to the test that foresees it.
-func (f footprint) catchesInstead(other footprint) bool {
+// catchesMore reports whether a side has a further handler. It may stand for a test of the other's, as
+// `except KeyError` does for `not in`, and nothing ties a failure to the test that foresees it.
+func (f footprint) catchesMore(other footprint) bool {
 	handlers := func(f footprint) int {
 		return len(slices.DeleteFunc(slices.Collect(ir.Own(f.Code...)), func(n *ir.Node) bool { return !n.Is(ir.Catch) }))
 	}
-	return handlers(f) > handlers(other) && len(testsOnlyIn(other, f)) > 0
+	return handlers(f) > handlers(other)
 }

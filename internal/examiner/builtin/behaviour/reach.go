@@ -66,7 +66,7 @@ func (d newDefault) find() int {
 
 // editsUseOf reports whether the edit changed a test of a parameter, which may make up for its new default.
 func (d newDefault) editsUseOf(name string) bool {
-	return slices.ContainsFunc(d.tests([]*ir.Node{d.before.Kid(1), d.after.Kid(1)}), func(test *ir.Node) bool { return walk.Mentions(test.Text, name) })
+	return anyMentions(d.tests([]*ir.Node{d.before.Kid(1), d.after.Kid(1)}), name)
 }
 
 func mayBeOneNumber(a, b *ir.Node) bool {

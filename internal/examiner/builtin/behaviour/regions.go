@@ -47,9 +47,10 @@ type region struct {
 	fixed map[string]bool
 	// results are what a Go call just above it returns, if it starts by checking that call's error.
 	results []string
-	// bound caches [region.declares], and fresh [region.freshTables].
+	// bound caches [region.declares], fresh [region.freshTables] and fair [region.mayCompare].
 	bound map[string]int
 	fresh []string
+	fair  *bool
 	// line and end span what changed in it.
 	line, end int
 	// added and dropped are the changed tests of the new and the old side.

@@ -51,7 +51,7 @@ var checksItsInput = lazy.Regexp(`(?i)^_*(require|check|assert|invariant|validat
 func (s *study) mayThrowUnseen(side *walk.Side) (found bool) {
 	isTested := func(n *ir.Node) bool {
 		return n.Is(ir.Name, ir.Member) && n.Name != "self" && n.Name != "this" &&
-			slices.ContainsFunc(slices.Concat(s.added, s.dropped), func(test *ir.Node) bool { return walk.Mentions(test.Text, n.Text) })
+			anyMentions(slices.Concat(s.added, s.dropped), n.Text)
 	}
 	var visit func(n *ir.Node) bool
 	visit = func(n *ir.Node) bool {

@@ -162,7 +162,7 @@ func (ch *chart) nameReturn(n *ir.Node) phrase {
 		return other.Is(ir.Assign) && other.Kid(1) != nil && other.Kid(1).Sum == result.Sum
 	}):
 		return phrase{}
-	case isFixed(result) && !ch.isOnly(n, "return", func(other *ir.Node) bool {
+	case isConstantValue(result) && !ch.isOnly(n, "return", func(other *ir.Node) bool {
 		return other.Is(ir.Propagate) && result.Name == "None" || isOther(other) && !walk.IsRejection(ch.lang, ch.after, other) && mayGive(other.Kid(0), result)
 	}):
 		return phrase{}
@@ -170,13 +170,13 @@ func (ch *chart) nameReturn(n *ir.Node) phrase {
 	return passive(short(result), "returned", 4)
 }
 
-// isFixed recognises a value that is written out or named as a constant, such as -1, Ok(()) or io.EOF.
-func isFixed(n *ir.Node) bool {
+// isConstantValue recognises a value that is written out or named as a constant, such as -1, Ok(()) or io.EOF.
+func isConstantValue(n *ir.Node) bool {
 	if n.Is(ir.Name, ir.Member) {
 		return !ir.IsVariable(code.LastName(n.Name))
 	}
 	return n.Is(ir.Null, ir.Bool, ir.Number, ir.String, ir.Char, ir.Unary, ir.Tuple, ir.List, ir.Call) &&
-		!slices.ContainsFunc(n.Kids, func(part *ir.Node) bool { return part != nil && !isFixed(part) })
+		!slices.ContainsFunc(n.Kids, func(part *ir.Node) bool { return part != nil && !isConstantValue(part) })
 }
 
 // mayGive reports whether an expression that is spelt otherwise could have a fixed value.
@@ -187,7 +187,7 @@ func mayGive(n, fixed *ir.Node) bool {
 	case n.Is(ir.Call) && n.Kid(0).Name == "Some":
 		return fixed.Name != "None"
 	}
-	return !n.Is(ir.New) && (!isFixed(n) || n.Is(ir.Name, ir.Member) != fixed.Is(ir.Name, ir.Member))
+	return !n.Is(ir.New) && (!isConstantValue(n) || n.Is(ir.Name, ir.Member) != fixed.Is(ir.Name, ir.Member))
 }
 
 func (ch *chart) onlyPassesOn(exit *ir.Node) bool {

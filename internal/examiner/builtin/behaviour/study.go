@@ -70,7 +70,7 @@ func newStudy(r *region, seed uint64) *study {
 	if s.probe.Result = r.returnsTest(); !s.probe.Result {
 		s.probe.Variable = r.storedTest()
 	}
-	s.comparable, s.turn = r.before != nil && !r.relocatesName() && !r.startsOtherwise() && !r.takesOver(), s.rng.IntN(64)
+	s.comparable, s.turn = r.mayCompare(), s.rng.IntN(64)
 	if s.compare(); s.differs && len(s.dropped) > len(s.added) && s.scene.Raises() && len(s.scene.Failures) == 0 {
 		s.failUnguarded()
 	}
