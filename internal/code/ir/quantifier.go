@@ -51,7 +51,9 @@ func asQuantifier(call *Node, names map[string]string, through ...string) *Node 
 		return call
 	}
 	collection := callee.Kid(0)
-	if len(through) > 0 {
+	if collection.Is(Call) && len(collection.Kids) == 2 && collection.Kid(0).Text == "Arrays.stream" {
+		collection = collection.Kid(1)
+	} else if len(through) > 0 {
 		collection = receiverOf(collection, through...)
 	}
 	return quantifier(call, names[callee.Name], collection, call.Kid(1))

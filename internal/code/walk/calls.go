@@ -61,6 +61,9 @@ func spellCall(n *ir.Node) string {
 // in closures, which the methods of Option call.
 func (s *Scene) evaluated(side *Side) iter.Seq[*ir.Node] {
 	code := side.Code
+	for _, helper := range side.Helpers {
+		code = append(slices.Clip(code), helper.Kid(1))
+	}
 	for n := range ir.Own(side.Code...) {
 		if closure := n.Kid(max(len(n.Kids), 1) - 1); s.dialect.errors == byResult && n.Is(ir.Call) && closure.Is(ir.Func) && takesClosure(n.Kid(0).Name) {
 			code = append(slices.Clip(code), closure.Kid(1))
@@ -140,6 +143,9 @@ func (m *machine) invoke(n *ir.Node) value {
 		return m.substitute(n, s)
 	} else if v, ok := m.lookUp(n); ok {
 		return v
+	}
+	if helper, parameters := m.helperOf(n); helper != nil {
+		return m.follow(n, helper, parameters)
 	}
 	m.validate(n)
 	if op := m.dialect.functions[name]; op != "" && !m.shadowed(name) {
@@ -275,6 +281,7 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 		label = instance
 	}
 	m.watch(n, args)
+	m.didCall(n, receiver, args)
 	if receiver.in != nil {
 		origin = m.within(receiver) + "." + n.Kid(0).Name
 	} else if receiver.kind != spoilt {
@@ -299,16 +306,14 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 		v.in.flags |= m.taint(arg)
 		m.lend(arg)
 	}
-	stateful := ChangesState(n.Kid(0))
 	if round := m.roundOf(n); round != "" {
 		origin = "‹" + label + round
 		v.in.flags |= m.poll(n)
-	} else if stateful || m.scene.polls[n] || len(args) == 0 && !n.Kid(0).Is(ir.Member) {
-		m.serial++
-		origin += "#" + strconv.Itoa(m.serial)
+	} else {
+		origin += m.occasionOf(n)
 	}
 	v.in.origin = origin + "›"
-	if stateful || m.statement != nil && !m.statement.Is(ir.Assign) && MainCall(m.statement) == n || receiver.kind == list {
+	if ChangesState(n.Kid(0)) || m.statement != nil && !m.statement.Is(ir.Assign) && MainCall(m.statement) == n || receiver.kind == list {
 		m.disturb(receiver)
 		m.reassigned(n.Kid(0), receiver)
 	}
@@ -328,6 +333,18 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 		m.attempt(n, label)
 	}
 	return v
+}
+
+// occasionOf returns what tells a call's result from that of another like it, if the two could differ.
+func (m *machine) occasionOf(call *ir.Node) string {
+	switch callee := call.Kid(0); {
+	case m.isQuery(call) && !m.scene.polls[call]:
+		return "()"
+	case ChangesState(callee) || m.scene.polls[call] || len(call.Kids) == 1 && !callee.Is(ir.Member):
+		m.serial++
+		return "#" + strconv.Itoa(m.serial)
+	}
+	return ""
 }
 
 // promise returns what a call gives that is not awaited. A premise would speak of its result

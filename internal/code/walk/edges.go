@@ -11,13 +11,13 @@ type edge struct {
 	at  float64
 }
 
-// noteEdge records how to make the operands of a changed comparison equal, by
+// noteEdge records how to make the operands of a changed or observed comparison equal, by
 // moving the input that is nearest to being one of them.
 func (m *machine) noteEdge(a, b value) {
 	if a.from == nil || a.derived && b.from != nil && !b.derived {
 		a, b = b, a
 	}
-	if m.heat == 2 && a.from != nil && a.kind == number && b.kind == number && !a.isDuration() && !b.isDuration() {
+	if (m.heat == 2 || m.conduct != nil) && a.from != nil && a.kind == number && b.kind == number && !a.isDuration() && !b.isDuration() {
 		m.trace.edges = append(m.trace.edges, edge{a.from, a.base + b.num - a.num})
 	}
 }

@@ -17,6 +17,7 @@ func (m *machine) eval(n *ir.Node) value {
 		return value{}
 	}
 	m.tick()
+	m.visit(n)
 	if u, ok := m.scene.tableUses[n]; ok && !n.Is(ir.Call, ir.Binary) {
 		return m.onTable(n, u)
 	}
@@ -144,7 +145,7 @@ func (m *machine) skip(n *ir.Node) {
 	if m.isWatched(n) {
 		m.refuse()
 	}
-	if n.Is(ir.Func) {
+	if m.didUse(n); n.Is(ir.Func) {
 		return
 	}
 	if n.Has(ir.Assign, ir.Return, ir.Break, ir.Continue, ir.Throw, ir.Propagate, ir.Effect) {
@@ -197,7 +198,9 @@ func (m *machine) construct(n *ir.Node) value {
 		}
 		return m.fresh(label, made|anonymous)
 	}
-	for _, v := range m.evalAll(n.Kids) {
+	parts := m.evalAll(slices.DeleteFunc(slices.Clone(n.Kids), func(k *ir.Node) bool { return k == nil }))
+	m.did(label, parts...)
+	for _, v := range parts {
 		m.lend(v)
 	}
 	if n.Kind == ir.New {
@@ -222,6 +225,7 @@ func (m *machine) lend(v value) {
 func (m *machine) collection(n *ir.Node) value {
 	items := m.evalAll(n.Kids)
 	if slices.ContainsFunc(n.Kids, func(k *ir.Node) bool { return k.Is(ir.Other) }) && m.dialect.dynamic {
+		m.did("list", items...)
 		return m.fresh(Shorten(n.Source(), longLabel), made|spelt)
 	}
 	if n.Kind == ir.Tuple {

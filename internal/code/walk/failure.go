@@ -275,7 +275,7 @@ func (m *machine) propagate(n *ir.Node) value {
 			event = "return None"
 		}
 		m.explain(n, "?", "returns early")
-		panic(&exit{kind: ir.Return, event: event, failure: true})
+		panic(&exit{kind: ir.Return, event: event, failure: true, passedOn: v})
 	}
 	return inner
 }

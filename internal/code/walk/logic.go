@@ -10,6 +10,7 @@ import (
 
 // test evaluates a condition.
 func (m *machine) test(n *ir.Node) bool {
+	m.visit(n)
 	m.testing++
 	defer func() { m.testing-- }()
 	return m.heated(n, func() bool {

@@ -21,6 +21,8 @@ type machine struct {
 	world   *World
 	probe   Probe
 	trace   *Trace
+	// conduct is set if the run is observed, by [Scene.Compare].
+	conduct *conduct
 
 	variables []*variable
 	// outer holds the variables that are assigned here and declared elsewhere.
@@ -51,6 +53,7 @@ type machine struct {
 	failures  int      // how often the failing call was made
 	testing   int      // how many conditions are being evaluated
 	arguments int      // how many lists of arguments or items are being evaluated
+	helpers   int      // how many helpers are being run
 	loops     int      // how many loops have been entered
 	block     int      // where the innermost block's variables start
 	steps     int
@@ -71,6 +74,8 @@ type exit struct {
 	// failure marks the world's failure, and crash is what met a null or a bad index.
 	failure bool
 	crash   *ir.Node
+	// passedOn is what Rust's ? returns.
+	passedOn value
 	// rejects marks a statement that is written to return an error.
 	rejects bool
 	// labelled marks a jump that leaves every loop being run.
@@ -194,6 +199,7 @@ func (m *machine) leave(e *exit) {
 	if e.failure && m.side.Unchecked && m.isChecked(e.raises) {
 		m.refuse()
 	}
+	m.didLeave(e)
 	m.trace.Exit, m.trace.CrashedAt, m.trace.Verdict = e.event, e.crash, m.verdictOn(e)
 	if e.failure || e.crash != nil {
 		m.trace.Ran = append(m.trace.Ran, e.event)

@@ -22,8 +22,11 @@ func (m *machine) store(target *ir.Node, v value) {
 		if object.kind == list {
 			m.refuse()
 		}
-		suffix = "[" + m.eval(target.Kid(1)).origin() + "]"
+		key := m.eval(target.Kid(1))
+		m.did("at", key)
+		suffix = "[" + key.origin() + "]"
 	}
+	m.did(target.Name+" =", object, v)
 	if target.Is(ir.Index) || m.dialect.properties[target.Name] != "" || !m.dialect.dynamic && object.kind == tuple {
 		m.disturb(object)
 	}

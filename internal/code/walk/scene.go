@@ -55,6 +55,10 @@ type Side struct {
 	Globals map[string]*ir.Node
 	// Aliases maps those that only give a constant another name to that constant's last name.
 	Aliases map[string]string
+	// Helpers are the functions, by name, whose calls are followed.
+	Helpers map[string]*ir.Node
+	// Overlooked are calls that are no part of its conduct.
+	Overlooked []*ir.Node
 	// Alternatives, if set, returns the texts that the file compares a name with.
 	Alternatives func(name string) []string
 	// Literals, if set, returns the texts that the change adds to its tests.

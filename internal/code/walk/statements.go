@@ -15,6 +15,7 @@ func (m *machine) statements(list []*ir.Node) (last value) {
 		if n.Is(ir.Other) && n.Whole != "" {
 			m.refuse()
 		}
+		m.visit(n)
 		m.statement = n
 		if event := m.scene.event(n); event == "" || n.Is(ir.Defer, ir.Assert) {
 			last = m.eval(n)
@@ -204,6 +205,7 @@ func (m *machine) effect(n *ir.Node) {
 			m.attempt(n, n.Source())
 		}
 	}
+	m.didUse(n)
 	for _, part := range n.Kids {
 		switch {
 		case n.Name == "delete" && part.Is(ir.Member, ir.Index):

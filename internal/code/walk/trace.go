@@ -26,6 +26,10 @@ type Trace struct {
 	Instances []string
 	// Calls names the statement calls that completed, in order.
 	Calls []string
+	// Only [Scene.Compare] sets Called, which names the callee of each call that is not
+	// computed, and Visited, which holds the nodes that the run came to.
+	Called  []string
+	Visited map[*ir.Node]bool
 	// Exit is the event that ended the run early, if one did.
 	Exit string
 	// CrashedAt is the expression that met a null or a bad index, if that was the exit.

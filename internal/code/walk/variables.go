@@ -173,6 +173,7 @@ func (m *machine) bind(name string, v value, declare bool) {
 	} else if local := m.local(name); local != nil {
 		local.value = v
 	} else {
+		m.didAssign(name, v)
 		set(&m.outer, name, v)
 	}
 }

@@ -28,6 +28,8 @@ type Fact struct {
 	origin string
 	value  value
 	dom    *domain
+	// uses are those that its domain had when it was drawn.
+	uses use
 }
 
 // String says the fact.
@@ -147,9 +149,14 @@ func (w *World) Closed(facts ...[]Fact) *World {
 
 // Redraw returns a fact about the same input, most likely with another value.
 func (s *Scene) Redraw(f Fact, rng *rand.Rand) Fact {
-	f.value = s.draw(f.dom, rng)
+	f.value, f.uses = s.draw(f.dom, rng), f.dom.uses
 	f.Subject, f.Claim = s.phrase(f)
 	return f
+}
+
+// CouldDraw reports whether a fact is one of this scene's, and no vaguer than what it would draw now.
+func (s *Scene) CouldDraw(f Fact) bool {
+	return s.domains[f.dom.label] == f.dom && f.uses == f.dom.uses
 }
 
 // Says words a failure: "returns an error", or "raises `KeyError`".

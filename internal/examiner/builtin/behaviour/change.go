@@ -23,6 +23,8 @@ type change struct {
 	// has those of the whole change.
 	edited, elsewhere map[string]bool
 	inlineTests       inlineTests
+	// wholes caches [region.wholeOf].
+	wholes map[*ir.Node]*whole
 }
 
 // A file is one side of a change.
@@ -51,7 +53,7 @@ type file struct {
 func readChange(in Input) *change {
 	lang := code.LanguageOf(in.Path)
 	c := &change{
-		lang: lang, path: in.Path, elsewhere: in.Edited, changed: map[*ir.Node]bool{},
+		lang: lang, path: in.Path, elsewhere: in.Edited, changed: map[*ir.Node]bool{}, wholes: map[*ir.Node]*whole{},
 		old: readFile(cmp.Or(in.OldPath, in.Path), lang, in.OldTree), now: readFile(in.Path, lang, in.NewTree),
 	}
 	// A side that has text and no tree does not parse.

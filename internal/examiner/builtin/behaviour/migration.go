@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 )
@@ -16,26 +17,31 @@ import (
 func (r *region) takesOver() bool {
 	wasIn, wasOut := wordsAround(r.oldScope, r.before)
 	isIn, isOut := wordsAround(r.scope, r.after)
-	for word := range isIn {
-		if wasIn[word] == 0 && wasOut[word] > isOut[word] {
-			return true
-		}
-	}
-	for word := range wasIn {
-		if isIn[word] == 0 && isOut[word] > wasOut[word] {
+	return gainsFromOutside(wasIn, wasOut, isIn, isOut) || gainsFromOutside(isIn, isOut, wasIn, wasOut)
+}
+
+// gainsFromOutside reports whether the rest of a function has lost a word that is new to a side, or a statement that it has once more.
+func gainsFromOutside(wasIn, wasOut, isIn, isOut map[string]int) bool {
+	for word, n := range isIn {
+		if (wasIn[word] == 0 || wasIn[word] < n && strings.HasSuffix(word, statementMark)) && wasOut[word] > isOut[word] {
 			return true
 		}
 	}
 	return false
 }
 
-// wordsAround counts the names and the literals within a side, and in the rest of its function.
+// statementMark ends a word that is a whole statement.
+const statementMark = "\n"
+
+// wordsAround counts the names, the literals and the calls that are statements within a side, and in the rest of its function.
 func wordsAround(scope *ir.Node, side *walk.Side) (within, rest map[string]int) {
 	count := func(code ...*ir.Node) map[string]int {
 		words := map[string]int{}
 		for n := range ir.Own(code...) {
 			if n.Is(ir.Name, ir.Member, ir.String, ir.Number) && !walk.IsError(n.Name) {
 				words[n.Name]++
+			} else if n.Is(ir.Call) && n.Whole != "" {
+				words[walk.Event(n)+statementMark]++
 			}
 		}
 		return words
@@ -61,6 +67,25 @@ func (r *region) isFinishedBelow(variable string) bool {
 		return n
 	}
 	return count(r.oldScope, r.before) != count(r.scope, r.after)
+}
+
+// isUsedAnew reports whether the edit changed what is done with a variable after the region has last
+// assigned it, so that its two values need not mean the same.
+func (r *region) isUsedAnew(variable string) bool {
+	isVariable := func(n *ir.Node) bool { return n.Is(ir.Name) && n.Name == variable }
+	isUsedBelow := func(scope *ir.Node, side *walk.Side) bool {
+		last := side.Code[0].Line - 1
+		for n := range ir.Own(side.Code...) {
+			if n.Is(ir.Assign) && n.Kid(0).Text == variable {
+				last = n.End
+			}
+		}
+		return slices.ContainsFunc(slices.Collect(ir.Own(scope.Kids...)), func(n *ir.Node) bool {
+			return r.changed[n] && n.Line > last && n.Is(ir.Binary, ir.Unary, ir.Call, ir.Return) && slices.ContainsFunc(n.Kids, isVariable)
+		})
+	}
+	_, isLocal := r.after.Locals[variable]
+	return (isLocal || r.lang == code.Python) && (isUsedBelow(r.scope, r.after) || isUsedBelow(r.oldScope, r.before))
 }
 
 // respells reports whether one side says in another way what the other tests, so that no premise ties the

@@ -136,6 +136,8 @@ func (s *study) draft(kind string, sk sketch) *draft {
 	if v.states(func(f walk.Fact) bool { return s.fixed[f.Label] }) || slices.ContainsFunc(sk.cases, s.isIncredible) ||
 		sk.twoSided && len(v.facts) == 1 && v.states(s.isNewFlag) {
 		return nil
+	} else if sk.strength == moved && s.comesToNothing(sk.cases) {
+		return nil
 	}
 	for _, t := range traits {
 		d.worth += t.points * t.count(v)

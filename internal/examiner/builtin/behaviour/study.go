@@ -70,7 +70,7 @@ func newStudy(r *region, seed uint64) *study {
 	if s.probe.Result = r.returnsTest(); !s.probe.Result {
 		s.probe.Variable = r.storedTest()
 	}
-	s.comparable, s.turn = r.mayCompare(), s.rng.IntN(64)
+	s.comparable, s.turn = r.mayCompare() && (s.probe.Variable == "" || !r.isUsedAnew(s.probe.Variable)), s.rng.IntN(64)
 	if s.compare(); s.differs && len(s.dropped) > len(s.added) && s.scene.Raises() && len(s.scene.Failures) == 0 {
 		s.failUnguarded()
 	}
@@ -86,6 +86,10 @@ func (s *study) compare() {
 	}
 	if s.differs = slices.ContainsFunc(s.runs, s.shows); !s.differs && s.comparable && len(s.added)+len(s.dropped) > 0 {
 		s.hunt()
+	}
+	if s.differs && s.comesToNothing(s.runs) {
+		s.comparable, s.differs, s.runs = false, false, nil
+		s.survey()
 	}
 }
 

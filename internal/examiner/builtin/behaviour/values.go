@@ -183,15 +183,7 @@ func (s *study) hadVariable(one run, name string) bool {
 	leftAlone := !binds(s.before, name) && s.before.Bound[name] > 0 && !slices.ContainsFunc(s.after.Code, func(n *ir.Node) bool {
 		return n.Declares() && slices.Contains(ir.Names(n.Kid(0)), name)
 	})
-	return (outlives(s.before, name) || leftAlone && one.now.Derived && indexOf(one.now.Facts, walk.Fact{Label: name}) >= 0) && !s.returnsAnew(name) && !s.isFinishedBelow(name)
-}
-
-// returnsAnew reports whether the edit changed how a variable goes into the result, so
-// that its two values need not mean the same.
-func (r *region) returnsAnew(variable string) bool {
-	return slices.ContainsFunc(slices.Concat(r.after.Code, r.neighbours), func(n *ir.Node) bool {
-		return n.Is(ir.Return) && r.changed[n] && walk.Mentions(n.Text, variable)
-	})
+	return (outlives(s.before, name) || leftAlone && one.now.Derived && indexOf(one.now.Facts, walk.Fact{Label: name}) >= 0) && !s.isUsedAnew(name) && !s.isFinishedBelow(name)
 }
 
 // isShortcut reports whether the old value is just what a premise says of a call that
