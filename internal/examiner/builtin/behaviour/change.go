@@ -24,7 +24,7 @@ type change struct {
 	edited, elsewhere map[string]bool
 	inlineTests       inlineTests
 	// wholes caches [region.wholeOf].
-	wholes map[*ir.Node]*whole
+	wholes []*whole
 }
 
 // A file is one side of a change.
@@ -53,7 +53,7 @@ type file struct {
 func readChange(in Input) *change {
 	lang := code.LanguageOf(in.Path)
 	c := &change{
-		lang: lang, path: in.Path, elsewhere: in.Edited, changed: map[*ir.Node]bool{}, wholes: map[*ir.Node]*whole{},
+		lang: lang, path: in.Path, elsewhere: in.Edited, changed: map[*ir.Node]bool{},
 		old: readFile(cmp.Or(in.OldPath, in.Path), lang, in.OldTree), now: readFile(in.Path, lang, in.NewTree),
 	}
 	// A side that has text and no tree does not parse.

@@ -45,7 +45,7 @@ func (s *study) isUnfair() bool {
 	if now.hides(ownNew, old) || old.hides(ownOld, now) || old.declaresAny(ownNew) || now.declaresAny(ownOld) || s.extracts(ownNew, now) {
 		return true
 	}
-	if s.respells(old, now, lost, gained) || s.respells(now, old, gained, lost) {
+	if s.respells(old, now, lost, gained) || s.respells(now, old, gained, lost) || s.leavesToHelper(s.now, s.after, lost) || s.leavesToHelper(s.old, s.before, gained) {
 		return true
 	}
 	if s.namesLiteral(s.now, s.scope, ownNew, old) || s.namesLiteral(s.old, s.oldScope, ownOld, now) {

@@ -51,6 +51,8 @@ type region struct {
 	bound map[string]int
 	fresh []string
 	fair  *bool
+	// undone caches [region.undoneIn] for the function's body.
+	undone *ir.Node
 	// line and end span what changed in it.
 	line, end int
 	// added and dropped are the changed tests of the new and the old side.

@@ -64,6 +64,32 @@ func (s *study) delegates(spelt, calling footprint, hasMoreTests bool) bool {
 	return false
 }
 
+// leavesToHelper reports whether a side calls an edited function of its file that makes one of some tests.
+func (c *change) leavesToHelper(f *file, side *walk.Side, tests []*ir.Node) bool {
+	if len(tests) == 0 {
+		return false
+	}
+	for _, helper := range c.helpersOf(f, side) {
+		for n := range ir.Own(helper.Kid(1)) {
+			if slices.ContainsFunc(tests, func(test *ir.Node) bool { return skeleton(test) == skeleton(n) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// helpersOf returns the functions of a file, by name, that a side names and the edit touched. Work may have moved to or from them.
+func (c *change) helpersOf(f *file, side *walk.Side) map[string]*ir.Node {
+	helpers := map[string]*ir.Node{}
+	for n := range ir.Own(f.root) {
+		if n.Is(ir.Func) && n != side.Function && c.changed[n] && f.bindings[n.Name] == 1 && n.Kid(1) != nil && anyMentions(side.Code, n.Name) {
+			helpers[n.Name] = n
+		}
+	}
+	return helpers
+}
+
 // isDelegated reports whether a statement also stands in a function that the edit wrote, and
 // now calls. To say that it no longer runs would be true of the cited lines alone.
 func (r *region) isDelegated(e event) (found bool) {

@@ -16,11 +16,12 @@ import (
 
 var changeInKey = regexp.MustCompile(showsAChange)
 
-// claimOfChange returns the first question about an edit whose key has it make a difference, or "".
+// claimOfChange returns the first question about an edit whose key has it make a difference
+// without regard to the quota, or "".
 func claimOfChange(t *testing.T, path, before, after string) (claim string, asked int) {
 	for _, c := range Candidates(inputOf(t, path, before, after)) {
 		if q, ok := c.Make(0); ok {
-			if asked++; changeInKey.MatchString(render(q)) {
+			if asked++; changeInKey.MatchString(render(q)) && !strings.Contains(render(q), "quota") {
 				return render(q), asked
 			}
 		}
@@ -55,7 +56,7 @@ func TestARewriteThatKeepsBehaviourIsNotSaidToChangeIt(t *testing.T) {
 
 // sameInNode runs pairs of files on many inputs, and prints the index of each that does different things.
 const sameInNode = `
-const acts = "begin audit flush notify send reserve release lock unlock visit keep".split(" ");
+const acts = "begin end warn audit flush notify send reserve release lock unlock visit keep".split(" ");
 let state = 1;
 const pick = (...options) => options[(state = (state * 48271) % 2147483647) % options.length];
 const number = () => pick(-1, 0, 1, 2, 3, 4, 5, 6);
@@ -70,7 +71,7 @@ function observe(source, given) {
 pairs.forEach(([before, after], i) => {
 	for (let n = 0; n < 60; n++) {
 		const given = { size: number(), limit: number(), name: pick("", "a", "auto", "-x"), strict: pick(true, false), ready: pick(true, false), weight: number(),
-			owner: pick(null, { level: number() }), items: list(), tags: list(), scores: list(), cfg: new Proxy({ retries: number() }, { get: (cfg, name) => cfg[name] ??= pick(true, false) }) };
+			owner: pick(null, { level: number() }), items: list(), tags: list(), scores: list(), cfg: new Proxy({ retries: number(), quota: 0 }, { get: (cfg, name) => cfg[name] ??= pick(true, false) }) };
 		if (observe(before, given) !== observe(after, given)) return console.log(i);
 	}
 });`

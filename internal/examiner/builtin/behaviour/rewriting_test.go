@@ -17,7 +17,8 @@ import (
 
 // A rewriter makes random functions, each in two versions that do the same. A section of
 // testdata/rewrites/rules.txtar lists what a hole such as TEST1 may become: a form in brackets, or
-// two that are equal. An arrow adds a line of logging, on which nothing depends.
+// two that are equal. An arrow is a real edit beside them: it adds
+// a line of logging, or shows only if there is a quota.
 // $flag is a name that nothing else has.
 type rewriter struct {
 	plain, equal map[string][]string

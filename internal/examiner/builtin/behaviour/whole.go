@@ -43,8 +43,17 @@ type inquiry struct {
 
 // comesToNothing reports whether the difference in some runs is none to the function's caller.
 func (s *study) comesToNothing(runs []run) bool {
-	w, asked := s.wholeOf(), inquiry{s.region, s.probe}
-	if w == nil || w.mayDiffer || w.overlooksPartOf(s.region) {
+	if !s.scope.Is(ir.Func) || !s.oldScope.Is(ir.Func) {
+		return false
+	} else if s.undone == nil {
+		s.undone = s.undoneIn(s.oldScope.Kid(1), s.scope.Kid(1))
+	}
+	return s.isVainIn(s.wholeOf(s.oldScope.Kid(1)), runs) || s.isVainIn(s.wholeOf(s.undone), runs)
+}
+
+func (s *study) isVainIn(w *whole, runs []run) bool {
+	asked := inquiry{s.region, s.probe}
+	if w.mayDiffer || w.overlooksPartOf(s.region) {
 		return false
 	} else if isVain, isKnown := w.vain[asked]; isKnown {
 		return isVain
@@ -72,30 +81,25 @@ func (s *study) callsOtherwise(runs, witnesses []run) bool {
 	return slices.ContainsFunc(runs, func(one run) bool { return !slices.Equal(calls(one.old), calls(one.now)) })
 }
 
-// wholeOf returns the function of a region, or nil if it has none on some side.
-func (r *region) wholeOf() *whole {
-	if !r.scope.Is(ir.Func) || !r.oldScope.Is(ir.Func) {
-		return nil
-	} else if w := r.wholes[r.scope]; w != nil {
-		return w
+// wholeOf sets a region's function beside one with an earlier body.
+func (r *region) wholeOf(earlier *ir.Node) *whole {
+	for _, w := range r.wholes {
+		if w.after.Function == r.scope && slices.Equal(w.before.Code, earlier.Kids) {
+			return w
+		}
 	}
 	w := &whole{before: r.wholeSide(r.old, r.oldScope), after: r.wholeSide(r.now, r.scope), rng: rand.New(rand.NewPCG(r.scope.Sum, 0)), visited: map[*ir.Node]bool{}, vain: map[inquiry]bool{}}
+	w.before.Code = earlier.Kids
 	if lost, gained := actionsOnlyIn(w.before, w.after), actionsOnlyIn(w.after, w.before); len(lost) == 0 || len(gained) == 0 {
 		w.before.Overlooked, w.after.Overlooked = lost, gained // else the one may stand for the other
 	}
-	w.scene, r.wholes[r.scope] = walk.NewScene(r.lang, w.before, w.after, r.changed, w.rng), w
+	w.scene, r.wholes = walk.NewScene(r.lang, w.before, w.after, r.changed, w.rng), append(r.wholes, w)
 	return w
 }
 
-// wholeSide returns a function's body. Its helpers are those that the edit touched, since work may have moved to or from them.
 func (c *change) wholeSide(f *file, fn *ir.Node) *walk.Side {
 	side := f.side(fn.Kid(1).Kids, []*ir.Node{fn})
-	side.EndsFunction, side.Helpers = true, map[string]*ir.Node{}
-	for n := range ir.Own(f.root) {
-		if n.Is(ir.Func) && n != fn && c.changed[n] && f.bindings[n.Name] == 1 && n.Kid(1) != nil && walk.Mentions(fn.Text, n.Name) {
-			side.Helpers[n.Name] = n
-		}
-	}
+	side.EndsFunction, side.Helpers = true, c.helpersOf(f, side)
 	return side
 }
 
@@ -190,10 +194,11 @@ func (w *whole) hasMet(witnesses, visits []run) bool {
 func (w *whole) hasUsed(r *region, side, function *walk.Side) bool {
 	edited := side.Code[max(0, slices.IndexFunc(side.Code, func(n *ir.Node) bool { return r.changed[n] })):]
 	assigned, targets := assignedIn(slices.Collect(ir.Own(edited...))), map[*ir.Node]bool{}
+	last, isBelow := side.Code[len(side.Code)-1], false
 	for n := range ir.Own(function.Code...) {
-		if n.Is(ir.Assign, ir.Each) {
+		if isBelow = isBelow || n == last; n.Is(ir.Assign, ir.Each) {
 			n.Kid(0).Walk(func(target *ir.Node) bool { targets[target] = true; return target.Is(ir.Tuple) })
-		} else if n.Is(ir.Name) && assigned[n.Name] && n.Line > side.Code[len(side.Code)-1].End && !targets[n] && !w.visited[n] {
+		} else if n.Is(ir.Name) && assigned[n.Name] && isBelow && !targets[n] && !w.visited[n] && !last.Holds(n) {
 			return false
 		}
 	}

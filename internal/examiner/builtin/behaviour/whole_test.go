@@ -118,3 +118,25 @@ func TestACallThatIsNowSkippedIsAChangeThoughItsResultWasNotNeeded(t *testing.T)
          load(url)
 `, "when `should_bypass` is called")
 }
+
+func TestARewriteIsToldFromARealEditInTheSameFunction(t *testing.T) {
+	questions := eachQuestion(t, "f.py", `
+ def mail(users, quota):
+     if users:
+-        if quota > 3:
++        if quota >= 3:
+             warn()
+         connect()
+         for user in users:
+-            if user.age < 18:
+-                continue
+-            send(user)
++            if user.age >= 18:
++                send(user)
+`)
+	claims := slices.DeleteFunc(questions, func(q string) bool { return !changeInKey.MatchString(q) })
+	assert.NotEmpty(t, claims)
+	for _, q := range claims {
+		assert.Contains(t, q, "quota")
+	}
+}
