@@ -261,6 +261,9 @@ func (m *machine) substring(n *ir.Node, object value, ends []value, lenient bool
 			bounds[i] += length
 		}
 	}
+	if isMadeUp && object.from != nil && !object.derived && bounds[1] >= length {
+		object.from.addSize(bounds[1] + 2)
+	}
 	if lenient {
 		bounds[0] = min(max(bounds[0], 0), length)
 		bounds[1] = min(max(bounds[1], bounds[0]), length)

@@ -105,7 +105,12 @@ func (m *machine) binary(n *ir.Node) value {
 	if m.scene.old != nil && strings.Contains("// %", n.Name) && m.isEdited(n) {
 		m.suggestNegative(a)
 	}
-	v := m.lazily(n, func(u use) value { return m.operate(n.Name, a, b, u) }, a, b)
+	v := m.lazily(n, func(u use) value {
+		if strings.Contains("// %", n.Name) && (m.isEdited(n) || m.probe.asksForValue()) {
+			m.suggestDividends(n.Name, m.settle(a, asNumber), m.peek(b))
+		}
+		return m.operate(n.Name, a, b, u)
+	}, a, b)
 	if v.kind == pending && n.Name == "+" && (a.kind == text || b.kind == text) {
 		v.yields = text
 	}
@@ -118,6 +123,25 @@ func (m *machine) isEdited(n *ir.Node) bool { return m.scene.changed[n] || m.hea
 func (m *machine) suggestNegative(v value) {
 	if d := m.source(v); d != nil && v.in != nil && (m.dialect.dynamic || d.typ.num.whole) && natureOf(d.label) != list && !Mentions("i count size len length index", d.label) {
 		d.add(value{kind: number, num: float64(-3 - 2*m.scene.offset)})
+	}
+}
+
+// suggestDividends teaches an input the values on which a division comes out even or nearly rounds up, and the
+// one on which a position wraps round.
+func (m *machine) suggestDividends(op string, dividend, divisor value) {
+	d := m.source(dividend)
+	if divisor.kind == unread && divisor.in.literal != nil {
+		divisor = *divisor.in.literal
+	}
+	switch {
+	case d == nil || dividend.isSize || dividend.isDuration() || natureOf(d.label) == list:
+	case dividend.derived && op == "%":
+		d.add(integer(0))
+	case dividend.derived || !isWritten(divisor) || divisor.num < 4 || divisor.num > 4096:
+	case op == "%":
+		d.add(integer(int(divisor.num)))
+	case int(divisor.num)%4 == 0:
+		d.add(integer(int(divisor.num * 1.75)))
 	}
 }
 

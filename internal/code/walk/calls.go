@@ -37,7 +37,7 @@ func (s *Scene) nameCalls() {
 	for n, label := range s.labels {
 		callee := calleeOf(n)
 		isLong := len(label) > longCall && (len(label)-len(callee) > shortArguments || len(label) > 2*longLabel)
-		if s.sites[callee] == 1 && !strings.HasSuffix(label, "()") && (isLong || len(spellings[callee]) > 1) {
+		if s.sites[callee] == 1 && (isLong && !strings.HasSuffix(label, "()") || len(spellings[callee]) > 1) {
 			label = callee + "(…)"
 		}
 		s.labels[n] = Shorten(plain(label), 2*longLabel)
@@ -209,7 +209,7 @@ func (m *machine) methodCall(n *ir.Node) value {
 		return m.opaque(n, receiver, args).with(beyond) // the file shows what the constant holds
 	}
 	v := m.opaque(n, receiver, args)
-	if callee.Name == "get" && m.dialect.dynamic && m.hasStoredIn(receiver, args) {
+	if callee.Name == "get" && m.dialect.dynamic && m.hasStoredIn(receiver, args) || Mentions("padStart padEnd toFixed zfill rjust ljust", callee.Name) {
 		return v.with(beyond)
 	}
 	return v
@@ -361,7 +361,7 @@ func (m *machine) promise(v value) value {
 // getter whose result is only used within an expression.
 func (m *machine) isDependable(call *ir.Node) bool {
 	callee := call.Kid(0)
-	if m.dialect.errors != byException {
+	if m.dialect.errors != byException || call.Awaited {
 		return false
 	}
 	isGetter := len(call.Kids) == 1 && callee.Is(ir.Member) && m.arguments > 0

@@ -173,7 +173,7 @@ func rustDialect() *dialect {
 			is_some=isSome is_none=isNone is_ok=isOk is_err=isErr ok=ok
 			unwrap=unwrap expect=unwrap unwrap_or=unwrapOr ok_or=okOr ok_or_else=okOr
 			map_err=mapErr context=okOr with_context=okOr
-			as_ref=same as_deref=same as_str=same clone=same cloned=same copied=same to_owned=same`),
+			as_ref=same as_deref=same as_str=same clone=same cloned=same copied=same to_owned=same to_string=sameText`),
 		throws: strings.Fields("panic! unreachable! todo! unimplemented! bail! anyhow::bail!"),
 		halts:  strings.Fields("process::exit std::process::exit"),
 	}

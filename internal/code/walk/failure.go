@@ -157,7 +157,10 @@ func (m *machine) handler(try *ir.Node, e *exit) *ir.Node {
 // with runs a with statement. Its manager may swallow an exception, unless it
 // is a file or a lock.
 func (m *machine) with(n *ir.Node) {
-	resources := m.evalAll(n.Kid(0).Kids)
+	var resources []value
+	for _, resource := range n.Kid(0).Kids {
+		resources = append(resources, m.eval(resource))
+	}
 	if m.dialect.identity { // synchronized
 		m.deref(resources[0], n.Kid(0).Kid(0))
 		m.eval(n.Kid(1))
@@ -273,6 +276,9 @@ func (m *machine) propagate(n *ir.Node) value {
 		event := Escapes
 		if m.peek(v).str == "None" {
 			event = "return None"
+		}
+		if callee := n.Kid(0).Kid(0); callee.Is(ir.Member) && Mentions("mapErr okOr", m.dialect.methods[callee.Name]) {
+			m.trace.Unsure = append(m.trace.Unsure, Escapes) // another error is made of it
 		}
 		m.explain(n, "?", "returns early")
 		panic(&exit{kind: ir.Return, event: event, failure: true, passedOn: v})

@@ -11,12 +11,15 @@ import (
 )
 
 // AtOdds reports whether a world's facts could not hold in a real program: a sentinel
-// error is nil, or two deny each other though they were drawn for separate inputs.
+// error or a setting with a default is null, or two deny each other though they were drawn for separate inputs.
 func (w *World) AtOdds() bool {
 	return slices.ContainsFunc(w.Facts, func(f Fact) bool {
-		return f.value.kind == null && sentinel().MatchString(f.Label) || slices.ContainsFunc(w.Facts, f.denies)
+		return f.value.kind == null && (sentinel().MatchString(f.Label) || defaulted().MatchString(f.Label)) || slices.ContainsFunc(w.Facts, f.denies)
 	})
 }
+
+// defaulted matches a look-up with a literal default, in a table that holds only texts.
+var defaulted = lazy.Regexp(`\b((environ|headers)\.get|getenv|getProperty)\([^,()]+, ["'\d][^()]*\)$`)
 
 // denies reports whether f rules out that other is true.
 func (f Fact) denies(other Fact) bool {

@@ -15,6 +15,8 @@ func (m *machine) applyOption(n *ir.Node, op string, args []value) (value, bool)
 	switch op {
 	case "same":
 		return v, v.kind != list
+	case "sameText":
+		return v, m.isText(m.peek(v))
 	case "mapErr":
 		return v, v.kind != variant
 	case "isSome", "isNone":

@@ -260,7 +260,9 @@ func (m *machine) applyText(n *ir.Node, t textOperation, args []value) (value, b
 func (m *machine) computeText(t textOperation, args []value) value {
 	subject := m.settle(args[0], asText)
 	if d := m.source(subject); d != nil {
-		d.uses |= asContent
+		if d.uses |= asContent; d.separator != "" {
+			d.uses |= t.use & asCased
+		}
 		for _, example := range t.examples {
 			d.add(textOf(example))
 		}

@@ -34,7 +34,7 @@ func (m *machine) onTable(n *ir.Node, u tableUse) value {
 		m.put(u, key, operand)
 		return value{}
 	case removes:
-		if at >= 0 {
+		if m.did(u.name+" loses", key); at >= 0 {
 			t.keys, t.items = slices.Delete(t.keys, at, at+1), slices.Delete(t.items, at, at+1)
 		}
 		return value{}
@@ -111,6 +111,9 @@ func (m *machine) placeOf(t *table, key value) int {
 
 // put stores an item. One that could be altered in place, or is of a type with rules of its own, is not kept track of.
 func (m *machine) put(u tableUse, key, item value) {
+	if m.did(u.name+" gains", key); u.isMap {
+		m.did("with", item)
+	}
 	if m.lend(item); item.seq != nil || !m.dialect.dynamic && !u.hasPlainItems() {
 		item = value{}
 	} else if u.item == "int" {

@@ -48,6 +48,11 @@ func (s *Scene) texts(d *domain) []value {
 			add(strings.ToUpper(v.str), strings.ToLower(v.str))
 		}
 	}
+	for _, v := range d.samplesOf(text) {
+		if d.uses&asCased != 0 && d.separator != "" && strings.HasSuffix(v.str, d.separator+"b") {
+			add(strings.ToUpper(v.str), strings.ToLower(v.str)) // it is a piece of the text whose case is folded
+		}
+	}
 	if d.uses&(asPeer|asKey) != 0 || d.wide {
 		add(words[1])
 	}

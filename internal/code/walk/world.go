@@ -76,6 +76,11 @@ func (f Fact) IsBlank() bool {
 	return v.kind == number && v.num == 0 || v.kind == text && v.str == "" || v.kind == list && len(v.items()) == 0
 }
 
+// IsEmpty reports whether the input is said to have no items.
+func (f Fact) IsEmpty() bool {
+	return f.value.kind == sized && f.value.num == 0 || f.value.kind == list && f.IsBlank()
+}
+
 // IsNegative reports whether the input is a number below -1, which few are.
 func (f Fact) IsNegative() bool { return f.value.kind == number && f.value.num < -1 }
 
@@ -418,7 +423,7 @@ func (m *machine) teach(v, other value, below bool) {
 		for _, n := range []float64{edge, edge + step, edge - step} {
 			if v.isSize {
 				d.addSize(int(n))
-			} else if isSentinel := edge == -1 && !below; n >= 0 || other.num < 0 && (!isSentinel || n == edge) || below && edge >= 0 {
+			} else if isSentinel := edge == -1 && !below; n >= 0 || other.num < 0 && (!isSentinel || n == edge) || (below || m.conduct != nil) && edge >= 0 {
 				d.add(value{kind: number, num: n, str: other.str})
 			}
 		}

@@ -91,6 +91,8 @@ const (
 	minWorth = 10
 	// lastResort is the worth of a question that should yield to nearly any other.
 	lastResort = 24
+	// fairWorth will do for an edit that touches no test or exit, if the key shows what it does.
+	fairWorth = 30
 	// enoughGood changes with a question of goodWorth end the search.
 	goodWorth, enoughGood = 56, 2
 	// dullness is taken from the rest, which are mostly about a refactoring or a
@@ -130,7 +132,7 @@ func findings(regions []*region) (found []finding, unread []*region) {
 		s := newStudy(r, 0)
 		for _, f := range forms {
 			d := s.write(f, 0)
-			if d == nil || d.worth < minWorth || d.worth < goodWorth && !r.touchesLogic() {
+			if d == nil || d.worth < minWorth || d.worth < goodWorth && !r.touchesLogic() && (d.strength < moved || d.worth < fairWorth) {
 				continue
 			}
 			if found = append(found, finding{r, f, d}); d.worth >= goodWorth && !slices.ContainsFunc(good, r.overlaps) {

@@ -15,7 +15,7 @@ import (
 
 // isIncredible reports whether a question may not rest on a run.
 func (s *study) isIncredible(one run) bool {
-	return s.distrustsEdit(one) || s.usesFailedResult(one) || s.fillsFreshTable(one) || one.now.MeasuresFalsy() || one.old.MeasuresFalsy()
+	return s.distrustsEdit(one) || s.usesFailedResult(one) || s.fillsFreshTable(one) || s.emptiesFilledList(one) || one.now.MeasuresFalsy() || one.old.MeasuresFalsy()
 }
 
 // checkedResults returns the variables that the last of some statements takes from a call, if
@@ -81,6 +81,38 @@ func (r *region) fillsFreshTable(one run) bool {
 	return slices.ContainsFunc(one.now.Facts, func(f walk.Fact) bool {
 		return f.Item <= 1 && slices.ContainsFunc(r.fresh, func(name string) bool { return walk.Mentions(f.Label, name) }) && f.FindsEntry()
 	})
+}
+
+// emptiesFilledList reports whether a premise has a list be empty that the lines above have just added to.
+func (r *region) emptiesFilledList(one run) bool {
+	return slices.ContainsFunc(one.world.Facts, func(f walk.Fact) bool {
+		if !f.IsEmpty() || !one.reads(f) {
+			return false
+		}
+		for block := range ir.Own(r.scope.Kids...) {
+			at := slices.IndexFunc(block.Kids, func(n *ir.Node) bool { return n.Holds(r.after.Code[0]) })
+			for i := at - 1; i >= 0 && block.Is(ir.Block); i-- {
+				if walk.Mentions(block.Kids[i].Text, f.Label) {
+					if addsTo(block.Kids[i], f.Label) {
+						return true
+					}
+					break
+				}
+			}
+		}
+		return false
+	})
+}
+
+// addsTo recognises a statement that puts one more item in a list or a set.
+func addsTo(statement *ir.Node, list string) bool {
+	call := walk.MainCall(statement)
+	if call == nil || len(call.Kids) < 2 || strings.Contains(call.Text, "...") {
+		return false
+	} else if callee := call.Kid(0); callee.Is(ir.Member) {
+		return callee.Kid(0).Text == list && walk.Mentions("append push add push_back", callee.Name)
+	}
+	return call.Kid(0).Text == "append" && len(call.Kids) > 2 && statement.Kid(0).Text == list
 }
 
 // distrustsEdit reports whether new code fails in a run on what a function that the edit

@@ -88,7 +88,7 @@ func meansAsMuch(a, b choice, among int) bool {
 		return true
 	}
 	leaves := func(block *ir.Node) bool { return block.Has(ir.Return, ir.Throw, ir.Break, ir.Continue) }
-	return !isInverted && leaves(was) == leaves(is) && (among == 1 || slices.EqualFunc(was.Kids, is.Kids, func(x, y *ir.Node) bool { return likeness(x) == likeness(y) }))
+	return !isInverted && leaves(was) == leaves(is) && endsInJump(was) == endsInJump(is) && (among == 1 || slices.EqualFunc(was.Kids, is.Kids, func(x, y *ir.Node) bool { return likeness(x) == likeness(y) }))
 }
 
 // negates reports whether a test is written as the opposite of another.

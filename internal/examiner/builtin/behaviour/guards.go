@@ -3,6 +3,7 @@ package behaviour
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
@@ -24,7 +25,7 @@ func (p place) guardsAt(statement *ir.Node) []guard {
 		if s == statement {
 			break
 		}
-		if body := s.Kid(2); s.Is(ir.If) && s.Kid(0) == nil && body.Is(ir.Block) && body.Kid(max(0, len(body.Kids)-1)).Is(ir.Return, ir.Throw, ir.Break, ir.Continue) {
+		if body := s.Kid(2); s.Is(ir.If) && s.Kid(0) == nil && body.Is(ir.Block) && endsInJump(body) {
 			guards = append(guards, guard{s.Kid(1), false})
 		} else if s.Is(ir.Assert) {
 			guards = append(guards, guard{s.Kid(0), true})
@@ -45,6 +46,10 @@ func (p place) guardsAt(statement *ir.Node) []guard {
 		guards = append(guards, guard{limit, false})
 	}
 	return guards
+}
+
+func endsInJump(block *ir.Node) bool {
+	return block.Kid(max(0, len(block.Kids)-1)).Is(ir.Return, ir.Throw, ir.Break, ir.Continue)
 }
 
 // limitBelow returns the test of `if len(xs) == limit { break }`, if that ends a loop's body and
@@ -153,6 +158,8 @@ func loopGuards(loop *ir.Node) (guards []guard) {
 	case over.Is(ir.Range):
 		holds(over.Kid(0), "<=", counter)
 		holds(counter, map[string]string{"..": "<", "..=": "<="}[over.Name], over.Kid(1))
+	case over.Is(ir.Call) && callee.Name == "take" && strings.HasSuffix(callee.Text, ".enumerate().take") && counter != loop.Kid(0):
+		holds(counter, "<", over.Kid(1))
 	case !over.Is(ir.Call) || !callee.Is(ir.Name):
 	case callee.Name == "range" && len(over.Kids) == 2:
 		holds(counter, "<", over.Kid(1))

@@ -363,6 +363,6 @@ func (r *region) estimate() int {
 
 // computes reports whether a node is an operation whose result can be worked out.
 func (r *region) computes(n *ir.Node) bool {
-	return n.Is(ir.Binary, ir.Slice, ir.Index) || n.Is(ir.Assign) && len(n.Name) == 2 && !n.Declares() && n.Name != "as" ||
+	return n.Is(ir.Binary, ir.Slice, ir.Index, ir.Range) || n.Is(ir.Assign) && len(n.Name) == 2 && !n.Declares() && n.Name != "as" ||
 		n.Is(ir.Call) && walk.Evaluates(r.lang, n.Kid(0).Text)
 }

@@ -92,7 +92,7 @@ var isPicky = lazy.Regexp(`^(divmod|range|math\.(sqrt|log\d*|factorial)|strconv\
 // to an operation that fails on some values. A run would take that side to get past it.
 func (s *study) forestalls(tests, others []*ir.Node, side *walk.Side) bool {
 	readBy := func(tests []*ir.Node, part string) bool {
-		return slices.ContainsFunc(tests, func(test *ir.Node) bool { return walk.Mentions(test.Source(), part) })
+		return slices.ContainsFunc(tests, func(test *ir.Node) bool { return walk.Mentions(test.Source(), part) && !isLastRound(test) })
 	}
 	isNewlyTested := func(part string) bool { return readBy(tests, part) && !readBy(others, part) }
 	for n := range ir.Own(side.Code...) {
@@ -106,6 +106,11 @@ func (s *study) forestalls(tests, others []*ir.Node, side *walk.Side) bool {
 		}
 	}
 	return false
+}
+
+// isLastRound recognises i == n - 1, which says nothing of the values that the two may have.
+func isLastRound(test *ir.Node) bool {
+	return test.Is(ir.Binary) && strings.HasPrefix(test.Name, "==") && test.Kid(0).Is(ir.Name) && test.Kid(1).Name == "-" && test.Kid(1).Is(ir.Binary) && test.Kid(1).Kid(1).Text == "1"
 }
 
 // pickyOperands returns the variables and fields on whose values an operation may fail.

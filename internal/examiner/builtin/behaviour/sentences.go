@@ -60,8 +60,12 @@ func (s *study) name(statement string) string {
 	return name
 }
 
-// canName reports whether a statement's name would leave no doubt.
+// canName reports whether a statement's name would leave no doubt. A line does, if the old side has the statement on two.
 func (s *study) canName(statement string) bool {
+	twins := slices.DeleteFunc(slices.Collect(ir.Own(s.before.Statements()...)), func(n *ir.Node) bool { return n.Whole == "" || walk.Event(n) != statement })
+	if len(twins) > 1 && s.comparable && s.lineOf(statement) > 0 && s.hasLookalike(statement) {
+		return false
+	}
 	return !s.startsAlike(statement) || s.lineOf(statement) > 0
 }
 
@@ -78,10 +82,11 @@ func (s *study) lineOf(statement string) (line int) {
 }
 
 // hasLookalike reports whether a statement could be taken for something else in view:
-// its twin beside the region or in a loop's head, a long one that starts alike, or any raise for a bare one.
+// its twin beside the region or in a loop's head, its declaration, a long one that starts alike, or any raise for a bare one.
 func (s *study) hasLookalike(statement string) bool {
 	for n := range ir.Own(slices.Concat(s.neighbours, s.after.Code)...) {
-		if n.Is(ir.Loop) && n.Kid(2) != nil && n.Kid(2).Source() == statement || n.Is(ir.Throw) && strings.HasPrefix(walk.Event(n), statement+" ") {
+		if n.Is(ir.Loop) && n.Kid(2) != nil && n.Kid(2).Source() == statement || n.Is(ir.Throw) && strings.HasPrefix(walk.Event(n), statement+" ") ||
+			n.Declares() && strings.HasSuffix(walk.Event(n), " "+statement) {
 			return true
 		}
 	}

@@ -1,0 +1,272 @@
+package behaviour
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestAnEverydayFixIsAskedWhatItChanges(t *testing.T) {
+	for name, c := range map[string][3]string{
+		"a lock is released before an early return": {"f.go", `
+ package svc
+ 
+ func (p *Pool) Take() (*Conn, error) {
+ 	p.mu.Lock()
+ 	if p.closed {
++		p.mu.Unlock()
+ 		return nil, ErrClosed
+ 	}
+ 	c := p.pop()
+ 	p.mu.Unlock()
+ 	return c, nil
+ }
+`, "`p.mu.Unlock()`"},
+		"a counter is reset with its window": {"f.go", `
+ package svc
+ 
+ func (l *Limiter) Allow(now int64) bool {
+ 	if now-l.start >= l.window {
+ 		l.start = now
++		l.count = 0
+ 	}
+ 	if l.count >= l.max {
+ 		return false
+ 	}
+ 	l.count++
+ 	return true
+ }
+`, "returns true"},
+		"a defer moves above a guard": {"f.go", `
+ package svc
+ 
+ func Fetch(url string) ([]byte, error) {
+ 	resp, err := http.Get(url)
+ 	if err != nil {
+ 		return nil, err
+ 	}
++	defer resp.Body.Close()
+ 	if resp.StatusCode != 200 {
+ 		return nil, fmt.Errorf("status %d", resp.StatusCode)
+ 	}
+-	defer resp.Body.Close()
+ 	return io.ReadAll(resp.Body)
+ }
+`, "when `resp.Body.Close()` runs"},
+		"a step moves behind its check": {"f.rs", `
+ fn install(tmp: &Path, dest: &Path, sum: &str) -> Result<()> {
+     download(tmp)?;
+-    rename(tmp, dest)?;
+     verify(sum)?;
++    rename(tmp, dest)?;
+     record(dest);
+     Ok(())
+ }
+`, "now complete"},
+		"a position wraps round": {"f.ts", `
+ function prev(index: number, count: number): number {
+-  return (index - 1) % count;
++  return (index - 1 + count) % count;
+ }
+`, "Key: -1, then"},
+		"a quotient is rounded down": {"f.js", `
+ function minutes(total) {
+-  return Math.round(total / 60);
++  return Math.floor(total / 60);
+ }
+`, "Key: 2, then 1"},
+		"a cut leaves room for its dots": {"f.go", `
+ package svc
+ 
+ func Cut(s string, n int) string {
+-	return s[:n] + "..."
++	return s[:n-3] + "..."
+ }
+`, "returned before"},
+		"a text is trimmed before it is owned": {"f.rs", `
+ fn value(v: &str) -> String {
+-    v.to_string()
++    v.trim().to_string()
+ }
+`, "returned before"},
+		"a remainder gets an exception": {"f.java", `
+ class Leap {
+   int days(int year) {
+-    boolean leap = year % 4 == 0;
++    boolean leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+     if (leap) {
+       return 366;
+     }
+     return 365;
+   }
+ }
+`, "year = 100"},
+		"a range takes in its end": {"f.rs", `
+ fn send(job: &Job, retries: u32) -> Result<(), Error> {
+-    for attempt in 0..retries {
++    for attempt in 0..=retries {
+         if transmit(job).is_ok() {
+             return Ok(());
+         }
+         pause(attempt);
+     }
+     Err(Error::GaveUp)
+ }
+`, "how many times `pause` was called"},
+		"the last attempt raises": {"f.py", `
+ def fetch(url, retries=3):
+     for attempt in range(retries):
+         try:
+             return session.get(url)
+         except ConnectionError:
++            if attempt == retries - 1:
++                raise
+             time.sleep(2 ** attempt)
+     return None
+`, "`sleep`"},
+		"a piece of a text is compared in any case": {"f.go", `
+ package svc
+ 
+ func Token(h string) (string, bool) {
+ 	scheme, tok, ok := strings.Cut(h, " ")
+ 	if !ok {
+ 		return "", false
+ 	}
+-	if scheme != "Bearer" {
++	if !strings.EqualFold(scheme, "Bearer") {
+ 		return "", false
+ 	}
+ 	return tok, true
+ }
+`, "only now"},
+		"a clean-up moves into finally": {"f.ts", `
+ export async function load(id: string) {
+   setLoading(true);
+   try {
+     const data = await api.get(id);
+     setData(data);
+-    setLoading(false);
+   } catch (e) {
+     setError(e);
++  } finally {
++    setLoading(false);
+   }
+ }
+`, "api.get(id) throws"},
+		"a handler is narrowed": {"f.py", `
+ def read_config(path):
+     try:
+         with open(path) as f:
+             return json.load(f)
+-    except Exception:
++    except FileNotFoundError:
+         log.warning("using defaults")
+         return {}
+`, "open(path) raises"},
+		"a comment is skipped in filling a map": {"f.py", `
+ def parse_env(lines):
+     env = {}
+     for line in lines:
+         line = line.strip()
+-        if not line:
++        if not line or line.startswith("#"):
+             continue
+         key, _, value = line.partition("=")
+         env[key] = value
+     return env
+`, "only now"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			q := eachBest(t, c[0], c[1])[0]
+			assert.Contains(t, q, c[2])
+			assert.Regexp(t, showsAChange+"|in order", q)
+		})
+	}
+}
+
+func TestNoQuestionMisreadsAnEverydayEdit(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"an error that is wrapped does not propagate itself", "f.rs", `
+ fn save(r: &Row) -> Result<(), Error> {
+-    if let Err(e) = put(r) {
+-        return Err(Error::Db(e));
+-    }
++    put(r).map_err(Error::Db)?;
+     publish(r);
+     Ok(())
+ }
+`, "error itself"},
+		{"a guard that now leaves is not the condition that it was", "f.go", `
+ package svc
+ 
+ func add(n, size int) error {
+-	if n >= size {
+-		if err := flush(); err != nil {
+-			return err
+-		}
+-	}
++	if n <= size {
++		return nil
++	}
++	if err := flush(); err != nil {
++		return err
++	}
+ 	return nil
+ }
+`, "when the condition is true"},
+		{"a list is not empty after a push", "f.ts", `
+ function add(rows: Row[], r: Row, size: number) {
+   rows.push(r);
+-  if (rows.length >= size) {
+-    flush(rows);
+-  }
++  if (rows.length < size) return;
++  flush(rows);
+ }
+`, "length`? = 0"},
+		{"a call that gains an argument is one call", "f.js", `
+ function median(values) {
+-  const s = [...values].sort();
++  const s = [...values].sort((a, b) => a - b);
+   const mid = Math.floor(s.length / 2);
+   if (s.length % 2) return s[mid];
+   return (s[mid - 1] + s[mid]) / 2;
+ }
+`, `sort\(\)`},
+		{"a setting with a default is not null", "f.py", `
+ def level():
+     name = os.environ.get("LEVEL", "")
++    if name is None or name == "off":
++        return 0
+     setup(name)
+     return 1
+`, "= None"},
+		{"a counter stays below take", "f.rs", `
+ fn show(xs: &[Item]) {
+     for (i, x) in xs.iter().enumerate().take(3) {
+-        if i > 0 {
++        if i > 1 {
+             comma();
+         }
+         print(x);
+     }
+ }
+`, "i = [3-9]"},
+		{"a padded number is not made up", "f.js", `
+ function clock(total) {
+-  const m = Math.round(total / 60);
++  const m = Math.floor(total / 60);
+   return m + ":" + String(total % 60).padStart(2, "0");
+ }
+`, "padStart"},
+		{"a line does not name a statement that stood on two", "f.py", `
+ def roots(custom):
+     if custom:
+-        options.append(make_configuration(repository, credentials, mirror, default_root))
++        options.append(make_configuration(repository, credentials, mirror, tenant_root))
+     else:
+         options.append(make_configuration(repository, credentials, mirror, default_root))
+     return options
+`, "(?s)on line.*only before"},
+	})
+}
