@@ -3,6 +3,8 @@ package walk
 import (
 	"math/rand/v2"
 	"slices"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
 
 // An edge is a value of an input at which a comparison turns.
@@ -20,6 +22,27 @@ func (m *machine) noteEdge(a, b value) {
 	if (m.heat == 2 || m.conduct != nil) && a.from != nil && a.kind == number && b.kind == number && !a.isDuration() && !b.isDuration() {
 		m.trace.edges = append(m.trace.edges, edge{a.from, a.base + b.num - a.num})
 	}
+}
+
+// Stretch returns some of the facts, with one number made about as large as those that the code
+// spells out. It reports false if it has none, or there is no such fact.
+func (s *Scene) Stretch(facts []Fact, rng *rand.Rand) ([]Fact, bool) {
+	var written []float64
+	for n := range ir.Own(slices.Concat(s.old.Statements(), s.now.Statements())...) {
+		if v, whole, ok := n.Value(); n.Is(ir.Number) && ok && whole && v >= 10 && v <= 4096 {
+			written = append(written, v)
+		}
+	}
+	numbers := slices.DeleteFunc(slices.Clone(facts), func(f Fact) bool { return f.value.kind != number || f.Constant || f.value.isDuration() || f.Item > 0 })
+	if len(written) == 0 || len(numbers) == 0 {
+		return nil, false
+	}
+	f, a, b := numbers[rng.IntN(len(numbers))], written[rng.IntN(len(written))], written[rng.IntN(len(written))]
+	if size := []float64{a, a + b, 2 * a, 3 * a, 10 * a}[rng.IntN(5)]; f.dom.typ.num.holds(size) {
+		f.value.num = size
+		f.Subject, f.Claim = s.phrase(f)
+	}
+	return append(slices.DeleteFunc(slices.Clone(facts), func(other Fact) bool { return other.Label == f.Label || other.value.kind != number }), f), true
 }
 
 // Nudge returns facts with one number moved onto, or beside, an edge that a run

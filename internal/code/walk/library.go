@@ -139,7 +139,7 @@ func (m *machine) applyNow(n *ir.Node, op string, args []value) (value, bool) {
 			}
 			return m.opaque(n, value{}, args)
 		}, first), true
-	case op == "append" && own:
+	case op == "append" && (own || first.kind == null && first.in == nil):
 		return derived(compound(list, "", slices.Concat(first.items(), args[1:])...)), len(args) > 1
 	case op == "append" && first.kind == unread && !first.has(beyond|spelt|made|broken) && m.epoch[first.in.origin] == 0:
 		return m.lengthened(first, len(args)-1, m.fresh(m.scene.labels[n], beyond)), true

@@ -67,7 +67,7 @@ func (m *machine) writeThrough(assignment *ir.Node) {
 func MakesEmpty(n *ir.Node) bool {
 	if n.Is(ir.New) {
 		name, _, _ := strings.Cut(n.Name, "<")
-		return !slices.ContainsFunc(n.Kids, func(k *ir.Node) bool { return k != nil }) && Mentions("Set Map HashSet HashMap TreeSet TreeMap ArrayList LinkedHashSet LinkedHashMap", name)
+		return !slices.ContainsFunc(n.Kids, func(k *ir.Node) bool { return k != nil }) && Mentions("Set Map HashSet HashMap TreeSet TreeMap ArrayList LinkedHashSet LinkedHashMap StringBuilder", name)
 	}
 	return len(n.Kids) == 1 && slices.Contains([]string{"set", "dict", "list", "HashSet::new", "HashMap::new", "BTreeSet::new", "BTreeMap::new", "Vec::new"}, n.Kid(0).Text)
 }

@@ -48,11 +48,7 @@ func (s *Scene) texts(d *domain) []value {
 			add(strings.ToUpper(v.str), strings.ToLower(v.str))
 		}
 	}
-	for _, v := range d.samplesOf(text) {
-		if d.uses&asCased != 0 && d.separator != "" && strings.HasSuffix(v.str, d.separator+"b") {
-			add(strings.ToUpper(v.str), strings.ToLower(v.str)) // it is a piece of the text whose case is folded
-		}
-	}
+	add(d.piecesInOtherCases()...)
 	if d.uses&(asPeer|asKey) != 0 || d.wide {
 		add(words[1])
 	}
@@ -71,6 +67,16 @@ func (s *Scene) texts(d *domain) []value {
 		}
 	}
 	return out
+}
+
+// piecesInOtherCases suggests texts for code that cuts one and folds the case of its first piece.
+func (d *domain) piecesInOtherCases() (texts []string) {
+	for _, v := range d.samplesOf(text) {
+		if d.uses&asCased != 0 && d.separator != "" && strings.HasSuffix(v.str, d.separator+"b") {
+			texts = append(texts, strings.ToUpper(v.str), strings.ToLower(v.str))
+		}
+	}
+	return texts
 }
 
 // blanks suggests texts that trimming leaves nothing of, and for a line one with its ending.

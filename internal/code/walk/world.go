@@ -111,6 +111,9 @@ func (f Fact) IsOfVariable() bool {
 // IsScalar reports whether the input is given a number, a character or a text.
 func (f Fact) IsScalar() bool { return f.value.scalar() && f.value.kind != boolean }
 
+// IsText reports whether the input is given a text.
+func (f Fact) IsText() bool { return f.value.kind == text }
+
 // IsPresent reports whether the input is only said not to be null.
 func (f Fact) IsPresent() bool { return f.value.kind == present }
 

@@ -20,10 +20,12 @@ var howOften = []string{"never", "once", "twice", "3 times", "more"}
 func askCount(s *study) *draft {
 	var best *draft
 	for _, callee := range s.repeatedCallees() {
-		counted := s.probing(walk.Probe{Callee: callee, Counts: true}, s.before != nil && isSoleUse(callsByName(s.before)[callee], s.oldScope))
+		counted := s.probing(walk.Probe{Callee: callee, Counts: true}, s.before != nil && areAllUses(callsByName(s.before)[callee], s.oldScope))
 		d := counted.compareCounts()
 		if d == nil {
 			d = counted.sortByCount()
+		} else if len(callsByName(s.after)[callee]) > 1 {
+			d.worth += 12 // whether any of several calls is made says less
 		}
 		best = better(best, d)
 	}
@@ -47,20 +49,21 @@ func (s *study) firstOfEditedLoop() string {
 	return ""
 }
 
-// repeatedCallees returns the names that a region calls in just one place, for an effect or
-// for the next result, within a loop that the edit changed.
+// repeatedCallees returns the names that a region calls within a loop, for an effect or for the next result. The edit
+// changed the loop and it has the only such call, or wrote that call once more beside it.
 func (s *study) repeatedCallees() (names []string) {
 	if s.after.IsCondition || len(s.added)+len(s.dropped) == 0 && !s.changesSum() {
 		return nil
 	}
 	byName := callsByName(s.after)
-	for _, body := range s.changedLoops() {
-		for n := range ir.Own(body) {
+	for loop := range ir.Own(s.after.Code...) {
+		for n := range ir.Own(bodyOf(loop)) {
 			call := callOf(n)
 			if call == nil || n.Is(ir.Assign) && !s.scene.Polls(call) || !s.isAction(call) {
 				continue
 			}
-			if name := call.Kid(0).Name; isSoleUse(byName[name], s.scope) && !slices.Contains(names, name) && len(names) < maxCounted {
+			name := call.Kid(0).Name
+			if (s.changed[loop] && len(byName[name]) == 1 || s.repeatsOnceMore(byName[name])) && areAllUses(byName[name], s.scope) && !slices.Contains(names, name) && len(names) < maxCounted {
 				names = append(names, name)
 			}
 		}
@@ -68,10 +71,20 @@ func (s *study) repeatedCallees() (names []string) {
 	return names
 }
 
-// isSoleUse reports whether there is just one call, and some code has no other word of its
-// callee: a second call, a closure or a callback could add to the count.
+// repeatsOnceMore reports whether two calls are one statement, of which the edit wrote the second.
+func (s *study) repeatsOnceMore(calls []*ir.Node) bool {
+	return s.comparable && len(calls) == 2 && calls[0].Sum == calls[1].Sum && calls[0].Whole != "" && len(callsByName(s.before)[calls[0].Kid(0).Name]) == 1 &&
+		!slices.ContainsFunc(s.after.Code, func(n *ir.Node) bool { return n.Has(ir.Func, ir.Defer) })
+}
+
 func isSoleUse(calls []*ir.Node, in ...*ir.Node) bool {
-	if len(calls) != 1 {
+	return len(calls) == 1 && areAllUses(calls, in...)
+}
+
+// areAllUses reports whether there are calls, all of one callee, and some code has no other word
+// of it: another call, a closure or a callback could add to the count.
+func areAllUses(calls []*ir.Node, in ...*ir.Node) bool {
+	if len(calls) == 0 || slices.ContainsFunc(calls, func(call *ir.Node) bool { return call.Kid(0).Sum != calls[0].Kid(0).Sum }) {
 		return false
 	}
 	callee, uses := calls[0].Kid(0), 0
@@ -83,19 +96,28 @@ func isSoleUse(calls []*ir.Node, in ...*ir.Node) bool {
 			return true
 		})
 	}
-	return uses == 1
+	return uses == len(calls)
 }
 
 // changedLoops returns the bodies of the region's loops in which anything changed.
 func (r *region) changedLoops() (bodies []*ir.Node) {
 	for n := range ir.Own(r.after.Code...) {
-		if n.Is(ir.Loop) && r.changed[n] {
-			bodies = append(bodies, n.Kid(3))
-		} else if n.Is(ir.Each) && r.changed[n] {
-			bodies = append(bodies, n.Kid(2))
+		if body := bodyOf(n); body != nil && r.changed[n] {
+			bodies = append(bodies, body)
 		}
 	}
 	return bodies
+}
+
+// bodyOf returns what a loop repeats, or nil if a node is none.
+func bodyOf(loop *ir.Node) *ir.Node {
+	switch loop.Kind {
+	case ir.Loop:
+		return loop.Kid(3)
+	case ir.Each:
+		return loop.Kid(2)
+	}
+	return nil
 }
 
 // isAction reports whether a node is a call that is not computed, does not end the run, and

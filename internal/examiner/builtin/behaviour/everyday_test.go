@@ -175,6 +175,94 @@ func TestAnEverydayFixIsAskedWhatItChanges(t *testing.T) {
          env[key] = value
      return env
 `, "only now"},
+		"a cap moves below a discount": {"f.java", `
+ class Park {
+     int fee(int minutes, boolean member) {
+         int fee = (minutes + 59) / 60 * 3;
+-        fee = Math.min(fee, 20);
+         if (member) {
+             fee -= 2;
+         }
++        fee = Math.min(fee, 20);
+         return fee;
+     }
+ }
+`, "Key: 18, then 20"},
+		"two fields are updated in another order": {"f.ts", `
+ export function score(s: State, hit: boolean) {
+   if (!hit) {
+     s.combo = 0;
+     return;
+   }
+-  s.combo += 1;
+   s.points += 10 * s.combo;
++  s.combo += 1;
+ }
+`, "`s.points` ended with"},
+		"an if becomes a while": {"f.py", `
+ def gain(self, xp):
+     self.xp += xp
+-    if self.xp >= 100:
++    while self.xp >= 100:
+         self.xp -= 100
+         self.level += 1
+     return self.level
+`, "ended with before"},
+		"minutes stop at the hour": {"f.go", `
+ package app
+ 
+ import "fmt"
+ func Clock(secs int) string {
+ 	if secs < 0 {
+ 		secs = 0
+ 	}
+ 	h := secs / 3600
+-	m := secs / 60
++	m := secs % 3600 / 60
+ 	return fmt.Sprintf("%d:%02d", h, m)
+ }
+`, "`m` ended with"},
+		"the last batch is flushed": {"f.go", `
+ package app
+ 
+ func Batch(rows []Row, size int, flush func([]Row)) {
+ 	var buf []Row
+ 	for _, r := range rows {
+ 		buf = append(buf, r)
+ 		if len(buf) == size {
+ 			flush(buf)
+ 			buf = nil
+ 		}
+ 	}
++	if len(buf) > 0 {
++		flush(buf)
++	}
+ }
+`, "how many times `flush` was called"},
+		"a handler sets the exit code": {"f.py", `
+ def main(paths):
+     code = 0
+     try:
+         check(paths)
+     except LintError as e:
+         print(e)
++        code = 1
+     return code
+`, "Key: 0, then 1"},
+		"an option takes its value with it": {"f.js", `
+ function parse(argv) {
+   const opts = { files: [] };
+   for (let i = 0; i < argv.length; i++) {
+     if (argv[i] === "--out") {
+       opts.out = argv[i + 1];
++      i++;
+     } else {
+       opts.files.push(argv[i]);
+     }
+   }
+   return opts;
+ }
+`, "`i` ended with"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			q := eachBest(t, c[0], c[1])[0]

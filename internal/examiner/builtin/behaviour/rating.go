@@ -136,7 +136,9 @@ func (s *study) draft(kind string, sk sketch) *draft {
 	if v.states(func(f walk.Fact) bool { return s.fixed[f.Label] }) || slices.ContainsFunc(sk.cases, s.isIncredible) ||
 		sk.twoSided && len(v.facts) == 1 && v.states(s.isNewFlag) {
 		return nil
-	} else if sk.strength == moved && s.comesToNothing(sk.cases) {
+	}
+	// What one round leaves to the next may show only in more rounds than a function is run for.
+	if isCarriedOver := s.looped && sk.style == typeValue; sk.strength == moved && !isCarriedOver && s.comesToNothing(sk.cases) {
 		return nil
 	}
 	for _, t := range traits {
@@ -145,11 +147,11 @@ func (s *study) draft(kind string, sk sketch) *draft {
 	return d
 }
 
-// hasRoomFor reports whether a sketch's premises fit. Above a list of choices, a second general
+// hasRoomFor reports whether a sketch's premises fit. Unless it has cases to sort, a second general
 // assumption takes the place of one.
 func (s *study) hasRoomFor(sk sketch) bool {
-	count, hasChoices := sk.premises.count(), sk.style == selectCases || sk.style == selectEvents
-	return count < maxPremises || count == maxPremises && (!hasChoices || !s.makesCalls() || !s.rewritesInput())
+	count, isSorted := sk.premises.count(), !slices.Contains([]style{selectCases, selectEvents, typeValue, typeOrder}, sk.style)
+	return count < maxPremises || count == maxPremises && (isSorted || !s.makesCalls() || !s.rewritesInput())
 }
 
 func (s *study) view(sk sketch) *view {

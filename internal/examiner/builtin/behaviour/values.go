@@ -15,18 +15,48 @@ const maxTyped = 22
 
 // askValue asks what is returned, or what a variable ends up holding.
 func askValue(s *study) *draft {
-	if s.after.IsCondition || len(s.added)+len(s.dropped) == 0 && !s.changesSum() {
+	if s.after.IsCondition || len(s.added)+len(s.dropped) == 0 && !s.changesSum() && !s.comparable {
 		return nil
 	}
 	var best *draft
 	for _, probe := range s.valueProbes() {
-		barren := 0
+		barren, last := 0, []walk.Fact{}
 		for try := 0; try < s.valueTries(best) && barren < 5; try++ {
 			one, ok := s.run(&walk.World{Rand: s.rng}, probe)
 			if barren++; !ok || !typeable(one.now.Value) {
 				continue
 			}
-			barren = 0
+			barren, last = 0, one.world.Facts
+			best = better(best, s.askFor(one, probe))
+		}
+		if s.comparable && (best == nil || !best.twoSided) {
+			best = better(better(best, s.askWithLargeNumbers(last, probe)), s.askAfterFailure(probe))
+		}
+	}
+	return best
+}
+
+// askWithLargeNumbers looks for a value that differs where an input is as large as the code's own
+// numbers. Small ones never reach a cap or fill a unit.
+func (s *study) askWithLargeNumbers(facts []walk.Fact, probe walk.Probe) (best *draft) {
+	for range hunts / 2 {
+		stretched, ok := s.scene.Stretch(facts, s.rng)
+		if !ok {
+			break
+		} else if one, ok := s.run(&walk.World{Facts: stretched, Rand: s.rng}, probe); ok && typeable(one.now.Value) && s.valueMoved(one) {
+			best = better(best, s.askFor(one, probe))
+		}
+	}
+	return best
+}
+
+// askAfterFailure looks for a value that differs once a call has failed, if the edit touched a handler.
+func (s *study) askAfterFailure(probe walk.Probe) (best *draft) {
+	if !slices.ContainsFunc(slices.Collect(ir.Own(s.after.Code...)), func(n *ir.Node) bool { return n.Is(ir.Catch) && s.changed[n] }) {
+		return nil
+	}
+	for _, failure := range s.scene.Failures[:min(len(s.scene.Failures), 4)] {
+		if one, ok := s.run(&walk.World{Failure: failure, Rand: s.rng}, probe); ok && typeable(one.now.Value) && s.valueMoved(one) {
 			best = better(best, s.askFor(one, probe))
 		}
 	}
@@ -67,14 +97,15 @@ func (s *study) valueProbes() []walk.Probe {
 	for _, probe := range s.argumentProbes() {
 		add(probe)
 	}
-	for n := range ir.Own(s.after.Code...) {
-		if name := n.Kid(0); n.Is(ir.Assign) && name.Is(ir.Name) && outlives(s.after, name.Name) {
-			add(walk.Probe{Variable: name.Name})
-		}
-	}
-	for n := range ir.Own(s.after.Code...) {
-		if field := n.Kid(0); n.Is(ir.Assign) && s.changed[n] && s.isSteadyField(field) && !slices.ContainsFunc(probes, func(p walk.Probe) bool { return p.Variable == field.Text }) {
-			add(walk.Probe{Variable: field.Text, Field: field})
+	for _, isEdited := range []bool{true, false} {
+		for n := range ir.Own(s.after.Code...) {
+			switch target := n.Kid(0); {
+			case !n.Is(ir.Assign) || s.changed[n] != isEdited:
+			case target.Is(ir.Name) && outlives(s.after, target.Name):
+				add(walk.Probe{Variable: target.Name})
+			case (isEdited || s.comparable) && s.isSteadyField(target) && !slices.ContainsFunc(probes, func(p walk.Probe) bool { return p.Variable == target.Text }):
+				add(walk.Probe{Variable: target.Text, Field: target})
+			}
 		}
 	}
 	return probes
@@ -136,7 +167,7 @@ func (s *study) askFor(one run, probe walk.Probe) *draft {
 		p.add(nil, one.old)
 	}
 	replay, ok := s.run(p.world(), probe)
-	if !ok || len(p.facts) == 0 && !probe.Counts || replay.now.Value != one.now.Value || compared && (replay.old == nil || replay.old.Value != one.old.Value) || !s.reachable(replay.world) {
+	if !ok || len(p.facts) == 0 && !probe.Counts && !one.meetsFailure() || replay.now.Value != one.now.Value || compared && (replay.old == nil || replay.old.Value != one.old.Value) || !s.reachable(replay.world) {
 		return nil
 	}
 	sk, points := sketch{style: typeValue, strength: moved, premises: p, twoSided: compared}, []string{one.now.Value}

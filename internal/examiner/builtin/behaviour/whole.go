@@ -64,7 +64,7 @@ func (s *study) isVainIn(w *whole, runs []run) bool {
 	} else if len(witnesses) == 0 {
 		return false
 	}
-	w.vain[asked] = w.search(s.region, witnesses) && !s.callsOtherwise(w.alike, witnesses)
+	w.vain[asked] = !slices.ContainsFunc(witnesses, s.needsRareText) && w.search(s.region, witnesses) && !s.callsOtherwise(w.alike, witnesses)
 	return w.vain[asked]
 }
 
@@ -183,10 +183,18 @@ func (w *whole) hasMet(witnesses, visits []run) bool {
 	}
 	return !slices.ContainsFunc(witnesses, func(witness run) bool {
 		failsAlike := func(one run) bool { return one.meetsFailure() && one.world.Failure == witness.world.Failure }
-		// Few of the texts that a pattern matches are ever tried.
-		isMissed := func(d walk.Decision) bool { return !w.visited[d.Test] && d.Test.IsTest() || d.Searched }
+		isMissed := func(d walk.Decision) bool { return !w.visited[d.Test] && d.Test.IsTest() }
 		return witness.meetsFailure() && !slices.ContainsFunc(visits, failsAlike) || slices.ContainsFunc(slices.Concat(witness.old.Decisions, witness.now.Decisions), isMissed)
 	})
+}
+
+// needsRareText reports whether a run turns on a text that one of its function would hardly come upon: a match of
+// a pattern, or one that the function works out for a changed test.
+func (r *region) needsRareText(one run) bool {
+	return slices.ContainsFunc(slices.Concat(one.old.Decisions, one.now.Decisions), func(d walk.Decision) bool { return d.Searched }) ||
+		slices.ContainsFunc(one.world.Facts, func(f walk.Fact) bool {
+			return isHot(f) && f.IsText() && f.IsOfVariable() && r.after.Bound[f.Label] > 0 && !slices.Contains(r.after.Parameters, f.Label)
+		})
 }
 
 // hasUsed reports whether the runs have come to each use, further down, of the variables that a side assigns
