@@ -145,7 +145,7 @@ func (m *machine) applyNow(n *ir.Node, op string, args []value) (value, bool) {
 		return m.lengthened(first, len(args)-1, m.fresh(m.scene.labels[n], beyond)), true
 	case op == "append":
 		return m.fresh(m.scene.labels[n], beyond), true
-	case op == "push" && own && len(args) == 2:
+	case op == "push" && own && len(args) == 2 && !args[1].holds(first.seq):
 		first.seq.items = append(slices.Clip(first.seq.items), derived(args[1]))
 		return value{}, true
 	case op == "range" && len(args) <= 2 && m.statement.Is(ir.Each):

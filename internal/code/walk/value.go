@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -134,6 +135,11 @@ func (v value) items() []value {
 		return nil
 	}
 	return v.seq.items
+}
+
+// holds reports whether a value is a list, or has it among its parts. No list may come to hold itself.
+func (v value) holds(list *sequence) bool {
+	return v.seq == list || slices.ContainsFunc(v.items(), func(item value) bool { return item.holds(list) })
 }
 
 func integer(n int) value { return value{kind: number, num: float64(n), typ: numberType{whole: true}} }

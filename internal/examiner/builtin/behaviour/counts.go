@@ -20,7 +20,7 @@ var howOften = []string{"never", "once", "twice", "3 times", "more"}
 func askCount(s *study) *draft {
 	var best *draft
 	for _, callee := range s.repeatedCallees() {
-		counted := s.probing(walk.Probe{Callee: callee, Counts: true}, s.before != nil && areAllUses(callsByName(s.before)[callee], s.oldScope))
+		counted := s.probing(walk.Probe{Callee: callee, Counts: true}, s.before != nil && isSoleUse(callsByName(s.before)[callee], s.oldScope))
 		d := counted.compareCounts()
 		if d == nil {
 			d = counted.sortByCount()

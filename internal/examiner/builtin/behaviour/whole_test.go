@@ -140,3 +140,15 @@ func TestARewriteIsToldFromARealEditInTheSameFunction(t *testing.T) {
 		assert.Contains(t, q, "quota")
 	}
 }
+
+func TestAListThatHoldsItselfIsNoEndlessValue(t *testing.T) {
+	assert.NotEmpty(t, eachQuestion(t, "f.py", `
+ def nest(depth):
+     items = [1]
+     items.append((2, items))
+-    if depth > 2:
++    if depth >= 2:
+         show(items)
+     return items
+`))
+}
