@@ -162,8 +162,9 @@ func (m *machine) identify(v value) string {
 	} else if v = m.peek(settled); v.kind == unread && v.in.literal != nil {
 		v = *v.in.literal
 	}
-	switch spelling, _ := m.dialect.spell(v); {
+	switch {
 	case v.scalar(), v.kind == null:
+		spelling, _ := m.dialect.spell(v)
 		return spelling
 	case v.has(made):
 		return v.in.label

@@ -85,23 +85,24 @@ func (r *region) fillsFreshTable(one run) bool {
 
 // emptiesFilledList reports whether a premise has a list be empty that the lines above have just added to.
 func (r *region) emptiesFilledList(one run) bool {
-	return slices.ContainsFunc(one.world.Facts, func(f walk.Fact) bool {
-		if !f.IsEmpty() || !one.reads(f) {
-			return false
+	return slices.ContainsFunc(one.world.Facts, func(f walk.Fact) bool { return f.IsEmpty() && one.reads(f) && r.isFilledAbove(f.Label) })
+}
+
+// isFilledAbove reports whether, in a block around the region, the last statement above it that names a list adds to that.
+func (r *region) isFilledAbove(list string) bool {
+	for block := range ir.Own(r.scope.Kids...) {
+		if !block.Is(ir.Block) {
+			continue
 		}
-		for block := range ir.Own(r.scope.Kids...) {
-			at := slices.IndexFunc(block.Kids, func(n *ir.Node) bool { return n.Holds(r.after.Code[0]) })
-			for i := at - 1; i >= 0 && block.Is(ir.Block); i-- {
-				if walk.Mentions(block.Kids[i].Text, f.Label) {
-					if addsTo(block.Kids[i], f.Label) {
-						return true
-					}
-					break
-				}
-			}
+		i := slices.IndexFunc(block.Kids, func(n *ir.Node) bool { return n.Holds(r.after.Code[0]) }) - 1
+		for i >= 0 && !walk.Mentions(block.Kids[i].Text, list) {
+			i--
 		}
-		return false
-	})
+		if i >= 0 && addsTo(block.Kids[i], list) {
+			return true
+		}
+	}
+	return false
 }
 
 // addsTo recognises a statement that puts one more item in a list or a set.

@@ -60,25 +60,30 @@ func (s *study) name(statement string) string {
 	return name
 }
 
-// canName reports whether a statement's name would leave no doubt. A line does, if the old side has the statement on two.
+// canName reports whether a statement's name would leave no doubt. A line number leaves some if the old side
+// has the statement twice.
 func (s *study) canName(statement string) bool {
-	twins := slices.DeleteFunc(slices.Collect(ir.Own(s.before.Statements()...)), func(n *ir.Node) bool { return n.Whole == "" || walk.Event(n) != statement })
-	if len(twins) > 1 && s.comparable && s.lineOf(statement) > 0 && s.hasLookalike(statement) {
-		return false
+	if s.lineOf(statement) == 0 {
+		return !s.startsAlike(statement)
 	}
-	return !s.startsAlike(statement) || s.lineOf(statement) > 0
+	return !s.comparable || len(linesOfEvent(s.before, statement)) < 2 || !s.hasLookalike(statement)
 }
 
 // lineOf returns the line of a statement that the new side has just once, or 0.
-func (s *study) lineOf(statement string) (line int) {
-	for n := range ir.Own(s.after.Code...) {
-		if n.Whole != "" && walk.Event(n) == statement && line > 0 {
-			return 0
-		} else if n.Whole != "" && walk.Event(n) == statement {
-			line = n.Line
+func (s *study) lineOf(statement string) int {
+	if found := linesOfEvent(s.after, statement); len(found) == 1 {
+		return found[0]
+	}
+	return 0
+}
+
+func linesOfEvent(side *walk.Side, statement string) (found []int) {
+	for n := range ir.Own(side.Code...) {
+		if n.Whole != "" && walk.Event(n) == statement {
+			found = append(found, n.Line)
 		}
 	}
-	return line
+	return found
 }
 
 // hasLookalike reports whether a statement could be taken for something else in view:

@@ -43,9 +43,8 @@ func (s *study) askWithLargeNumbers(facts []walk.Fact, probe walk.Probe) (best *
 		stretched, ok := s.scene.Stretch(facts, s.rng)
 		if !ok {
 			break
-		} else if one, ok := s.run(&walk.World{Facts: stretched, Rand: s.rng}, probe); ok && typeable(one.now.Value) && s.valueMoved(one) {
-			best = better(best, s.askFor(one, probe))
 		}
+		best = better(best, s.askIfMoved(&walk.World{Facts: stretched, Rand: s.rng}, probe))
 	}
 	return best
 }
@@ -56,11 +55,17 @@ func (s *study) askAfterFailure(probe walk.Probe) (best *draft) {
 		return nil
 	}
 	for _, failure := range s.scene.Failures[:min(len(s.scene.Failures), 4)] {
-		if one, ok := s.run(&walk.World{Failure: failure, Rand: s.rng}, probe); ok && typeable(one.now.Value) && s.valueMoved(one) {
-			best = better(best, s.askFor(one, probe))
-		}
+		best = better(best, s.askIfMoved(&walk.World{Failure: failure, Rand: s.rng}, probe))
 	}
 	return best
+}
+
+// askIfMoved asks for a value if it differs between the sides in a world.
+func (s *study) askIfMoved(w *walk.World, probe walk.Probe) *draft {
+	if one, ok := s.run(w, probe); ok && typeable(one.now.Value) && s.valueMoved(one) {
+		return s.askFor(one, probe)
+	}
+	return nil
 }
 
 // valueTries is how many worlds to search for a value. An edited test may show
