@@ -22,6 +22,10 @@ func (n *Node) bindings(bind func(name string)) {
 		for name := range strings.FieldsFuncSeq(n.Name, func(r rune) bool { return strings.ContainsRune("{}[](),:=&*. \n", r) }) {
 			bind(name)
 		}
+	case Is:
+		if _, variable, _ := strings.Cut(n.Source(), " instanceof "+n.Name+" "); variable != "" {
+			bind(variable) // Java's
+		}
 	case Assign, Each, Match, Quantifier:
 		target = n.Kid(0)
 	case Case:

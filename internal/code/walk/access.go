@@ -39,7 +39,7 @@ func (m *machine) object(n *ir.Node) (value, bool) {
 		return v, false
 	}
 	if n.Optional {
-		if v = m.peek(m.settle(v, asNull)); v.kind == unread && (m.testing > 0 || m.probe.Callee != "") && !v.has(made) {
+		if v = m.peek(m.settle(v, asNull)); v.kind == unread && (m.testing > 0 || m.probe.Callee != "" || m.scene.guardsAnew(n)) && !v.has(made) {
 			v = m.read(v, asNull)
 		}
 		if v.kind == null {
@@ -67,6 +67,11 @@ func (m *machine) member(n *ir.Node) value {
 		return m.item(object, i)
 	}
 	v := m.inside(n, object, "."+n.Name)
+	if owner := n.Kid(0); v.kind == unread && owner.Is(ir.Name) {
+		if typ := m.side.Shapes.Field(m.side.Types[owner.Name], n.Name); typ != "" {
+			m.domain(v.in).declare(m.side.Shapes.Resolve(typ))
+		}
+	}
 	if v.kind == unread && m.isConstant(n, object) {
 		v = v.with(constant | foreign)
 		if known, err := strconv.Atoi(m.dialect.constants[n.Text]); err == nil {
@@ -133,6 +138,8 @@ func (m *machine) subscript(n *ir.Node, object value) value {
 	}
 	if object.kind == pending && key.kind == number {
 		object = m.mildly(func() value { return m.settle(object, 0) })
+	} else if object.kind == unread && key.kind == number && !object.has(beyond|spelt|made|broken) && m.domain(object.in).hasScalarItems() {
+		object = m.read(object, 0)
 	}
 	walked := m.isWalked(object, n.Kid(1))
 	switch {
@@ -284,4 +291,13 @@ func (m *machine) charAt(n *ir.Node, object value, i int) value {
 		m.refuse()
 	}
 	return m.element(n, object, i)
+}
+
+// guardsAnew reports whether only one side looks into something with ?., where the other looks straight into it.
+func (s *Scene) guardsAnew(optional *ir.Node) bool {
+	return s.changed[optional] && slices.ContainsFunc(s.sides(), func(side *Side) bool {
+		return slices.ContainsFunc(slices.Collect(ir.Own(side.Code...)), func(n *ir.Node) bool {
+			return s.changed[n] && n.Kind == optional.Kind && !n.Optional && n.Name == optional.Name && n.Kid(0) != nil && n.Kid(0).Sum == optional.Kid(0).Sum
+		})
+	})
 }

@@ -33,7 +33,7 @@ func (m *machine) unary(n *ir.Node) value {
 			return v
 		}, operand)
 	case "<-":
-		return m.fresh(n.Source(), 0)
+		return m.fresh(n.Source(), anonymous)
 	}
 	if typ, converts := strings.CutPrefix(n.Name, ir.As); converts {
 		return m.cast(n, operand, typ)

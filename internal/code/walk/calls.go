@@ -275,6 +275,9 @@ func (m *machine) isWatched(n *ir.Node) bool {
 
 // opaque makes a call that is not computed. Its result is an input.
 func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
+	if v, ok := m.parsed(n, args); ok {
+		return v
+	}
 	label, origin := m.scene.labels[n], "‹"+calleeOf(n)
 	instance, byValue := m.instanceLabel(n)
 	if byValue {

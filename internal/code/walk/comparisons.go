@@ -283,10 +283,10 @@ func (m *machine) mayBeText(v value) bool {
 // isNull compares a value with a null. If loose, any null equals any other.
 func (m *machine) isNull(v, with value, loose bool) bool {
 	v = m.settle(v, asNull)
-	if v.has(made) || v.kind == unread && v.has(constant) && v.in.literal != nil || m.failed(v) || m.isConverted(v) {
+	if v.has(made) || v.kind == unread && v.has(constant) && v.in.literal != nil || m.failed(v) || m.isConverted(v) || m.isSentinelError(v) {
 		return false
 	}
-	if v.in != nil {
+	if v.in != nil && (!loose || m.domain(v.in).typ.null == "") {
 		m.domain(v.in).add(with)
 	}
 	switch v = m.read(v, asNull); {
@@ -396,4 +396,9 @@ func (m *machine) isConverted(v value) bool {
 // Converts reports whether a callee is one of JavaScript's conversions.
 func Converts(callee string) bool {
 	return Mentions("String Number Boolean BigInt parseInt parseFloat", callee)
+}
+
+// isSentinelError reports whether a value is one of Go's named errors, such as io.EOF, which are never nil.
+func (m *machine) isSentinelError(v value) bool {
+	return m.dialect.errors == byErrorValue && v.has(constant) && sentinel().MatchString(v.in.label)
 }

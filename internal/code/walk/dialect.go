@@ -48,6 +48,8 @@ type dialect struct {
 	searches, substitutes string
 	// throws and halts list the calls that never return.
 	throws, halts []string
+	// parsers read a whole number from a text.
+	parsers []string
 	// dependable lists the calls, and with a dot the modules, that nobody would
 	// expect to fail.
 	dependable []string
@@ -125,6 +127,7 @@ func pythonDialect() *dialect {
 			isspace=allSpace isdigit=allDigits isalpha=allLetters isalnum=allAlphanumeric
 			replace=replaceAll join=joinBy find=index rfind=lastIndex append=push`),
 		dependable: strings.Fields("str repr type range cast exc_info hasattr callable print format _ logger. log. warnings."),
+		parsers:    []string{"int"},
 		halts:      strings.Fields("sys.exit exit quit os._exit"),
 		everyday:   strings.Fields("TypeError KeyError RuntimeError AttributeError"), unlikely: "KeyboardInterrupt",
 		aliases: pairs(`IOError=OSError EnvironmentError=OSError WindowsError=OSError os.error=OSError socket.error=OSError select.error=OSError
@@ -153,6 +156,7 @@ func scriptDialect() *dialect {
 			lastIndexOf=lastIndex slice=substring substring=substring charAt=charAt replaceAll=replaceAll replace=replaceFirst toString=spellNumber join=join push=push`),
 		dependable: strings.Fields("String toString get has console. Object. Math."),
 		properties: pairs("length=len"),
+		parsers:    strings.Fields("Number parseInt Number.parseInt"),
 		halts:      []string{"process.exit"},
 	}
 }
@@ -164,6 +168,7 @@ func rustDialect() *dialect {
 		methods: pairs(`len=len is_empty=isEmpty trim=trim trim_start=trimStart trim_end=trimEnd
 			to_lowercase=lower to_uppercase=upper to_ascii_lowercase=lower to_ascii_uppercase=upper
 			starts_with=hasPrefix ends_with=hasSuffix contains=contains eq_ignore_ascii_case=equalFold
+			trim_start_matches=trimPrefixes trim_end_matches=trimSuffixes
 			replace=replaceAll strip_prefix=stripPrefix strip_suffix=stripSuffix min=min max=max abs=abs push=push
 			clamp=clamp pow=power floor=floor ceil=ceil or=or
 			checked_sub=checkedSub checked_add=checkedAdd saturating_sub=saturatingSub
@@ -184,6 +189,7 @@ func javaDialect() *dialect {
 		booleans: [2]string{"false", "true"}, null: "null", fails: "throws", identity: true, breaksSwitch: true,
 		searches: "find matches lookingAt", substitutes: "replaceAll",
 		functions: pairs(`Math.min=min Math.max=max Math.abs=abs Math.floor=floor Math.ceil=ceil Math.pow=floatPower Objects.equals=equalsSafely
+			Math.floorMod=floorMod Boolean.TRUE.equals=isTrue
 			Character.isDigit=isDigit Character.isLetter=isLetter
 			Character.isWhitespace=isSpace Character.isUpperCase=isUpper Character.isLowerCase=isLower Character.isLetterOrDigit=isAlphanumeric`),
 		methods: pairs(`length=len size=len isEmpty=isEmpty trim=trim strip=trim toLowerCase=lower toUpperCase=upper
@@ -192,6 +198,7 @@ func javaDialect() *dialect {
 			equals=equals equalsIgnoreCase=equalFold replace=replaceAll`),
 		dependable: strings.Fields("toString toExternalForm getMessage getClass hashCode"),
 		properties: pairs("length=len"),
+		parsers:    strings.Fields("Integer.parseInt Long.parseLong"),
 		halts:      []string{"System.exit"},
 		everyday:   strings.Fields("NullPointerException IllegalStateException IllegalArgumentException"), unlikely: "OutOfMemoryError",
 		rareParents: pairs(rareJavaExceptions),
@@ -264,94 +271,3 @@ func WorksOut(lang code.Language, callee string) bool {
 	op := cmp.Or(d.functions[callee], d.methods[code.LastName(callee)])
 	return Evaluates(lang, callee) && !Mentions("len isEmpty truth equals same second isArray isSome isNone isOk isErr ok unwrap isError newError charAt hasattr sprintf numberTest spellNumber", op)
 }
-
-// A numberType is what is known of a number's type. Its zero value is nothing.
-type numberType struct {
-	whole, float, unsigned bool
-	// bits is 0 if the width is unknown, and counts no further than 32.
-	bits uint8
-}
-
-// A declared type is what a type annotation says about a value.
-type declared struct {
-	// kind is number, char, text, boolean or list, or else spoilt.
-	kind kind
-	num  numberType
-	// item is the type within a list or an Option.
-	item string
-	// alien is set for a named type that is none of those, and big for one that looks like a
-	// number and divides otherwise.
-	alien, big bool
-	// distinct is set for a set.
-	distinct bool
-	// null is the spelling of the null that the type allows, if it says.
-	null string
-}
-
-var scalarTypes = sync.OnceValue(func() map[string]declared {
-	types := map[string]declared{}
-	add := func(names string, d declared) {
-		for name := range strings.FieldsSeq(names) {
-			types[name] = d
-		}
-	}
-	whole := func(bits uint8, unsigned bool) declared {
-		return declared{kind: number, num: numberType{whole: true, bits: bits, unsigned: unsigned}}
-	}
-	add("int int32 int64 long Integer Long i32 i64 i128 isize", whole(32, false))
-	add("uint uint32 uint64 u32 u64 u128 usize", whole(32, true))
-	add("int16 short i16", whole(16, false))
-	add("uint16 u16", whole(16, true))
-	add("int8 i8", whole(8, false))
-	add("uint8 u8", whole(8, true))
-	add("byte", whole(8, true)) // signed in Java, so only what both can hold is allowed
-	add("float float32 float64 double Double Float f32 f64", declared{kind: number, num: numberType{float: true}})
-	add("number", declared{kind: number})
-	add("bigint", declared{alien: true, big: true})
-	add("string String str", declared{kind: text})
-	add("bool boolean Boolean", declared{kind: boolean})
-	add("char rune Character", declared{kind: char})
-	add("any unknown Any object Object var", declared{})
-	return types
-})
-
-func parseType(typ string) declared {
-	typ = strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(typ, "&"), "mut "), "readonly ")
-	if typ == "" {
-		return declared{}
-	}
-	if d, ok := scalarTypes()[typ]; ok {
-		return d
-	}
-	for _, n := range [][3]string{
-		{"", " | undefined", "undefined"}, {"", " | null", "null"}, {"", " | None", "None"}, {"Optional[", "]", "None"},
-	} {
-		if inner, ok := between(typ, n[0], n[1]); ok {
-			d := parseType(inner)
-			d.null = n[2]
-			return d
-		}
-	}
-	if inner, ok := between(typ, "Option<", ">"); ok {
-		return declared{item: inner}
-	}
-	if strings.Contains(typ, "|") {
-		return declared{}
-	}
-	for _, l := range [][2]string{{"[]", ""}, {"", "[]"}, {"Vec<", ">"}, {"[", "]"}, {"List<", ">"}, {"list[", "]"}, {"List[", "]"}} {
-		if inner, ok := between(typ, l[0], l[1]); ok && !strings.HasPrefix(typ, "map[") {
-			return declared{kind: list, item: inner}
-		}
-	}
-	name, _, _ := strings.Cut(strings.Replace(typ, "[", "<", 1), "<")
-	return declared{alien: true, distinct: strings.HasSuffix(name, "Set") || name == "set" || name == "frozenset"}
-}
-
-func between(s, prefix, suffix string) (string, bool) {
-	s, opens := strings.CutPrefix(s, prefix)
-	s, closes := strings.CutSuffix(s, suffix)
-	return s, opens && closes
-}
-
-// IsUnsigned reports whether a declared type holds only whole numbers from 0 up.
-func IsUnsigned(typ string) bool { return parseType(typ).num.unsigned && typ != "byte" }

@@ -2,6 +2,7 @@ package walk
 
 import (
 	"cmp"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -37,6 +38,7 @@ const (
 	asKind    // the type of another input
 	asRanked  // an item that is ordered against those of another list, as in a merge
 	asKey     // looked for among those that came before it
+	asSigned  // an item that is ordered against a 0 from which a search starts
 
 	asScalar = asNumber | asChar | asText | asBool
 )
@@ -114,6 +116,11 @@ func (d *domain) items() *domain {
 	return d.item
 }
 
+// hasScalarItems reports whether an input is drawn as a list with all its items, of which a premise cannot then give one.
+func (d *domain) hasScalarItems() bool {
+	return d.uses&asItems != 0 && d.item != nil && d.item.uses&asScalar != 0
+}
+
 func (d *domain) isOfItems() bool { return d != nil && d.isItem }
 
 func (d *domain) add(sample value) {
@@ -161,7 +168,7 @@ func (s *Scene) draw(d *domain, rng *rand.Rand) value {
 		d.options, d.learnt = s.options(d, rng), learnt
 	}
 	options := d.options
-	if d.uses&asNull != 0 && rng.IntN(min(len(options), 3)+1) == 0 {
+	if (d.uses&asNull != 0 || d.typ.object && d.uses&asTruth != 0) && rng.IntN(min(len(options), 3)+1) == 0 {
 		nulls := s.nullsOf(d)
 		return nulls[rng.IntN(len(nulls))]
 	}
@@ -223,6 +230,7 @@ func (s *Scene) options(d *domain, rng *rand.Rand) []value {
 		return s.collections(d, rng)
 	case d.uses&asTruth == 0:
 		return []value{{kind: present}}
+	case d.typ.object:
 	case d.uses&asNull == 0:
 		return []value{{kind: truthy}, {kind: falsy}}
 	case len(d.samplesOf(null)) > 0:
@@ -310,7 +318,13 @@ func (s *Scene) drawList(d *domain, rng *rand.Rand) (value, bool) {
 			items = append(items, item)
 		}
 	}
-	if items = items[1:]; d.item.uses&asRanked != 0 {
+	items = items[1:]
+	if d.item.uses&asSigned != 0 && rng.IntN(3) == 0 {
+		for i := range items {
+			items[i].num = -1 - math.Abs(items[i].num)
+		}
+	}
+	if d.item.uses&asRanked != 0 {
 		slices.SortFunc(items, func(a, b value) int { return cmp.Compare(a.num, b.num) })
 	}
 	return compound(list, "", items...), true

@@ -59,9 +59,14 @@ func (s *Scene) sitesOf(label string, side *Side) (sites int) {
 	return sites
 }
 
-// Recurs reports whether a side makes the failing call in more than one place.
+// Recurs reports whether a side makes the failing call in more than one place, or in a loop that tries it again.
 func (s *Scene) Recurs(f Failure) bool {
-	return slices.ContainsFunc(s.sides(), func(side *Side) bool { return s.sitesOf(f.Call, side) > 1 })
+	retries := func(n *ir.Node) bool {
+		return n.Is(ir.Loop) && n.Has(ir.Catch) && s.sitesOf(f.Call, &Side{Code: n.Kids}) > 0
+	}
+	return slices.ContainsFunc(s.sides(), func(side *Side) bool {
+		return s.sitesOf(f.Call, side) > 1 || slices.ContainsFunc(slices.Collect(ir.Own(side.Code...)), retries)
+	})
 }
 
 // handled returns the types that a try names, with "" for any.
@@ -201,6 +206,9 @@ func (m *machine) postpone(n *ir.Node) {
 // are still to come.
 func (m *machine) runDeferred(taken *exit) {
 	ended := taken == nil && m.side.EndsFunction || taken != nil && (taken.kind == ir.Return || taken.kind == ir.Throw)
+	if m.defersClosure() && taken != nil && taken.kind == ir.Return && taken.event != "return" {
+		m.setResults(taken.value)
+	}
 	for _, d := range slices.Backward(m.deferred) {
 		body := d.node.DeferredBody()
 		switch {
@@ -213,24 +221,37 @@ func (m *machine) runDeferred(taken *exit) {
 			m.trace.Calls = append(m.trace.Calls, d.node.Kid(0).Kid(0).Source())
 			m.explain(d.node, m.scene.event(d.node), "runs, deferred")
 		default:
-			m.runClosure(d, taken)
+			m.runClosure(d)
 		}
 	}
 }
 
-// runClosure runs a deferred closure. What a return wrote to a named result is
-// not followed.
-func (m *machine) runClosure(d postponed, taken *exit) {
+// setResults stores what is returned in the function's named results, where a deferred closure
+// finds it. In an inner block their names may be those of other variables.
+func (m *machine) setResults(returned value) {
+	target := &ir.Node{Kind: ir.Tuple}
+	for _, name := range m.side.Results {
+		target.Kids = append(target.Kids, &ir.Node{Kind: ir.Name, Name: name, Text: name})
+	}
+	switch m.variables = nil; {
+	case len(target.Kids) == 0:
+	case !slices.Contains(m.side.Function.Kid(1).Kids, m.side.Body()[0]):
+		for _, name := range m.side.Results {
+			set(&m.captured, name, true)
+		}
+	case len(target.Kids) == 1:
+		m.destructure(target.Kid(0), returned, false)
+	default:
+		m.destructure(target, returned, false)
+	}
+}
+
+func (m *machine) runClosure(d postponed) {
 	body := d.node.DeferredBody()
 	if body.Has(ir.Defer) {
 		m.refuse()
 	}
 	m.variables = d.variables
-	if taken != nil && taken.kind == ir.Return && taken.event != "return" {
-		for _, name := range m.side.Results {
-			set(&m.captured, name, true)
-		}
-	}
 	if left := m.catch(func() { m.eval(body) }); left != nil && left.kind != ir.Return {
 		m.refuse()
 	}

@@ -61,6 +61,10 @@ func (m *machine) operation(n *ir.Node, op string, args []value) func() value {
 		return func() value { return truth(m.isEmpty(first)) }
 	case len(args) == 1 && op == "truth":
 		return func() value { return truth(m.truthOf(first)) }
+	case len(args) == 1 && op == "isTrue" && first.in != nil && m.side.Types[first.in.label] == "Boolean":
+		return func() value {
+			return truth(!m.isNull(first, value{kind: null, str: m.dialect.null}, true) && m.truthOf(first))
+		}
 	case len(args) == 1 && op == "isArray":
 		return func() value { return truth(m.isArray(n, first)) }
 	case len(args) == 1 && characterTests[op] != nil:
@@ -84,6 +88,12 @@ func (m *machine) operation(n *ir.Node, op string, args []value) func() value {
 	case len(args) != 2:
 	case (op == "power" || op == "floatPower") && canBeNumber(first) && canBeNumber(args[1]):
 		return func() value { return m.power(first, args[1], op == "floatPower") }
+	case op == "floorMod" && canBeNumber(first) && canBeNumber(args[1]):
+		m.suggestNegative(first)
+		return func() value {
+			divisor := m.numeric(args[1])
+			return m.calculate("%", m.calculate("+", m.calculate("%", m.numeric(first), divisor), divisor), divisor)
+		}
 	case op == "min" || op == "max":
 		return func() value { return m.extreme(op, first, args[1]) }
 	case op == "equalsSafely" && (m.isText(first) || m.isText(args[1])) && m.areStrings(first, args[1]):

@@ -27,6 +27,8 @@ func (m *machine) test(n *ir.Node) bool {
 			return m.onTable(n, m.scene.tableUses[n]).num != 0
 		case n.IsTest() && n.Is(ir.Binary):
 			return m.compare(n, m.eval(n.Kid(0)), m.eval(n.Kid(1)))
+		case n.Is(ir.Name) && m.dialect.identity && m.side.Types[n.Name] == "Boolean":
+			return m.truthOf(m.deref(m.eval(n), n))
 		}
 		return m.truthOf(m.eval(n))
 	})

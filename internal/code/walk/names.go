@@ -2,6 +2,7 @@ package walk
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -111,7 +112,10 @@ func IsNamedAsFlag(name string) bool { return natureOf(name) == boolean }
 func (s *Scene) wordsOf(d *domain) []string {
 	if d.words == nil {
 		d.words = s.words[:]
-		if texts := usualTexts(d.label); slices.Equal(texts, vocabulary()["scheme"]) && !s.spellsPartOf("https://") {
+		if texts := usualTexts(d.label); s.isReadAsNumber(d.label) {
+			d.words = []string{strconv.Itoa(10 + 5*s.offset), strconv.Itoa(s.offset + 1)}
+			return d.words
+		} else if slices.Equal(texts, vocabulary()["scheme"]) && !s.spellsPartOf("https://") {
 			d.words = []string{"https", "http"} // unless the code names them, they are what others are told from
 		} else if len(texts) > 0 {
 			d.words = []string{texts[s.offset%len(texts)], texts[(s.offset+1)%len(texts)]}

@@ -76,8 +76,8 @@ func (f Fact) rulesOutStatus(other Fact) bool {
 	if !asks || other.value.kind != number || !strings.HasPrefix(other.Label, response+".status") {
 		return false
 	}
-	status := other.value.num
-	return f.affirms() && (status < 200 || status >= 400) || !f.affirms() && status >= 200 && status < 300
+	status := other.value.num // libraries differ on whether a redirect is ok
+	return f.affirms() && (status < 200 || status >= 300) || !f.affirms() && status >= 200 && status < 400
 }
 
 var asksForKey = lazy.Regexp(`^(.+)\.(?:has|containsKey|contains_key)\((.+)\)$`)
@@ -126,6 +126,9 @@ func (f Fact) rulesOutTest(other Fact) bool {
 	}
 	if f.value.kind != boolean || f.value.num != 0 {
 		return false
+	}
+	if subject, isAnyError := strings.CutSuffix(f.Label, " instanceof Error"); isAnyError {
+		return strings.HasPrefix(other.Label, subject+" instanceof ") && strings.HasSuffix(other.Label, "Error")
 	}
 	if call, types, ok := strings.Cut(f.Label, ", "); ok && strings.HasPrefix(call, "isinstance(") {
 		within, same := strings.CutPrefix(other.Label, call+", ")

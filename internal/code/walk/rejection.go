@@ -55,7 +55,7 @@ func lastResult(exit *ir.Node) *ir.Node {
 // variables that are never meant to hold it.
 var (
 	errorMaker = lazy.Regexp(`^errors\.New$|Errorf$|(^|\.)[Nn]ew\w*Error$`)
-	sentinel   = lazy.Regexp(`(^|\.)Err[A-Z]\w*$`)
+	sentinel   = lazy.Regexp(`(^|\.)Err[A-Z]\w*$|^io\.EOF$`)
 )
 
 // spellsError reports whether an expression is an error, whatever its inputs are.

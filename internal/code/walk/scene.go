@@ -26,6 +26,8 @@ type Side struct {
 	IsPlain bool
 	// Types has an entry for every variable in scope, from [ir.Types].
 	Types map[string]string
+	// Shapes say what the file's own types allow.
+	Shapes ir.Shapes
 	// Locals is the part of Types that functions declare, and Results lists the
 	// function's named results.
 	Locals  map[string]string
@@ -161,6 +163,8 @@ func (s *Scene) findEdited() {
 	for n := range ir.Own(slices.Concat(s.old.Code, s.now.Statements())...) {
 		if s.changed[n] && n.Is(ir.String, ir.Number, ir.Char) {
 			s.edited = append(s.edited, n.Name)
+		} else if s.changed[n] && n.Declares() && n.Kid(1).Is(ir.Number) {
+			s.edited = append(s.edited, n.Kid(1).Name)
 		} else if s.changed[n] && n.Is(ir.Name, ir.Member) && !ir.IsVariable(n.Name) {
 			s.edited = append(s.edited, n.Text)
 		}

@@ -83,6 +83,8 @@ var textOperations = sync.OnceValue(func() map[string]textOperation {
 		"trimEndChars":   trimming(strings.TrimRight),
 		"trimPrefix":     stripping(-1, startingWith, strings.TrimPrefix),
 		"trimSuffix":     stripping(1, endingWith, strings.TrimSuffix),
+		"trimPrefixes":   stripping(-1, repeatedAtEnds, repeatedly(strings.CutPrefix)),
+		"trimSuffixes":   stripping(1, repeatedAtEnds, repeatedly(strings.CutSuffix)),
 		"hasPrefix":      test(startingWith, strings.HasPrefix),
 		"hasSuffix":      test(endingWith, strings.HasSuffix),
 		"hasText":        test(holding, strings.Contains),
@@ -122,6 +124,16 @@ var textOperations = sync.OnceValue(func() map[string]textOperation {
 		"replaceFirst": replacing(1),
 	}
 })
+
+// repeatedly takes an affix off a text for as long as it is there.
+func repeatedly(cut func(s, affix string) (string, bool)) func(s, affix string) string {
+	return func(s, affix string) string {
+		for found := affix != ""; found; {
+			s, found = cut(s, affix)
+		}
+		return s
+	}
+}
 
 // ofPath takes a part of a path that every system reads alike.
 func ofPath(part func(string) string) textOperation {

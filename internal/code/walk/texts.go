@@ -8,6 +8,9 @@ import (
 
 // texts lists the texts worth trying for an input.
 func (s *Scene) texts(d *domain) []value {
+	if allowed := d.typ.allowedTexts(); allowed != nil {
+		return d.likeliest(allowed)
+	}
 	out := d.samplesOf(text)
 	add := func(texts ...string) {
 		for _, t := range texts {
@@ -67,6 +70,18 @@ func (s *Scene) texts(d *domain) []value {
 		}
 	}
 	return out
+}
+
+// likeliest returns those of some texts that the code names, and two that it does not.
+func (d *domain) likeliest(texts []value) []value {
+	others := 0
+	return slices.DeleteFunc(texts, func(v value) bool {
+		if slices.ContainsFunc(d.samples, func(s value) bool { return s.str == v.str }) {
+			return false
+		}
+		others++
+		return others > 2
+	})
 }
 
 // piecesInOtherCases suggests texts for code that cuts one and folds the case of its first piece.
@@ -139,7 +154,7 @@ func mediaTypesWith(part string) []string {
 func joined(a, b string) string {
 	isWord := characterTests["isAlphanumeric"]
 	switch schemes := vocabulary()["scheme"]; {
-	case a == "" || b == "" || !isWord(rune(a[len(a)-1])) || !isWord(rune(b[0])):
+	case a == "" || b == "" || unicode.IsDigit(rune(a[len(a)-1])) && len(b) <= 2 || !isWord(rune(a[len(a)-1])) || !isWord(rune(b[0])):
 		return a + b
 	case slices.Contains(schemes, a) || slices.Contains(schemes, b):
 		return a + "+" + b
@@ -166,8 +181,28 @@ func nearly(part string) []string {
 // shortPart is the length past which a misspelt text would only test eyesight.
 const shortPart = 6
 
+func repeatedAtEnds(part, filler string) []string {
+	return []string{part + filler + part, part + part + part + filler + part + part}
+}
+
 func separated(sep, _ string) []string {
 	return []string{"a" + sep + "b", "a" + sep + "b" + sep + "c", "a" + sep, sep + "b"}
+}
+
+// takenForAffix suggests texts for a trim whose characters read as a prefix or a suffix: words that lose more than that.
+func takenForAffix(characters, filler string) []string {
+	texts := []string{characters + filler, filler + characters}
+	for word := range strings.FieldsSeq("abc test data happy notes red json log web shop view") {
+		isEaten := func(end string) bool {
+			return strings.Contains(characters, end) && strings.Trim(word, characters) != ""
+		}
+		if isSuffix := characters[0] == '.' || characters[0] == '_'; isSuffix && isEaten(word[len(word)-1:]) {
+			return append(texts, word+characters)
+		} else if !isSuffix && isEaten(word[:1]) {
+			return append(texts, characters+word)
+		}
+	}
+	return texts
 }
 
 // paddedWith suggests texts from whose ends any of some characters are trimmed.
@@ -176,5 +211,8 @@ func paddedWith(characters, filler string) []string {
 		return nil
 	}
 	first, last := characters[:1], characters[len(characters)-1:]
+	if len(characters) > 1 && strings.ContainsFunc(characters, unicode.IsLetter) {
+		return takenForAffix(characters, filler)
+	}
 	return []string{first + filler, filler + last, first + last + filler + last}
 }

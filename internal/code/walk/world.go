@@ -423,6 +423,9 @@ func (m *machine) teach(v, other value, below bool) {
 		}
 	case other.kind == number:
 		edge, step := other.num+v.base-v.num, stepBeside(other)
+		if d.isItem && other.num == 0 && d.isEdited(other) && d.typ.kind == number && !d.typ.num.unsigned {
+			d.uses |= asSigned
+		}
 		for _, n := range []float64{edge, edge + step, edge - step} {
 			if v.isSize {
 				d.addSize(int(n))

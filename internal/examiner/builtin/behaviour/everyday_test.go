@@ -263,6 +263,107 @@ func TestAnEverydayFixIsAskedWhatItChanges(t *testing.T) {
    return opts;
  }
 `, "`i` ended with"},
+		"a return moves out of its loop": {"f.py", `
+ def all_valid(items):
+     for item in items:
+         if item.qty <= 0:
+             return False
+         if item.price < 0:
+             return False
+-        return True
++    return True
+`, "per item"},
+		"an empty list no longer passes for all": {"f.ts", `
+ export function allSelected(rows: Row[]): boolean {
+-  return rows.every((r) => r.selected);
++  return rows.length > 0 && rows.every((r) => r.selected);
+ }
+`, "rows.length = 0"},
+		"a search no longer starts from zero": {"f.go", `
+ package app
+ 
+ func Warmest(temps []int) int {
+ 	if len(temps) == 0 {
+ 		return 0
+ 	}
+-	best := 0
++	best := temps[0]
+ 	for _, t := range temps {
+ 		if t > best {
+ 			best = t
+ 		}
+ 	}
+ 	return best
+ }
+`, "= [-"},
+		"a null is no longer unboxed": {"F.java", `
+ public class FixUnbox {
+     void apply(Boolean optIn, User user) {
+-        if (optIn) {
++        if (Boolean.TRUE.equals(optIn)) {
+             mailer.subscribe(user);
+         } else {
+             mailer.unsubscribe(user);
+         }
+     }
+ }
+`, "optIn = null"},
+		"a prefix is no longer taken for characters": {"f.go", `
+ package app
+ 
+ import "strings"
+ 
+ func Token(header string) string {
+ 	if !strings.HasPrefix(header, "Bearer ") {
+ 		return ""
+ 	}
+-	return strings.TrimLeft(header, "Bearer ")
++	return strings.TrimPrefix(header, "Bearer ")
+ }
+`, "\"Bearer abc\""},
+		"a suffix is no longer taken for characters": {"f.py", `
+ def module_name(filename):
+     if not filename.endswith(".py"):
+         return None
+-    name = filename.rstrip(".py")
++    name = filename.removesuffix(".py")
+     return name.replace("/", ".")
+`, "\"happy.py\""},
+		"a prefix is taken off only once": {"f.rs", `
+ pub fn flag_name(arg: &str) -> Option<&str> {
+     if !arg.starts_with("--") {
+         return None;
+     }
+-    Some(arg.trim_start_matches('-'))
++    arg.strip_prefix("--")
+ }
+`, "\"---"},
+		"a remainder is no longer negative": {"F.java", `
+ public class FixMod {
+     int shard(int hash, int shards) {
+         if (shards <= 0) {
+             throw new IllegalArgumentException("shards");
+         }
+-        return hash % shards;
++        return Math.floorMod(hash, shards);
+     }
+ }
+`, "`hash` = -"},
+		"a union loses a member that the code never names": {"f.ts", `
+ type Status = 'queued' | 'running' | 'done' | 'cancelled';
+ 
+ export function isActive(status: Status): boolean {
+-  return status !== 'done';
++  return status === 'queued' || status === 'running';
+ }
+`, "\"cancelled\""},
+		"a look-up becomes optional": {"f.ts", `
+ function get(key: string) {
+-  const paramKey = this.matchResult[0][this.routeIndex][1][key]
++  const paramKey = this.matchResult[0][this.routeIndex]?.[1][key]
+   return decode(paramKey)
+ }
+`, "crashes on an undefined value"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			q := eachBest(t, c[0], c[1])[0]

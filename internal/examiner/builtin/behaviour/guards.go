@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -25,7 +26,7 @@ func (p place) guardsAt(statement *ir.Node) []guard {
 		if s == statement {
 			break
 		}
-		if body := s.Kid(2); s.Is(ir.If) && s.Kid(0) == nil && body.Is(ir.Block) && endsInJump(body) {
+		if endsEarly(s) && s.Kid(0) == nil {
 			guards = append(guards, guard{s.Kid(1), false})
 		} else if s.Is(ir.Assert) {
 			guards = append(guards, guard{s.Kid(0), true})
@@ -47,6 +48,9 @@ func (p place) guardsAt(statement *ir.Node) []guard {
 	}
 	return guards
 }
+
+// endsEarly recognises an if whose first branch leaves.
+func endsEarly(s *ir.Node) bool { return s.Is(ir.If) && s.Kid(2).Is(ir.Block) && endsInJump(s.Kid(2)) }
 
 func endsInJump(block *ir.Node) bool {
 	return block.Kid(max(0, len(block.Kids)-1)).Is(ir.Return, ir.Throw, ir.Break, ir.Continue)
@@ -123,10 +127,18 @@ func (p place) fixedAt(statement *ir.Node) map[string]bool {
 	for j, s := range above {
 		for name := range ir.Bindings(s) {
 			fixed[name] = s.Is(ir.Assign) && (s.Name == "=" || s.Declares()) &&
-				(s.Kid(1).Is(ir.Number, ir.String, ir.Bool, ir.Null) || (ir.IsCollection(s.Kid(1)) || startsEmpty(s.Kid(1)) || s.Kid(1).Is(ir.New) && walk.MakesEmpty(s.Kid(1))) && !anyMentions(above[j+1:], name))
+				(isLiteralChoice(s.Kid(1)) || (ir.IsCollection(s.Kid(1)) || startsEmpty(s.Kid(1)) || s.Kid(1).Is(ir.New) && walk.MakesEmpty(s.Kid(1))) && !anyMentions(above[j+1:], name))
 		}
 	}
 	return fixed
+}
+
+// isLiteralChoice recognises a literal, and a switch that gives one of some numbers or texts.
+func isLiteralChoice(n *ir.Node) bool {
+	if !n.Is(ir.Switch) {
+		return n.Is(ir.Number, ir.String, ir.Bool, ir.Null)
+	}
+	return !slices.ContainsFunc(n.Kids[2:], func(c *ir.Node) bool { return !cmp.Or(c.Kid(2).Kid(0), c.Kid(2)).Is(ir.Number, ir.String) })
 }
 
 // startsEmpty recognises [] and make([]T, 0, n).
@@ -140,7 +152,7 @@ func loopGuards(loop *ir.Node) (guards []guard) {
 		if loop.Name != "do" && loop.Kid(1) != nil && loop.Kid(2) != nil {
 			guards = append(guards, guard{loop.Kid(1), true})
 		}
-		return guards
+		return append(guards, capsOf(loop)...)
 	}
 	counter, over := loop.Kid(0), loop.Kid(1)
 	if counter.Is(ir.Tuple) {
@@ -148,8 +160,7 @@ func loopGuards(loop *ir.Node) (guards []guard) {
 	}
 	holds := func(left *ir.Node, operator string, right *ir.Node) {
 		if left != nil && right != nil && counter.Is(ir.Name) {
-			test := &ir.Node{Kind: ir.Binary, Name: operator, Kids: []*ir.Node{left, right}, Text: left.Text + " " + operator + " " + right.Text, Line: loop.Line}
-			guards = append(guards, guard{test, true})
+			guards = append(guards, guard{compared(left, operator, right), true})
 		}
 	}
 	switch callee := over.Kid(0); {
@@ -173,6 +184,29 @@ func loopGuards(loop *ir.Node) (guards []guard) {
 		holds(counter, "<=", lengthCall(over.Kid(1)))
 	}
 	return guards
+}
+
+// capsOf returns how far a loop's counters can have got, if it leaves once they reach a limit and adds one at a time.
+func capsOf(loop *ir.Node) (caps []guard) {
+	isStep := func(n *ir.Node) bool { return n.Is(ir.Assign) && n.Name == "+=" && n.Kid(1).Text == "1" }
+	for n := range ir.Own(loop.Kid(3)) {
+		test := n.Kid(1)
+		if !endsEarly(n) || n.Kid(2).Has(ir.Continue) || !test.Is(ir.Binary) || test.Name != ">=" {
+			continue
+		}
+		counter, operator := test.Kid(0), "<="
+		if isStep(counter) {
+			counter, operator = counter.Kid(0), "<"
+		}
+		if slices.ContainsFunc(slices.Collect(ir.Own(loop)), func(s *ir.Node) bool { return isStep(s) && s.Kid(0).Sum == counter.Sum }) {
+			caps = append(caps, guard{compared(counter, operator, test.Kid(1)), true})
+		}
+	}
+	return caps
+}
+
+func compared(left *ir.Node, operator string, right *ir.Node) *ir.Node {
+	return &ir.Node{Kind: ir.Binary, Name: operator, Kids: []*ir.Node{left, right}, Text: left.Text + " " + operator + " " + right.Text, Line: left.Line}
 }
 
 func lengthCall(of *ir.Node) *ir.Node {

@@ -166,6 +166,8 @@ func (ch *chart) nameReturn(n *ir.Node) phrase {
 		return other.Is(ir.Propagate) && result.Name == "None" || isOther(other) && !walk.IsRejection(ch.lang, ch.after, other) && mayGive(other.Kid(0), result)
 	}):
 		return phrase{}
+	case !isConstantValue(result) && result.Is(ir.Name, ir.Binary) && !ch.isOnly(n, "return", func(other *ir.Node) bool { return isOther(other) && other.Kid(0).Is(ir.Number, ir.Unary) }):
+		return phrase{} // it may well come to that number
 	}
 	return passive(short(result), "returned", 4)
 }

@@ -202,6 +202,8 @@ func (ch *chart) prompt() string {
 	where := span(ch.after)
 	if name := quote(walk.Shorten(ch.function, 40)); ch.whole {
 		where = name + ", " + where
+	} else if ch.function != "" && ch.scope.Name == "" {
+		where += " of a closure in " + name
 	} else if ch.function != "" {
 		where += " of " + name
 	}
@@ -214,6 +216,9 @@ func (ch *chart) prompt() string {
 	} else {
 		assumed += " No call panics."
 	}
+	if slices.ContainsFunc(ch.Points, ch.isOverwritten) {
+		assumed += "\nEach value is as it stands when the code tests it."
+	}
 	return "Take " + where + ".\n" + assumed + "\nSelect every claim that is true."
 }
 
@@ -224,4 +229,14 @@ func (ch *chart) butForChecks() string {
 		}
 	}
 	return ""
+}
+
+// isOverwritten reports whether a claim can name a test of something that the lines below it assign.
+func (ch *chart) isOverwritten(p *route.Point) bool {
+	if _, isNamed := ch.names[p]; !isNamed || !p.IsTest() || p.Kind == route.Fails {
+		return false
+	}
+	return slices.ContainsFunc(slices.Collect(ir.Own(ch.after.Code...)), func(n *ir.Node) bool {
+		return n.Is(ir.Assign) && !n.Declares() && n.Line >= p.Node.End && walk.Mentions(p.Node.Text, n.Kid(0).Text)
+	})
 }

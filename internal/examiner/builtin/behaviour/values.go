@@ -204,6 +204,8 @@ func (s *study) askFor(one run, probe walk.Probe) *draft {
 // strings that are only joined.
 func (s *study) isPlainValue(one run, compared bool) bool {
 	switch isText := strings.HasPrefix(one.now.Value, `"`); {
+	case compared && len(one.now.Decisions) > len(turnsOf([]*walk.Trace{one.now})):
+		return false // a loop has picked it
 	case compared:
 		return len(s.added)+len(s.dropped) == 0 && (!one.old.Derived && !one.now.Derived || isText && !s.usesLibrary())
 	case loops(one.now):

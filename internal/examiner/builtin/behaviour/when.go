@@ -41,7 +41,40 @@ func askChanged(s *study) *draft {
 			break
 		}
 	}
+	if best == nil || best.worth < fineWorth {
+		return better(best, s.askOfAssorted())
+	}
 	return best
+}
+
+// askOfAssorted serves cases that cannot be had by varying one: lists of other lengths have other items.
+func (s *study) askOfAssorted() (best *draft) {
+	t := s.assorted()
+	for _, g := range s.targets(t) {
+		if g.changed {
+			best = better(best, s.askWhen(t, g))
+		}
+	}
+	return best
+}
+
+// assorted returns a table of the runs, each with all that it reads, if some tell a list's items apart.
+func (s *study) assorted() *table {
+	t := &table{}
+	if !slices.ContainsFunc(s.runs, func(one run) bool { return slices.ContainsFunc(one.now.Facts, isOfItem) }) {
+		return t
+	}
+	for _, one := range s.runs {
+		replay, ok := s.run(one.world.Closed(one.world.Facts), s.probe)
+		if !ok || !s.compares(replay) || replay.meetsFailure() || !s.reachable(one.world) {
+			continue
+		}
+		r := &row{run: replay, facts: readIn([]run{replay})}
+		if r.text = say(r.facts); len(r.text) <= optionWidth+optionWidth/2 && !slices.ContainsFunc(t.rows, func(other *row) bool { return other.text == r.text }) {
+			t.rows, t.columns = append(t.rows, r), append(t.columns, r.facts...)
+		}
+	}
+	return t
 }
 
 // askKept asks the same of a rewrite that changes nothing. Whoever answers has to check that it

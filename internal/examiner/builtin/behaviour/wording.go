@@ -238,8 +238,8 @@ func (r *region) makesCalls() bool {
 	return calls && (!r.after.IsCondition || len(r.after.Code) > 1)
 }
 
-// quote marks source as code. Backticks inside it would end the mark early.
-func quote(source string) string { return "`" + strings.ReplaceAll(source, "`", "'") + "`" }
+// quote marks source as code. A backtick inside it would end the mark early, so an accent that looks like one stands in.
+func quote(source string) string { return "`" + strings.ReplaceAll(source, "`", "ˋ") + "`" }
 
 // resultOfCall matches the subject of a fact that names a variable by what gave it its value.
 var resultOfCall = lazy.Regexp(`^(\w+) from (.+)$`)
