@@ -77,14 +77,19 @@ func (e *Edit) UnmarshalJSON(data []byte) error {
 var rawDiff = []string{"-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none"}
 
 // Edits returns the edits between two commits or trees, given by id, in path
-// order. "" stands for the empty tree. No blob is read.
+// order. "" stands for the empty tree. No blob is read. It fails with [ErrMissing]
+// if a partial clone lacks one of their folders.
 func (r *Repo) Edits(ctx context.Context, from, to string) ([]Edit, error) {
+	from, to = cmp.Or(from, r.EmptyTree()), cmp.Or(to, r.EmptyTree())
 	args := append([]string{"diff-tree"}, rawDiff...)
-	args = append(args, "--end-of-options", cmp.Or(from, r.EmptyTree()), cmp.Or(to, r.EmptyTree()), "--")
+	args = append(args, "--end-of-options", from, to, "--")
 	// Git loads the index even to compare two trees, which in a large
 	// repository is most of the time; a missing one is read as empty.
 	out, err := r.Do(ctx, Call{Args: args, Env: []string{"GIT_INDEX_FILE=" + filepath.Join(r.GitDir, "sphinx-no-index")}})
-	if err != nil {
+	if failed, ok := errors.AsType[*Error](err); ok && strings.Contains(failed.Stderr, "promisor remote") {
+		return nil, hint.Errorf(fmt.Sprintf("run 'git diff --shortstat %s %s', which fetches them, then try again", from, to),
+			"this clone lacks the lists of files in %.12s..%.12s: %w", from, to, ErrMissing)
+	} else if err != nil {
 		return nil, err
 	}
 	return parseRawDiff(string(out))

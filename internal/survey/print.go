@@ -17,6 +17,9 @@ func (r Report) Print(w io.Writer) {
 		fmt.Fprintf(w, "%-28s"+format+"\n", append([]any{label}, args...)...)
 	}
 	row("Commits", "%d", r.Commits)
+	if r.PassedOver > 0 {
+		row("Passed over", "%d, whose files or parent this clone lacks; %s", r.PassedOver, r.howToFetch())
+	}
 	row("Exempt", "%s", share(r.Exempt, r.Commits))
 	row("Behaviour question first", "%s", share(r.Behaviour, r.Commits))
 	row("  of those that touch logic", "%s", share(r.LogicBehaviour, r.Logic))

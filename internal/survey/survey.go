@@ -4,9 +4,11 @@ package survey
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"hash/fnv"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/git-sphinx/git-sphinx/gate"
@@ -14,6 +16,7 @@ import (
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/evidence"
 	"github.com/git-sphinx/git-sphinx/internal/examiner/builtin"
+	"github.com/git-sphinx/git-sphinx/internal/hint"
 	"github.com/git-sphinx/git-sphinx/quiz"
 )
 
@@ -61,7 +64,21 @@ type Report struct {
 	Milliseconds Times          `json:"milliseconds"`
 	Guessers     []Guesser      `json:"guessers"`
 	Faults       int            `json:"faults"`
+	// PassedOver counts the commits whose files or parent the clone lacks. They
+	// are in no other figure.
+	PassedOver int `json:"passedOver"`
+
+	// fetches are the commands that would get what is lacking.
+	fetches []string
 }
+
+func (r *Report) passOver(fetch string) {
+	if r.PassedOver++; !slices.Contains(r.fetches, fetch) {
+		r.fetches = append(r.fetches, fetch)
+	}
+}
+
+func (r Report) howToFetch() string { return "run '" + strings.Join(r.fetches, "' and '") + "'" }
 
 // Times are the times to a first question.
 type Times struct {
@@ -70,7 +87,8 @@ type Times struct {
 	Max    float64 `json:"max"`
 }
 
-// Run examines each commit under the rules. It stores nothing.
+// Run examines each commit under the rules. It stores nothing. It passes over
+// those that the clone holds only in part, and fails if that leaves none.
 func Run(ctx context.Context, g *gate.Gate, rules *gate.Rules, options Options) (Report, error) {
 	const searched = 20 // commits looked at for each one wanted
 	history, err := g.Repo.Log(ctx, "", options.Head, min(options.Count, 1<<20)*searched)
@@ -82,8 +100,15 @@ func Run(ctx context.Context, g *gate.Gate, rules *gate.Rules, options Options) 
 		if s.report.Commits == options.Count {
 			break
 		}
+		if len(logged.Parents) == 0 && g.Repo.Shallow { // not a first commit, only the end of what was cloned
+			s.report.passOver("git fetch --deepen=50")
+			continue
+		}
 		c, counted, err := s.examine(ctx, logged, options.CodeOnly)
-		if err != nil {
+		if errors.Is(err, gitx.ErrMissing) {
+			s.report.passOver("git fetch --refetch --no-filter")
+			continue
+		} else if err != nil {
 			return Report{}, fmt.Errorf("commit %.12s: %w", logged.ID, err)
 		}
 		if !counted {
@@ -92,6 +117,9 @@ func Run(ctx context.Context, g *gate.Gate, rules *gate.Rules, options Options) 
 		if s.count(c); options.Each != nil {
 			options.Each(c)
 		}
+	}
+	if s.report.Commits == 0 && s.report.PassedOver > 0 {
+		return Report{}, hint.New("no commit could be examined: this clone lacks their files or parents", s.report.howToFetch()+", then try again")
 	}
 	if slices.Sort(s.times); len(s.times) > 0 {
 		s.report.Milliseconds = Times{s.times[len(s.times)/2], s.times[len(s.times)*95/100], s.times[len(s.times)-1]}
@@ -110,8 +138,6 @@ func (s *surveyor) examine(ctx context.Context, logged gitx.Logged, codeOnly boo
 	base := ""
 	if len(logged.Parents) > 0 {
 		base = logged.Parents[0]
-	} else if s.gate.Repo.Shallow { // not a first commit, only the end of what was cloned
-		return c, false, nil
 	}
 	if codeOnly {
 		edits, err := s.gate.Repo.Edits(ctx, base, logged.ID)
