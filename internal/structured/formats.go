@@ -48,7 +48,7 @@ func fromJSON(from hujson.Value, lines lineIndex) *Value {
 }
 
 func parseYAML(text string) (*Value, error) {
-	all := &Value{Kind: List, Line: 1, Marks: "documents"}
+	all := &Value{Kind: List, Line: 1, Marks: Documents}
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	for {
 		var document yaml.Node

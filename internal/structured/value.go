@@ -35,6 +35,9 @@ type Value struct {
 	Items []*Value
 }
 
+// Documents marks the list that several YAML documents become.
+const Documents = "documents"
+
 // Get follows keys down through maps. It returns nil if one is missing.
 func (v *Value) Get(keys ...string) *Value {
 	for _, key := range keys {
@@ -52,6 +55,11 @@ func (v *Value) Get(keys ...string) *Value {
 
 // IsScalar reports whether the value is neither a map nor a list.
 func (v *Value) IsScalar() bool { return v.Kind != Map && v.Kind != List }
+
+// IsNull reports whether the value is JSON's or YAML's null.
+func (v *Value) IsNull() bool {
+	return v.Kind == Other && (v.Marks == "" && v.Text == "null" || strings.HasSuffix(v.Marks, "!!null&"))
+}
 
 // Equal reports whether two values hold the same things in the same order.
 func (v *Value) Equal(other *Value) bool {

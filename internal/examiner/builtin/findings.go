@@ -24,18 +24,19 @@ const (
 // findings returns what can be claimed of a setting, the most telling first.
 // Prose and names make no claim.
 func (s setting) findings(path string) []finding {
-	name := s.name()
-	if len(s.keys) == 0 || s.restatesItem() || len(name) > maxSettingName || strings.ContainsAny(name, "\n`") || strings.Contains(name, "REDACTED") ||
+	name, whole := s.name(), joinKeys(s.keys)
+	if len(s.keys) == 0 || s.restatesItem() || len(name) > maxSettingName || strings.ContainsAny(whole, "\n`") || strings.Contains(whole, "REDACTED") ||
 		slices.Contains([]string{"name", "description", "title", "summary", "comment", "$schema"}, s.keys[len(s.keys)-1]) {
 		return nil
 	}
-	claims, worth := s.claims("`" + name + "`")
+	label := s.label(len(s.keys))
+	claims, worth := s.claims(label)
 	if s.before != nil && s.after != nil && s.before.Text == s.after.Text {
 		worth = 0
 	}
 	at := cmp.Or(s.after, s.before)
 	cite := quiz.Cite{Path: path, Old: s.after == nil, Start: at.Line, End: at.Line}
-	evidence := fmt.Sprintf("%s:%d `%s` %s", path, at.Line, name, s.fate())
+	evidence := fmt.Sprintf("%s:%d %s %s", path, at.Line, label, s.fate())
 	var findings []finding
 	for _, c := range claims {
 		c.cite, c.evidence = cite, evidence
@@ -49,30 +50,13 @@ func (s setting) restatesItem() bool {
 	return len(s.keys) > 1 && s.after != nil && s.keys[len(s.keys)-2] == "["+s.after.Text+"]"
 }
 
-func (s setting) name() string { return joinKeys(s.keys[s.hidden:]) }
-
-func joinKeys(keys []string) string {
-	var name strings.Builder
-	for i, key := range keys {
-		switch {
-		case strings.HasPrefix(key, "["):
-		case strings.ContainsAny(key, ". "):
-			key = "[" + key + "]"
-		case i > 0:
-			key = "." + key
-		}
-		name.WriteString(key)
-	}
-	return name.String()
-}
-
 func (s setting) fate() string {
 	switch {
 	case s.before == nil:
 		return "is new"
 	case s.after == nil:
 		return "is dropped"
-	case s.member || !isShort(s.before) || !isShort(s.after):
+	case s.member || s.isTrigger() || !isShort(s.before) || !isShort(s.after):
 		return "is there before and after"
 	case s.before.Text == s.after.Text:
 		return "is still `" + s.after.Text + "`"
@@ -95,6 +79,9 @@ func (s setting) claims(name string) (claims []claim, worth int) {
 	if was == now && (s.before.Kind != s.after.Kind || s.before.Marks != s.after.Marks) {
 		return nil, 0 // "false" is not false, though a claim would spell both alike
 	}
+	if was != now && slices.Contains(movesOf(was, now), 0) {
+		return nil, 0 // 1m is still 60s
+	}
 	c, worth := s.direction(name)
 	if c.truth != "" {
 		claims = append(claims, c)
@@ -104,11 +91,14 @@ func (s setting) claims(name string) (claims []claim, worth int) {
 		return []claim{either("", true, name+" stays as it was", name+" gets another value")}, 0
 	case was == now:
 		return claims, 0
-	case s.after.Kind != structured.Bool && !strings.EqualFold(was, now) && (len(claims) > 0 || s.after.Kind == structured.String && strings.Count(now, " ") < 4):
+	case s.after.Kind != structured.Bool && !strings.EqualFold(was, now) && (len(claims) > 0 || s.after.Kind == structured.String && !isProse(now)):
 		claims = append(claims, either("", true, name+" is now `"+now+"`", name+" is now `"+was+"`"))
 	}
 	return claims, max(worth, worthValue)
 }
+
+// isProse reports whether a value has many words, and is no cron schedule.
+func isProse(text string) bool { return strings.Count(text, " ") >= 4 && !cron().MatchString(text) }
 
 // triggers are the events that can start a GitHub workflow, by their first words.
 const triggers = `branch check create delete deployment discussion fork gollum issue issues label merge milestone page project
@@ -133,7 +123,7 @@ func (s setting) under(word string) bool {
 // presence claims that something is new, dropped or kept.
 func (s setting) presence(name string) ([]claim, int) {
 	last := "`" + s.keys[len(s.keys)-1] + "`"
-	parent := "`" + cmp.Or(joinKeys(s.keys[s.hidden:len(s.keys)-1]), "the file") + "`"
+	parent := s.label(len(s.keys) - 1)
 	forms := []string{name + " is new", name + " is dropped", name + " was there, and stays"}
 	worth := worthPresence
 	switch {
@@ -164,44 +154,37 @@ func (s setting) direction(name string) (claim, int) {
 	say := func(order int, down, same, up string) claim {
 		return oneFrom("", order+1, name+" "+down, name+" "+same, name+" "+up)
 	}
-	access := []string{"none", "read", "write"}
-	if a, b := slices.Index(access, was), slices.Index(access, now); a >= 0 && b >= 0 && !forbids().MatchString(name) {
-		return say(cmp.Compare(b, a), "allows less", "allows the same", "allows more"), worthAccess
+	for _, levels := range [][]string{accessLevels, blanketLevels} {
+		if a, b := slices.Index(levels, was), slices.Index(levels, now); a >= 0 && b >= 0 && !forbids().MatchString(name) {
+			return say(cmp.Compare(b, a), "allows less", "allows the same", "allows more"), worthAccess
+		}
 	}
 	if s.before.Kind == structured.Bool && s.after.Kind == structured.Bool {
 		order := cmp.Compare(strings.ToLower(now), strings.ToLower(was))
 		return say(order, "is switched off", "stays as it was", "is switched on"), worthSwitch
 	}
-	if strings.Contains(strings.ToLower(name), "version") || s.under("dependencies") || s.keys[len(s.keys)-1] == "uses" {
+	if versionKey().MatchString(joinKeys(s.keys)) || s.keys[len(s.keys)-1] == "uses" || s.under("dependencies") {
 		return versionMove(name, was, now), worthValue
 	}
-	a, b := quantity().FindStringSubmatch(was), quantity().FindStringSubmatch(now)
-	if a == nil || b == nil || a[2] != b[2] {
-		return claim{}, 0
+	if orders := movesOf(was, now); len(orders) == 1 {
+		return say(orders[0], "goes down", "stays the same", "goes up"), worthSwitch
 	}
-	x, _ := strconv.ParseFloat(a[1], 64)
-	y, _ := strconv.ParseFloat(b[1], 64)
-	if x == y && was != now || mayBeVersions(a[1], b[1], cmp.Compare(x, y)) {
-		return claim{}, 0
-	}
-	return say(cmp.Compare(y, x), "goes down", "stays the same", "goes up"), worthSwitch
+	return claim{}, 0
 }
 
+// The levels of access, from the least: to one thing, and to all of a workflow's scopes.
 var (
-	quantity = lazy.Regexp(`^(-?(?:0|[1-9]\d{0,14})(?:\.\d+)?)([A-Za-z%]{0,3})$`)
-	forbids  = lazy.Regexp(`(?i)deny|denied|block|forbid|disallow|exclude|requir`)
-	release  = lazy.Regexp(`^([\^~=]?|>=|[\w./-]+@)v?(\d{1,9})(?:\.\d{1,9})*$`)
+	accessLevels  = []string{"none", "read", "write"}
+	blanketLevels = []string{"read-all", "write-all"}
 )
 
-// mayBeVersions reports whether two decimals would be in another order as versions, as 3.9
-// and 3.12 are.
-func mayBeVersions(a, b string, order int) bool {
-	majorA, minorA, _ := strings.Cut(a, ".")
-	majorB, minorB, _ := strings.Cut(b, ".")
-	x, _ := strconv.Atoi(minorA)
-	y, _ := strconv.Atoi(minorB)
-	return majorA == majorB && cmp.Compare(x, y) != order
-}
+var (
+	// versionKey matches a name that ends in the word, or lies in a table of versions.
+	versionKey = lazy.Regexp(`(?:(?:^|[^A-Za-z])(?i:version)|Version)(?:s\.[^.]+)?\]?$`)
+	cron       = lazy.Regexp(`^[\d*][\d*/,-]*(?: [\dA-Z*?/,#-]+){4,6}$`)
+	forbids    = lazy.Regexp(`(?i)deny|denied|block|forbid|disallow|exclude|requir`)
+	release    = lazy.Regexp(`^([\^~=]?|>=|[\w./-]+@)v?(\d{1,9})(?:\.\d{1,9})*$`)
+)
 
 // versionMove claims whether a version crosses a major release.
 func versionMove(name, was, now string) claim {

@@ -16,6 +16,7 @@ const (
 	maxSettings      = 2000 // compared in one file
 	maxSettingTopics = 3
 	maxSettingName   = 70
+	byteOrderMark    = "\ufeff"
 )
 
 // A setting is one place in a JSON, YAML or TOML file, on both sides of an edit.
@@ -27,6 +28,8 @@ type setting struct {
 	member bool
 	// hidden counts the first keys, which its name can do without.
 	hidden int
+	// part is what the first key names in a file that is a list: a document or an item.
+	part string
 }
 
 // A finding is a claim about a setting. Its worth is 0 if nothing changed there.
@@ -43,13 +46,13 @@ func settingsTopics(e *edit) []topic {
 	if format == "" || e.before == "" || e.after == "" {
 		return nil
 	}
-	before, oldErr := structured.Parse(format, e.before)
-	after, newErr := structured.Parse(format, e.after)
+	before, oldErr := structured.Parse(format, strings.TrimPrefix(e.before, byteOrderMark))
+	after, newErr := structured.Parse(format, strings.TrimPrefix(e.after, byteOrderMark))
 	if oldErr != nil || newErr != nil {
 		return nil
 	}
 	var changed, rest []finding
-	for _, s := range shortenNames(compareSettings(nil, setting{before: before, after: after})) {
+	for _, s := range shortenNames(compareSettings(nil, setting{before: before, after: after, part: partOf(after)})) {
 		if slices.ContainsFunc(exempt.VersionKeys(e.path), func(keys []string) bool { return slices.Equal(keys, s.keys) }) {
 			continue
 		}
@@ -115,11 +118,11 @@ func compareSettings(found []setting, s setting) []setting {
 	if len(found) >= maxSettings {
 		return found
 	}
-	if len(s.keys) == 1 && s.keys[0] == "on" {
-		s.before, s.after = asMap(s.before), asMap(s.after)
-	}
+	s.before, s.after = s.inOneShape()
 	if s.before == nil || s.after == nil || s.before.IsScalar() || s.before.Kind != s.after.Kind {
 		return append(found, s)
+	} else if s.isTrigger() { // it stays, whatever becomes of its filters
+		found = append(found, s)
 	}
 	oldKeys, oldItems, oldOK := itemsByName(s.before)
 	newKeys, newItems, newOK := itemsByName(s.after)
@@ -136,7 +139,7 @@ func compareSettings(found []setting, s setting) []setting {
 			continue
 		}
 		member := s.after.Kind == structured.List && cmp.Or(newItems[key], oldItems[key]).IsScalar()
-		found = compareSettings(found, setting{keys: append(slices.Clip(s.keys), key), before: oldItems[key], after: newItems[key], member: member})
+		found = compareSettings(found, setting{keys: append(slices.Clip(s.keys), key), before: oldItems[key], after: newItems[key], member: member, part: s.part})
 	}
 	return found
 }
@@ -148,39 +151,6 @@ func isRenamed(step, list *structured.Value) bool {
 			return step.Get(key) != nil && other.Get(key) != nil && step.Get(key).Text == other.Get(key).Text
 		})
 	})
-}
-
-// shortenNames keeps the last three keys of a deep setting, where no other ends
-// in the same.
-func shortenNames(all []setting) []setting {
-	const kept = 3
-	tail := func(s setting) []string { return s.keys[max(len(s.keys)-kept, 0):] }
-	count := map[string]int{}
-	for _, s := range all {
-		count[joinKeys(tail(s))]++
-	}
-	for i, s := range all {
-		if count[joinKeys(tail(s))] == 1 && len(s.keys) > kept && !strings.HasPrefix(tail(s)[0], "[") {
-			all[i].hidden = len(s.keys) - kept
-		}
-	}
-	return all
-}
-
-// asMap gives a workflow's triggers one shape: they may be a word, a list or a map.
-func asMap(v *structured.Value) *structured.Value {
-	if v == nil || v.Kind == structured.Map {
-		return v
-	}
-	names := v.Items
-	if v.IsScalar() {
-		names = []*structured.Value{v}
-	}
-	triggers := &structured.Value{Line: v.Line}
-	for _, name := range names {
-		triggers.Items = append(triggers.Items, &structured.Value{Kind: structured.Other, Key: name.Text, Line: name.Line})
-	}
-	return triggers
 }
 
 // itemsByName names the items of a map or list. It fails if a name is missing
@@ -206,7 +176,7 @@ func identity(item *structured.Value) string {
 	if item.IsScalar() {
 		return item.Text
 	}
-	for _, key := range []string{"name", "id", "Sid", "uses", "run", "repo", "package-ecosystem", "path", "key", "kind"} {
+	for _, key := range []string{"name", "id", "Sid", "uses", "run", "repo", "package-ecosystem", "path", "key", "kind", "cron"} {
 		if v := item.Get(key); v != nil && v.Kind == structured.String {
 			name, _, _ := strings.Cut(v.Text, "\n")
 			if key == "uses" {
