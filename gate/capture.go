@@ -219,7 +219,7 @@ func (g *Gate) ResolveRange(ctx context.Context, base, head string) (baseID, hea
 		if ids[i], err = g.Repo.Commit(ctx, rev); err != nil {
 			return "", "", err
 		} else if ids[i] == "" {
-			return "", "", hint.Errorf("name a commit that 'git log --oneline --all' shows, or fetch it first", "%q is not a commit here", rev)
+			return "", "", g.notACommit(ctx, rev)
 		}
 	}
 	if baseID, err = g.Repo.MergeBase(ctx, ids[0], ids[1]); err != nil || baseID != "" {
@@ -229,6 +229,13 @@ func (g *Gate) ResolveRange(ctx context.Context, base, head string) (baseID, hea
 		return "", "", hint.Errorf("run 'git fetch --unshallow', then try again", "this shallow clone has no common ancestor of %s and %s", base, head)
 	}
 	return "", "", hint.Errorf("name a commit from the same history", "%s and %s have no common ancestor", base, head)
+}
+
+func (g *Gate) notACommit(ctx context.Context, rev string) error {
+	if newest, err := g.Repo.Run(ctx, "rev-list", "--all", "--max-count=1"); rev == "HEAD" || err == nil && newest == "" {
+		return hint.New("this branch has no commits", "make a commit first, or run it in a repository that has some history")
+	}
+	return hint.Errorf("name a commit that 'git log --oneline --all' shows, or fetch it first", "%q is not a commit here", rev)
 }
 
 // Compare returns a snapshot of the change between two commits, given by id,

@@ -212,7 +212,7 @@ func TestWhatIsExempt(t *testing.T) {
 	f.Commit(files{"notes.md": "x\n", gate.SignersFile: "x\n"})
 	scope := f.scope()
 	require.Equal(t, []string{gate.SignersFile, "d.go", "d.py", "e.go", "run.md"}, scope.Paths())
-	require.Equal(t, "3 exempt (rename, prose), 1 ignored", scope.Omissions())
+	require.Equal(t, "2 exempt (rename, prose), 1 ignored", scope.Omissions())
 }
 
 func TestTiers(t *testing.T) {

@@ -41,6 +41,9 @@ const (
 	Carried   Why = "carried"
 )
 
+// rename is the detail of both paths of a renamed file.
+const rename = "rename"
+
 // LeftOut is an edit that is not asked about.
 type LeftOut struct {
 	Path string `json:"path"`
@@ -80,11 +83,13 @@ func (s *Scope) Lines() (added, deleted int) {
 }
 
 // Omissions says what was left out and why, as in "2 exempt (prose), 1 already
-// passed", or returns "".
+// passed", or returns "". A renamed file counts once.
 func (s *Scope) Omissions() string {
-	counts, details := map[Why]int{}, []string{}
+	counts, details, renamedPaths := map[Why]int{}, []string{}, 0
 	for _, out := range s.LeftOut {
-		counts[out.Why]++
+		if counts[out.Why]++; out.Detail == rename {
+			renamedPaths++
+		}
 		if out.Detail != "" && !slices.Contains(details, out.Detail) {
 			details = append(details, out.Detail)
 		}
@@ -97,7 +102,7 @@ func (s *Scope) Omissions() string {
 	}
 	add(counts[Carried], "already passed")
 	add(counts[TrunkWork], "from the trunk")
-	add(counts[Exempt], "exempt ("+strings.Join(details, ", ")+")")
+	add(counts[Exempt]-renamedPaths/2, "exempt ("+strings.Join(details, ", ")+")")
 	add(s.Ignored, "ignored")
 	return strings.Join(parts, ", ")
 }
@@ -164,8 +169,8 @@ func withoutRenames(edits []gitx.Edit, scope *Scope) []gitx.Edit {
 		key := identity{e.New, path.Ext(e.Path)}
 		if from := deleted[key]; !e.Old.Exists() && !isRuleFile(e.Path) && len(from) > 0 {
 			renamed[from[0]], renamed[e.Path], deleted[key] = true, true, from[1:]
-			scope.leaveOut(from[0], Exempt, "rename")
-			scope.leaveOut(e.Path, Exempt, "rename")
+			scope.leaveOut(from[0], Exempt, rename)
+			scope.leaveOut(e.Path, Exempt, rename)
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(edits), func(e gitx.Edit) bool { return renamed[e.Path] })

@@ -34,7 +34,7 @@ func countFlag(usual int) cli.Flag {
 }
 
 func (a *app) quiz(ctx context.Context, cmd *cli.Command, g *gate.Gate) error {
-	text, err := rangeArgument(cmd)
+	text, err := a.rangeArgument(ctx, cmd, g)
 	if err != nil {
 		return err
 	}

@@ -10,18 +10,38 @@ import (
 	"github.com/git-sphinx/git-sphinx/gate"
 	"github.com/git-sphinx/git-sphinx/gitx"
 	"github.com/git-sphinx/git-sphinx/internal/hint"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // rangeHelp describes the [RANGE] argument that [compare] reads.
 const rangeHelp = "RANGE is A..B (what B adds since their merge base), a branch (what it adds to the trunk) or one commit. " +
 	"The default is what this branch has not pushed, or else what it adds to the trunk, or else its last commit."
 
-// rangeArgument returns a command's one optional argument.
-func rangeArgument(cmd *cli.Command) (string, error) {
+// severalCommits matches git's ways to name more than one commit, as A..B, ^A and A^! do.
+var severalCommits = lazy.Regexp(`^\^|^[^:{]*(\.\.|\^[!@-])`)
+
+// rangeArgument returns a command's one optional argument, and says so if it is a range
+// that runs backwards.
+func (a *app) rangeArgument(ctx context.Context, cmd *cli.Command, g *gate.Gate) (string, error) {
 	if cmd.NArg() > 1 {
 		return "", hint.Errorf("give one range, as in main..HEAD", "'git sphinx %s' got %d arguments", cmd.Name, cmd.NArg())
 	}
-	return cmd.Args().First(), nil
+	text := cmd.Args().First()
+	if from, to, isRange := splitRange(text); isRange {
+		if from = cmp.Or(from, "HEAD"); isBehind(ctx, g, to, from) {
+			a.say("%s is empty, since %s is behind %s", text, to, from)
+			a.advise("the older commit comes first, as in " + to + ".." + from)
+		}
+	}
+	return text, nil
+}
+
+// isBehind reports whether rev is an ancestor of other. A name that is no commit is
+// left for the command to report.
+func isBehind(ctx context.Context, g *gate.Gate, rev, other string) bool {
+	id, _ := g.Repo.Commit(ctx, rev)
+	fork, tip, err := g.ResolveRange(ctx, rev, other)
+	return err == nil && fork == id && id != tip
 }
 
 // compare returns the change in a range, under the working tree's rules. It is
@@ -49,6 +69,8 @@ func compareUnder(ctx context.Context, g *gate.Gate, text string, rulesFor func(
 func resolveRange(ctx context.Context, g *gate.Gate, text string) (base, head string, err error) {
 	if from, to, isRange := strings.Cut(text, ".."); isRange {
 		return g.ResolveRange(ctx, cmp.Or(from, "HEAD"), cmp.Or(strings.TrimPrefix(to, "."), "HEAD"))
+	} else if severalCommits().MatchString(text) {
+		return "", "", hint.Errorf("give A..B, a branch or one commit, as in main..HEAD or HEAD~2", "%q is not a form of range that is read", text)
 	}
 	if _, head, err = g.ResolveRange(ctx, cmp.Or(text, "HEAD"), cmp.Or(text, "HEAD")); err != nil {
 		return "", "", err

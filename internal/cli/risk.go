@@ -40,7 +40,7 @@ type riskJSON struct {
 }
 
 func (a *app) risk(ctx context.Context, cmd *cli.Command, g *gate.Gate) error {
-	text, err := rangeArgument(cmd)
+	text, err := a.rangeArgument(ctx, cmd, g)
 	if err != nil {
 		return err
 	}

@@ -62,7 +62,9 @@ func (a *app) rootOf(commands []*cli.Command) *cli.Command {
 // says what to type. A command takes arguments only if it has an ArgsUsage.
 func guard(cmd *cli.Command, name string) {
 	help := "run '" + name + " -h' for its usage"
-	cmd.OnUsageError = func(_ context.Context, _ *cli.Command, err error, _ bool) error { return hint.Wrap(err, help) }
+	cmd.OnUsageError = func(_ context.Context, _ *cli.Command, err error, _ bool) error {
+		return hint.Wrap(plainFlagError(err), help)
+	}
 	action := cmd.Action
 	cmd.Action = func(ctx context.Context, cmd *cli.Command) error {
 		switch word := cmd.Args().First(); {

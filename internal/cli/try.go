@@ -17,6 +17,7 @@ import (
 	"github.com/git-sphinx/git-sphinx/gitx"
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/hint"
+	"github.com/git-sphinx/git-sphinx/internal/llm"
 	"github.com/git-sphinx/git-sphinx/internal/safe"
 	"github.com/git-sphinx/git-sphinx/internal/settings"
 	"github.com/git-sphinx/git-sphinx/internal/trial"
@@ -36,8 +37,8 @@ func (a *app) tryCommand() *cli.Command {
 }
 
 func (a *app) try(ctx context.Context, cmd *cli.Command) (err error) {
-	if cmd.NArg() > 1 {
-		return hint.Errorf("give one commit, as in HEAD~2", "'git sphinx try' got %d arguments", cmd.NArg())
+	if err := a.vetTrial(ctx, cmd.Args()); err != nil {
+		return err
 	}
 	via, err := a.trialFrontEnd(ctx)
 	if err != nil {
@@ -71,6 +72,21 @@ func (a *app) try(ctx context.Context, cmd *cli.Command) (err error) {
 		return a.tryWithPerson(ctx, t, via)
 	}
 	kept, err = a.tryWithoutTerminal(ctx, t, setup.Program)
+	return err
+}
+
+// vetTrial finds the mistakes that need no clone to show.
+func (a *app) vetTrial(ctx context.Context, args cli.Args) error {
+	const advice = "give one commit, as in HEAD~2"
+	if args.Len() > 1 {
+		return hint.Errorf(advice, "'git sphinx try' got %d arguments", args.Len())
+	} else if severalCommits().MatchString(args.First()) {
+		return hint.Errorf(advice, "'git sphinx try' takes no range, but got %q", args.First())
+	}
+	s, err := a.settings(ctx)
+	if err == nil && s.UsesModel() {
+		_, err = llm.Locate(s.Provider(), s.Get("baseUrl"))
+	}
 	return err
 }
 
@@ -178,7 +194,6 @@ func (a *app) tryWithoutTerminal(ctx context.Context, t *trial.Trial, program st
 		fmt.Fprint(a.stderr, safe.Text(said.String()))
 		return false, errors.Join(err, pushErr)
 	}
-	a.say("git refused the push, which needs a check; with no terminal to ask on, here is its question")
 	if err := g.Store.Update(ctx, func(tx *receipts.Tx) error { return tx.Put(tryRecord, true) }); err != nil {
 		return false, err
 	}
@@ -195,6 +210,7 @@ func (a *app) tryWithoutTerminal(ctx context.Context, t *trial.Trial, program st
 	if err != nil {
 		return false, err
 	}
+	a.say("git refused the push, which needs a check; with no terminal to ask on, here is its question")
 	term.PrintQuestion(a.stdout, change, view)
 	a.printTrialCommands(t, program, pending[0], view.Question)
 	return true, nil

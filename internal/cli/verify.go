@@ -35,7 +35,7 @@ func (a *app) verifyCommand() *cli.Command {
 }
 
 func (a *app) verify(ctx context.Context, cmd *cli.Command, g *gate.Gate) error {
-	text, err := rangeArgument(cmd)
+	text, err := a.rangeArgument(ctx, cmd, g)
 	if err != nil {
 		return err
 	}
@@ -133,7 +133,7 @@ func (a *app) reviewCommand() *cli.Command {
 }
 
 func (a *app) review(ctx context.Context, cmd *cli.Command, g *gate.Gate) error {
-	text, err := rangeArgument(cmd)
+	text, err := a.rangeArgument(ctx, cmd, g)
 	if err != nil {
 		return err
 	}
