@@ -61,7 +61,7 @@ func (s *study) askOfAssorted() (best *draft) {
 // assorted returns a table of the runs, each with all that it reads, if some tell a list's items apart.
 func (s *study) assorted() *table {
 	t := &table{}
-	if !slices.ContainsFunc(s.runs, func(one run) bool { return slices.ContainsFunc(one.now.Facts, isOfItem) }) {
+	if !slices.ContainsFunc(s.runs, func(one run) bool { return slices.ContainsFunc(one.world.Facts, isOfItem) }) {
 		return t
 	}
 	for _, one := range s.runs {
