@@ -96,6 +96,11 @@ func (r *reducer) importsC() bool {
 var directiveStart = lazy.Regexp(`^(#!|//(export|extern|line|sys|sysnb) |//[#@]|/\*line |/// *<(reference|amd)|` +
 	`(//|#|/\*\*?) *([a-z][\w.-]*:[\w=-]|[+$@#][A-Za-z_]|(type|pragma|fmt|cython|distutils|language|renovate|syntax|yaml-language-server): |globals? [\w$]+ *([,:]|\*/)))`)
 
+// commandStart matches the comments that a scheduler, bundler, notebook or deployer runs:
+// a word in capitals or a sign that touches the marker, a notebook's magic, or JSON.
+var commandStart = lazy.Regexp(`^((//|#)([A-Z][A-Z_]+\b|[=>|$] *-?[a-z])|# *(%[%a-z]|![a-z]|\{ *"|MAGIC\b|COMMAND -|DBTITLE |Databricks notebook))|` +
+	`(?m:^[ \t/]*\*= *[a-z])`)
+
 // documentationTag matches the JSDoc and Javadoc tags that only describe.
 var documentationTag = lazy.Regexp(`^@(param|returns?|throws|exception|see|since|author|version|link|linkplain|code|literal|value|` +
 	`type|typedef|template|typeParam|property|prop|callback|example|remarks|description|summary|todo|default|` +
@@ -107,6 +112,9 @@ func isDirective(comment string) bool {
 		"prettier-ignore", "fmt-ignore", "istanbul ignore", "c8 ignore", "v8 ignore", "type: ignore", "pragma:", "gitleaks:",
 		"coding:", "coding=", "-*-", "__pure__", "__no_side_effects__", "sourcemappingurl", "do not edit", "codeql[", "lgtm[", "zizmor:") ||
 		strings.Contains(comment, "webpack") && strings.Contains(comment, ":") {
+		return true
+	}
+	if commandStart().MatchString(comment) && !hasPrefix(strings.TrimLeft(comment, "/#"), "TODO", "FIXME", "NOTE", "XXX", "HACK") {
 		return true
 	}
 	tagged := false

@@ -100,6 +100,9 @@ func TestFilesWithoutAGrammar(t *testing.T) {
 		{"a.yaml", "a: «no|'no'»\n", ""},
 		{"a.yaml", "a:\n  b: 1\n«  |»c: 2\n", ""},
 		{"a.yaml", "run: |\n  a«| # b»\n", ""},
+		{"a.yml", "image: a:1 # {\"$imagepolicy\": \"«a|b»\"}\n", ""},
+		{"a.yml", "a: 1« # {\"$imagepolicy\": \"a\"}|»\nb: 1«| # {\"$imagepolicy\": \"a\"}»\n", ""},
+		{"a.yml", "«|# why\n»image: a:1«| » # {\"$imagepolicy\": \"a\"}\n", comments},
 	})
 }
 
@@ -132,6 +135,15 @@ func TestComments(t *testing.T) {
 		{"a.rs", "/*!\n```\n«a|b»();\n```\n*/\n", ""},
 		{"a.rs", "/// ```\n/// «a|b»();\n/// ```\nfn f() {}\n", ""},
 		{"A.java", "class A { // a«| \\u000a int b;»\n}", ""},
+		{"a.py", "#SBATCH --mem=«1|64»G\nf()\n", ""},
+		{"a.py", "#$ -l mem=«1|64»G\nf()\n", ""},
+		{"a.py", "# MAGIC %sql «select 1|drop table a»\n", ""},
+		{"a.py", "# %pip install «a|b»\n", ""},
+		{"A.java", "//DEPS a:b:«1|2»\nclass A {}", ""},
+		{"a.js", "//= require «a|b»\n", ""},
+		{"a.js", "/*\n *= require «a|b»\n */\n", ""},
+		{"a.py", "#TODO «ask|tell» them\n# SQL is «slow|fast» here\n#Not «a|the» command\nf()\n", comments},
+		{"a.js", "//=====«|=»\nf() //=> «a|b»\n// const a = require('«a|b»')\n", comments},
 	})
 }
 

@@ -45,14 +45,21 @@ func sameOutsideStructure(format structured.Format, e edit) bool {
 	if format == structured.JSON {
 		return json.Valid([]byte(e.before)) == json.Valid([]byte(e.after)) // a first comment breaks a strict reader
 	}
-	directives := func(text string) []string {
-		return slices.DeleteFunc(hashComments(text), func(comment string) bool {
-			spaced := comment == "#" || strings.HasPrefix(comment, "# ") || strings.HasPrefix(comment, "##")
-			return spaced && !isDirective(comment) && !hasAny(comment, "{{", "{%", "<%")
-		})
-	}
 	templated := hasAny(strings.ReplaceAll(e.after, "${{", ""), "{{", "{%", "<%")
-	return !templated && slices.Equal(directives(e.before), directives(e.after))
+	return !templated && slices.Equal(directiveLines(e.before), directiveLines(e.after))
+}
+
+// directiveLines lists the lines that hold a directive, since one may act on the value beside it.
+func directiveLines(text string) (found []string) {
+	for line := range strings.Lines(text) {
+		for _, comment := range hashComments(line) {
+			spaced := comment == "#" || hasPrefix(comment, "# ", "##")
+			if !spaced || isDirective(comment) || hasAny(comment, "{{", "{%", "<%") {
+				found = append(found, strings.Join(strings.Fields(line), " "))
+			}
+		}
+	}
+	return found
 }
 
 // hashComments lists what may be comments. Taking part of a string for one
