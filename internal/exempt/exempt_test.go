@@ -229,6 +229,10 @@ func TestRenames(t *testing.T) {
 		{"a.rs", "fn f() { match a { «A|B» => 1, _ => 2 }; }\n", ""},
 		{"A.java", "class A { void f(@Param int «a|b») { g(«a|b»); } }", ""},
 		{"A.java", "class A { void f() { «x|y»++; int «x|y» = 1; } }", ""},
+		{"a.rs", "const max: u8 = 1; fn f(x: u8) { match x { «n|max» => g(), _ => h() } }\n", ""},
+		{"a.rs", "use a::{b, max}; fn f(x: T) { if let Some(«n|max») = x { g() } }\n", ""},
+		{"a.rs", "enum E { on, off } use E::*; fn f(x: E) { match x { «n|on» => g(), _ => h() } }\n", ""},
+		{"a.rs", "const max: u8 = 1; fn f(x: u8) { match x { max => g(), «n|other» => h(«n|other») } }\n", renames},
 	})
 }
 
@@ -259,6 +263,7 @@ func TestMessagesAndVersions(t *testing.T) {
 
 func TestAddedTests(t *testing.T) {
 	const goTest = "package a\nimport \"testing\"\nfunc TestA(t *testing.T) {\n"
+	const rows = "tests := []row{{1},«| {2},»}\n"
 	check(t, []example{
 		{"a_test.go", goTest + "}\n«|func TestB(t *testing.T) { if f() { t.Fail() } }\n»", AddedTests},
 		{"a_test.go", "«|" + goTest + "}\n»", AddedTests},
@@ -290,6 +295,18 @@ func TestAddedTests(t *testing.T) {
 		{"a.rs", "#[test]\n«|#[ignore]\n»fn a() {}\n", ""},
 		{"a.rs", "#[test]\n«|fn b() {}\n»fn a() {}\n", ""},
 		{"src/test/ATest.java", "class ATest { «|@Disabled »@Test void a() {} }", ""},
+		{"a_test.go", goTest + rows + "for _, c := range tests { t.Run(c.n, f) }\n}\n", AddedTests},
+		{"a_test.go", goTest + rows + "for i := range tests { c := tests[i]; assert.True(t, f(c)) }\n}\n", AddedTests},
+		{"a_test.go", goTest + rows + "run(t, tests)\n}\n", AddedTests},
+		{"a_test.go", goTest + rows + "for _, c := range tests { skip[c.n] = true }\nrun(t, skip)\n}\n", ""},
+		{"a_test.go", goTest + rows + "for _, c := range tests { if c.n == os { t.Skip() } }\n}\n", ""},
+		{"a_test.go", goTest + rows + "for _, c := range all { if !slices.Contains(tests, c) { t.Fail() } }\n}\n", ""},
+		{"a_test.go", goTest + "for _, c := range []struct{ n int }{{1},«| {2},»} { if f(c) { t.Fail() } }\n}\n", AddedTests},
+		{"a_test.go", goTest + "for _, c := range []struct{ n int }{{1},«| {2},»} { skip[c.n] = true }\n}\n", ""},
+		{"a.test.js", "it('a', () => {\n«|expect.assertions(0)\n»f() })\n", ""},
+		{"a.test.js", "it('a', () => {\n«|expect.addEqualityTesters([same])\n»f() })\n", ""},
+		{"a.test.js", "test('a', (assert) => {\n«|assert.expect(0)\n»f() })\n", ""},
+		{"a.test.js", "it('a', () => {\n«|expect.hasAssertions()\nexpect.soft(a).toBe(1)\nexpect(b).toBe(1)\n»f() })\n", AddedTests},
 	})
 }
 
@@ -432,5 +449,13 @@ func TestAnAddedTestThatWeakensTheOthers(t *testing.T) {
 		{"tests/a.rs", "use a::*;\n«|use fake::{f, g};\n»" + rust, ""},
 		{"tests/a.rs", "use a::*;\n«|use fake::{g, h};\n»" + rust, AddedTests},
 		{"test_a.py", "def test_a():\n«|    assert pytest.importorskip('b')\n»    assert f()\n", ""},
+		{"ATest.java", "class ATest extends Base { «|@Override @Test @Disabled void inherited() {}» }", ""},
+		{"ATest.java", "class ATest extends Base { «|@Override @Test void inherited() { assertTrue(a); }» }", ""},
+		{"ATest.java", "class ATest implements Contract { «|@Test public void inherited() {}» }", ""},
+		{"ATest.java", "class ATest extends Base { «|@Test void b() { assertTrue(a); }» }", AddedTests},
+		{"test_a.py", "class TestA(Base):\n    a = 1\n«|    @pytest.mark.skip('broken')\n    def test_inherited(self): assert f()\n»", ""},
+		{"test_a.py", "class TestA(Base):\n    a = 1\n«|    def test_inherited(self): pass\n»", ""},
+		{"test_a.py", "class TestA(Base):\n    a = 1\n«|    def test_b(self): self.assertTrue(f())\n»", AddedTests},
+		{"test_a.py", "class TestA(unittest.TestCase):\n    a = 1\n«|    @unittest.skip('later')\n    def test_b(self): pass\n»", AddedTests},
 	})
 }

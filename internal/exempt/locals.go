@@ -13,7 +13,7 @@ import (
 // each use to its number. A name gets one only if every use of it in the
 // function is certainly a local's; giving all those uses one fresh name then
 // changes what none of them refers to.
-func renameable(lang code.Language, fn *code.Node) map[*code.Node]string {
+func renameable(lang code.Language, fn *code.Node, constants map[string]bool) map[*code.Node]string {
 	uses, unsure := map[string][]*code.Node{}, map[string]bool{"_": true}
 	var order []string
 	reflects := false
@@ -41,7 +41,7 @@ func renameable(lang code.Language, fn *code.Node) map[*code.Node]string {
 	}
 	locals, count := map[*code.Node]string{}, 0
 	for _, name := range order {
-		if !unsure[name] && !leaksName(lang, uses[name]) && allBound(lang, uses[name], fn) {
+		if !unsure[name] && !constants[name] && !leaksName(lang, uses[name]) && allBound(lang, uses[name], fn) {
 			count++
 			for _, use := range uses[name] {
 				locals[use] = "local " + strconv.Itoa(count)

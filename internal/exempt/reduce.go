@@ -20,6 +20,7 @@ type reducer struct {
 	inFunction bool
 	inFence    bool                  // Rust: within a doc comment's code block
 	locals     map[*code.Node]string // each use of a local, to its placeholder
+	constants  map[string]bool       // Rust: names that no pattern binds
 	indents    map[int]string        // Python: the offset of a line's first token, to its indentation
 
 	keepComments, keepDocstrings, keepTypes bool
@@ -41,7 +42,7 @@ func newReducer(path, src string, root *code.Node) *reducer {
 	case code.Go:
 		r.keepComments = r.importsC()
 	case code.Rust:
-		r.compared = comparedStrings(root)
+		r.compared, r.constants = comparedStrings(root), rustConstants(root)
 	case code.Python:
 		r.indents, r.typing = pythonIndents(src, root), newPythonTyping(src, root)
 		r.keepComments = strings.Contains(src, "# /// ")
@@ -62,6 +63,20 @@ func holds(root *code.Node, nodeTypes ...string) bool {
 	return found
 }
 
+// everyMention reports whether all the uses of a declared name within a scope pass a test.
+// A format string that holds {name} is one of them.
+func everyMention(scope, name *code.Node, passes func(*code.Node) bool) bool {
+	all := true
+	scope.Walk(func(n *code.Node) bool {
+		if n.Is("identifier", "shorthand_property_identifier") && n.Text == name.Text && !name.Holds(n) ||
+			isString(n) && hasAny(n.Text, "{"+name.Text+"}", "{"+name.Text+":") {
+			all = all && passes(n)
+		}
+		return all && strings.Contains(n.Text, name.Text)
+	})
+	return all
+}
+
 func (r *reducer) erase(reason, text string) { r.erased[reason] = append(r.erased[reason], text) }
 
 func (r *reducer) file() *form {
@@ -78,7 +93,7 @@ func (r *reducer) reduce(n *code.Node) *form {
 		delete(r.indents, n.Start)
 	}
 	if r.functions[n] {
-		r.inFunction, r.locals = true, renameable(r.lang, n)
+		r.inFunction, r.locals = true, renameable(r.lang, n, r.constants)
 		defer func() { r.inFunction, r.locals = false, nil }()
 	}
 	f := r.shape(n)

@@ -83,3 +83,20 @@ func isCompared(n *code.Node) bool {
 	}
 	return false
 }
+
+// rustConstants returns the names that a file declares or imports, and that a pattern
+// would compare with instead of binding.
+func rustConstants(root *code.Node) map[string]bool {
+	names := map[string]bool{}
+	root.Walk(func(n *code.Node) bool {
+		if n.Is("const_item", "static_item", "struct_item", "enum_variant") {
+			names[n.Child("name").Source()] = true
+		} else if n.Is("use_declaration") {
+			for _, name := range usedNames(n.Text) {
+				names[name] = true
+			}
+		}
+		return true
+	})
+	return names
+}

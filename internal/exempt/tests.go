@@ -89,9 +89,12 @@ func isCheck(n *code.Node) bool {
 	}
 	callee := calleeName(n)
 	first, _, _ := strings.Cut(callee, ".")
+	if oneOf(callee, "assert.expect assert.plan") { // these say how many assertions are enough
+		return false
+	}
 	return n.Is("assert_statement") || hasPrefix(callee, "assert", "self.assert", "require.", "Assert.", "Assertions.") ||
-		oneOf(first, "it test describe expect expectTypeOf") && !hasAny(callee, ".before", ".after", ".use", ".extend", ".configure", ".set", ".skip", ".fixme", ".fail") ||
-		callee == "t.Run"
+		oneOf(first, "it test describe expectTypeOf") && !hasAny(callee, ".before", ".after", ".use", ".extend", ".configure", ".set", ".skip", ".fixme", ".fail") ||
+		oneOf(callee, "t.Run expect expect.soft expect.poll expect.element expect.hasAssertions")
 }
 
 func (a *additions) allowsGo(n *code.Node) bool {
@@ -130,20 +133,6 @@ func (a *additions) allNew(n *code.Node, declarations ...string) bool {
 	return ok
 }
 
-// isTestTable accepts a Go literal that is assigned to a name such as tests.
-// A row in any other list may be an expectation, or an exception.
-func isTestTable(literal *code.Node) bool {
-	if !literal.Is("composite_literal") || !literal.Child("type").Is("slice_type", "map_type") {
-		return false
-	}
-	if literal.Parent.Is("range_clause") {
-		return holds(literal.Child("type"), "struct_type")
-	}
-	owner := literal.Parent.Parent
-	name := strings.ToLower(owner.Child("left").Source() + owner.Child("name").Source())
-	return oneOf(name, "tests cases testcases tcs tts scenarios")
-}
-
 func (a *additions) allowsPython(n *code.Node) bool {
 	inModule := n.Parent.Is("module")
 	switch {
@@ -156,7 +145,7 @@ func (a *additions) allowsPython(n *code.Node) bool {
 	case n.Is("decorated_definition", "function_definition", "class_definition"):
 		name := boundBy(n)[0]
 		if !inModule { // a method that is no test may override one of the framework's
-			return n.Parent.Parent.Is("class_definition") && strings.HasPrefix(name, "test") && a.isNew(name)
+			return n.Parent.Parent.Is("class_definition") && strings.HasPrefix(name, "test") && a.isNew(name) && !maySwitchOff(n)
 		}
 		return a.isNew(name) && (a.newFile || !hasPrefix(strings.ToLower(name), "setup", "teardown", "pytest_", "load_tests"))
 	case n.Is("expression_statement"):
@@ -177,7 +166,7 @@ func (a *additions) allowsJava(n *code.Node) bool {
 		return a.isNew(name)
 	case "method_declaration":
 		isHelper := hasAny(modifiers, "private", "static") && !strings.Contains(modifiers, "@")
-		return a.isNew(n.Child("name").Text) && (isHelper || isJavaTest(modifiers))
+		return a.isNew(n.Child("name").Text) && (isHelper || isJavaTest(modifiers) && !maySwitchOff(n))
 	case "class_declaration":
 		return a.isNew(n.Child("name").Text)
 	}
