@@ -72,6 +72,10 @@ func (r *reducer) wrapped(n *code.Node) *code.Node {
 			return held[1]
 		}
 	case "statement_block", "block":
+		if held := r.loneRustValue(n); held != nil {
+			r.eraseComments(n)
+			return held
+		}
 		braced := r.lang.IsScript() || r.lang == code.Java
 		if !braced || !n.Parent.Is("if_statement", "else_clause", "while_statement", "for_in_statement", "enhanced_for_statement") {
 			return nil
@@ -83,6 +87,21 @@ func (r *reducer) wrapped(n *code.Node) *code.Node {
 		}
 	}
 	return nil
+}
+
+// loneRustValue returns the one expression in the braces of a match arm or a closure, or nil.
+func (r *reducer) loneRustValue(block *code.Node) *code.Node {
+	if !block.Parent.Is("match_arm", "closure_expression") || block.Parent.Child("return_type") != nil {
+		return nil
+	}
+	held := r.uncommented(block)
+	if len(held) != 3 || held[1].IsComment() || strings.HasSuffix(held[1].Text, ";") {
+		return nil
+	}
+	if held[1].Is("expression_statement") { // an if or a match, which needs no semicolon
+		return held[1].Children[0]
+	}
+	return held[1]
 }
 
 // needsNoParentheses lists the cases that do not lean on the grammar's idea of
@@ -99,6 +118,8 @@ func (r *reducer) needsNoParentheses(n, inner *code.Node) bool {
 		return true
 	case inner.Is("as_expression", "satisfies_expression"):
 		return !r.keepTypes && inner.Parts()[0].Is("identifier", "this", "member_expression", "call_expression") && !strings.Contains(inner.Text, "?.")
+	case inner.Is("jsx_element", "jsx_self_closing_element"):
+		return isLogic(parent) || parent.Is("ternary_expression")
 	case isLogic(parent):
 		operator := inner.Child("operator")
 		return inner.Is("identifier", "comparison_operator", "call", "call_expression") ||
@@ -130,8 +151,12 @@ func isLogic(n *code.Node) bool { return n.Child("operator").Is("&&", "||", "and
 func (r *reducer) token(n *code.Node) *form {
 	f := &form{kind: n.Type, text: n.Text}
 	switch {
-	case n.Is("integer", "float", "number", "int_literal") && n.Named:
+	case n.Is("number") && n.Named:
+		f.text = shortDecimal(strings.ToLower(n.Text))
+	case n.Is("integer", "float", "int_literal") && n.Named:
 		f.text = strings.ToLower(n.Text)
+	case n.Is("<", "</", "{"):
+		f.text = unindented(n)
 	case n.Is("return", "throw", "yield", "break", "continue", "async") && (r.lang == code.Go || r.lang.IsScript()):
 		// A line break here ends the statement, even inside a comment.
 		if next := n.Sibling(1); next != nil && next.Named && next.Line != n.Line {
@@ -140,6 +165,17 @@ func (r *reducer) token(n *code.Node) *form {
 	}
 	return f
 }
+
+// shortDecimal gives a JavaScript number a digit before its point, and no zeros at its end.
+func shortDecimal(number string) string {
+	end := strings.IndexByte(number+"e", 'e')
+	whole, fraction, _ := strings.Cut(number[:end], ".")
+	return cmp.Or(whole, "0") + strings.TrimRight("."+fraction, ".0") + number[end:]
+}
+
+// unindented returns a node's text without the line breaks and spaces before it, which
+// the grammar counts as part of a JSX tag or brace.
+func unindented(n *code.Node) string { return strings.TrimLeft(n.Text, " \t\r\n") }
 
 // tidy gives one form to the spellings that formatters choose between.
 func (r *reducer) tidy(f *form, n *code.Node) *form {
@@ -161,6 +197,8 @@ func (r *reducer) tidy(f *form, n *code.Node) *form {
 				f.parts[i] = &form{kind: lone.kind, field: "parameter", text: lone.text}
 			}
 		}
+	case n.Is("new_expression") && !n.Parent.Is("member_expression", "subscript_expression", "call_expression", "new_expression", "non_null_expression"):
+		f.parts = slices.DeleteFunc(f.parts, func(part *form) bool { return part.kind == "arguments" && len(part.parts) == 2 })
 	case n.Is("pair") && r.lang.IsScript() && f.parts[0].kind == "string" && len(f.parts[0].parts) == 1:
 		if key := f.parts[0].parts[0].text; key != "" && key[0] > '9' && words(key)[key] {
 			f.parts[0] = &form{kind: "property_identifier", field: "key", text: key}
@@ -230,7 +268,7 @@ func (r *reducer) markup(n *code.Node) *form {
 		if child.Is("jsx_text", "html_character_reference") {
 			continue
 		}
-		lines := strings.Split(r.src[at:child.Start], "\n")
+		lines := strings.Split(r.src[at:child.End()-len(unindented(child))], "\n")
 		for i := range lines {
 			if i > 0 {
 				lines[i] = strings.TrimLeft(lines[i], " \t\r")

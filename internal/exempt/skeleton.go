@@ -72,7 +72,8 @@ func isFixed(lang code.Language, previous, token, src string, end int) bool {
 		return !typeScript && !strings.HasSuffix(src[:end], "->") && !strings.HasPrefix(src[end:], ">")
 	}
 	isNumber := token[0] >= '0' && token[0] <= '9' && strings.Trim(token, "0123456789") == ""
-	return isNumber && !mayBeInAType(lang, previous, src, end)
+	mayBePadding := lang.IsScript() && (token == "0" || previous == ".") // .50 is 0.5
+	return isNumber && !mayBePadding && !mayBeInAType(lang, previous, src, end)
 }
 
 // mayBeInAType reports whether the number that ends at offset end could be a
