@@ -413,9 +413,29 @@ func TestMessagesPastTheFirstArgument(t *testing.T) {
 		{"a.rs", "g() == Err(TEXT)", ""},
 		{"a.rs", "if e.contains(\"too big\") { h() }\nErr(TEXT.into())", ""},
 		{"a.rs", "if let Err(\"too big here\") = g() { h() }\nErr(TEXT)", ""},
+		{"A.java", "throw new IllegalStateException(String.format(TEXT, s));", wording},
+		{"A.java", `throw new IllegalStateException(String.format("%s", TEXT));`, ""},
+		{"A.java", "db.run(String.format(TEXT, s));", ""},
+		{"A.java", "Objects.requireNonNull(s, TEXT);", wording},
+		{"A.java", `g(Objects.requireNonNull(TEXT, "a"));`, ""},
+		{"A.java", "g(Objects.requireNonNullElse(s, TEXT));", ""},
+		{"a.go", "panic(fmt.Sprintf(TEXT, a))", wording},
+		{"a.go", "log.Error().Err(err).Msg(TEXT)", wording},
+		{"a.go", "s.logger.Info().\nInt(\"n\", n).\nMsgf(TEXT, a)", wording},
+		{"a.go", `log.Error().Str("a", TEXT).Msg("b")`, ""},
+		{"a.go", "chat.To(a).Msg(TEXT)", ""},
+		{"a.go", "status.Errorf(codes.NotFound, TEXT)", wording},
+		{"a.go", "status.Errorf(codes.NotFound, TEXT)\ng(s.Message() == \"too big here\")", ""},
+		{"a.go", `status.Errorf(codes.«NotFound|Internal», "a b")`, ""},
+		{"a.js", "logger.info({ id }, TEXT)", wording},
+		{"a.js", "logger.info({ id: TEXT }, 'a')", ""},
+		{"a.js", "queue.send({ id }, TEXT)", ""},
+		{"a.py", "print(TEXT, file=sys.stderr)", wording},
+		{"a.py", "print(TEXT, file=out)", ""},
+		{"a.py", "print(TEXT)", ""},
 	} {
 		function := map[string]string{
-			"a.go": "package a\nfunc f() { BODY }\n", "A.java": "class A { void f() { BODY } }", "a.py": "BODY\n", "a.rs": "fn f() { BODY }\n",
+			"a.go": "package a\nfunc f() { BODY }\n", "A.java": "class A { void f() { BODY } }", "a.py": "BODY\n", "a.js": "BODY\n", "a.rs": "fn f() { BODY }\n",
 		}[c.path]
 		c.text = strings.Replace(function, "BODY", strings.ReplaceAll(c.text, "TEXT", text), 1)
 		check(t, []example{c})

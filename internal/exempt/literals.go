@@ -1,6 +1,7 @@
 package exempt
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -80,10 +81,7 @@ func (r *reducer) isMessage(n *code.Node) bool {
 	if callee == "" {
 		return false
 	}
-	receiver, method := "", callee
-	if dot := strings.LastIndexAny(callee, ".:"); dot >= 0 {
-		receiver, method = strings.TrimRight(callee[:dot], ":"), callee[dot+1:]
-	}
+	receiver, method := splitCallee(callee)
 	if r.isTest || r.lang == code.Rust && code.InRustTest(n) {
 		// An error that a test builds is usually what it expects.
 		return r.lang == code.Go && oneOf(receiver, "t b tb") && oneOf(method, "Error Errorf Fatal Fatalf Log Logf")
@@ -100,7 +98,7 @@ func (r *reducer) isMessage(n *code.Node) bool {
 	if isLogger(receiver, method) || oneOf(callee, standardErrors) {
 		return sentence || plainWord
 	}
-	return sentence && (oneOf(callee, errorWrappers) || oneOf(callee, errorStreams) || r.lang == code.Rust && oneOf(method, "expect context") ||
+	return sentence && (oneOf(callee, errorWrappers) || oneOf(callee, errorsOfAValue) || oneOf(callee, errorStreams) || r.lang == code.Rust && oneOf(method, "expect context") ||
 		r.lang != code.Go && isErrorType(method))
 }
 
@@ -114,8 +112,10 @@ const (
 		NotImplementedError IllegalArgumentException IllegalStateException RuntimeException
 		UnsupportedOperationException warnings.warn assert macro!`
 	errorWrappers = `errors.Wrap errors.Wrapf errors.Errorf errors.WithMessage xerrors.New xerrors.Errorf`
-	// calleeOf names Go's printers only when they write to os.Stderr.
-	errorStreams = `System.err.println System.err.print System.err.printf fmt.Fprint fmt.Fprintf fmt.Fprintln`
+	// These take a value or a status code first, which is no message even if it is a string.
+	errorsOfAValue = `Objects.requireNonNull status.Error status.Errorf status.New status.Newf`
+	// calleeOf names Go's and Python's printers only when they write to standard error.
+	errorStreams = `System.err.println System.err.print System.err.printf fmt.Fprint fmt.Fprintf fmt.Fprintln print`
 )
 
 func isErrorType(name string) bool {
@@ -124,6 +124,10 @@ func isErrorType(name string) bool {
 }
 
 func isLogger(receiver, method string) bool {
+	if oneOf(method, "Msg Msgf") { // zerolog names the level first, and the message last
+		start, _, _ := strings.Cut(receiver, "(")
+		receiver, method = splitCallee(start)
+	}
 	if at := strings.LastIndexByte(receiver, '('); at >= 0 && strings.HasSuffix(receiver[:at], ".getLogger") && strings.HasSuffix(receiver, ")") {
 		receiver = "logger"
 	}
@@ -161,22 +165,50 @@ func calleeOf(n *code.Node) string {
 		return ""
 	}
 	call := n.Parent.Parent
-	callee := call.Child("function").Source() + call.Child("constructor").Source() + call.Child("type").Source()
-	if call.Is("method_invocation") {
-		callee = call.Child("object").Source() + "." + call.Child("name").Source()
-	}
+	callee := calledBy(call)
 	first := n.Sibling(-1).Is("(")
 	second := n.Sibling(-1).Is(",") && n.Sibling(-1) == n.Parent.ChildOfType(",")
-	if first && !strings.HasPrefix(callee, "fmt.Fprint") || second && takesMessageSecond(callee, n.Parent.Parts()[0].Text) {
+	if first && takesMessageFirst(callee, call) || second && takesMessageSecond(callee, n.Parent.Parts()[0].Text) {
 		return callee
 	}
 	return ""
 }
 
-// takesMessageSecond reports whether an error, stream, context or level comes
-// before a call's message.
+// calledBy returns the function, method, class or macro that a call names.
+func calledBy(call *code.Node) string {
+	if call.Is("method_invocation") {
+		return call.Child("object").Source() + "." + call.Child("name").Source()
+	}
+	return cmp.Or(call.Child("function"), call.Child("constructor"), call.Child("type"), call.Child("macro")).Source()
+}
+
+func splitCallee(callee string) (receiver, method string) {
+	method = code.LastName(callee)
+	return strings.TrimRight(strings.TrimSuffix(callee, method), ".:"), strings.TrimSpace(method)
+}
+
+// streamOf returns the file that Python's print is given, or "".
+func streamOf(call *code.Node) string {
+	for _, argument := range call.Child("arguments").Parts() {
+		if argument.Child("name").Source() == "file" {
+			return argument.Child("value").Source()
+		}
+	}
+	return ""
+}
+
+func takesMessageFirst(callee string, call *code.Node) bool {
+	if callee == "print" {
+		return streamOf(call) == "sys.stderr"
+	}
+	return !strings.HasPrefix(callee, "fmt.Fprint") && !oneOf(callee, errorsOfAValue)
+}
+
+// takesMessageSecond reports whether an error, value, stream, context, level or object
+// of fields comes before a call's message.
 func takesMessageSecond(callee, firstArgument string) bool {
-	return oneOf(callee, errorWrappers) ||
+	return oneOf(callee, errorWrappers) || oneOf(callee, errorsOfAValue) ||
+		strings.HasPrefix(firstArgument, "{") && isLogger(splitCallee(callee)) ||
 		strings.HasPrefix(callee, "fmt.Fprint") && firstArgument == "os.Stderr" ||
 		strings.HasSuffix(callee, "Context") && !hasPrefix(firstArgument, `"`, "'", "`") ||
 		strings.HasSuffix(callee, ".log") && hasPrefix(firstArgument, "Level.", "logging.")
@@ -190,7 +222,8 @@ func joinedInto(n *code.Node) *code.Node {
 	case parent.Is("concatenated_string", "parenthesized_expression"),
 		parent.Is("binary_expression", "binary_operator") && (operator.Is("+") || operator.Is("%") && n.Field == "left"):
 		return parent
-	case parent.Is("attribute") && parent.Child("attribute").Source() == "format" && parent.Field == "function":
+	case parent.Is("attribute") && parent.Child("attribute").Source() == "format" && parent.Field == "function",
+		parent.Is("argument_list") && n.Sibling(-1).Is("(") && oneOf(calledBy(parent.Parent), "String.format fmt.Sprintf"):
 		return parent.Parent
 	}
 	return nil

@@ -8,7 +8,7 @@ import (
 )
 
 // errorReaders are the ways in which a file gets at an error's text.
-var errorReaders = []string{".Error()", "recover()", ".message", "{message", "{ message", "getMessage()", "str(e", ".args[0]", "to_string()", "filterwarnings("}
+var errorReaders = []string{".Error()", "recover()", ".message", "{message", "{ message", "getMessage()", ".Message()", "str(e", ".args[0]", "to_string()", "filterwarnings("}
 
 // soughtTexts lists, in lower case, the texts that a file may look for in an error's.
 // A message that holds one is control flow.
