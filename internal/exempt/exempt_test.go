@@ -389,6 +389,52 @@ func TestVersionsInBuildFiles(t *testing.T) {
 	})
 }
 
+func TestWhatAFileDoesWithItsVersion(t *testing.T) {
+	const bump = `"3.«11.4|12.0»"`
+	for _, c := range []example{
+		{"a.py", `client.containers.run(f"python:{VERSION}")`, ""},
+		{"a.py", "print(VERSION)\nClient(version=VERSION)", ""},
+		{"a.py", "print(pull(VERSION))", ""},
+		{"a.py", `print(f"FROM python:{VERSION}", file=dockerfile)`, ""},
+		{"a.py", `print(f"a {VERSION}"); log.info("a %s" % VERSION)`, version},
+		{"a.py", `get(url, headers={"User-Agent": "a/{}".format(VERSION)})`, version},
+		{"a.py", `get(url, headers={"User-Agent": "a", "Accept": VERSION})`, ""},
+		{"a.py", `parser.add_argument("--version", action="version", version=VERSION)`, version},
+		{"a.py", `parser.add_argument("--version", default=VERSION)`, ""},
+		{"a.py", "@click.version_option(VERSION)\ndef main(): pass", version},
+		{"a.js", `const image = "postgres:" + VERSION`, ""},
+		{"a.js", "connect({ VERSION })", ""},
+		{"a.js", "client.version(VERSION)", ""},
+		{"a.js", "program.name('a').version(VERSION); console.log(`a ${VERSION}`)", version},
+		{"a.js", "export { VERSION }; module.exports = { a, VERSION }", version},
+		{"a.go", `req.Header.Set("X-Api-Version", Version)`, ""},
+		{"a.go", "send(Hello{Version: Version})", ""},
+		{"a.go", "fmt.Fprintln(conn, Version)", ""},
+		{"a.go", `req.Header.Set("User-Agent", fmt.Sprintf("a/%s", Version)); fmt.Println(Version)`, version},
+		{"a.go", `run(&cobra.Command{Use: "a", Version: Version})`, version},
+		{"A.java", "out.writeUTF(VERSION);", ""},
+		{"A.java", "out.writeUTF(A.VERSION);", ""},
+		{"A.java", `System.out.println("a " + VERSION);`, version},
+		{"a.rs", `pull(format!("rust:{VERSION}"));`, ""},
+		{"a.rs", `println!("{}", pull(VERSION));`, ""},
+		{"a.rs", `println!("a {VERSION}"); Command::new("a").version(VERSION);`, version},
+		{"a.go", "g(strings.Contains(r.UserAgent(), Version))", ""},
+		{"a.go", "send(Command{Version: Version})", ""},
+		{"a.js", "if (userAgent == VERSION) g()", ""},
+		{"a.js", "app.upstream.version = VERSION", ""},
+	} {
+		file := map[string]string{
+			"a.py":   "VERSION = " + bump + "\nBODY\n",
+			"a.js":   "const VERSION = " + bump + "\nBODY\n",
+			"a.go":   "package a\nconst Version = " + bump + "\nfunc f() { BODY }\n",
+			"A.java": "class A { static final String VERSION = " + bump + "; void f() { BODY } }",
+			"a.rs":   "const VERSION: &str = " + bump + ";\nfn f() { BODY }\n",
+		}[c.path]
+		c.text = strings.Replace(file, "BODY", c.text, 1)
+		check(t, []example{c})
+	}
+}
+
 func TestMessagesPastTheFirstArgument(t *testing.T) {
 	const text = `"too «big|large» here"`
 	for _, c := range []example{

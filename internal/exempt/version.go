@@ -97,7 +97,7 @@ func withoutProjectVersion(pom string) string {
 }
 
 // isOwnVersion reports whether a string literal is the value of a top-level
-// constant that names the project's version, and decides nothing in its file, or
+// constant that names the project's version, and that its file only shows, or
 // is the version that setup.py gives to setup.
 func (r *reducer) isOwnVersion(literal *code.Node) bool {
 	value := strings.Trim(literal.Text, "\"'`")
@@ -124,19 +124,5 @@ func (r *reducer) isOwnVersion(literal *code.Node) bool {
 	}
 	return oneOf(name.Source(), "version Version VERSION") && strings.Count(value, ".") >= 2 &&
 		!hasAny(strings.ToLower(r.path), "proto", "schema", "api", "migrat", "format", "install", "download", "script") &&
-		!r.decidesBy(name)
-}
-
-// decidesBy reports whether another line compares the name, or fetches by it.
-func (r *reducer) decidesBy(name *code.Node) bool {
-	number := 0
-	for line := range strings.Lines(r.src) {
-		number++
-		if number != name.Line && strings.Contains(line, name.Text) &&
-			hasAny(strings.ToLower(line), "==", "!=", " < ", " > ", "<=", ">=", "://", "if ", "case ", "compare", "equals", "install", "download",
-				"semver", "startswith", "starts_with", "hasprefix", "}/", `:v" +`) {
-			return true
-		}
-	}
-	return false
+		everyMention(r.root, name, isShown)
 }
