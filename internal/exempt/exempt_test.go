@@ -103,6 +103,7 @@ func TestFilesWithoutAGrammar(t *testing.T) {
 		{"a.yml", "image: a:1 # {\"$imagepolicy\": \"«a|b»\"}\n", ""},
 		{"a.yml", "a: 1« # {\"$imagepolicy\": \"a\"}|»\nb: 1«| # {\"$imagepolicy\": \"a\"}»\n", ""},
 		{"a.yml", "«|# why\n»image: a:1«| » # {\"$imagepolicy\": \"a\"}\n", comments},
+		{"Cargo.toml", "[package]\nversion = \"0.«1|2».0\"  #:version\n", version},
 	})
 }
 

@@ -46,16 +46,19 @@ func sameOutsideStructure(format structured.Format, e edit) bool {
 		return json.Valid([]byte(e.before)) == json.Valid([]byte(e.after)) // a first comment breaks a strict reader
 	}
 	templated := hasAny(strings.ReplaceAll(e.after, "${{", ""), "{{", "{%", "<%")
-	return !templated && slices.Equal(directiveLines(e.before), directiveLines(e.after))
+	return !templated && slices.Equal(directivesIn(e.before), directivesIn(e.after))
 }
 
-// directiveLines lists the lines that hold a directive, since one may act on the value beside it.
-func directiveLines(text string) (found []string) {
+// directivesIn lists the comments that a tool may read. A known directive comes with
+// its line, since it may act on the value beside it.
+func directivesIn(text string) (found []string) {
 	for line := range strings.Lines(text) {
 		for _, comment := range hashComments(line) {
 			spaced := comment == "#" || hasPrefix(comment, "# ", "##")
-			if !spaced || isDirective(comment) || hasAny(comment, "{{", "{%", "<%") {
+			if isDirective(comment) {
 				found = append(found, strings.Join(strings.Fields(line), " "))
+			} else if !spaced || hasAny(comment, "{{", "{%", "<%") {
+				found = append(found, comment)
 			}
 		}
 	}
