@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // deref prepares to look inside a value, which fails if it is null.
@@ -133,6 +134,9 @@ func (m *machine) isWalked(object value, key *ir.Node) bool {
 
 func (m *machine) subscript(n *ir.Node, object value) value {
 	key := m.peek(m.eval(n.Kid(1)))
+	if field := m.fieldNamed(n, key); field != nil && object.in != nil && !object.scalar() && object.kind != list {
+		return m.inside(field, object, "."+field.Name)
+	}
 	if m.isWalked(object, n.Kid(1)) {
 		key = m.settle(key, asNumber)
 	}
@@ -178,6 +182,16 @@ func (m *machine) subscript(n *ir.Node, object value) value {
 		v = v.with(guessed)
 	}
 	return v
+}
+
+var fieldName = lazy.Regexp(`^[A-Za-z_]\w*$`)
+
+// fieldNamed writes JavaScript's x[key] as the field that it is, if a loop has taken the key from a written list. Else it returns nil.
+func (m *machine) fieldNamed(n *ir.Node, key value) *ir.Node {
+	if !m.dialect.script || key.kind != text || key.in != nil || !slices.Contains(m.looping, n.Kid(1).Name) || !fieldName().MatchString(key.str) || key.str == "length" {
+		return nil
+	}
+	return &ir.Node{Kind: ir.Member, Name: key.str, Kids: n.Kids[:1], Text: n.Kid(0).Text + "." + key.str, Line: n.Line, End: n.End}
 }
 
 func (m *machine) element(n *ir.Node, object value, i int) value {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
 
@@ -333,7 +334,7 @@ func (m *machine) order(a, b value, op string) int {
 	b = m.readAs(b, asNumber)
 	// A test for being below zero shows that the type has a sign.
 	signed := op == "<" || op == ">=" || op == "<=" && (!m.dialect.unsigned || m.source(a) != nil && m.source(a).typ.num.whole)
-	m.teach(a, b, signed && (!m.dialect.unsigned || !a.derived))
+	m.teach(a, b, (signed || m.partsAtZero(a, b)) && (!m.dialect.unsigned || !a.derived))
 	if d := m.source(a); b.kind == char && d != nil && b.from == nil && !a.isSize {
 		d.add(value{kind: char, num: min(b.num+1, '~')})
 		d.add(value{kind: char, num: max(b.num-1, ' ')})
@@ -353,6 +354,19 @@ func (m *machine) order(a, b value, op string) int {
 		m.margin = ByOne
 	}
 	return cmp.Compare(a.num, b.num)
+}
+
+// partsAtZero reports whether an edited test orders an input against 0, where the other side asks if it equals that.
+// Few would make such an edit if it could not be negative, but in Rust, where most numbers have no sign.
+func (m *machine) partsAtZero(a, b value) bool {
+	if m.heat < 2 || m.dialect.errors == byResult || a.in == nil || b.kind != number || b.num != 0 || Mentions("count size len length n i index", code.LastName(a.in.label)) {
+		return false
+	}
+	return slices.ContainsFunc(m.scene.sides(), func(side *Side) bool {
+		return side != m.side && slices.ContainsFunc(slices.Collect(ir.Own(side.Code...)), func(n *ir.Node) bool {
+			return m.scene.changed[n] && n.Is(ir.Binary) && strings.Contains("=== !==", n.Name) && n.Kid(0).Text == a.in.label && n.Kid(1).Text == "0"
+		})
+	})
 }
 
 func (m *machine) orderTuples(a, b []value) int {

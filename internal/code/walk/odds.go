@@ -82,16 +82,18 @@ func (f Fact) rulesOutStatus(other Fact) bool {
 
 var asksForKey = lazy.Regexp(`^(.+)\.(?:has|containsKey|contains_key)\((.+)\)$`)
 
-// rulesOutEntry reports whether f says that a map lacks a key, and other that get finds something under it.
+// rulesOutEntry reports whether f says that a map lacks a key, and other that get or put finds something under it.
 func (f Fact) rulesOutEntry(other Fact) bool {
-	if f.value.kind != boolean || f.affirms() || !strings.Contains(other.Label, ".get(") {
+	if f.value.kind != boolean || f.affirms() || !strings.Contains(other.Label, ".get(") && !strings.Contains(other.Label, ".put(") || other.Item != f.Item {
 		return false
 	}
-	key, object, _ := strings.Cut(f.Label, " in ")
-	if parts := asksForKey().FindStringSubmatch(f.Label); parts != nil {
+	label, _, _ := strings.Cut(f.Label, "⟨")
+	key, object, _ := strings.Cut(label, " in ")
+	if parts := asksForKey().FindStringSubmatch(label); parts != nil {
 		object, key = parts[1], parts[2]
 	}
-	return other.Label == object+".get("+key+")" && other.value.kind != null && other.value.kind != falsy && other.value.str != "None"
+	isOfKey := strings.HasPrefix(other.Label, object+".get("+key+")") && !strings.Contains(other.Label, ").") || strings.HasPrefix(other.Label, object+".put("+key+", ")
+	return isOfKey && other.value.kind != null && other.value.kind != falsy && other.value.str != "None"
 }
 
 // rulesOutUse reports whether f says that hasX() is false, and other speaks of what x() or getX() gives.

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // A textOperation is a pure function of strings.
@@ -239,6 +240,8 @@ func (m *machine) isText(v value) bool {
 	return v.kind == text || v.yields == text
 }
 
+var namedAsPattern = lazy.Regexp(`(Re|RE|(?i:regexp?))$`)
+
 func (m *machine) applyText(n *ir.Node, t textOperation, args []value) (value, bool) {
 	if len(args) != t.arity {
 		return value{}, false
@@ -249,6 +252,8 @@ func (m *machine) applyText(n *ir.Node, t textOperation, args []value) (value, b
 	}
 	for i, arg := range args {
 		switch {
+		case i > 0 && arg.in != nil && m.dialect.script && namedAsPattern().MatchString(arg.in.label):
+			return value{}, false
 		case arg.kind == char && i > 0:
 			args[i] = textOf(string(rune(arg.num)))
 		case arg.kind == unread && (arg.has(spelt|made|beyond|foreign) || arg.has(constant) && arg.in.literal == nil || m.domain(arg.in).typ.alien && n.Kid(0).Is(ir.Member) && m.dialect.errors != byErrorValue),

@@ -317,6 +317,9 @@ func (m *machine) fact(in *input) value {
 	if free := "‹" + in.label + "›"; f.Label == in.label && (f.origin == free) != (in.origin == free) && !strings.ContainsAny(in.label, "( ") {
 		m.refuse()
 	}
+	if m.loops > 0 && item == 0 && f.origin != in.origin && strings.HasSuffix(f.origin, "]") && strings.HasSuffix(in.origin, "]") {
+		m.refuse() // the other side's counter had got to another item
+	}
 	for _, label := range []string{f.Label, labelOf(in, item)} {
 		if origin, seen := m.meant[label]; seen && origin != in.origin {
 			m.refuse()

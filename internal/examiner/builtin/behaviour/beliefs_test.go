@@ -164,6 +164,59 @@ func TestNoPremiseIsOneThatTheFileRulesOut(t *testing.T) {
 +    }
  }
 `, "`s` is (not )?empty"},
+		{"a field has one value, however it is reached", "f.ts", `
+ function serialize(opt: Options) {
++  for (const key of ['domain', 'path']) {
++    if (opt[key] && /[;]/.test(opt[key])) {
++      throw new Error(key + ' is bad')
++    }
++  }
+   if (opt.domain) {
+     add(opt.domain)
+   }
+ }
+`, "opt\\[key\\]"},
+		{"a library call is not made up for one side", "f.go", `
+ package p
+ func serve(p, route string) {
+ 	if path.Base(p) == route {
+-		strip(name, route)
++		strip(filePath, route)
+ 	}
+ }
+-func open(path string) { read(path) }
+`, "path.Base\\(p\\)`? = "},
+		{"a call that is given a test may well throw on it", "F.java", `
+ class Pre {
+   Pre(Object a, Object b) {
+-    Checks.argument(a != null || b != null);
++    if (a == null && b == null) {
++      throw new IllegalArgumentException("neither is given");
++    }
+     this.a = a;
+   }
+ }
+`, "only before"},
+		{"one index does not stand for two items", "F.java", `
+ class Kw {
+   int peek(String keyword) {
+-    for (int i = 1; i < keyword.length(); i++) {
++    for (int i = 0; i < keyword.length(); i++) {
+       if (buffer[pos + i] != keyword.charAt(i)) {
+         return NONE;
+       }
+     }
+     return found();
+   }
+ }
+`, "keyword = \"\\w\\w.*buffer"},
+		{"a pattern is no text", "f.ts", `
+ function match(routePath: string) {
+-  const parts = routePath.slice(0, -2).split(splitByStarRe)
++  const parts = routePath.slice(0, -1).split(splitByStarRe)
+   use(parts)
+ }
+`, "splitByStarRe`? = "},
 	})
 }
 

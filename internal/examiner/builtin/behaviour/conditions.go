@@ -93,6 +93,9 @@ func meansAsMuch(a, b choice, among int) bool {
 
 // negates reports whether a test is written as the opposite of another.
 func negates(a, b *ir.Node) bool {
+	if a.Is(ir.Binary) && b.Is(ir.Binary) && a.Name == "&&" && b.Name == "||" {
+		return slices.EqualFunc(a.Kids, b.Kids, func(x, y *ir.Node) bool { return negates(x, y) || negates(y, x) })
+	}
 	opposite := map[string]string{"<": ">=", ">": "<=", "==": "!=", "===": "!=="}[a.Name]
 	return a.Is(ir.Unary) && a.Name == "!" && a.Kid(0).Sum == b.Sum || sameOperands(a, b) && b.Name == opposite
 }

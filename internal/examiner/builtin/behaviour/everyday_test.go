@@ -364,6 +364,28 @@ func TestAnEverydayFixIsAskedWhatItChanges(t *testing.T) {
    return decode(paramKey)
  }
 `, "crashes on an undefined value"},
+		"a length may be unknown": {"f.go", `
+ package p
+ func bind(req *Request) error {
+-	if req.ContentLength == 0 {
++	if req.ContentLength <= 0 {
+ 		return nil
+ 	}
+ 	return decode(req)
+ }
+`, "ContentLength = -1"},
+		"fields are checked by name": {"f.ts", `
+ function serialize(opt: Options) {
++  for (const key of ['domain', 'path']) {
++    if (opt[key] && /[;]/.test(opt[key])) {
++      throw new Error(key + ' is bad')
++    }
++  }
+   if (opt.domain) {
+     add(opt.domain)
+   }
+ }
+`, "opt.domain = "},
 	} {
 		t.Run(name, func(t *testing.T) {
 			q := eachBest(t, c[0], c[1])[0]

@@ -48,7 +48,7 @@ func (s *study) isUnfair() bool {
 	if s.respells(old, now, lost, gained) || s.respells(now, old, gained, lost) || s.leavesToHelper(s.now, s.after, lost) || s.leavesToHelper(s.old, s.before, gained) {
 		return true
 	}
-	if s.namesLiteral(s.now, s.scope, ownNew, old) || s.namesLiteral(s.old, s.oldScope, ownOld, now) {
+	if s.namesLiteral(s.now, s.scope, ownNew, old) || s.namesLiteral(s.old, s.oldScope, ownOld, now) || s.leavesCheckToCall(s.before, s.after) || s.leavesCheckToCall(s.after, s.before) {
 		return true
 	}
 	if len(lost) == 1 && len(gained) == 1 && s.outline(lost[0]) != s.outline(gained[0]) && !slices.ContainsFunc(slices.Concat(ownOld, ownNew), s.isIndirect) {
@@ -64,15 +64,22 @@ func (s *study) isUnfair() bool {
 // name, that only one of their files defines. One side would have to make its value up.
 func (r *region) relocatesName() bool {
 	for n := range ir.Own(r.after.Code...) {
-		if !n.Is(ir.Name) {
+		if n.Is(ir.Member) && walk.IsLibraryFunction(r.lang, n.Text) && r.isBoundOnOneSide(n.Kid(0).Text) {
+			return true
+		} else if !n.Is(ir.Name) {
 			continue
 		}
-		shadows := (r.old.bindings[n.Name] == 0) != (r.now.bindings[n.Name] == 0) && walk.Evaluates(r.lang, n.Name)
+		shadows := r.isBoundOnOneSide(n.Name) && walk.Evaluates(r.lang, n.Name)
 		if (shadows || (r.old.constants[n.Name] == nil) != (r.now.constants[n.Name] == nil)) && walk.Mentions(sourceOf(r.before), n.Name) {
 			return true
 		}
 	}
 	return false
+}
+
+// isBoundOnOneSide reports whether one side's file gives a name a meaning, and the other's does not.
+func (c *change) isBoundOnOneSide(name string) bool {
+	return (c.old.bindings[name] == 0) != (c.now.bindings[name] == 0)
 }
 
 // assumesTheDifference reports whether each side of a run reads an input of its own,

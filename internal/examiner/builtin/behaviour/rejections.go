@@ -130,6 +130,14 @@ func (s *study) pickyOperands(n *ir.Node) (operands []string) {
 	return operands
 }
 
+// leavesCheckToCall reports whether one side hands a test to a call, where the other has an error of its own.
+func (s *study) leavesCheckToCall(side, other *walk.Side) bool {
+	_, own := s.rejections(other)
+	return own > 0 && slices.ContainsFunc(slices.Collect(ir.Own(side.Code...)), func(n *ir.Node) bool {
+		return n.Is(ir.Call) && n.Whole != "" && s.changed[n] && n.Kid(1).IsTest()
+	})
+}
+
 // movesRejection reports whether a side has an error of its own that the other side's file has in
 // changed code elsewhere. The check that leads to it is most likely made there.
 func (s *study) movesRejection(side, other *walk.Side, others *file) (found bool) {

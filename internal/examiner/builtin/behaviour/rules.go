@@ -23,6 +23,9 @@ const (
 	claimsAsked = 4
 	// maxMapped regions of a file are searched for rules, and maxRuled changes asked about.
 	maxMapped, maxRuled = 16, 3
+	// ruleShare is the percentage of its worth that a rule has beside other questions. Even a fine one
+	// is found worth asking about as often as a dull question with cases.
+	ruleShare = 40
 )
 
 // A chart is a region with all its routes, and what could be claimed of them.
@@ -52,7 +55,7 @@ func (c *change) rules(regions []*region) (found []Candidate) {
 	for i, ch := range charts {
 		if len(found) < maxRuled && !slices.ContainsFunc(charts[:i], ch.sharesLinesWith) {
 			found = append(found, Candidate{
-				Topic: ch.topic("rules"), Kind: Rule, Function: ch.function, Line: ch.line, OldLine: ch.oldLine(), Worth: ch.worth, Make: ch.ask,
+				Topic: ch.topic("rules"), Kind: Rule, Function: ch.function, Line: ch.line, OldLine: ch.oldLine(), Worth: ch.worth * ruleShare / 100, Make: ch.ask,
 			})
 		}
 	}
