@@ -3,6 +3,8 @@ package ir
 import (
 	"slices"
 	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // Members returns the items of a collection that is written out in texts and numbers, or
@@ -31,4 +33,27 @@ func Members(n *Node) (items []*Node, ordered bool) {
 func IsCollection(n *Node) bool {
 	items, _ := Members(n)
 	return len(items) > 0
+}
+
+var (
+	emptyTable = lazy.Regexp(`^(\{\}|(set|dict|Counter)\(\)|defaultdict\(\w*\)|Object\.create\(null\)|make\(map\[.*|map\[.*\{\}|` +
+		`new \w*(Set|Map)(<.*>)?\(\d*\)|[\w:]*(Set|Map)::(<.*>::)?(new|default|with_capacity)\(.*)$`)
+	emptySequence = lazy.Regexp(`^(\[\]|(list|Vec::new)\(\)|make\(\[\][^,]*, 0(, .*)?\)|new (ArrayList|StringBuilder)(<.*>)?\(\))$`)
+)
+
+// IsEmptyTable recognises the making of a set or a map with nothing in it.
+func IsEmptyTable(n *Node) bool { return mayMakeCollection(n) && emptyTable().MatchString(n.Source()) }
+
+// IsEmpty recognises the making of any collection with nothing in it.
+func IsEmpty(n *Node) bool {
+	return IsEmptyTable(n) || mayMakeCollection(n) && emptySequence().MatchString(n.Source())
+}
+
+// mayMakeCollection spares most calls a search, since runs ask this of each.
+func mayMakeCollection(n *Node) bool {
+	if !n.Is(Call) {
+		return n.Is(New, Record, List)
+	}
+	callee := n.Kid(0)
+	return callee.Is(Name) && (len(n.Kids) == 1 || callee.Name == "make" || callee.Name == "defaultdict" || strings.Contains(callee.Name, "::")) || callee.Text == "Object.create"
 }

@@ -325,7 +325,7 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 	}
 	if m.isStillEmpty(receiver) {
 		v.in.flags |= beyond
-	} else if MakesEmpty(n) {
+	} else if ir.IsEmpty(n) {
 		v.in.flags |= empty
 	}
 	if m.side.Unawaited[n] {

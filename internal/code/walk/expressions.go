@@ -207,7 +207,7 @@ func (m *machine) construct(n *ir.Node) value {
 		if n.Name != "Error" && !makesError(n.Name) {
 			m.attempt(n, m.scene.labels[n])
 		}
-		if MakesEmpty(n) {
+		if ir.IsEmpty(n) {
 			return m.fresh(label, made|anonymous|empty)
 		}
 		return m.fresh(label, made|anonymous)

@@ -63,16 +63,7 @@ func (m *machine) writeThrough(assignment *ir.Node) {
 	}
 }
 
-// MakesEmpty reports whether a node constructs a collection with nothing in it.
-func MakesEmpty(n *ir.Node) bool {
-	if n.Is(ir.New) {
-		name, _, _ := strings.Cut(n.Name, "<")
-		return !slices.ContainsFunc(n.Kids, func(k *ir.Node) bool { return k != nil }) && Mentions("Set Map HashSet HashMap TreeSet TreeMap ArrayList LinkedHashSet LinkedHashMap StringBuilder", name)
-	}
-	return len(n.Kids) == 1 && slices.Contains([]string{"set", "dict", "list", "HashSet::new", "HashMap::new", "BTreeSet::new", "BTreeMap::new", "Vec::new"}, n.Kid(0).Text)
-}
-
-// isStillEmpty reports whether a value is such a collection, to which nothing has been added.
+// isStillEmpty reports whether a value is a collection that the code made empty, and has added nothing to.
 // No premise may say what it holds.
 func (m *machine) isStillEmpty(v value) bool { return v.has(empty) && m.epoch[v.in.origin] == 0 }
 

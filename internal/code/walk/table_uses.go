@@ -96,11 +96,11 @@ func tableMadeBy(lang code.Language, n *ir.Node) *tableType {
 	switch {
 	case lang == code.Python && slices.Contains([]string{"set()", "dict()", "{}"}, source):
 		t.isMap = source != "set()"
-	case lang.IsScript() && made.Is(ir.New) && MakesEmpty(made) && (made.Name == "Set" || made.Name == "Map"):
+	case lang.IsScript() && made.Is(ir.New) && ir.IsEmpty(made) && (made.Name == "Set" || made.Name == "Map"):
 		t.isMap, t.key = made.Name == "Map", firstTypeArgument(n.Type+source)
 	case lang == code.Rust && made.Is(ir.Call) && rustTable().MatchString(made.Kid(0).Text):
 		t.isMap, t.key = strings.HasSuffix(made.Kid(0).Text, "Map::new"), firstTypeArgument(n.Type)
-	case lang == code.Java && made.Is(ir.New) && MakesEmpty(made) && javaTable().MatchString(made.Name):
+	case lang == code.Java && made.Is(ir.New) && ir.IsEmpty(made) && javaTable().MatchString(made.Name):
 		types := javaKeys().FindStringSubmatch(strings.Replace(n.Type, "var", made.Name, 1))
 		if types == nil {
 			return nil

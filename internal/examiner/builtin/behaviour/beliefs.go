@@ -8,7 +8,6 @@ import (
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
-	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // A run can be right on its premises, and the premises be at odds with the code around it.
@@ -46,16 +45,12 @@ func (r *region) usesFailedResult(one run) bool {
 	})
 }
 
-// emptyTable matches the making of a set or a map with nothing in it, whether or not runs follow it.
-var emptyTable = lazy.Regexp(`^(\{\}|(set|dict|Counter)\(\)|defaultdict\(\w*\)|Object\.create\(null\)|make\(map\[.*|map\[.*\{\}|` +
-	`new \w*(Set|Map)(<.*>)?\(\d*\)|[\w:]*(Set|Map)::(<.*>::)?(new|default|with_capacity)\(.*)$`)
-
 // freshTables returns the sets and maps that are empty when one of the region's loops starts, and
 // the variables that the region takes from them.
 func (r *region) freshTables() (names []string) {
 	for block := range ir.Own(r.scope.Kids...) {
 		for i, s := range block.Kids {
-			if !block.Is(ir.Block) || !s.Is(ir.Assign) || !s.Kid(0).Is(ir.Name) || s.Kid(1) == nil || !emptyTable().MatchString(s.Kid(1).Source()) {
+			if !block.Is(ir.Block) || !s.Is(ir.Assign) || !s.Kid(0).Is(ir.Name) || !ir.IsEmptyTable(s.Kid(1)) {
 				continue
 			}
 			name, below := s.Kid(0).Name, block.Kids[i+1:]

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 )
@@ -102,9 +103,10 @@ func (c *change) worksOut(assignment *ir.Node) bool {
 	return v.Is(ir.Binary, ir.Unary, ir.If, ir.Is, ir.Quantifier) && !v.Kid(0).Is(ir.Number) || v.Is(ir.Call) && !walk.IsOpaque(c.lang, v.Kid(0).Text)
 }
 
-// makesEmpty reports whether an assignment makes a list, a set or a map with nothing in it.
+// makesEmpty reports whether an assignment makes an empty list, set or map of a kind that runs follow.
 func (c *change) makesEmpty(assignment *ir.Node) bool {
-	return walk.MakesTable(c.lang, assignment) || startsEmpty(assignment.Kid(1))
+	made := assignment.Kid(1)
+	return walk.MakesTable(c.lang, assignment) || ir.IsEmpty(made) && !ir.IsEmptyTable(made) && (made.Is(ir.List) || c.lang == code.Go)
 }
 
 // An opening is one side's code, with the assignments that could lead it in.
