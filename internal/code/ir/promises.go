@@ -14,6 +14,9 @@ func awaited(l *lowerer, src *code.Node, n *Node) *Node {
 	return n
 }
 
+// bodyReaders are the methods of a fetched response, each of which gives a promise.
+var bodyReaders = []string{"json", "text", "blob", "arrayBuffer", "formData"}
+
 // Unawaited returns the calls in some versions of a file that give a promise, and are not
 // awaited on the spot. Such a call has neither finished nor failed when the next line runs.
 func Unawaited(versions ...*Node) map[*Node]bool {
@@ -24,6 +27,7 @@ func Unawaited(versions ...*Node) map[*Node]bool {
 	}
 	all, pending := &Node{Kind: Group, Kids: versions}, map[*Node]bool{}
 	promising := promisingNames(all)
+	fetches := promising["fetch()"]
 	mark := func(n *Node) {
 		if n.Is(Call) && !n.Awaited {
 			pending[n] = true
@@ -36,7 +40,7 @@ func Unawaited(versions ...*Node) map[*Node]bool {
 		case n.Is(Member) && (n.Name == "then" || n.Name == "catch" || n.Name == "finally"):
 			mark(n.Kid(0))
 		case !n.Is(Call):
-		case promising[callee.Text+"()"]:
+		case promising[callee.Text+"()"], fetches && (callee.Text == "fetch" || len(n.Kids) == 1 && callee.Is(Member) && slices.Contains(bodyReaders, callee.Name)):
 			mark(n)
 		case strings.HasPrefix(callee.Text, "Promise.") || strings.HasPrefix(callee.Text, "asyncio."):
 			for argument := range Own(n.Kids[1:]...) {

@@ -40,7 +40,7 @@ func (m *machine) object(n *ir.Node) (value, bool) {
 		return v, false
 	}
 	if n.Optional {
-		if v = m.peek(m.settle(v, asNull)); v.kind == unread && (m.testing > 0 || m.probe.Callee != "" || m.scene.guardsAnew(n)) && !v.has(made) {
+		if v = m.peek(m.settle(v, asNull)); v.kind == unread && !m.isRequired(n.Kid(0)) && (m.testing > 0 || m.probe.Callee != "" || m.scene.guardsAnew(n)) && !v.has(made) {
 			v = m.read(v, asNull)
 		}
 		if v.kind == null {
@@ -68,10 +68,8 @@ func (m *machine) member(n *ir.Node) value {
 		return m.item(object, i)
 	}
 	v := m.inside(n, object, "."+n.Name)
-	if owner := n.Kid(0); v.kind == unread && owner.Is(ir.Name) {
-		if typ := m.side.Shapes.Field(m.side.Types[owner.Name], n.Name); typ != "" {
-			m.domain(v.in).declare(m.side.Shapes.Resolve(typ))
-		}
+	if v.kind == unread && len(m.side.Shapes) > 0 {
+		m.declareField(n, v.in)
 	}
 	if v.kind == unread && m.isConstant(n, object) {
 		v = v.with(constant | foreign)

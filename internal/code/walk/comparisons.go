@@ -359,7 +359,7 @@ func (m *machine) order(a, b value, op string) int {
 // partsAtZero reports whether an edited test orders an input against 0, where the other side asks if it equals that.
 // Few would make such an edit if it could not be negative, but in Rust, where most numbers have no sign.
 func (m *machine) partsAtZero(a, b value) bool {
-	if m.heat < 2 || m.dialect.errors == byResult || a.in == nil || b.kind != number || b.num != 0 || Mentions("count size len length n i index", code.LastName(a.in.label)) {
+	if m.heat < 2 || m.dialect.errors == byResult || a.in == nil || b.kind != number || b.num != 0 || m.isCount(a.in.label) {
 		return false
 	}
 	return slices.ContainsFunc(m.scene.sides(), func(side *Side) bool {
@@ -367,6 +367,13 @@ func (m *machine) partsAtZero(a, b value) bool {
 			return m.scene.changed[n] && n.Is(ir.Binary) && strings.Contains("=== !==", n.Name) && n.Kid(0).Text == a.in.label && n.Kid(1).Text == "0"
 		})
 	})
+}
+
+// isCount reports whether an input is named as a count or a position, or is a variable that starts at 0.
+func (m *machine) isCount(label string) bool {
+	path, _, _ := strings.Cut(label, "(")
+	return Mentions("count size len length n i index", strings.ToLower(code.LastName(path))) ||
+		slices.ContainsFunc(slices.Collect(ir.Own(m.side.Function.Kid(1))), func(n *ir.Node) bool { return n.Is(ir.Assign) && n.Kid(0).Text == label && n.Kid(1).Is(ir.Number) })
 }
 
 func (m *machine) orderTuples(a, b []value) int {

@@ -31,7 +31,7 @@ type declared struct {
 	object bool
 	// texts lists, a line each, the only ones that it allows.
 	texts string
-	// null is the spelling of the null that the type allows, if it says.
+	// null has the spellings of the nulls that the type allows, if it says.
 	null string
 }
 
@@ -90,7 +90,7 @@ func parseType(typ string) declared {
 	} {
 		if inner, ok := between(typ, n[0], n[1]); ok {
 			d := parseType(inner)
-			d.null = n[2]
+			d.null = strings.TrimSpace(d.null + " " + n[2])
 			return d
 		}
 	}
@@ -119,3 +119,44 @@ func between(s, prefix, suffix string) (string, bool) {
 
 // IsUnsigned reports whether a declared type holds only whole numbers from 0 up.
 func IsUnsigned(typ string) bool { return parseType(typ).num.unsigned && typ != "byte" }
+
+// declareField gives a field's input the type that the file declares for it. Of a Go field
+// only that it has no sign is taken, since its value is otherwise known by its use.
+func (m *machine) declareField(field *ir.Node, in *input) {
+	typ := m.side.Shapes.Resolve(m.scene.lang, m.side.typeOf(field))
+	if typ != "" && (m.dialect.dynamic || m.dialect.errors == byErrorValue && IsUnsigned(typ)) {
+		m.domain(in).declare(typ)
+	}
+}
+
+// typeOf returns the declared type of a variable, or of a field of one, or else "".
+func (s *Side) typeOf(n *ir.Node) string {
+	switch {
+	case n.Is(ir.Member):
+		return s.Shapes.Field(s.typeOf(n.Kid(0)), n.Name)
+	case n.Text == "this" || n.Text == "self":
+		return s.Shapes.ClassAt(n.Line)
+	case n.Is(ir.Name):
+		return s.Types[n.Name]
+	}
+	return ""
+}
+
+// typeInPattern returns the type of a variable that a parameter such as { size }: Props takes from its argument, or "".
+func (s *Side) typeInPattern(name string) string {
+	if len(s.Shapes) == 0 || s.Bound[name] != 1 || s.Function.Kid(0) == nil {
+		return ""
+	}
+	for _, p := range s.Function.Kid(0).Kids {
+		if strings.HasPrefix(p.Name, "{") && Mentions(p.Name, name) && !strings.ContainsAny(p.Name[1:], "{:=.") {
+			return s.Shapes.Field(p.Type, name)
+		}
+	}
+	return ""
+}
+
+// isRequired reports whether the file declares a field with a type that allows no null.
+func (m *machine) isRequired(n *ir.Node) bool {
+	typ := m.side.Shapes.Resolve(m.scene.lang, m.side.typeOf(n))
+	return n.Is(ir.Member) && !n.Optional && (typ == ir.Object || strings.HasPrefix(typ, "{") && strings.HasSuffix(typ, "}"))
+}

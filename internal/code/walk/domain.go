@@ -168,7 +168,7 @@ func (s *Scene) draw(d *domain, rng *rand.Rand) value {
 		d.options, d.learnt = s.options(d, rng), learnt
 	}
 	options := d.options
-	if (d.uses&asNull != 0 || d.typ.object && d.uses&asTruth != 0) && rng.IntN(min(len(options), 3)+1) == 0 {
+	if s.mayBeNull(d) && rng.IntN(min(len(options), 3)+1) == 0 {
 		nulls := s.nullsOf(d)
 		return nulls[rng.IntN(len(nulls))]
 	}
@@ -181,12 +181,19 @@ func (s *Scene) draw(d *domain, rng *rand.Rand) value {
 	return v
 }
 
+// mayBeNull reports whether an input is tested for null, or has so few other values that a null which its type allows counts.
+func (s *Scene) mayBeNull(d *domain) bool {
+	return d.uses&asNull != 0 || d.typ.object && d.uses&asTruth != 0 || s.dialect.dynamic && d.typ.null != "" && (d.typ.texts != "" || d.typ.kind == boolean)
+}
+
 // nullsOf lists the nulls that an input may be.
 func (s *Scene) nullsOf(d *domain) []value {
 	nulls := d.samplesOf(null)
 	switch {
 	case d.typ.null != "":
-		return append(nulls, value{kind: null, str: d.typ.null})
+		for spelling := range strings.FieldsSeq(d.typ.null) {
+			nulls = append(nulls, value{kind: null, str: spelling})
+		}
 	case s.dialect.script && (d.wide || d.uses&asType != 0):
 		return []value{{kind: null, str: "null"}, {kind: null, str: "undefined"}}
 	case len(nulls) == 0:

@@ -63,6 +63,11 @@ func (s *Scene) Relatives(f Failure) (related []Failure) {
 	} else if f.Raises == "" {
 		return nil
 	}
+	if callee, _, _ := strings.Cut(f.Call, "("); slices.Contains(s.dialect.parsers, callee) && s.dialect.floors {
+		return []Failure{{f.Call, "TypeError"}, {f.Call, "ValueError"}}
+	} else if slices.Contains(s.dialect.parsers, callee) {
+		return nil // it throws nothing else
+	}
 	named := func(class string) bool { return slices.Contains(s.Failures, Failure{f.Call, class}) }
 	for _, class := range slices.Sorted(maps.Keys(s.dialect.parents)) {
 		if parent := s.dialect.parents[class]; named(parent) || slices.Contains(s.dialect.everyday, class) {

@@ -15,6 +15,9 @@ func (s *Scene) mayFail(f Failure) {
 	}
 }
 
+// theException labels what the failing call raises.
+const theException = "the exception"
+
 // attempt makes an opaque call, which raises if it is the one that fails.
 func (m *machine) attempt(n *ir.Node, label string) {
 	for _, try := range m.handlers {
@@ -40,7 +43,7 @@ func (m *machine) attempt(n *ir.Node, label string) {
 	m.trace.Failed = true
 	m.explain(n, label, m.dialect.fails)
 	if m.dialect.errors == byException {
-		panic(&exit{kind: ir.Throw, event: Escapes, failure: true, raises: m.world.Failure.Raises, value: m.fresh("the exception", anonymous|made)})
+		panic(&exit{kind: ir.Throw, event: Escapes, failure: true, raises: m.world.Failure.Raises, value: m.fresh(theException, anonymous|made)})
 	}
 }
 
@@ -98,11 +101,16 @@ func (m *machine) throw(what *ir.Node) *exit {
 		if m.caught == nil {
 			return &exit{kind: ir.Throw, raises: "?"}
 		}
+		if !m.caught.failure {
+			m.trace.Unsure = append(m.trace.Unsure, Escapes) // it is the code's own error that goes on
+		}
 		again := *m.caught
 		return &again
 	}
 	e := &exit{kind: ir.Throw, value: m.eval(what), raises: "?"}
-	if what.Is(ir.New) {
+	if strings.HasPrefix(e.value.origin(), "‹"+theException+"#") && strings.HasSuffix(e.value.origin(), "›") && what.Is(ir.Name) {
+		e.event, e.failure, e.raises = Escapes, true, m.world.Failure.Raises // a variable has kept it
+	} else if what.Is(ir.New) {
 		e.raises = what.Name
 	} else if what.Is(ir.Call) && !ir.IsVariable(code.LastName(what.Kid(0).Text)) {
 		e.raises = what.Kid(0).Text
@@ -272,6 +280,14 @@ func IsError(name string) bool {
 		strings.HasPrefix(name, "err") && len(name) == 4 && name[3] <= '9'
 }
 
+// ErrorOf starts the label of what a Rust call fails with.
+const ErrorOf = "the error of "
+
+// IsOfError reports whether a fact speaks of what a call fails with.
+func (f Fact) IsOfError() bool {
+	return strings.HasPrefix(f.Label, ErrorOf) || strings.HasSuffix(f.origin, "›!")
+}
+
 // outcome opens a Rust Result or Option. It is good unless the world says not.
 func (m *machine) outcome(v value, handled bool) (inner value, good bool) {
 	v = m.peek(m.settle(v, asVariant))
@@ -282,7 +298,11 @@ func (m *machine) outcome(v value, handled bool) (inner value, good bool) {
 		if v.in.call != "" && handled {
 			m.scene.mayFail(Failure{Call: v.in.call})
 		}
-		return m.part(v, "?"), v.in.call == "" || v.in.call != m.world.Failure.Call
+		if inner = m.part(v, "?"); v.in.call != "" && v.in.call == m.world.Failure.Call {
+			inner.in.label = ErrorOf + v.in.label
+			return inner, false
+		}
+		return inner, true
 	}
 	if v = m.read(v, asVariant); v.kind != variant || !slices.Contains([]string{"Some", "None", "Ok", "Err"}, v.str) {
 		m.refuse()

@@ -11,12 +11,16 @@ import (
 )
 
 // AtOdds reports whether a world's facts could not hold in a real program: a sentinel
-// error or a setting with a default is null, or two deny each other though they were drawn for separate inputs.
+// error, a setting with a default or an opened resource is null, or two deny each other though they were drawn for separate inputs.
 func (w *World) AtOdds() bool {
 	return slices.ContainsFunc(w.Facts, func(f Fact) bool {
-		return f.value.kind == null && (sentinel().MatchString(f.Label) || defaulted().MatchString(f.Label)) || slices.ContainsFunc(w.Facts, f.denies)
+		return f.value.kind == null && (sentinel().MatchString(f.Label) || defaulted().MatchString(f.Label)) ||
+			(f.value.kind == null || f.value.kind == falsy) && opener().MatchString(f.Label) || slices.ContainsFunc(w.Facts, f.denies)
 	})
 }
+
+// opener matches a call that gives a resource or else fails.
+var opener = lazy.Regexp(`(^|\.)(open|connect|launch|new(Buffered|Input|Output)\w+)\([^()]*\)$`)
 
 // defaulted matches a look-up with a literal default, in a table that holds only texts.
 var defaulted = lazy.Regexp(`\b((environ|headers)\.get|getenv|getProperty)\([^,()]+, ["'\d][^()]*\)$`)
@@ -30,6 +34,10 @@ func (f Fact) denies(other Fact) bool {
 	// One value that is held against two constants says something about their order.
 	if a, b := strings.Split(f.Label, " "+orderMark+" "), strings.Split(other.Label, " "+orderMark+" "); len(a) == 2 && f.Label != other.Label && len(b) == 2 &&
 		(slices.Contains(b, a[0]) && ir.IsVariable(code.LastName(a[0])) || slices.Contains(b, a[1]) && ir.IsVariable(code.LastName(a[1]))) {
+		return true
+	}
+	// An item that is picked by its position is one of those that a loop goes through.
+	if list, _, isItem := strings.Cut(other.origin, "⟨"); isItem && f.Item == 0 && !other.IsOfRound() && strings.HasPrefix(f.origin, list+"[") {
 		return true
 	}
 	if f.affirms() && f.SharesPath(other) {

@@ -84,7 +84,8 @@ func Merge(facts []Fact) (merged []Fact, whole bool) {
 // quantify evaluates any or all, item by item. One that the edit left alone is
 // simpler taken as an input, unless something is known of the collection.
 func (m *machine) quantify(n *ir.Node) value {
-	isKnown := n.Kid(1).Is(ir.Name) && m.peek(m.variable(n.Kid(1).Name)).known()
+	isKnown := n.Kid(1).Is(ir.Name) && m.peek(m.variable(n.Kid(1).Name)).known() ||
+		n.Kid(1).Is(ir.Member) && slices.ContainsFunc(m.world.Facts, func(f Fact) bool { return f.Label == n.Kid(1).Text && f.IsLength() })
 	if !m.scene.changed[n] && !isKnown || m.dialect.floors && m.shadowed(n.Name) {
 		return m.unknown(n)
 	}

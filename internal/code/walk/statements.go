@@ -255,7 +255,7 @@ func (m *machine) round(body *ir.Node) bool {
 }
 
 func (m *machine) each(n *ir.Node, enter func(round int)) {
-	if strings.HasPrefix(n.Name, "var ") {
+	if strings.HasPrefix(n.Name, "var ") || n.Name == "range" && Mentions(m.side.Types[n.Kid(1).Text], "chan") {
 		m.refuse()
 	}
 	over, position := m.numbered(n)

@@ -214,5 +214,5 @@ func paddedWith(characters, filler string) []string {
 	if len(characters) > 1 && strings.ContainsFunc(characters, unicode.IsLetter) {
 		return takenForAffix(characters, filler)
 	}
-	return []string{first + filler, filler + last, first + last + filler + last}
+	return []string{first + filler, filler + last, first + last + filler + last + last}
 }

@@ -64,7 +64,7 @@ type freeVariable struct {
 func (m *machine) freeVariable(name string) value {
 	typ, inScope := m.side.Types[name]
 	v := inputValue("‹"+name+"›", name, 0)
-	m.domain(v.in).declare(m.side.Shapes.Resolve(typ))
+	m.domain(v.in).declare(m.side.Shapes.Resolve(m.scene.lang, cmp.Or(typ, m.side.typeInPattern(name))))
 	if name == "this" && m.dialect.identity {
 		v.in.flags = made
 	} else if c := m.side.Constants[name]; c != nil && !m.isTooLong(c) {
@@ -194,7 +194,7 @@ func sourceOf(v value) string {
 
 // convert gives a value the type that its variable is declared with.
 func (m *machine) convert(v value, typ string) value {
-	typ = m.side.Shapes.Resolve(typ)
+	typ = m.side.Shapes.Resolve(m.scene.lang, typ)
 	t := parseType(typ)
 	if v.kind == unread && v.in.literal == nil && (t.kind != number || t.num.bits == 32) {
 		m.domain(v.in).declare(typ)

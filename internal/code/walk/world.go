@@ -203,6 +203,9 @@ func (s *Scene) phrase(f Fact) (subject, claim string) {
 	case filled:
 		return f.Label, "is not empty"
 	case unlike:
+		if f.MayBeNull() && len(v.items()) == 1 {
+			return f.Label, "is neither " + s.nulls() + " nor " + v.items()[0].str
+		}
 		return f.Label, noneOf(v.items())
 	case sized:
 		switch {

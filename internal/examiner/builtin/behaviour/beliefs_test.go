@@ -217,6 +217,223 @@ func TestNoPremiseIsOneThatTheFileRulesOut(t *testing.T) {
    use(parts)
  }
 `, "splitByStarRe`? = "},
+		{"the first item is one of the items", "f.py", `
+ def hottest(readings):
+-    best = 0
++    best = readings[0].temp
+     for r in readings:
+         if r.temp > best:
+             best = r.temp
+     return best
+`, "readings\\[0\\].temp`? = .*\\n.*per item"},
+		{"a field without a sign is not negative", "f.go", `
+ package p
+ type Pool struct{ idle uint32 }
+ func (p *Pool) Take() bool {
+-	if p.idle != 0 {
++	if p.idle > 0 {
+ 		p.idle--
+ 		return true
+ 	}
+ 	return false
+ }
+`, "= -"},
+		{"nor is a count", "f.py", `
+ def summary(text: str) -> str:
+-    if text.count("\n") != 0:
++    if text.count("\n") > 0:
+         return "multi"
+     return "single"
+`, "= -"},
+		{"nor a counter", "f.js", `
+ export function exitCode(results) {
+   let failures = 0;
+   for (const r of results) {
+     if (!r.ok) failures++;
+   }
+-  if (failures !== 0) {
++  if (failures > 0) {
+     return 1;
+   }
+   return 0;
+ }
+`, "= -"},
+		{"the members of a union have its only tags", "f.ts", `
+ interface Ok { kind: "ok"; value: number }
+ interface Fail { kind: "fail"; reason: string }
+ type Result = Ok | Fail;
+ export function unwrap(r: Result): number {
+-  if (r.kind === "ok") {
+-    return r.value;
+-  }
+-  throw new Error(r.reason);
++  if (r.kind === "fail") {
++    throw new Error(r.reason);
++  }
++  return r.value;
+ }
+`, "\"other\""},
+		{"an inherited field keeps its type", "f.ts", `
+ interface Base { mode: "light" | "dark" }
+ interface Props extends Base { title: string }
+ export function colour(props: Props): string {
+-  if (props.mode === "dark") {
+-    return "white";
+-  }
+-  return "black";
++  if (props.mode === "light") {
++    return "black";
++  }
++  return "white";
+ }
+`, "\"other\""},
+		{"so does one that a parameter takes apart", "f.ts", `
+ interface Props { size: "sm" | "lg"; label: string }
+ export function padding({ size }: Props): number {
+-  if (size === "sm") {
++  if (size !== "lg") {
+     return 4;
+   }
+   return 12;
+ }
+`, "\"other\""},
+		{"and one of the class itself", "f.ts", `
+ type State = "open" | "closed";
+ export class Door {
+   private state: State = "closed";
+   toggle(): void {
+-    if (this.state === "open") {
++    if (this.state !== "closed") {
+       this.close();
+     } else {
+       this.open();
+     }
+   }
+ }
+`, "\"other\""},
+		{"and a dataclass's", "f.py", `
+ from dataclasses import dataclass
+ from typing import Literal
+ @dataclass
+ class Tx:
+     kind: Literal["debit", "credit"]
+     amount: int
+ def delta(tx: Tx) -> int:
+-    if tx.kind == "debit":
++    if tx.kind != "credit":
+         return -tx.amount
+     return tx.amount
+`, "\"other\""},
+		{"an alias allows what its Literal does", "f.py", `
+ from typing import Literal
+ Fmt = Literal["json", "yaml", "toml"]
+ def loader(fmt: Fmt):
+-    if fmt in ("yaml", "toml"):
++    if fmt != "json":
+         return load_text
+     return load_json
+`, "\"other\""},
+		{"a required object is there", "f.ts", `
+ interface Order {
+   customer: { vip: boolean };
+   total: number;
+ }
+ export function fee(order: Order): number {
+-  if (order.customer?.vip) {
++  if (order.customer.vip) {
+     return 0;
+   }
+   return 5;
+ }
+`, "customer`? = undefined"},
+		{"two variables that start together are not given values", "f.go", `
+ package p
+ type Bid struct {
+ 	Amount int
+ 	User   string
+ }
+ func Winner(bids []Bid) string {
+ 	best, who := 0, ""
+ 	for _, b := range bids {
+-		if b.Amount >= best {
++		if b.Amount > best {
+ 			best, who = b.Amount, b.User
+ 		}
+ 	}
+ 	return who
+ }
+`, "best`? = \\d+\\n(?s).*per item"},
+		{"a parser has one way to fail", "F.java", `
+ class Parse {
+     static int port(String raw) {
+-        return Integer.parseInt(raw);
++        try {
++            return Integer.parseInt(raw);
++        } catch (NumberFormatException e) {
++            return 80;
++        }
+     }
+ }
+`, "IllegalState|NullPointer"},
+		{"a channel is no list", "f.go", `
+ package app
+ 
+ 
+ func Consume(ch <-chan Job) error {
+-	for {
+-		j, ok := <-ch
+-		if !ok {
+-			break
+-		}
++	for j := range ch {
+ 		if err := j.Run(); err != nil {
+ 			return err
+ 		}
+ 	}
+ 	return nil
+ }
+`, "ch`? (has|is empty)"},
+		{"an error is not what a call gives", "f.rs", `
++pub fn get(c: &Cache, k: &str) -> Result<Item, CacheError> {
++    match c.read(k) {
++        Ok(item) => Ok(item),
++        Err(CacheError::Miss) => refill(k),
++        Err(CacheError::Corrupt) => {
++            c.evict(k);
++            refill(k)
++        }
++        Err(e) => Err(e),
++    }
++}
+`, "\\?`? = CacheError"},
+		{"a connection is not None", "f.py", `
+ def export(path):
+     conn = None
+     try:
+         conn = connect(path)
+         dump(conn)
+     finally:
+-        conn.close()
++        if conn is not None:
++            conn.close()
+`, "connect\\(path\\)`? = None"},
+		{"the body of a response is a promise", "f.js", `
++export async function get(url, ms) {
++  const ctl = new AbortController();
++  const timer = setTimeout(() => ctl.abort(), ms);
++  try {
++    const res = await fetch(url, { signal: ctl.signal });
++    if (!res.ok) throw new HttpError(res.status);
++    return res.json();
++  } catch (err) {
++    if (err.name === 'AbortError') throw new TimeoutError(url);
++    report(err);
++    throw err;
++  } finally {
++    clearTimeout(timer);
++  }
++}
+`, "res.json\\(\\)`? throws"},
 	})
 }
 
@@ -292,4 +509,50 @@ func TestAClaimIsWordedSoThatItHasOneReading(t *testing.T) {
 +  return removed;
 +}
 `), "\n"), "of a closure in `sweep`")
+}
+
+func TestAnErrorThatIsKeptAndThrownLaterIsTheSame(t *testing.T) {
+	ways := waysOf(t, "F.java", `
+ import java.io.*;
+ import java.nio.file.*;
+ import java.sql.*;
+ import java.util.*;
+ import java.util.concurrent.*;
+ 
+ class NRetry {
++  Reply call(Request r) throws IOException {
++    IOException last = null;
++    for (int i = 0; i < 3; i++) {
++      try {
++        return client.send(r);
++      } catch (FileNotFoundException e) {
++        throw e;
++      } catch (IOException e) {
++        last = e;
++        backoff(i);
++      } finally {
++        attempts.increment();
++      }
++    }
++    throw last;
++  }
+ }
+`)
+	assert.Equal(t, "BC", ways["client.send(r) throws IOException every time"], "`throw last` runs, and that error itself propagates")
+}
+
+func TestNoRuleSpeaksOfAFailureInSomeRounds(t *testing.T) {
+	assert.NotContains(t, strings.Join(eachQuestion(t, "f.rs", `
++pub fn pump(rx: &Receiver<Job>) -> Result<(), Error> {
++    loop {
++        match rx.recv_timeout(TICK) {
++            Ok(job) => run(job)?,
++            Err(RecvTimeoutError::Timeout) => heartbeat(),
++            Err(RecvTimeoutError::Disconnected) => break,
++        }
++    }
++    flush()?;
++    Ok(())
++}
+`), "\n"), "whenever `rx.recv_timeout(TICK)` fails")
 }

@@ -149,14 +149,14 @@ func (s *study) inputsAround(pivot run) (inputs []walk.Fact, hot int) {
 	return inputs, hot
 }
 
-// isOnlyPassedOn reports whether an input is a Go error with which the region does
-// nothing but return.
+// isOnlyPassedOn reports whether an input is a Go error with which neither side does
+// anything but return.
 func (r *region) isOnlyPassedOn(f walk.Fact) bool {
 	if r.lang != code.Go || !walk.IsError(f.Label) {
 		return false
 	}
 	passed := false
-	for n := range ir.Own(r.after.Code...) {
+	for n := range ir.Own(slices.Concat(r.after.Code, r.before.Statements())...) {
 		if test := n.Condition(); test != nil && walk.Mentions(test.Text, f.Label) {
 			if passed = n.Is(ir.If) && test.Text == f.Label+" != nil" && len(n.Kid(2).Kids) == 1 && n.Kid(2).Kid(0).Is(ir.Return); !passed {
 				return false

@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -29,7 +30,7 @@ func askCount(s *study) *draft {
 		}
 		best = better(best, d)
 	}
-	if first := s.firstOfEditedLoop(); best == nil && first != "" {
+	if first := cmp.Or(s.firstOfEditedLoop(), s.cutShortByEdit()); best == nil && first != "" {
 		return s.probing(walk.Probe{Repeated: first, Counts: true}, true).compareCounts()
 	}
 	return best
@@ -42,11 +43,30 @@ func (s *study) firstOfEditedLoop() string {
 		if !s.comparable || !n.Is(ir.Loop) || !slices.ContainsFunc(n.Kids[:3], func(part *ir.Node) bool { return s.changed[part] }) || n.Kid(3).Kid(0) == nil {
 			continue
 		}
-		if first := walk.Event(n.Kid(3).Kid(0)); len(first) <= codeWidth && has(s.newEvents, first) && has(s.oldEvents, first) && s.lineOf(first) > 0 && !s.hasLookalike(first) {
+		if first := walk.Event(n.Kid(3).Kid(0)); s.canCount(first) {
 			return first
 		}
 	}
 	return ""
+}
+
+// cutShortByEdit returns the last statement, other than a jump, of a loop in which the edit added or removed a break.
+// It returns "" if there is none.
+func (s *study) cutShortByEdit() (last string) {
+	if !s.comparable || !slices.ContainsFunc(slices.Concat(s.oldEvents, s.newEvents), func(e event) bool { return e.node.Is(ir.Break) && s.changed[e.node] }) {
+		return ""
+	}
+	for _, e := range s.newEvents {
+		if e.node.Is(ir.Assign, ir.Call) && !e.node.Declares() && s.canCount(e.key) && slices.ContainsFunc(s.changedLoops(), func(body *ir.Node) bool { return body.Holds(e.node) }) {
+			last = e.key
+		}
+	}
+	return last
+}
+
+// canCount reports whether both sides have a statement, and its text alone names it.
+func (s *study) canCount(statement string) bool {
+	return len(statement) <= codeWidth && has(s.newEvents, statement) && has(s.oldEvents, statement) && s.lineOf(statement) > 0 && !s.hasLookalike(statement)
 }
 
 // repeatedCallees returns the names that a region calls within a loop, for an effect or for the next result. The edit

@@ -386,6 +386,112 @@ func TestAnEverydayFixIsAskedWhatItChanges(t *testing.T) {
    }
  }
 `, "opt.domain = "},
+		"a field may be null as well as undefined": {"f.ts", `
+ interface Row { deletedAt?: number | null; id: string }
+ export function isLive(row: Row, archived: boolean): boolean {
+   if (archived) {
+     return false;
+   }
+-  return row.deletedAt === undefined;
++  return row.deletedAt == null;
+ }
+`, "deletedAt = null"},
+		"a flag that is left out now counts as set": {"f.ts", `
+ interface Config { cache?: boolean; dir: string }
+ export function start(config: Config): void {
+   loadPlugins(config.dir);
+-  if (config.cache) {
++  if (config.cache !== false) {
+     warmCache(config.dir);
+   }
+   listen();
+ }
+`, "cache = undefined"},
+		"a choice may be None": {"f.py", `
+ from typing import Literal, Optional
+ def order(rows, direction: Optional[Literal["asc", "desc"]] = None):
+-    if direction != "asc":
++    if direction == "desc":
+         rows.reverse()
+     render(rows)
+     return rows
+`, "direction = None"},
+		"an order's empty list no longer passes for all": {"f.js", `
+ export function canShip(order) {
+-  if (order.items.every((item) => item.inStock)) {
++  if (order.items.length > 0 && order.items.every((item) => item.inStock)) {
+     return true;
+   }
+   return false;
+ }
+`, "length = 0\n"},
+		"a search stops at its first find": {"f.go", `
+ package p
+ type Node struct {
+ 	Healthy bool
+ 	Addr    string
+ }
+ func Pick(nodes []Node) string {
+ 	addr := ""
+ 	for _, n := range nodes {
+ 		if n.Healthy {
+ 			addr = n.Addr
++			break
+ 		}
+ 	}
+ 	return addr
+ }
+`, "how many times `addr = n.Addr`"},
+		"a skipped item no longer ends its loop": {"F.java", `
+ import java.util.List;
+ class Skip {
+     static int total(List<Item> items) {
+         int sum = 0;
+         for (Item item : items) {
+             if (item.cancelled) {
+-                break;
++                continue;
+             }
+             sum += item.price;
+         }
+         return sum;
+     }
+ }
+`, "how many times `sum += item.price`"},
+		"a message is acknowledged once it is stored": {"f.go", `
+ package app
+ 
+ 
+ func Handle(m *Msg) error {
+-	if err := m.Ack(); err != nil {
+-		return err
+-	}
+ 	if err := persist(m); err != nil {
+ 		return err
+ 	}
++	if err := m.Ack(); err != nil {
++		return err
++	}
+ 	handled.Inc()
+ 	return nil
+ }
+`, "`Ack` is called"},
+		"a named error is no longer forgiven": {"f.go", `
+ package app
+ 
+-import "database/sql"
+ 
+ func Delete(id int) error {
+ 	row, err := find(id)
+-	if err == sql.ErrNoRows {
+-		return nil
+-	}
+ 	if err != nil {
+ 		return err
+ 	}
+ 	return purge(row)
+ }
+`, "sql.ErrNoRows"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			q := eachBest(t, c[0], c[1])[0]

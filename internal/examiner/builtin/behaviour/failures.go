@@ -154,7 +154,7 @@ func (s *study) failureCounts(one run) bool {
 	w := one.world.Closed(one.world.Facts)
 	w.Failure, w.Rand = walk.Failure{}, s.rng
 	calm, ok := s.run(w, s.probe)
-	if s.probe.Counts {
+	if s.probe.Counts || s.probe.Callee != "" && s.valueMoved(one) {
 		return !ok || calm.now.Value != one.now.Value || calm.old != nil && one.old != nil && calm.old.Value != one.old.Value
 	} else if moved := s.moved(one); len(moved) > 0 {
 		return !ok || !slices.Equal(moved, s.moved(calm))

@@ -78,7 +78,7 @@ func askCall(s *study) *draft {
 	if !s.comparable || s.after.IsCondition || slices.ContainsFunc(s.runs, showsCalmly) || !slices.ContainsFunc(s.runs, run.decides) {
 		return nil
 	}
-	for _, callee := range s.rehoused() {
+	for _, callee := range append(s.overtaken(), s.rehoused()...) {
 		if d := askChanged(s.probing(walk.Probe{Callee: callee}, true)); d != nil {
 			if len(callsByName(s.after)[callee])+len(callsByName(s.before)[callee]) > 2 {
 				d.worth = min(d.worth, lastResort) // any of several calls will do, which says little of each

@@ -103,6 +103,9 @@ func (f footprint) inputsNotIn(other footprint) (own []walk.Fact) {
 		if subject, _, isTypeTest := strings.Cut(label, " instanceof "); isTypeTest && other.testsForNull(subject) {
 			continue // a null is of no type, which ties the two tests together
 		}
+		if fact.IsOfError() && walk.Mentions(other.text, label) {
+			continue // both have it from the call that fails
+		}
 		operands := strings.Split(label, " ==")
 		if len(operands) > 1 && !strings.Contains(operands[1], "(") {
 			operands = operands[:1] // another plain value to compare with is a real change

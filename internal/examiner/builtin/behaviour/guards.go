@@ -108,8 +108,11 @@ func (p place) fixedAt(statement *ir.Node) map[string]bool {
 	above := p.block.Kids[max(0, i-maxAbove):i]
 	for j, s := range above {
 		for name := range ir.Bindings(s) {
-			fixed[name] = s.Is(ir.Assign) && (s.Name == "=" || s.Declares()) &&
-				(isLiteralChoice(s.Kid(1)) || (ir.IsCollection(s.Kid(1)) || ir.IsEmpty(s.Kid(1))) && !anyMentions(above[j+1:], name))
+			v := s.Kid(1)
+			if at := slices.Index(ir.Names(s.Kid(0)), name); v.Is(ir.Tuple) && s.Kid(0).Is(ir.Tuple) && at >= 0 {
+				v = v.Kid(at)
+			}
+			fixed[name] = s.Is(ir.Assign) && (s.Name == "=" || s.Declares()) && (isLiteralChoice(v) || (ir.IsCollection(v) || ir.IsEmpty(v)) && !anyMentions(above[j+1:], name))
 		}
 	}
 	return fixed

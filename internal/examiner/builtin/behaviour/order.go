@@ -12,11 +12,13 @@ import (
 // inOrder starts the last line of a question about order, and so marks one.
 const inOrder = "Type, in order, those of these calls that now complete: "
 
-// A step is a statement that consists of a call, which is its callee's only one.
+// A step is a statement that consists of a call, which is its callee's only one. It may be the one that opens Go's if.
 type step struct {
 	callee, name    string
 	statement, call *ir.Node
 }
+
+func (st step) opensIf() bool { return walk.Event(st.statement) == "" }
 
 // stepsOf returns the steps of a side that a short name tells apart.
 func (r *region) stepsOf(side *walk.Side) []step {
@@ -35,7 +37,11 @@ func (r *region) stepsOf(side *walk.Side) []step {
 		})
 	}
 	for n := range ir.Own(side.Code...) {
-		if call := walk.MainCall(n); call != nil && walk.Event(n) != "" && call.Kid(0).Is(ir.Name, ir.Member) && uses[short(call)] == 1 && !side.Unawaited[call] &&
+		isStep := walk.Event(n) != ""
+		if n.Is(ir.If) && n.Kid(0) != nil {
+			n, isStep = n.Kid(0), true
+		}
+		if call := walk.MainCall(n); call != nil && isStep && call.Kid(0).Is(ir.Name, ir.Member) && uses[short(call)] == 1 && !side.Unawaited[call] &&
 			!walk.Evaluates(r.lang, call.Kid(0).Text) && !walk.Stops(r.lang, call.Kid(0).Text) {
 			steps = append(steps, step{call.Kid(0).Source(), short(call), n, call})
 		}
@@ -56,6 +62,17 @@ func (r *region) sharedSteps() (before, after []step) {
 	before, after = r.stepsOf(r.before), r.stepsOf(r.after)
 	before = slices.DeleteFunc(before, missingFrom(after))
 	return before, slices.DeleteFunc(after, missingFrom(before))
+}
+
+// overtaken returns the callees of the ifs' opening calls that the edit moved behind another call.
+func (r *region) overtaken() (names []string) {
+	before, after := r.sharedSteps()
+	for i, st := range after {
+		if was := slices.IndexFunc(before, func(other step) bool { return other.callee == st.callee }); st.opensIf() && was < i && before[was].opensIf() {
+			names = append(names, st.name)
+		}
+	}
+	return names
 }
 
 // reordered reports whether the edit changed the order of calls.
@@ -92,6 +109,7 @@ func askOrder(s *study) *draft {
 		return nil
 	}
 	_, steps := s.sharedSteps()
+	steps = slices.DeleteFunc(steps, step.opensIf)
 	failures := append([]walk.Failure{{}}, s.scene.Failures...)
 	if s.scene.Raises() && len(s.scene.Failures) == 0 {
 		for _, st := range steps {

@@ -34,6 +34,8 @@ func (ch *chart) namesOtherError(test *ir.Node) bool {
 func (ch *chart) isHandled(failure *route.Point) bool {
 	if strings.Count(sourceOf(ch.after), failure.Node.Source()) > 1 {
 		return false // which of them fails?
+	} else if isInLoop(failure.Node, ch.after) {
+		return false // in which rounds?
 	} else if !walk.Raises(ch.lang) {
 		return ch.lang != code.Go || ch.after.EndsFunction || ch.events(route.Fact{}, func(e route.Fact) bool {
 			return ch.depth(e, route.Fact{Point: failure, Is: true}) >= 0 || ch.depth(e, route.Fact{Point: failure}) >= 0

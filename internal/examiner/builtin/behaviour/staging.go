@@ -151,7 +151,7 @@ func (s *study) isMoot(f walk.Fact, one run, others []walk.Fact) bool {
 		return f.IsOfRound() && !one.reads(f)
 	}
 	at := indexOf(others, f)
-	return f.Label == one.world.Failure.Call || slices.ContainsFunc(f.Roots(), s.declares) || slices.ContainsFunc(others, func(other walk.Fact) bool {
+	return f.Label == one.world.Failure.Call || f.IsOfError() && !one.meetsFailure() || slices.ContainsFunc(f.Roots(), s.declares) || slices.ContainsFunc(others, func(other walk.Fact) bool {
 		return (one.reads(other) || indexOf(others, other) < at) && f.Concerns(other)
 	})
 }

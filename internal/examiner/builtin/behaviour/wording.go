@@ -248,6 +248,9 @@ func quoteSubject(subject string) string {
 	if parts := resultOfCall().FindStringSubmatch(subject); parts != nil {
 		return quote(parts[1]) + " from " + quote(parts[2])
 	}
+	if call, isOfError := strings.CutPrefix(subject, walk.ErrorOf); isOfError {
+		return walk.ErrorOf + quote(call)
+	}
 	return quote(subject)
 }
 
