@@ -209,6 +209,9 @@ func (m *machine) methodCall(n *ir.Node) value {
 		return m.opaque(n, receiver, args).with(beyond) // the file shows what the constant holds
 	}
 	v := m.opaque(n, receiver, args)
+	if callee.Name == "get" && m.dialect.floors && len(args) == 2 && n.Kid(2).Is(ir.String) && v.in != nil && m.domain(v.in).scalarUses() == 0 {
+		m.domain(v.in).declare("str") // as its default is
+	}
 	if callee.Name == "get" && m.dialect.dynamic && m.hasStoredIn(receiver, args) || Mentions("padStart padEnd toFixed zfill rjust ljust", callee.Name) {
 		return v.with(beyond)
 	}
@@ -319,6 +322,9 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 	if ChangesState(n.Kid(0)) || m.statement != nil && !m.statement.Is(ir.Assign) && MainCall(m.statement) == n || receiver.kind == list {
 		m.disturb(receiver)
 		m.reassigned(n.Kid(0), receiver)
+	}
+	if n.Whole != "" && len(args) > 1 && m.dialect.script && Mentions("assign define", firstWord(n.Kid(0).Name)) {
+		m.disturb(args[0])
 	}
 	if m.dialect.floors && !ir.IsVariable(code.LastName(calleeOf(n))) {
 		v.in.flags |= made

@@ -101,7 +101,7 @@ func goDialect() *dialect {
 			strings.TrimPrefix=trimPrefix strings.TrimSuffix=trimSuffix strings.Split=split strings.SplitN=split
 			strings.Trim=trimChars strings.TrimLeft=trimStartChars strings.TrimRight=trimEndChars
 			strings.Cut=cut strings.CutPrefix=cutPrefix strings.CutSuffix=cutSuffix
-			strings.ContainsAny=hasAny strings.LastIndex=lastIndexText strings.Count=countText
+			strings.ContainsAny=hasAny strings.IndexAny=indexAny strings.LastIndex=lastIndexText strings.Count=countText
 			unicode.IsDigit=isDigit unicode.IsLetter=isLetter unicode.IsSpace=isSpace unicode.IsUpper=isUpper unicode.IsLower=isLower
 			strings.ReplaceAll=replaceAll strings.Join=join strings.LastIndexByte=lastIndexText strings.IndexByte=indexText strings.IndexRune=indexText slices.Contains=contains
 			bytes.TrimSpace=trim bytes.ToLower=lower bytes.HasPrefix=hasPrefix bytes.HasSuffix=hasSuffix bytes.Contains=hasText

@@ -206,6 +206,8 @@ func (m *machine) leave(e *exit) {
 	}
 	if e.kind == ir.Return && m.dialect.errors == byErrorValue && m.trace.Failed {
 		m.noteReturned(e.value)
+	} else if e.kind == ir.Return && m.dialect.errors == byResult && m.failed(e.value) {
+		m.trace.Unsure = append(m.trace.Unsure, Escapes) // it is returned, as ? would do
 	}
 	if e.kind == ir.Return && !e.failure && m.probe.Field != nil && m.probe.IsFlag && len(m.deferred) == 0 && !m.side.Overridden {
 		m.report(m.probed()) // a field outlives the call

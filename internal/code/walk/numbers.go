@@ -26,6 +26,9 @@ func canBeNumber(v value) bool {
 func (m *machine) bitwise(n *ir.Node) value {
 	op, a, right := n.Name, m.eval(n.Kid(0)), n.Kid(1)
 	b := m.eval(right)
+	if op == "^" && !m.dialect.script && m.isYesOrNo(n.Kid(0)) && m.isYesOrNo(right) {
+		return m.lazily(n, func(use) value { return derived(truth(m.truthOf(a) != m.truthOf(b))) }, a, b)
+	}
 	mask := b
 	inverts := right.Name == "~" || right.Name == "^" || right.Name == "!" && m.dialect.errors == byResult
 	if op == "&" && right.Is(ir.Unary) && inverts && right.Kid(0).Is(ir.Name, ir.Number) {
@@ -41,6 +44,11 @@ func (m *machine) bitwise(n *ir.Node) value {
 		}
 		return m.combineBits(op, m.plain(a), m.plain(mask))
 	}, a, mask))
+}
+
+// isYesOrNo recognises a comparison, a negation and Python's bool().
+func (m *machine) isYesOrNo(n *ir.Node) bool {
+	return n.IsTest() && n.Name != "&&" && n.Name != "||" && (n.Name != "!" || m.dialect.errors != byResult) || n.Is(ir.Call) && Operation(m.scene.lang, n) == "truth"
 }
 
 // suggestBits teaches an input values with all, some and none of a mask's bits.

@@ -91,6 +91,7 @@ var textOperations = sync.OnceValue(func() map[string]textOperation {
 		"hasText":        test(holding, strings.Contains),
 		"hasAny":         test(paddedWith, strings.ContainsAny),
 		"indexText":      search(holding, strings.Index),
+		"indexAny":       search(separated, strings.IndexAny),
 		"lastIndexText":  search(separated, strings.LastIndex),
 		"countText":      search(separated, strings.Count),
 		"cutPrefix":      cut(startingWith, strings.CutPrefix),

@@ -362,7 +362,7 @@ func TestNoPremiseIsOneThatTheFileRulesOut(t *testing.T) {
  	}
  	return who
  }
-`, "best`? = \\d+\\n(?s).*per item"},
+`, "(?s)best`? = \\d.*bids|bids.*best`? = \\d"},
 		{"a parser has one way to fail", "F.java", `
  class Parse {
      static int port(String raw) {
@@ -434,6 +434,35 @@ func TestNoPremiseIsOneThatTheFileRulesOut(t *testing.T) {
 +  }
 +}
 `, "res.json\\(\\)`? throws"},
+		{"a setting whose default is a text is no number", "f.py", `
+ def url(scope):
+-    path = scope.get("root_path", "") + scope["path"]
++    path = scope["path"]
+     return path
+`, "root_path\", \"\"\\)`? = \\d"},
+		{"either of two is worked out", "f.py", `
+ def setup(self, directory, env):
+-    assert directory or env, "one is needed"
++    assert bool(directory) ^ bool(env), "one is needed"
+     self.start()
+`, "\\^ bool\\(env\\)`? is"},
+		{"an error that is returned as it is has not stopped propagating", "f.rs", `
+ fn print(out: &mut W, entry: &Entry) -> io::Result<()> {
+     write_path(out, entry)?;
+-    write_slash(out, entry)?;
+-    write_end(out)
++    write_slash(out, entry)
+ }
+`, "only before"},
+		{"a position is found in its text", "f.go", `
+ package p
++func first(ip string) string {
++	if i := strings.IndexAny(ip, ","); i > 0 {
++		ip = strings.TrimSpace(ip[:i])
++	}
++	return strings.TrimPrefix(ip, "[")
++}
+`, "IndexAny\\(ip, \",\"\\)`? = "},
 	})
 }
 
@@ -555,4 +584,18 @@ func TestNoRuleSpeaksOfAFailureInSomeRounds(t *testing.T) {
 +    Ok(())
 +}
 `), "\n"), "whenever `rx.recv_timeout(TICK)` fails")
+}
+
+func TestACallThatAssignsToAnObjectIsNotTakenToLeaveItAlone(t *testing.T) {
+	ways := waysOf(t, "f.ts", `
+ function collect(values, key, v) {
+-  values[key] ??= new Set();
++  if (!hasOwn(values, key)) {
++    assignProp(values, key, new Set());
++  }
+   values[key].add(v);
+ }
+`)
+	assert.Equal(t, onlyNow, ways["hasOwn(values, key) is true; values[key] = undefined"])
+	assert.NotEqual(t, onlyNow, ways["hasOwn(values, key) is false; values[key] = undefined"])
 }

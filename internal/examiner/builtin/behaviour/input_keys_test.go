@@ -39,6 +39,15 @@ func TestOperationsAgreeWithTheRealToolchains(t *testing.T) {
 			"f.js", "node", "function f(v) {\n  return %s;\n}\n", "%s", "{ const v = %s; console.log(%s); }\n",
 			[]string{`typeof v === "string" || !Number.isFinite(v)`, `typeof v === "number" && !Number.isInteger(v)`, `v.trimLeft() === "a"`, `v.trimRight() === "a"`},
 		},
+		{
+			"f.py", "python3", "def f(v):\n    return %s\n", "%s", "v = %s; print(%s)\n",
+			[]string{`v.endswith("s") and int(v[:-1]) > 12`, `len(v.rstrip(".py")) > 2`, `not ((v > 3) ^ (v < 6))`},
+		},
+		{
+			"F.java", "java", "class F {\n  boolean f(int v) {\n    return %s;\n  }\n}\n",
+			"class F { public static void main(String[] a) {\n%s} }\n", "{ int v = %s; System.out.println(%s); }\n",
+			[]string{`Math.floorMod(v, 4) > 1`, `Math.floorMod(v, -4) < -1`},
+		},
 	} {
 		t.Run(c.file, func(t *testing.T) {
 			command := strings.Fields(c.run)
