@@ -148,6 +148,16 @@ func Own(nodes ...*Node) iter.Seq[*Node] {
 	}
 }
 
+// Any reports whether one of some nodes passes a test.
+func Any(nodes iter.Seq[*Node], passes func(*Node) bool) bool {
+	for n := range nodes {
+		if passes(n) {
+			return true
+		}
+	}
+	return false
+}
+
 // Has reports whether a node of one of the kinds runs as part of n.
 func (n *Node) Has(kinds ...Kind) bool {
 	for d := range Own(n) {

@@ -63,9 +63,15 @@ func shapeOf(n *code.Node) (s shape, ok bool) {
 		if typ.Is("type_annotation") {
 			typ = pick(typ, "#0")
 		}
-		if name := text(field, "name|left"); field.Is("property_signature", "public_field_definition") && field.ChildOfType("?") != nil && typ != nil {
+		switch name := text(field, "name|left"); {
+		case field.Is("class_definition"):
+			s.line, s.end = 0, 0 // self may be of either class
+		case typ == nil || !field.Is("property_signature", "public_field_definition", "assignment", "field_declaration"):
+		case field.ChildOfType("?") != nil:
 			s.fields[name] = typeText(typ) + " | undefined"
-		} else if field.Is("property_signature", "public_field_definition", "assignment", "field_declaration") {
+		case text(field, "right") == "None":
+			s.fields[name] = typeText(typ) + " | None"
+		default:
 			s.fields[name] = typeText(typ)
 		}
 	}
@@ -129,10 +135,10 @@ func (shapes Shapes) Resolve(lang code.Language, typ string) string {
 
 // Field returns the type of a field of a value, unless that is null. It returns "" if one of the value's types may lack it.
 func (shapes Shapes) Field(owner, name string) string {
-	if whole, isPartial := strings.CutPrefix(owner, "Partial<"); isPartial && shapes.Field(strings.TrimSuffix(whole, ">"), name) != "" {
-		return shapes.Field(strings.TrimSuffix(whole, ">"), name) + " | undefined"
-	}
 	var types []string
+	if whole, isPartial := strings.CutPrefix(owner, "Partial<"); isPartial {
+		owner, types = strings.TrimSuffix(whole, ">"), []string{"undefined"}
+	}
 	for _, member := range slices.DeleteFunc(shapes.members(strings.TrimPrefix(owner, "*"), 0), IsNullWord) {
 		typ := shapes.inherited(member, name, 0)
 		if typ == "" {
@@ -140,7 +146,7 @@ func (shapes Shapes) Field(owner, name string) string {
 		}
 		types = append(types, typ)
 	}
-	return strings.Join(types, " | ")
+	return union(types)
 }
 
 func (shapes Shapes) inherited(owner, name string, depth int) string {

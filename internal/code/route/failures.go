@@ -29,7 +29,7 @@ func (r *run) fails(call *ir.Node, raises string, does bool) bool {
 // sinceFailureTested returns the step from which on a condition's facts are to be found. A test of
 // Go's err stands for the failure of the call before it.
 func (r *run) sinceFailureTested(condition *ir.Node, from int) int {
-	if r.Lang != code.Go || !slices.ContainsFunc(slices.Collect(ir.Own(condition)), func(n *ir.Node) bool { return n.Is(ir.Name) && walk.IsError(n.Name) }) {
+	if r.Lang != code.Go || !ir.Any(ir.Own(condition), func(n *ir.Node) bool { return n.Is(ir.Name) && walk.IsError(n.Name) }) {
 		return from
 	}
 	for i, f := range slices.Backward(r.route.Steps) {
@@ -89,7 +89,7 @@ func (r *run) mayFailAt(n *ir.Node) {
 }
 
 func looksUp(statement *ir.Node) bool {
-	return slices.ContainsFunc(slices.Collect(ir.Own(statement)), func(n *ir.Node) bool {
+	return ir.Any(ir.Own(statement), func(n *ir.Node) bool {
 		return n.Is(ir.Index) || n.Awaited && !n.Is(ir.Call) || n.Is(ir.Binary) && strings.Contains("// %", n.Name)
 	})
 }

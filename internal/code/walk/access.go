@@ -132,16 +132,14 @@ func (m *machine) isWalked(object value, key *ir.Node) bool {
 
 func (m *machine) subscript(n *ir.Node, object value) value {
 	key := m.peek(m.eval(n.Kid(1)))
-	if field := m.fieldNamed(n, key); field != nil && object.in != nil && !object.scalar() && object.kind != list {
+	if field := m.fieldNamed(n, object, key); field != nil {
 		return m.inside(field, object, "."+field.Name)
 	}
 	if m.isWalked(object, n.Kid(1)) {
 		key = m.settle(key, asNumber)
 	}
-	if object.kind == pending && key.kind == number {
-		object = m.mildly(func() value { return m.settle(object, 0) })
-	} else if object.kind == unread && key.kind == number && !object.has(beyond|spelt|made|broken) && m.domain(object.in).hasScalarItems() {
-		object = m.read(object, 0)
+	if key.kind == number {
+		object = m.asList(object)
 	}
 	walked := m.isWalked(object, n.Kid(1))
 	switch {
@@ -165,7 +163,7 @@ func (m *machine) subscript(n *ir.Node, object value) value {
 			key = integer(i + int(object.num))
 		}
 	}
-	suffix := "[" + key.origin() + "]"
+	suffix := m.suffixOf(key)
 	if walked && object.num > 1 {
 		m.walksThrough(object)
 		suffix = itemMark(int(key.num))
@@ -182,11 +180,33 @@ func (m *machine) subscript(n *ir.Node, object value) value {
 	return v
 }
 
+// asList finds out what is in something that a number picks from, if that can be known.
+func (m *machine) asList(object value) value {
+	if object.kind == pending {
+		return m.mildly(func() value { return m.settle(object, 0) })
+	} else if object.kind == unread && !object.has(beyond|spelt|made|broken) && m.domain(object.in).hasScalarItems() {
+		return m.read(object, 0)
+	}
+	return object
+}
+
 var fieldName = lazy.Regexp(`^[A-Za-z_]\w*$`)
 
+func (m *machine) namesField(key value) bool {
+	return m.dialect.script && key.kind == text && key.in == nil && key.str != "length" && fieldName().MatchString(key.str)
+}
+
+// suffixOf ends the origin of what a key picks. In JavaScript x["a"] is x.a.
+func (m *machine) suffixOf(key value) string {
+	if m.namesField(key) {
+		return "." + key.str
+	}
+	return "[" + key.origin() + "]"
+}
+
 // fieldNamed writes JavaScript's x[key] as the field that it is, if a loop has taken the key from a written list. Else it returns nil.
-func (m *machine) fieldNamed(n *ir.Node, key value) *ir.Node {
-	if !m.dialect.script || key.kind != text || key.in != nil || !slices.Contains(m.looping, n.Kid(1).Name) || !fieldName().MatchString(key.str) || key.str == "length" {
+func (m *machine) fieldNamed(n *ir.Node, object, key value) *ir.Node {
+	if !slices.Contains(m.looping, n.Kid(1).Name) || !m.namesField(key) || object.in == nil || object.scalar() || object.kind == list {
 		return nil
 	}
 	return &ir.Node{Kind: ir.Member, Name: key.str, Kids: n.Kids[:1], Text: n.Kid(0).Text + "." + key.str, Line: n.Line, End: n.End}
@@ -308,7 +328,7 @@ func (m *machine) charAt(n *ir.Node, object value, i int) value {
 // guardsAnew reports whether only one side looks into something with ?., where the other looks straight into it.
 func (s *Scene) guardsAnew(optional *ir.Node) bool {
 	return s.changed[optional] && slices.ContainsFunc(s.sides(), func(side *Side) bool {
-		return slices.ContainsFunc(slices.Collect(ir.Own(side.Code...)), func(n *ir.Node) bool {
+		return ir.Any(ir.Own(side.Code...), func(n *ir.Node) bool {
 			return s.changed[n] && n.Kind == optional.Kind && !n.Optional && n.Name == optional.Name && n.Kid(0) != nil && n.Kid(0).Sum == optional.Kid(0).Sum
 		})
 	})

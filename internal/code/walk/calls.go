@@ -319,13 +319,7 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 		origin += m.occasionOf(n)
 	}
 	v.in.origin = origin + "›"
-	if ChangesState(n.Kid(0)) || m.statement != nil && !m.statement.Is(ir.Assign) && MainCall(m.statement) == n || receiver.kind == list {
-		m.disturb(receiver)
-		m.reassigned(n.Kid(0), receiver)
-	}
-	if n.Whole != "" && len(args) > 1 && m.dialect.script && Mentions("assign define", firstWord(n.Kid(0).Name)) {
-		m.disturb(args[0])
-	}
+	m.disturbOperands(n, receiver, args)
 	if m.dialect.floors && !ir.IsVariable(code.LastName(calleeOf(n))) {
 		v.in.flags |= made
 	}
@@ -342,6 +336,18 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 		m.attempt(n, label)
 	}
 	return v
+}
+
+// disturbOperands gives up on what an opaque call is likely to have changed in place.
+func (m *machine) disturbOperands(call *ir.Node, receiver value, args []value) {
+	callee := call.Kid(0)
+	if ChangesState(callee) || m.statement != nil && !m.statement.Is(ir.Assign) && MainCall(m.statement) == call || receiver.kind == list {
+		m.disturb(receiver)
+		m.reassigned(callee, receiver)
+	}
+	if call.Whole != "" && len(args) > 1 && m.dialect.script && Mentions("assign define", firstWord(callee.Name)) {
+		m.disturb(args[0])
+	}
 }
 
 // occasionOf returns what tells a call's result from that of another like it, if the two could differ.

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
 
@@ -94,6 +93,8 @@ func (m *machine) equal(n *ir.Node, a, b value, op string) bool {
 		m.doubt()
 	case m.isOfOwnType(b) && a.in != nil && Mentions("any interface{}", m.side.Types[a.in.label]):
 		m.doubt() // an interface that holds the same number may hold it as another type
+	case b.kind == null && m.isSentinelError(a) && !n.Kid(0).Is(ir.Null) && !n.Kid(1).Is(ir.Null):
+		return false
 	case b.kind == null:
 		is := m.isNull(a, b, m.dialect.script && op == "==")
 		if is && b.cut && a.in != nil {
@@ -284,7 +285,7 @@ func (m *machine) mayBeText(v value) bool {
 // isNull compares a value with a null. If loose, any null equals any other.
 func (m *machine) isNull(v, with value, loose bool) bool {
 	v = m.settle(v, asNull)
-	if v.has(made) || v.kind == unread && v.has(constant) && v.in.literal != nil || m.failed(v) || m.isConverted(v) || m.isSentinelError(v) {
+	if v.has(made) || v.kind == unread && v.has(constant) && v.in.literal != nil || m.failed(v) || m.isConverted(v) {
 		return false
 	}
 	if v.in != nil && (!loose || m.domain(v.in).typ.null == "") {
@@ -356,26 +357,6 @@ func (m *machine) order(a, b value, op string) int {
 	return cmp.Compare(a.num, b.num)
 }
 
-// partsAtZero reports whether an edited test orders an input against 0, where the other side asks if it equals that.
-// Few would make such an edit if it could not be negative, but in Rust, where most numbers have no sign.
-func (m *machine) partsAtZero(a, b value) bool {
-	if m.heat < 2 || m.dialect.errors == byResult || a.in == nil || b.kind != number || b.num != 0 || m.isCount(a.in.label) {
-		return false
-	}
-	return slices.ContainsFunc(m.scene.sides(), func(side *Side) bool {
-		return side != m.side && slices.ContainsFunc(slices.Collect(ir.Own(side.Code...)), func(n *ir.Node) bool {
-			return m.scene.changed[n] && n.Is(ir.Binary) && strings.Contains("=== !==", n.Name) && n.Kid(0).Text == a.in.label && n.Kid(1).Text == "0"
-		})
-	})
-}
-
-// isCount reports whether an input is named as a count or a position, or is a variable that starts at 0.
-func (m *machine) isCount(label string) bool {
-	path, _, _ := strings.Cut(label, "(")
-	return Mentions("count size len length n i index", strings.ToLower(code.LastName(path))) ||
-		slices.ContainsFunc(slices.Collect(ir.Own(m.side.Function.Kid(1))), func(n *ir.Node) bool { return n.Is(ir.Assign) && n.Kid(0).Text == label && n.Kid(1).Is(ir.Number) })
-}
-
 func (m *machine) orderTuples(a, b []value) int {
 	for i := range min(len(a), len(b)) {
 		x, y := m.pair(a[i], b[i])
@@ -419,7 +400,7 @@ func Converts(callee string) bool {
 	return Mentions("String Number Boolean BigInt parseInt parseFloat", callee)
 }
 
-// isSentinelError reports whether a value is one of Go's named errors, such as io.EOF, which are never nil.
+// isSentinelError reports whether a value is named as one of Go's errors, such as io.EOF. If an error is held against it, it is not nil.
 func (m *machine) isSentinelError(v value) bool {
 	return m.dialect.errors == byErrorValue && v.has(constant) && sentinel().MatchString(v.in.label)
 }

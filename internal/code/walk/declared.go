@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -69,10 +70,13 @@ var (
 	literalTexts = lazy.Regexp(`^((typing\.|t\.)?Literal\[)?["'][\w ./:-]+["']((, | \| )["'][\w ./:-]+["'])+\]?$`)
 )
 
-// allowedTexts returns the only texts that a type allows, or nil if it allows any.
-func (t declared) allowedTexts() (texts []value) {
-	for quoted := range strings.Lines(t.texts) {
-		texts = append(texts, textOf(strings.Trim(quoted, "\"'\n")))
+// allowedTexts returns the texts that an input's type allows. In a long list, those that the code names come again.
+func (d *domain) allowedTexts() (texts []value) {
+	for quoted := range strings.Lines(d.typ.texts) {
+		text := textOf(strings.Trim(quoted, "\"'\n"))
+		if texts = append(texts, text); slices.ContainsFunc(d.samples, func(s value) bool { return s.str == text.str }) {
+			texts = append(texts, slices.Repeat([]value{text}, strings.Count(d.typ.texts, "\n")/4)...)
+		}
 	}
 	return texts
 }
@@ -120,13 +124,19 @@ func between(s, prefix, suffix string) (string, bool) {
 // IsUnsigned reports whether a declared type holds only whole numbers from 0 up.
 func IsUnsigned(typ string) bool { return parseType(typ).num.unsigned && typ != "byte" }
 
-// declareField gives a field's input the type that the file declares for it. Of a Go field
-// only that it has no sign is taken, since its value is otherwise known by its use.
+// declareField keeps a field's values to those that its declared type allows. The type has no
+// say in how they are computed with, since the edit may have changed it.
 func (m *machine) declareField(field *ir.Node, in *input) {
-	typ := m.side.Shapes.Resolve(m.scene.lang, m.side.typeOf(field))
-	if typ != "" && (m.dialect.dynamic || m.dialect.errors == byErrorValue && IsUnsigned(typ)) {
+	switch typ := m.declaredType(field); {
+	case m.dialect.dynamic && (!parseType(typ).alien || parseType(typ).object):
 		m.domain(in).declare(typ)
+	case m.dialect.errors == byErrorValue && IsUnsigned(typ):
+		m.domain(in).typ.num.unsigned = true
 	}
+}
+
+func (m *machine) declaredType(n *ir.Node) string {
+	return m.side.Shapes.Resolve(m.scene.lang, m.side.typeOf(n))
 }
 
 // typeOf returns the declared type of a variable, or of a field of one, or else "".
@@ -157,6 +167,6 @@ func (s *Side) typeInPattern(name string) string {
 
 // isRequired reports whether the file declares a field with a type that allows no null.
 func (m *machine) isRequired(n *ir.Node) bool {
-	typ := m.side.Shapes.Resolve(m.scene.lang, m.side.typeOf(n))
+	typ := m.declaredType(n)
 	return n.Is(ir.Member) && !n.Optional && (typ == ir.Object || strings.HasPrefix(typ, "{") && strings.HasSuffix(typ, "}"))
 }

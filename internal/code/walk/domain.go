@@ -229,6 +229,8 @@ func (s *Scene) options(d *domain, rng *rand.Rand) []value {
 		return s.variants(d)
 	case scalar&asChar != 0:
 		return s.characters(d)
+	case d.typ.texts != "":
+		return d.allowedTexts()
 	case scalar&asText != 0:
 		return s.texts(d)
 	case scalar&asNumber != 0:

@@ -15,9 +15,6 @@ func (s *Scene) mayFail(f Failure) {
 	}
 }
 
-// theException labels what the failing call raises.
-const theException = "the exception"
-
 // attempt makes an opaque call, which raises if it is the one that fails.
 func (m *machine) attempt(n *ir.Node, label string) {
 	for _, try := range m.handlers {
@@ -43,7 +40,7 @@ func (m *machine) attempt(n *ir.Node, label string) {
 	m.trace.Failed = true
 	m.explain(n, label, m.dialect.fails)
 	if m.dialect.errors == byException {
-		panic(&exit{kind: ir.Throw, event: Escapes, failure: true, raises: m.world.Failure.Raises, value: m.fresh(theException, anonymous|made)})
+		panic(&exit{kind: ir.Throw, event: Escapes, failure: true, raises: m.world.Failure.Raises, value: m.fresh("the exception", anonymous|made|raised)})
 	}
 }
 
@@ -68,7 +65,7 @@ func (s *Scene) Recurs(f Failure) bool {
 		return n.Is(ir.Loop) && n.Has(ir.Catch) && s.sitesOf(f.Call, &Side{Code: n.Kids}) > 0
 	}
 	return slices.ContainsFunc(s.sides(), func(side *Side) bool {
-		return s.sitesOf(f.Call, side) > 1 || slices.ContainsFunc(slices.Collect(ir.Own(side.Code...)), retries)
+		return s.sitesOf(f.Call, side) > 1 || ir.Any(ir.Own(side.Code...), retries)
 	})
 }
 
@@ -108,7 +105,7 @@ func (m *machine) throw(what *ir.Node) *exit {
 		return &again
 	}
 	e := &exit{kind: ir.Throw, value: m.eval(what), raises: "?"}
-	if strings.HasPrefix(e.value.origin(), "‹"+theException+"#") && strings.HasSuffix(e.value.origin(), "›") && what.Is(ir.Name) {
+	if e.value.has(raised) {
 		e.event, e.failure, e.raises = Escapes, true, m.world.Failure.Raises // a variable has kept it
 	} else if what.Is(ir.New) {
 		e.raises = what.Name
@@ -241,7 +238,8 @@ func (m *machine) setResults(returned value) {
 	for _, name := range m.side.Results {
 		target.Kids = append(target.Kids, &ir.Node{Kind: ir.Name, Name: name, Text: name})
 	}
-	switch m.variables = nil; {
+	m.variables = nil // the results belong to no block
+	switch {
 	case len(target.Kids) == 0:
 	case !slices.Contains(m.side.Function.Kid(1).Kids, m.side.Body()[0]):
 		for _, name := range m.side.Results {

@@ -135,6 +135,9 @@ func doubted(f func()) (stopped *doubt) {
 // real code would do. Only a run in a closed world is fit to be a key: an open
 // one may learn late what an earlier statement should have known.
 func (s *Scene) Run(side *Side, w *World, probe Probe) *Trace {
+	if probe.Omitted != nil {
+		s = s.forgetful() // a text may now stand where a number or a boolean belongs
+	}
 	m := s.machine(side, w, probe)
 	if d := doubted(m.run); d != nil && !d.answered {
 		return nil
@@ -148,9 +151,7 @@ func (s *Scene) Contradicts(side *Side, w *World, condition *ir.Node, want bool)
 	if joint := map[bool]string{true: "&&", false: "||"}[want]; condition.Is(ir.Binary) && condition.Name == joint {
 		return s.Contradicts(side, w, condition.Kid(0), want) || s.Contradicts(side, w, condition.Kid(1), want)
 	}
-	quiet := *s
-	quiet.domains, quiet.free = map[string]*domain{}, nil
-	m, got := quiet.machine(side, w.Closed(w.Facts), Probe{}), want
+	m, got := s.forgetful().machine(side, w.Closed(w.Facts), Probe{}), want
 	doubted(func() {
 		m.catch(func() {
 			for _, lead := range side.Code[:side.Leads] {
@@ -160,6 +161,13 @@ func (s *Scene) Contradicts(side *Side, w *World, condition *ir.Node, want bool)
 		})
 	})
 	return got != want
+}
+
+// forgetful returns a scene whose runs teach this one nothing about its inputs.
+func (s *Scene) forgetful() *Scene {
+	other := *s
+	other.domains, other.free = map[string]*domain{}, nil
+	return &other
 }
 
 func (s *Scene) machine(side *Side, w *World, probe Probe) *machine {

@@ -24,7 +24,7 @@ func (m *machine) store(target *ir.Node, v value) {
 		}
 		key := m.eval(target.Kid(1))
 		m.did("at", key)
-		suffix = "[" + key.origin() + "]"
+		suffix = m.suffixOf(key)
 	}
 	m.did(target.Name+" =", object, v)
 	if target.Is(ir.Index) || m.dialect.properties[target.Name] != "" || !m.dialect.dynamic && object.kind == tuple {
@@ -119,7 +119,7 @@ func (m *machine) borrow(n *ir.Node) value {
 	target := n.Kid(0)
 	v := m.eval(target)
 	m.disturb(v)
-	direct := m.statement != nil && slices.ContainsFunc(slices.Collect(ir.Own(m.statement)), func(call *ir.Node) bool {
+	direct := m.statement != nil && ir.Any(ir.Own(m.statement), func(call *ir.Node) bool {
 		return call.Is(ir.Call) && slices.Contains(call.Kids, n)
 	})
 	switch {

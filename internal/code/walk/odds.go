@@ -14,8 +14,7 @@ import (
 // error, a setting with a default or an opened resource is null, or two deny each other though they were drawn for separate inputs.
 func (w *World) AtOdds() bool {
 	return slices.ContainsFunc(w.Facts, func(f Fact) bool {
-		return f.value.kind == null && (sentinel().MatchString(f.Label) || defaulted().MatchString(f.Label)) ||
-			(f.value.kind == null || f.value.kind == falsy) && opener().MatchString(f.Label) || slices.ContainsFunc(w.Facts, f.denies)
+		return f.value.kind == null && (sentinel().MatchString(f.Label) || defaulted().MatchString(f.Label) || opener().MatchString(f.Label)) || slices.ContainsFunc(w.Facts, f.denies)
 	})
 }
 

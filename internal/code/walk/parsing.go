@@ -42,13 +42,17 @@ func (m *machine) parsed(call *ir.Node, args []value) (value, bool) {
 		return value{}, false
 	}
 	n, err := strconv.ParseInt(subject.str, 10, 32)
-	switch fails := m.world.Failure.Call == m.scene.labels[call]; {
-	case err == nil && !fails && subject.str != "-0":
-		return derived(index(int(n))), true
-	case m.dialect.script && subject.str != "" && !strings.ContainsAny(subject.str, "0123456789I") && strings.TrimSpace(subject.str) != "":
+	isNumber, isSaidToFail := err == nil, m.world.Failure.Call == m.scene.labels[call]
+	switch {
+	case m.dialect.script && isNoNumber(subject.str):
 		return derived(value{kind: notFinite, str: "NaN"}), true
-	case err == nil || !fails:
+	case isNumber == isSaidToFail || subject.str == "-0":
 		m.refuse()
 	}
-	return value{}, false
+	return derived(index(int(n))), isNumber
+}
+
+// isNoNumber reports whether a text has nothing that JavaScript could read as a number, as it does a blank or Infinity.
+func isNoNumber(text string) bool {
+	return strings.TrimSpace(text) != "" && !strings.ContainsAny(text, "0123456789") && !strings.Contains(text, "Infinity")
 }

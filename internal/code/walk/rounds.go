@@ -1,7 +1,6 @@
 package walk
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
@@ -40,7 +39,7 @@ func (s *Scene) findPollsIn(loop *ir.Node) {
 		repeated = loop.Kids[2:3]
 	}
 	isSteady := func(n *ir.Node) bool {
-		return !slices.ContainsFunc(slices.Collect(ir.Own(n)), func(d *ir.Node) bool { return d.Is(ir.Name) && bound[d.Name] > 0 })
+		return !ir.Any(ir.Own(n), func(d *ir.Node) bool { return d.Is(ir.Name) && bound[d.Name] > 0 })
 	}
 	endsOnCalls, stored := loop.Is(ir.Loop) && isSteady(loop.Kid(1)), map[*ir.Node]bool{}
 	for n := range ir.Own(repeated...) {

@@ -241,7 +241,7 @@ func (m *machine) isText(v value) bool {
 	return v.kind == text || v.yields == text
 }
 
-var namedAsPattern = lazy.Regexp(`(Re|RE|(?i:regexp?))$`)
+var namedAsPattern = lazy.Regexp(`([a-z]Re|_RE|(?i:regexp?))$`)
 
 func (m *machine) applyText(n *ir.Node, t textOperation, args []value) (value, bool) {
 	if len(args) != t.arity {
@@ -253,7 +253,7 @@ func (m *machine) applyText(n *ir.Node, t textOperation, args []value) (value, b
 	}
 	for i, arg := range args {
 		switch {
-		case i > 0 && arg.in != nil && m.dialect.script && namedAsPattern().MatchString(arg.in.label):
+		case i > 0 && arg.in != nil && arg.in.literal == nil && m.dialect.script && namedAsPattern().MatchString(arg.in.label):
 			return value{}, false
 		case arg.kind == char && i > 0:
 			args[i] = textOf(string(rune(arg.num)))

@@ -184,7 +184,7 @@ func (s *Scene) follow(side *Side, creation *ir.Node, t *tableType) bool {
 // keepsToItself reports whether a variable is given just one value, and no other function can get at it.
 func (s *Side) keepsToItself(name string) bool {
 	return s.Bound[name] == 1 && !Mentions(s.Function.Text, "global") && !Mentions(s.Function.Text, "nonlocal") &&
-		!slices.ContainsFunc(slices.Collect(ir.Own(s.Function.Kid(1))), func(n *ir.Node) bool { return n.Is(ir.Func, ir.Defer) && Mentions(n.Text, name) })
+		!ir.Any(ir.Own(s.Function.Kid(1)), func(n *ir.Node) bool { return n.Is(ir.Func, ir.Defer) && Mentions(n.Text, name) })
 }
 
 // hasNamesake reports whether a side uses the name of a variable above its declaration, or below its block.

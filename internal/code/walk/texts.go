@@ -8,9 +8,6 @@ import (
 
 // texts lists the texts worth trying for an input.
 func (s *Scene) texts(d *domain) []value {
-	if allowed := d.typ.allowedTexts(); allowed != nil {
-		return d.likeliest(allowed)
-	}
 	out := d.samplesOf(text)
 	add := func(texts ...string) {
 		for _, t := range texts {
@@ -70,18 +67,6 @@ func (s *Scene) texts(d *domain) []value {
 		}
 	}
 	return out
-}
-
-// likeliest returns those of some texts that the code names, and two that it does not.
-func (d *domain) likeliest(texts []value) []value {
-	others := 0
-	return slices.DeleteFunc(texts, func(v value) bool {
-		if slices.ContainsFunc(d.samples, func(s value) bool { return s.str == v.str }) {
-			return false
-		}
-		others++
-		return others > 2
-	})
 }
 
 // piecesInOtherCases suggests texts for code that cuts one and folds the case of its first piece.

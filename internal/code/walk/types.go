@@ -33,7 +33,7 @@ func (m *machine) hasType(n *ir.Node, label string, v value) bool {
 	switch {
 	case v.kind == null && !strings.Contains(n.Name, "None") && !Mentions(n.Name, "object"):
 		return false
-	case v.has(made) && !strings.HasPrefix(v.in.origin, "‹"+theException):
+	case v.has(made) && !v.has(raised):
 		m.doubt()
 	}
 	is := m.assume(label, "is "+n.Name, v)

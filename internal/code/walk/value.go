@@ -101,6 +101,7 @@ const (
 	typeOf                      // the result of typeof
 	empty                       // a collection that was made with nothing in it
 	broken                      // returned beside an error
+	raised                      // the exception of the call that fails
 )
 
 func (v value) has(f flags) bool { return v.in != nil && v.in.flags&f != 0 }

@@ -130,3 +130,13 @@ func f() (n int, err error) {
 		assert.Equal(t, undoes, slices.Contains(trace.Ran, "undo()"), failing)
 	}
 }
+
+func TestARunWithoutACallDoesNotChangeWhatItsInputIsTakenFor(t *testing.T) {
+	scene, side := sceneOf(t, code.Java, "class F { void f(String s) { if (s.isBlank()) go(); } }")
+	rng := rand.New(rand.NewPCG(1, 0))
+	for range 20 {
+		facts := scene.Run(side, &walk.World{Rand: rng}, walk.Probe{}).Facts
+		assert.True(t, facts[0].IsText(), facts[0].String())
+		scene.Run(side, &walk.World{Facts: facts}, walk.Probe{Omitted: side.Code[0].Kid(1)})
+	}
+}

@@ -428,17 +428,7 @@ func (m *machine) teach(v, other value, below bool) {
 			d.add(other)
 		}
 	case other.kind == number:
-		edge, step := other.num+v.base-v.num, stepBeside(other)
-		if d.isItem && other.num == 0 && d.isEdited(other) && d.typ.kind == number && !d.typ.num.unsigned {
-			d.uses |= asSigned
-		}
-		for _, n := range []float64{edge, edge + step, edge - step} {
-			if v.isSize {
-				d.addSize(int(n))
-			} else if isSentinel := edge == -1 && !below; n >= 0 || other.num < 0 && (!isSentinel || n == edge) || (below || m.conduct != nil) && edge >= 0 {
-				d.add(value{kind: number, num: n, str: other.str})
-			}
-		}
+		m.teachEdge(d, v, other, below)
 	case other.kind != boolean && !v.isSize:
 		if d.add(other); other.kind == text && v.derived && d.prefix+d.suffix != "" {
 			d.add(textOf(d.prefix + other.str + d.suffix))
@@ -446,6 +436,21 @@ func (m *machine) teach(v, other value, below bool) {
 		} else if other.kind == text && v.derived && d.separator != "" && other.str != d.separator {
 			d.add(textOf(other.str + d.separator + "b"))
 			d.add(textOf("a" + d.separator + other.str))
+		}
+	}
+}
+
+// teachEdge teaches an input the values at and beside the one on which v would equal a number.
+func (m *machine) teachEdge(d *domain, v, other value, below bool) {
+	edge, step := other.num+v.base-v.num, stepBeside(other)
+	if d.startsSearchAt(other) {
+		d.uses |= asSigned
+	}
+	for _, n := range []float64{edge, edge + step, edge - step} {
+		if v.isSize {
+			d.addSize(int(n))
+		} else if isSentinel := edge == -1 && !below; n >= 0 || other.num < 0 && (!isSentinel || n == edge) || (below || m.conduct != nil) && edge >= 0 {
+			d.add(value{kind: number, num: n, str: other.str})
 		}
 	}
 }

@@ -463,6 +463,24 @@ func TestNoPremiseIsOneThatTheFileRulesOut(t *testing.T) {
 +	return strings.TrimPrefix(ip, "[")
 +}
 `, "IndexAny\\(ip, \",\"\\)`? = "},
+		{"a field is one input by a key and by its name", "f.js", `
+ function f(o) {
+   for (const k of ["a", "b"]) {
+-    if (o[k] > 7) return 1;
++    if (o[k] > 7 && o["a"] < 3) return 1;
+   }
+   return 0;
+ }
+`, "o\\.a`? = .*o\\[\"a\"\\]|o\\[\"a\"\\]`? = .*o\\.a"},
+		{"a field of a type that is not known keeps a text's operations", "f.py", `
+ class U(Base):
+     name: Mapped[str]
+     def f(self):
+-        if self.name.startswith("a"):
++        if self.name.lower().startswith("a"):
+             return 1
+         return 0
+`, "lower\\(\\)`? = "},
 	})
 }
 
@@ -598,4 +616,37 @@ func TestACallThatAssignsToAnObjectIsNotTakenToLeaveItAlone(t *testing.T) {
 `)
 	assert.Equal(t, onlyNow, ways["hasOwn(values, key) is true; values[key] = undefined"])
 	assert.NotEqual(t, onlyNow, ways["hasOwn(values, key) is false; values[key] = undefined"])
+}
+
+func TestAVariableThatIsOnlyNamedLikeAnErrorIsStatedNotToBeNil(t *testing.T) {
+	for _, q := range eachBest(t, "f.go", `
+ package a
+ var ErrLog *log.Logger
+ func f(n int) int {
+-	if n > 3 {
++	if ErrLog == nil || n > 5 {
+ 		return 1
+ 	}
+ 	return 0
+ }
+`) {
+		assert.Regexp(t, "ErrLog`? (is not|=) nil", q)
+	}
+}
+
+func TestAFieldWhoseTypeWasEditedIsNotDividedAsItWas(t *testing.T) {
+	assert.NotRegexp(t, `x\.n = 3\b`, strings.Join(eachQuestion(t, "f.go", `
+ package a
+ type A struct {
+-	n uint
++	n float64
+ }
+ func f(x A) bool {
+-	if x.n/2 > 1 {
++	if x.n/2 > 1 && x.n < 9 {
+ 		return true
+ 	}
+ 	return false
+ }
+`), "\n"))
 }

@@ -492,6 +492,14 @@ func TestAnEverydayFixIsAskedWhatItChanges(t *testing.T) {
  	return purge(row)
  }
 `, "sql.ErrNoRows"},
+		"the last member of a union is let in": {"f.ts", `
+ type Level = "debug" | "info" | "warn" | "error" | "fatal";
+ function f(l: Level) {
+-  if (l === "debug") return 1;
++  if (l === "debug" || l.startsWith("f")) return 1;
+   return 0;
+ }
+`, "\"fatal\""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			q := eachBest(t, c[0], c[1])[0]

@@ -98,7 +98,7 @@ func (s *study) assumesTheDifference(one run) bool {
 // the other had the library work one out.
 func (c *change) assumesWork(own []walk.Fact, other *walk.Side) bool {
 	return slices.ContainsFunc(own, func(f walk.Fact) bool { return f.IsScalar() && strings.Contains(f.Label, "(") }) &&
-		slices.ContainsFunc(slices.Collect(ir.Own(other.Code...)), func(n *ir.Node) bool {
+		ir.Any(ir.Own(other.Code...), func(n *ir.Node) bool {
 			return n.Is(ir.Assign) && c.changed[n] && n.Kid(1).Is(ir.Call) && c.changed[n.Kid(1)] && walk.WorksOut(c.lang, n.Kid(1).Kid(0).Text)
 		})
 }
@@ -130,7 +130,7 @@ func (r *region) extracts(own []walk.Fact, now footprint) bool {
 	}
 	for n := range ir.Own(r.scope.Kids...) {
 		isTarget := func(f walk.Fact) bool { return f.IsOfVariable() && f.Label == n.Kid(0).Name }
-		if n.Is(ir.Assign) && r.changed[n] && slices.ContainsFunc(own, isTarget) && slices.ContainsFunc(slices.Collect(ir.Own(n.Kid(1))), isLeftOut) {
+		if n.Is(ir.Assign) && r.changed[n] && slices.ContainsFunc(own, isTarget) && ir.Any(ir.Own(n.Kid(1)), isLeftOut) {
 			return true
 		}
 	}

@@ -66,7 +66,7 @@ func (s *study) flag() (probe walk.Probe, writes int) {
 
 // isResetLater reports whether a finally or a deferred closure of the function names a field.
 func (r *region) isResetLater(field *ir.Node) bool {
-	return slices.ContainsFunc(slices.Collect(ir.Own(r.scope.Kids...)), func(n *ir.Node) bool {
+	return ir.Any(ir.Own(r.scope.Kids...), func(n *ir.Node) bool {
 		return n.Is(ir.Defer) && walk.Mentions(n.Text, field.Text) || n.Is(ir.Try) && n.Kid(2) != nil && walk.Mentions(n.Kid(2).Text, field.Text)
 	})
 }
@@ -150,7 +150,7 @@ func hasOptional(n *ir.Node) bool {
 }
 
 func hasOptionalChain(n *ir.Node) bool {
-	return slices.ContainsFunc(slices.Collect(ir.Own(n)), func(d *ir.Node) bool { return d.Optional })
+	return ir.Any(ir.Own(n), func(d *ir.Node) bool { return d.Optional })
 }
 
 func (one run) decides() bool { return len(one.now.Decisions) > 0 }

@@ -142,7 +142,7 @@ func (c *change) wanted(o opening) (names []string) {
 		isTested := func(n *ir.Node) bool {
 			return n.Is(ir.Name) && ir.IsVariable(n.Name) && n.Name != "self" && n.Name != "this" && !walk.Evaluates(c.lang, n.Name) && walk.Mentions(o.tested, n.Name)
 		}
-		isWanted := c.makesEmpty(s) || c.worksOut(s) && (c.changed[s] || slices.ContainsFunc(slices.Collect(ir.Own(s.Kid(1))), isTested))
+		isWanted := c.makesEmpty(s) || c.worksOut(s) && (c.changed[s] || ir.Any(ir.Own(s.Kid(1)), isTested))
 		if name := s.Kid(0).Name; isWanted && walk.Mentions(o.tested, name) {
 			names, o.tested = append(names, name), o.tested+" "+s.Kid(1).Text
 		}
@@ -154,7 +154,7 @@ func (c *change) wanted(o opening) (names []string) {
 // the lines between have a word, or that a loop around the code may have filled.
 func (c *change) unlessFilled(o opening, fn *ir.Node) []*ir.Node {
 	return slices.DeleteFunc(slices.Clone(o.above), func(s *ir.Node) bool {
-		return c.makesEmpty(s) && slices.ContainsFunc(slices.Collect(ir.Own(fn.Kid(1))), func(n *ir.Node) bool {
+		return c.makesEmpty(s) && ir.Any(ir.Own(fn.Kid(1)), func(n *ir.Node) bool {
 			isBetween := n.Line >= s.End && n.End <= o.code[0].Line && !s.Holds(n) && !n.Holds(s) && !n.Holds(o.code[0]) && !o.code[0].Holds(n)
 			return isBetween && walk.Mentions(n.Text, s.Kid(0).Name) || n.Is(ir.Loop, ir.Each) && n != o.code[0] && n.Holds(o.code[0]) && !n.Holds(s)
 		})

@@ -62,7 +62,7 @@ func capsOf(loop *ir.Node) (caps []guard) {
 		if isStep(counter) {
 			counter, operator = counter.Kid(0), "<"
 		}
-		if slices.ContainsFunc(slices.Collect(ir.Own(loop)), func(s *ir.Node) bool { return isStep(s) && s.Kid(0).Sum == counter.Sum }) {
+		if ir.Any(ir.Own(loop), func(s *ir.Node) bool { return isStep(s) && s.Kid(0).Sum == counter.Sum }) {
 			caps = append(caps, guard{compared(counter, operator, test.Kid(1)), true})
 		}
 	}

@@ -80,7 +80,7 @@ func (r *region) isUsedAnew(variable string) bool {
 				last = n.End
 			}
 		}
-		return slices.ContainsFunc(slices.Collect(ir.Own(scope.Kids...)), func(n *ir.Node) bool {
+		return ir.Any(ir.Own(scope.Kids...), func(n *ir.Node) bool {
 			return r.changed[n] && n.Line > last && n.Is(ir.Binary, ir.Unary, ir.Call, ir.Return) && slices.ContainsFunc(n.Kids, isVariable)
 		})
 	}
@@ -109,7 +109,7 @@ func (r *region) standsFor(one, other footprint, own, theirs []*ir.Node) bool {
 // followsFrom reports whether one input is worked out from another above the region, or set in a branch that names the other.
 func (r *region) followsFrom(name, label string) bool {
 	setsUnder := func(scope *ir.Node, side *walk.Side) bool {
-		return slices.ContainsFunc(slices.Collect(ir.Own(scope.Kids...)), func(n *ir.Node) bool {
+		return ir.Any(ir.Own(scope.Kids...), func(n *ir.Node) bool {
 			return n.Is(ir.If) && n.End < side.Code[0].Line && name != label && walk.Mentions(n.Text, label) &&
 				slices.Contains(slices.AppendSeq(changedInPlace(n), maps.Keys(ir.Bindings(n))), name)
 		})

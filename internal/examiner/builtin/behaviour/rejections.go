@@ -70,7 +70,7 @@ func (s *study) mayThrowUnseen(side *walk.Side) (found bool) {
 		default:
 			operands = nil
 		}
-		found = found || slices.ContainsFunc(slices.Collect(ir.Own(operands...)), isTested)
+		found = found || ir.Any(ir.Own(operands...), isTested)
 		return !found
 	}
 	for _, statement := range side.Statements() {
@@ -133,7 +133,7 @@ func (s *study) pickyOperands(n *ir.Node) (operands []string) {
 // leavesCheckToCall reports whether one side hands a test to a call, where the other has an error of its own.
 func (s *study) leavesCheckToCall(side, other *walk.Side) bool {
 	_, own := s.rejections(other)
-	return own > 0 && slices.ContainsFunc(slices.Collect(ir.Own(side.Code...)), func(n *ir.Node) bool {
+	return own > 0 && ir.Any(ir.Own(side.Code...), func(n *ir.Node) bool {
 		return n.Is(ir.Call) && n.Whole != "" && s.changed[n] && n.Kid(1).IsTest()
 	})
 }

@@ -24,7 +24,7 @@ func (ch *chart) nameTest(p *route.Point) phrase {
 // namesOtherError reports whether a test is about a Go error whose name the region goes on to give to another.
 func (ch *chart) namesOtherError(test *ir.Node) bool {
 	return ch.lang == code.Go && slices.ContainsFunc(ir.Names(test), func(name string) bool {
-		return walk.IsError(name) && slices.ContainsFunc(slices.Collect(ir.Own(ch.after.Code...)), func(n *ir.Node) bool {
+		return walk.IsError(name) && ir.Any(ir.Own(ch.after.Code...), func(n *ir.Node) bool {
 			return n.Is(ir.Assign) && n.Line > test.Line && slices.Contains(ir.Names(n.Kid(0)), name)
 		})
 	})

@@ -239,7 +239,7 @@ func (ch *chart) isOverwritten(p *route.Point) bool {
 	if _, isNamed := ch.names[p]; !isNamed || !p.IsTest() || p.Kind == route.Fails {
 		return false
 	}
-	return slices.ContainsFunc(slices.Collect(ir.Own(ch.after.Code...)), func(n *ir.Node) bool {
+	return ir.Any(ir.Own(ch.after.Code...), func(n *ir.Node) bool {
 		return n.Is(ir.Assign) && !n.Declares() && n.Line >= p.Node.End && walk.Mentions(p.Node.Text, n.Kid(0).Text)
 	})
 }

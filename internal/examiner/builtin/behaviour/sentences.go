@@ -99,7 +99,7 @@ func (s *study) hasLookalike(statement string) bool {
 }
 
 func (r *region) hasTwin(statement string) bool {
-	return slices.ContainsFunc(slices.Collect(ir.Own(r.neighbours...)), func(n *ir.Node) bool { return walk.Event(n) == statement })
+	return ir.Any(ir.Own(r.neighbours...), func(n *ir.Node) bool { return walk.Event(n) == statement })
 }
 
 // startsAlike reports whether a statement is cut so short that it looks like another in view.

@@ -34,7 +34,7 @@ func surround(lang code.Language, s *walk.Side, fn *ir.Node) {
 
 // yields reports whether a function is a generator, whose caller never gets what it returns.
 func yields(fn *ir.Node) bool {
-	return slices.ContainsFunc(slices.Collect(ir.Own(fn.Kid(1))), func(n *ir.Node) bool {
+	return ir.Any(ir.Own(fn.Kid(1)), func(n *ir.Node) bool {
 		return strings.HasPrefix(n.Text, "yield") && walk.Mentions(n.Text[:min(len(n.Text), 6)], "yield")
 	})
 }

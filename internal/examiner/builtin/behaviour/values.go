@@ -51,7 +51,7 @@ func (s *study) askWithLargeNumbers(facts []walk.Fact, probe walk.Probe) (best *
 
 // askAfterFailure looks for a value that differs once a call has failed, if the edit touched a handler.
 func (s *study) askAfterFailure(probe walk.Probe) (best *draft) {
-	if !slices.ContainsFunc(slices.Collect(ir.Own(s.after.Code...)), func(n *ir.Node) bool { return n.Is(ir.Catch) && s.changed[n] }) {
+	if !ir.Any(ir.Own(s.after.Code...), func(n *ir.Node) bool { return n.Is(ir.Catch) && s.changed[n] }) {
 		return nil
 	}
 	for _, failure := range s.scene.Failures[:min(len(s.scene.Failures), 4)] {
@@ -126,7 +126,7 @@ func (r *region) isSteadyField(n *ir.Node) bool {
 // callsMethodOf reports whether a side calls a method of an object that may well
 // change its fields.
 func (r *region) callsMethodOf(object *ir.Node) bool {
-	return slices.ContainsFunc(slices.Collect(ir.Own(slices.Concat(r.before.Code, r.after.Code)...)), func(n *ir.Node) bool {
+	return ir.Any(ir.Own(slices.Concat(r.before.Code, r.after.Code)...), func(n *ir.Node) bool {
 		return n.Is(ir.Call) && n.Kid(0).Is(ir.Member) && n.Kid(0).Name != "get" && n.Kid(0).Kid(0).Sum == object.Sum
 	})
 }
