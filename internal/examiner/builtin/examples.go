@@ -61,6 +61,7 @@ func (p *plan) examples(c comparison, functions []citable) (found []behaviour.Ex
 		var focus behaviour.Focus
 		for _, fn := range functions {
 			focus.Changed, focus.Cited = focus.Changed+fn.Changed, focus.Cited+fn.Cited+"\n"
+			focus.Names = append(focus.Names, fn.name)
 		}
 		found = behaviour.Examples(in, focus)
 	}

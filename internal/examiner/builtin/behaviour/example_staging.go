@@ -82,6 +82,13 @@ func (e example) readsUnseen(bindings map[string]int, tools []string) (unseen bo
 	return unseen
 }
 
+// callsAny reports whether an example calls a function by one of some bare names.
+func (e example) callsAny(names []string) bool {
+	return ir.Any(ir.Own(append(slices.Clip(e.steps), e.Subject)...), func(n *ir.Node) bool {
+		return n.Is(ir.Call) && n.Kid(0).Is(ir.Name) && slices.Contains(names, n.Kid(0).Name)
+	})
+}
+
 // A layout is some examples as a question shows them: what they share above, and the rest in each case.
 type layout struct {
 	setUp []*ir.Node

@@ -42,6 +42,8 @@ type example struct {
 type Focus struct {
 	// Changed are the lines that the edit wrote, and Cited the functions around them.
 	Changed, Cited string
+	// Names are those of the functions.
+	Names []string
 }
 
 // An ExampleCandidate is a question on an edit's tests. It cites no code, since those
@@ -92,13 +94,30 @@ func assertedSets(lang code.Language, test Input, file *ir.Node, focus Focus) (s
 		return nil
 	}
 	base := exampleSet{path: test.Path, bindings: ir.Bindings(file)}
-	all := examplesIn(lang, test, scenes, base.bindings)
+	namesakes := namesakesIn(lang, test, file, focus.Names)
+	all := slices.DeleteFunc(examplesIn(lang, test, scenes, base.bindings), func(e example) bool { return e.callsAny(namesakes) })
 	for _, family := range families(all) {
 		sets = append(sets, base.asking(family, ofOutcome))
 	}
 	sets = append(sets, partSets(base, all, focus)...)
 	base.examples, base.isTyped = slices.DeleteFunc(all, func(e example) bool { return !e.isNew || !e.isTypeable() }), true
 	return append(sets, base)
+}
+
+// namesakesIn returns those of some names that the tests give to a function of their own. A call
+// of one would be taken for a call of the function that is shown.
+func namesakesIn(lang code.Language, test Input, file *ir.Node, names []string) (found []string) {
+	isTestCode := func(int) bool { return true }
+	if lang == code.Rust && !code.IsTestFile(test.Path) {
+		isTestCode = inlineTestsOf(test.NewTree).hold
+	}
+	file.Walk(func(n *ir.Node) bool {
+		if n.Is(ir.Func) && slices.Contains(names, n.Name) && isTestCode(n.Line) {
+			found = append(found, n.Name)
+		}
+		return true
+	})
+	return found
 }
 
 func (s exampleSet) asking(examples []example, asked string) exampleSet {

@@ -131,6 +131,20 @@ func TestRustGivesExamplesOnlyWithinItsTests(t *testing.T) {
 	assert.NotEmpty(t, Examples(editOf(t, "lib.rs", "+#[test]\n"+check), Focus{}))
 }
 
+func TestNoExampleCallsAHelperWithTheNameOfTheFunctionShown(t *testing.T) {
+	const (
+		product = "+fn check(n: u8) -> Result<(), Error> { todo!() }\n+#[cfg(test)]\n+mod tests {\n"
+		helper  = "+fn check(n: u8) -> bool { super::check(n).is_err() }\n"
+		rust    = "+#[test]\n+fn all() {\n+assert!(check(1));\n+assert!(check(2));\n+assert!(!check(3));\n+assert!(!check(4));\n+}\n+}\n"
+		python  = "+def check(n):\n+    return not lib.check(n)\n+def test_all():\n+    assert check(1)\n+    assert check(2)\n+    assert not check(3)\n+    assert not check(4)\n"
+	)
+	shown := Focus{Names: []string{"check"}}
+	assert.NotEmpty(t, Examples(editOf(t, "lib.rs", product+rust), shown))
+	assert.Empty(t, Examples(editOf(t, "lib.rs", product+helper+rust), shown))
+	assert.NotEmpty(t, Examples(editOf(t, "test_lib.py", python), Focus{Names: []string{"verify"}}))
+	assert.Empty(t, Examples(editOf(t, "test_lib.py", python), shown))
+}
+
 func TestAnExplainedExampleIsNotAskedAgain(t *testing.T) {
 	best := Examples(editOf(t, "slug.test.js", newSlugTest), Focus{})[0]
 	first, _ := best.Make(0)
