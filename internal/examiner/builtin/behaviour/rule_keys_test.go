@@ -62,7 +62,7 @@ var around = []string{"-1", "0", "1", "2", "3"}
 // inputValues are tried for each input that some lines mention.
 var inputValues = map[string][]string{
 	"a": {"-1", "0", "1", "2", "3", "4", "5"}, "b": {"-2", "0", "1", "2", "3", "6"}, "n": {"0", "3"}, "k": {"0", "3"},
-	"x": around, "v": around, "s": {"", "a", "ab", " A-b"}, "t": {"", "a"}, "p": append([]string{"null"}, around...),
+	"x": around, "v": around, "w": around, "s": {"", "a", "ab", " A-b"}, "t": {"", "a"}, "p": append([]string{"null"}, around...),
 	"xs": {"", "0", "1", "2", "9", "-9", "3 0"}, "flag": {"true", "false"}, "strict": {"true", "false"}, "ready": {"true", "false"},
 	"limit": {"0", "2"}, "size": {"0", "2"}, "load": around, "take": around, "weight": around,
 	"more": {"", "true", "true true"}, "box": {"other", "int", "bool", "string", "null"},
