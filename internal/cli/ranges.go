@@ -36,6 +36,11 @@ func (a *app) rangeArgument(ctx context.Context, cmd *cli.Command, g *gate.Gate)
 	return text, nil
 }
 
+func splitRange(text string) (base, head string, isRange bool) {
+	base, head, isRange = strings.Cut(text, "..")
+	return base, cmp.Or(strings.TrimPrefix(head, "."), "HEAD"), isRange
+}
+
 // isBehind reports whether rev is an ancestor of other. A name that is no commit is
 // left for the command to report.
 func isBehind(ctx context.Context, g *gate.Gate, rev, other string) bool {
@@ -67,8 +72,8 @@ func compareUnder(ctx context.Context, g *gate.Gate, text string, rulesFor func(
 
 // resolveRange returns the ids of a range's commits. Base is "" for a root.
 func resolveRange(ctx context.Context, g *gate.Gate, text string) (base, head string, err error) {
-	if from, to, isRange := strings.Cut(text, ".."); isRange {
-		return g.ResolveRange(ctx, cmp.Or(from, "HEAD"), cmp.Or(strings.TrimPrefix(to, "."), "HEAD"))
+	if from, to, isRange := splitRange(text); isRange {
+		return g.ResolveRange(ctx, cmp.Or(from, "HEAD"), to)
 	} else if severalCommits().MatchString(text) {
 		return "", "", hint.Errorf("give A..B, a branch or one commit, as in main..HEAD or HEAD~2", "%q is not a form of range that is read", text)
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/urfave/cli/v3"
 
@@ -69,11 +68,6 @@ func (a *app) verify(ctx context.Context, cmd *cli.Command, g *gate.Gate) error 
 		a.advise("that rests on attestations which only this clone has: publish them with 'git sphinx attest --push REMOTE'")
 	}
 	return nil
-}
-
-func splitRange(text string) (base, head string, isRange bool) {
-	base, head, isRange = strings.Cut(text, "..")
-	return base, cmp.Or(strings.TrimPrefix(head, "."), "HEAD"), isRange
 }
 
 // verifyRange obeys --fetch and --allow-skips. Base is how the fix names r.Base.

@@ -46,7 +46,11 @@ func IsEmptyTable(n *Node) bool { return mayMakeCollection(n) && emptyTable().Ma
 
 // IsEmpty recognises the making of any collection with nothing in it.
 func IsEmpty(n *Node) bool {
-	return IsEmptyTable(n) || mayMakeCollection(n) && emptySequence().MatchString(n.Source())
+	if !mayMakeCollection(n) {
+		return false
+	}
+	source := n.Source()
+	return emptyTable().MatchString(source) || emptySequence().MatchString(source)
 }
 
 // mayMakeCollection spares most calls a search, since runs ask this of each.

@@ -160,12 +160,7 @@ func Any(nodes iter.Seq[*Node], passes func(*Node) bool) bool {
 
 // Has reports whether a node of one of the kinds runs as part of n.
 func (n *Node) Has(kinds ...Kind) bool {
-	for d := range Own(n) {
-		if d.Is(kinds...) {
-			return true
-		}
-	}
-	return false
+	return Any(Own(n), func(d *Node) bool { return d.Is(kinds...) })
 }
 
 // Holds reports whether a node is n, or lies anywhere below it.

@@ -127,8 +127,9 @@ func IsUnsigned(typ string) bool { return parseType(typ).num.unsigned && typ != 
 // declareField keeps a field's values to those that its declared type allows. The type has no
 // say in how they are computed with, since the edit may have changed it.
 func (m *machine) declareField(field *ir.Node, in *input) {
-	switch typ := m.declaredType(field); {
-	case m.dialect.dynamic && (!parseType(typ).alien || parseType(typ).object):
+	typ := m.declaredType(field)
+	switch t := parseType(typ); {
+	case m.dialect.dynamic && (!t.alien || t.object):
 		m.domain(in).declare(typ)
 	case m.dialect.errors == byErrorValue && IsUnsigned(typ):
 		m.domain(in).typ.num.unsigned = true

@@ -63,9 +63,10 @@ func (s *Scene) Relatives(f Failure) (related []Failure) {
 	} else if f.Raises == "" {
 		return nil
 	}
-	if callee, _, _ := strings.Cut(f.Call, "("); slices.Contains(s.dialect.parsers, callee) && s.dialect.floors {
-		return []Failure{{f.Call, "TypeError"}, {f.Call, "ValueError"}}
-	} else if slices.Contains(s.dialect.parsers, callee) {
+	if callee, _, _ := strings.Cut(f.Call, "("); slices.Contains(s.dialect.parsers, callee) {
+		if s.dialect.floors {
+			return []Failure{{f.Call, "TypeError"}, {f.Call, "ValueError"}}
+		}
 		return nil // it throws nothing else
 	}
 	named := func(class string) bool { return slices.Contains(s.Failures, Failure{f.Call, class}) }

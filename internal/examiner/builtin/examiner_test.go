@@ -55,15 +55,21 @@ func verdicts(t *testing.T, e *Examiner) map[string]bool {
 		for _, q := range write(t, e, quiz.Request{Count: 3, Seed: seed}) {
 			require.GreaterOrEqual(t, len(q.Choices), minClaims)
 			require.NotEmpty(t, q.Key.Choices)
-			for i, choice := range q.Choices {
-				holds := slices.Contains(q.Key.Choices, i)
-				was, seen := found[choice]
-				require.True(t, !seen || was == holds, choice)
-				found[choice] = holds
-			}
+			addVerdicts(t, found, q)
 		}
 	}
 	return found
+}
+
+// addVerdicts records whether each of a question's statements holds, and fails if one was found otherwise.
+func addVerdicts(t *testing.T, found map[string]bool, q quiz.Question) {
+	t.Helper()
+	for i, choice := range q.Choices {
+		holds := slices.Contains(q.Key.Choices, i)
+		was, seen := found[choice]
+		require.True(t, !seen || was == holds, choice)
+		found[choice] = holds
+	}
 }
 
 func assertVerdicts(t *testing.T, e *Examiner, want map[string]bool) {

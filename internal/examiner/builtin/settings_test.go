@@ -3,7 +3,6 @@ package builtin
 import (
 	"math/rand/v2"
 	"regexp"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -23,12 +22,7 @@ func settingVerdicts(t *testing.T, path, marked string) map[string]bool {
 		for seed := range uint64(200) {
 			q, ok := topic.write(rand.New(rand.NewPCG(seed, 0)), 0)
 			require.True(t, ok)
-			for i, choice := range q.Choices {
-				holds := slices.Contains(q.Key.Choices, i)
-				was, seen := found[choice]
-				require.True(t, !seen || was == holds, choice)
-				found[choice] = holds
-			}
+			addVerdicts(t, found, q)
 		}
 	}
 	return found

@@ -30,10 +30,13 @@ func askCount(s *study) *draft {
 		}
 		best = better(best, d)
 	}
-	if first := cmp.Or(s.firstOfEditedLoop(), s.cutShortByEdit()); best == nil && first != "" {
-		return s.probing(walk.Probe{Repeated: first, Counts: true}, true).compareCounts()
+	if best != nil {
+		return best
 	}
-	return best
+	if statement := cmp.Or(s.firstOfEditedLoop(), s.cutShortByEdit()); statement != "" {
+		return s.probing(walk.Probe{Repeated: statement, Counts: true}, true).compareCounts()
+	}
+	return nil
 }
 
 // firstOfEditedLoop returns the statement that starts each round, before and now, of a loop whose
@@ -56,8 +59,9 @@ func (s *study) cutShortByEdit() (last string) {
 	if !s.comparable || !slices.ContainsFunc(slices.Concat(s.oldEvents, s.newEvents), func(e event) bool { return e.node.Is(ir.Break) && s.changed[e.node] }) {
 		return ""
 	}
+	bodies := s.changedLoops()
 	for _, e := range s.newEvents {
-		if e.node.Is(ir.Assign, ir.Call) && !e.node.Declares() && s.canCount(e.key) && slices.ContainsFunc(s.changedLoops(), func(body *ir.Node) bool { return body.Holds(e.node) }) {
+		if e.node.Is(ir.Assign, ir.Call) && !e.node.Declares() && s.canCount(e.key) && slices.ContainsFunc(bodies, func(body *ir.Node) bool { return body.Holds(e.node) }) {
 			last = e.key
 		}
 	}

@@ -60,15 +60,17 @@ func Examples(test Input, focus Focus) (found []ExampleCandidate) {
 	lang := code.LanguageOf(test.Path)
 	if test.NewTree == nil {
 		return nil
-	} else if lang == code.Rust && !code.IsTestFile(test.Path) {
-		inline := inlineTestsOf(test.NewTree)
-		test.NewChanged = slices.DeleteFunc(slices.Clone(test.NewChanged), func(line int) bool { return !inline.hold(line) })
 	}
+	isTestLine := func(int) bool { return true }
+	if lang == code.Rust && !code.IsTestFile(test.Path) {
+		isTestLine = inlineTestsOf(test.NewTree).hold
+	}
+	test.NewChanged = slices.DeleteFunc(slices.Clone(test.NewChanged), func(line int) bool { return !isTestLine(line) })
 	if len(test.NewChanged) == 0 {
 		return nil
 	}
 	file := ir.Lower(lang, test.NewTree)
-	for _, set := range slices.Concat(assertedSets(lang, test, file, focus), tabledSets(lang, test, file)) {
+	for _, set := range slices.Concat(assertedSets(lang, test, file, focus, isTestLine), tabledSets(lang, test, file)) {
 		if !slices.ContainsFunc(set.examples, func(e example) bool { return e.isNew }) {
 			continue
 		} else if _, worth := set.best(0); worth > 0 {
@@ -88,13 +90,13 @@ func Examples(test Input, focus Focus) (found []ExampleCandidate) {
 }
 
 // assertedSets returns the examples that a file's tests assert one by one.
-func assertedSets(lang code.Language, test Input, file *ir.Node, focus Focus) (sets []exampleSet) {
+func assertedSets(lang code.Language, test Input, file *ir.Node, focus Focus, isTestLine func(int) bool) (sets []exampleSet) {
 	scenes := assertion.Scenes(file, test.New, test.NewChanged)
 	if len(scenes) == 0 {
 		return nil
 	}
 	base := exampleSet{path: test.Path, bindings: ir.Bindings(file)}
-	namesakes := namesakesIn(lang, test, file, focus.Names)
+	namesakes := namesakesIn(file, focus.Names, isTestLine)
 	all := slices.DeleteFunc(examplesIn(lang, test, scenes, base.bindings), func(e example) bool { return e.callsAny(namesakes) })
 	for _, family := range families(all) {
 		sets = append(sets, base.asking(family, ofOutcome))
@@ -106,13 +108,9 @@ func assertedSets(lang code.Language, test Input, file *ir.Node, focus Focus) (s
 
 // namesakesIn returns those of some names that the tests give to a function of their own. A call
 // of one would be taken for a call of the function that is shown.
-func namesakesIn(lang code.Language, test Input, file *ir.Node, names []string) (found []string) {
-	isTestCode := func(int) bool { return true }
-	if lang == code.Rust && !code.IsTestFile(test.Path) {
-		isTestCode = inlineTestsOf(test.NewTree).hold
-	}
+func namesakesIn(file *ir.Node, names []string, isTestLine func(int) bool) (found []string) {
 	file.Walk(func(n *ir.Node) bool {
-		if n.Is(ir.Func) && slices.Contains(names, n.Name) && isTestCode(n.Line) {
+		if n.Is(ir.Func) && slices.Contains(names, n.Name) && isTestLine(n.Line) {
 			found = append(found, n.Name)
 		}
 		return true
