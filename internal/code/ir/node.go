@@ -248,6 +248,9 @@ func (n *Node) seal(salt map[string]uint64) uint64 {
 	if n.Optional {
 		sum += 128
 	}
+	if n.Awaited {
+		sum += 256
+	}
 	if n.Kind == Name {
 		sum += salt[n.Name]
 	}

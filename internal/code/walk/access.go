@@ -154,7 +154,7 @@ func (m *machine) subscript(n *ir.Node, object value) value {
 		// It may be a map, which has no bounds.
 		i := m.whole(key)
 		if i >= int(object.num) || i < 0 && (!m.dialect.floors || -i > int(object.num)) {
-			if object.from.typ.kind != list || m.epoch[object.in.origin] > 0 {
+			if m.epoch[object.in.origin] > 0 || object.from.typ.kind != list && !m.takesForList(object, n.Kid(1)) {
 				m.refuse()
 			}
 			return m.outOfRange(n)
@@ -178,6 +178,16 @@ func (m *machine) subscript(n *ir.Node, object value) value {
 		v = v.with(guessed)
 	}
 	return v
+}
+
+// takesForList reports whether an empty input of unknown type, of which the code takes the first item, can be
+// assumed to be a list. It states that.
+func (m *machine) takesForList(object value, position *ir.Node) bool {
+	if object.num > 0 || position.Text != "0" || object.from.typ != (declared{}) || natureOf(object.in.label) != list && object.from.sizeForm != "_.length" {
+		return false
+	}
+	m.note("`" + object.in.label + "` is " + m.dialect.aList)
+	return true
 }
 
 // asList finds out what is in something that a number picks from, if that can be known.

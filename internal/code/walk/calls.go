@@ -16,7 +16,8 @@ import (
 const longCall, shortArguments = 36, 18
 
 // nameCalls gives every call the label by which a question names it. Arguments
-// are left out if they are long or changed, and the callee alone says enough.
+// are left out if they are long or changed, and the callee alone says enough. It does not if
+// the two sides' tests ask it about different things.
 func (s *Scene) nameCalls() {
 	s.labels, s.sites = map[*ir.Node]string{}, map[string]int{}
 	spellings := map[string][]string{}
@@ -37,11 +38,37 @@ func (s *Scene) nameCalls() {
 	for n, label := range s.labels {
 		callee := calleeOf(n)
 		isLong := len(label) > longCall && (len(label)-len(callee) > shortArguments || len(label) > 2*longLabel)
-		if s.sites[callee] == 1 && (isLong && !strings.HasSuffix(label, "()") || len(spellings[callee]) > 1) {
+		if s.sites[callee] == 1 && (isLong && !strings.HasSuffix(label, "()") || len(spellings[callee]) > 1) && (len(spellings[callee]) == 1 || !s.asksOtherwise(callee)) {
 			label = callee + "(…)"
 		}
 		s.labels[n] = Shorten(plain(label), 2*longLabel)
 	}
+}
+
+// asksOtherwise reports whether a test of each side calls a function, and gives it another literal
+// or another of the variables that both sides' functions have.
+func (s *Scene) asksOtherwise(callee string) bool {
+	testedIn := func(side *Side) (call *ir.Node) {
+		for n := range ir.Own(side.Statements()...) {
+			test := n.Condition()
+			if n.IsTest() || n == side.Condition() {
+				test = n
+			}
+			for part := range ir.Own(test) {
+				if part.Is(ir.Call) && calleeOf(part) == callee {
+					call = part
+				}
+			}
+		}
+		return call
+	}
+	was, is := testedIn(s.old), testedIn(s.now)
+	isDistinct := func(n *ir.Node, other *Side) bool {
+		return n.Is(ir.String, ir.Char, ir.Number, ir.Bool) || !ir.IsVariable(n.Name) || other.Function != nil && Mentions(other.Function.Text, n.Text)
+	}
+	return was != nil && is != nil && len(was.Kids) == len(is.Kids) && !slices.EqualFunc(was.Kids[1:], is.Kids[1:], func(a, b *ir.Node) bool {
+		return a.Sum == b.Sum || !isDistinct(a, s.now) || !isDistinct(b, s.old)
+	})
 }
 
 // spellCall writes a call on one line, without the comments among its arguments.
@@ -329,7 +356,7 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 		v.in.flags |= empty
 	}
 	if m.side.Unawaited[n] {
-		return m.promise(v)
+		return m.promise(n, v)
 	} else if makesError(n.Kid(0).Name) {
 		v.in.call = ""
 	} else if (!n.Kid(0).Is(ir.Member) || m.dialect.methods[n.Kid(0).Name] == "") && !m.isDependable(n) {
@@ -360,16 +387,6 @@ func (m *machine) occasionOf(call *ir.Node) string {
 		return "#" + strconv.Itoa(m.serial)
 	}
 	return ""
-}
-
-// promise returns what a call gives that is not awaited. A premise would speak of its result
-// or its failure, of which this code sees neither.
-func (m *machine) promise(v value) value {
-	if v.in.call == m.world.Failure.Call {
-		m.refuse()
-	}
-	v.in.call = ""
-	return v.with(beyond)
 }
 
 // isDependable reports whether nobody would expect a call to fail. That takes in a

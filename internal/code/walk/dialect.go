@@ -26,6 +26,8 @@ type dialect struct {
 	errors   errorStyle
 	// fails says that a call does.
 	fails string
+	// aList names the type that holds items by position.
+	aList string
 	// dynamic languages test any value for truth, and have one integer type.
 	dynamic bool
 	// script marks JavaScript's coercions, and its undefined.
@@ -92,7 +94,7 @@ const goStatuses = `http.StatusContinue=100 http.StatusSwitchingProtocols=101 ht
 
 func goDialect() *dialect {
 	return &dialect{
-		booleans: [2]string{"false", "true"}, null: "nil", errors: byErrorValue, fails: "returns an error",
+		booleans: [2]string{"false", "true"}, null: "nil", errors: byErrorValue, fails: "returns an error", aList: "a slice",
 		unsigned: true, breaksSwitch: true, searches: "MatchString", substitutes: "ReplaceAllString",
 		functions: pairs(`len=len min=min max=max append=append math.Floor=floor math.Ceil=ceil math.Pow=floatPower
 			filepath.Base=base path.Base=base filepath.Ext=extension path.Ext=extension
@@ -117,7 +119,7 @@ func goDialect() *dialect {
 
 func pythonDialect() *dialect {
 	return &dialect{
-		booleans: [2]string{"False", "True"}, null: "None", fails: "raises", dynamic: true, floors: true,
+		booleans: [2]string{"False", "True"}, null: "None", fails: "raises", aList: "a list", dynamic: true, floors: true,
 		searches: "search match fullmatch", substitutes: "sub",
 		functions: pairs(`len=len min=min max=max abs=abs bool=truth int=int hasattr=hasattr range=range math.floor=floor math.ceil=ceil round=round pow=power os.path.basename=basename
 			cast=second t.cast=second typing.cast=second`),
@@ -125,7 +127,7 @@ func pythonDialect() *dialect {
 			startswith=hasPrefix endswith=hasSuffix removeprefix=trimPrefix removesuffix=trimSuffix
 			split=split rsplit=rsplit partition=partition rpartition=rpartition casefold=lower
 			isspace=allSpace isdigit=allDigits isalpha=allLetters isalnum=allAlphanumeric
-			replace=replaceAll join=joinBy find=index rfind=lastIndex append=push`),
+			replace=replaceAll join=joinBy find=index rfind=lastIndex append=push rjust=padStart ljust=padEnd zfill=zeroFill`),
 		dependable: strings.Fields("str repr type range cast exc_info hasattr callable print format _ logger. log. warnings."),
 		parsers:    []string{"int"},
 		halts:      strings.Fields("sys.exit exit quit os._exit"),
@@ -146,14 +148,15 @@ func pythonDialect() *dialect {
 
 func scriptDialect() *dialect {
 	return &dialect{
-		booleans: [2]string{"false", "true"}, null: "undefined", fails: "throws",
+		booleans: [2]string{"false", "true"}, null: "undefined", fails: "throws", aList: "an array",
 		dynamic: true, script: true, breaksSwitch: true, searches: "test", substitutes: "replace",
 		functions: pairs(`Math.min=min Math.max=max Math.abs=abs Math.floor=floor Math.ceil=ceil Math.trunc=trunc Math.round=round Math.pow=power
 			Boolean=truth Array.isArray=isArray
 			Number.isFinite=numberTest Number.isInteger=numberTest Number.isSafeInteger=numberTest Number.isNaN=numberTest isNaN=numberTest isFinite=numberTest`),
 		methods: pairs(`trim=trim trimStart=trimStart trimEnd=trimEnd trimLeft=trimStart trimRight=trimEnd toLowerCase=lower toUpperCase=upper
 			startsWith=hasPrefix endsWith=hasSuffix includes=contains indexOf=index split=split
-			lastIndexOf=lastIndex slice=substring substring=substring charAt=charAt replaceAll=replaceAll replace=replaceFirst toString=spellNumber join=join push=push`),
+			lastIndexOf=lastIndex slice=substring substring=substring charAt=charAt replaceAll=replaceAll replace=replaceFirst toString=spellNumber join=join push=push
+			padStart=padStart padEnd=padEnd`),
 		dependable: strings.Fields("String toString get has console. Object. Math."),
 		properties: pairs("length=len"),
 		parsers:    strings.Fields("Number parseInt Number.parseInt"),
@@ -163,7 +166,7 @@ func scriptDialect() *dialect {
 
 func rustDialect() *dialect {
 	return &dialect{
-		booleans: [2]string{"false", "true"}, errors: byResult, fails: "fails", unsigned: true,
+		booleans: [2]string{"false", "true"}, errors: byResult, fails: "fails", aList: "a slice", unsigned: true,
 		functions: pairs(`cmp::min=min cmp::max=max std::cmp::min=min std::cmp::max=max`),
 		methods: pairs(`len=len is_empty=isEmpty trim=trim trim_start=trimStart trim_end=trimEnd
 			to_lowercase=lower to_uppercase=upper to_ascii_lowercase=lower to_ascii_uppercase=upper
@@ -186,7 +189,7 @@ func rustDialect() *dialect {
 
 func javaDialect() *dialect {
 	return &dialect{
-		booleans: [2]string{"false", "true"}, null: "null", fails: "throws", identity: true, breaksSwitch: true,
+		booleans: [2]string{"false", "true"}, null: "null", fails: "throws", aList: "an array", identity: true, breaksSwitch: true,
 		searches: "find matches lookingAt", substitutes: "replaceAll",
 		functions: pairs(`Math.min=min Math.max=max Math.abs=abs Math.floor=floor Math.ceil=ceil Math.pow=floatPower Objects.equals=equalsSafely
 			Math.floorMod=floorMod Boolean.TRUE.equals=isTrue

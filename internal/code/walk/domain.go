@@ -25,20 +25,21 @@ const (
 	asSize
 	asEmptiness
 	asItems
-	asPeer    // compared or combined with another input
-	asPadded  // trimmed
-	asCased   // folded to one case
-	asOrder   // an assumed comparison: less, equal or greater
-	asVersion // ordered against a tuple of numbers
-	asType    // asked for its type
-	asLoose   // compared by == on one side, and by === on the other
-	asTest    // an assumed equality or membership
-	asPart    // searched for within another text
-	asContent // looked into, as a text
-	asKind    // the type of another input
-	asRanked  // an item that is ordered against those of another list, as in a merge
-	asKey     // looked for among those that came before it
-	asSigned  // an item that is ordered against a 0 from which a search starts
+	asPeer     // compared or combined with another input
+	asPadded   // trimmed
+	asCased    // folded to one case
+	asOrder    // an assumed comparison: less, equal or greater
+	asVersion  // ordered against a tuple of numbers
+	asType     // asked for its type
+	asLoose    // compared by == on one side, and by === on the other
+	asTest     // an assumed equality or membership
+	asPart     // searched for within another text
+	asContent  // looked into, as a text
+	asKind     // the type of another input
+	asRanked   // an item that is ordered against those of another list, as in a merge
+	asKey      // looked for among those that came before it
+	asLikeness // two objects that are one, equal or neither
+	asSigned   // an item that is ordered against a 0 from which a search starts
 
 	asScalar = asNumber | asChar | asText | asBool
 )
@@ -221,6 +222,8 @@ func (s *Scene) options(d *domain, rng *rand.Rand) []value {
 	switch {
 	case d.uses&asOrder != 0:
 		return []value{integer(-1), integer(0), integer(1)}
+	case d.uses&asLikeness != 0:
+		return []value{integer(0), integer(1), integer(2)}
 	case d.uses&asVersion != 0 && len(d.samplesOf(tuple)) > 0:
 		return d.samplesOf(tuple)
 	case scalar&asBool != 0, d.uses == asTruth && natureOf(d.label) == boolean:

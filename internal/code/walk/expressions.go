@@ -20,6 +20,8 @@ func (m *machine) eval(n *ir.Node) value {
 	m.visit(n)
 	if u, ok := m.scene.tableUses[n]; ok && !n.Is(ir.Call, ir.Binary) {
 		return m.onTable(n, u)
+	} else if l, ok := m.scene.likenings[n]; ok {
+		return derived(truth(m.heated(n, func() bool { return m.liken(n, l) })))
 	}
 	switch n.Kind {
 	case ir.Nop:

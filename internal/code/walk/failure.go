@@ -17,6 +17,9 @@ func (s *Scene) mayFail(f Failure) {
 
 // attempt makes an opaque call, which raises if it is the one that fails.
 func (m *machine) attempt(n *ir.Node, label string) {
+	if m.scene.awaitedAnew[label] && m.testing == 0 {
+		m.scene.mayFail(Failure{Call: label})
+	}
 	for _, try := range m.handlers {
 		for _, name := range handled(try) {
 			if m.catchesAll(name) {

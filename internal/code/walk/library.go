@@ -122,12 +122,10 @@ func (m *machine) applyNow(n *ir.Node, op string, args []value) (value, bool) {
 		return m.mildly(func() value { return m.substring(n, first, args[1:], n.Kid(0).Name == "slice") }), true
 	case op == "charAt" && m.isText(m.peek(first)) && len(args) == 2:
 		return m.mildly(func() value { return m.charAt(n, m.read(first, asText), m.whole(args[1])) }), true
-	case op == "spellNumber" && len(args) == 1 && first.in != nil && canBeNumber(first) && m.domain(first.in).typ.kind == number:
-		v := m.lazily(n, func(use) value { return derived(m.spellNumber(first)) }, first)
-		if v.kind == pending {
-			v.yields = text
-		}
-		return v, true
+	case op == "spellNumber":
+		return m.spellsNumber(n, args)
+	case op == "padStart" || op == "padEnd" || op == "zeroFill":
+		return m.pad(n, op, args)
 	case op == "join" && len(args) == 2:
 		return m.joining(n, first, args[1])
 	case op == "joinBy" && len(args) == 2:

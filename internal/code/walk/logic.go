@@ -14,7 +14,9 @@ func (m *machine) test(n *ir.Node) bool {
 	m.testing++
 	defer func() { m.testing-- }()
 	return m.heated(n, func() bool {
-		switch {
+		switch l, likens := m.scene.likenings[n]; {
+		case likens:
+			return m.liken(n, l)
 		case n.Is(ir.Binary) && n.Name == "&&":
 			return m.test(n.Kid(0)) && m.test(n.Kid(1))
 		case n.Is(ir.Binary) && n.Name == "||":
@@ -53,6 +55,9 @@ func (m *machine) heated(n *ir.Node, test func() bool) bool {
 
 // answer evaluates a call that answers yes or no, as the test that it is.
 func (m *machine) answer(call *ir.Node) value {
+	if _, likens := m.scene.likenings[call]; likens {
+		return m.eval(call)
+	}
 	return derived(truth(m.heated(call, func() bool {
 		v := m.read(m.eval(call), asBool)
 		if v.kind != boolean {
@@ -99,7 +104,7 @@ func (m *machine) truthOf(v value) bool {
 		if v.num > 0 || !m.dialect.script || v.from.typ.kind == list {
 			return v.num > 0 || m.dialect.script
 		} else if v.in != nil && (natureOf(v.in.label) == list || m.statement != nil && strings.Contains(m.statement.Source(), "Array.isArray("+v.in.label+")")) {
-			m.note("`" + v.in.label + "` is an array")
+			m.note("`" + v.in.label + "` is " + m.dialect.aList)
 			return true
 		}
 	}

@@ -60,7 +60,9 @@ type machine struct {
 	serial    int
 	heat      int
 	searched  bool
-	margin    Margin // of the latest ordering
+	// passesRejectionOn is set once the failing call's promise is returned without an await.
+	passesRejectionOn bool
+	margin            Margin // of the latest ordering
 }
 
 // An exit leaves the statements being run. Like a doubt, it travels as a panic,

@@ -78,7 +78,7 @@ func natureOf(label string) kind {
 		return boolean
 	case isText, last == "type" && len(words) > 1 && Mentions("content mime media", words[len(words)-2]):
 		return text
-	case Mentions("n i count size limit length len timeout port code max min index idx offset depth width height age retries total", last):
+	case Mentions("n i count size limit length len timeout port code max min index idx offset depth width height age retries total hours minutes seconds", last):
 		return number
 	case len(last) > 3 && strings.HasSuffix(last, "s") && !Mentions("status address class alias options opts kwargs settings headers", last):
 		return list

@@ -2,7 +2,6 @@ package walk
 
 import (
 	"math"
-	"strconv"
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
@@ -211,15 +210,4 @@ func (m *machine) testNumber(callee *ir.Node, v value) value {
 		m.doubt()
 	}
 	return derived(truth(name == "isFinite" || strings.HasSuffix(name, "Integer") && v.num == math.Trunc(v.num)))
-}
-
-// spellNumber evaluates JavaScript's toString of a number, whose fraction is short and exact.
-func (m *machine) spellNumber(v value) value {
-	if d := m.source(v); d != nil && v.in != nil {
-		m.suggestFractions(d)
-	}
-	if v = m.plain(v); v.num*4 != math.Trunc(v.num*4) || math.Abs(v.num) > math.MaxInt32 {
-		m.doubt()
-	}
-	return textOf(strconv.FormatFloat(v.num+0, 'f', -1, 64))
 }

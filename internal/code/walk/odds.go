@@ -39,12 +39,12 @@ func (f Fact) denies(other Fact) bool {
 	if list, _, isItem := strings.Cut(other.origin, "⟨"); isItem && f.Item == 0 && !other.IsOfRound() && strings.HasPrefix(f.origin, list+"[") {
 		return true
 	}
-	if f.affirms() && f.SharesPath(other) {
+	if f.affirms() && f.sharesPath(other) {
 		test, _ := f.askedOfPath()
 		otherTest, _ := other.askedOfPath()
 		return test != "e" && other.affirms() == (otherTest != "e")
 	}
-	if other.isKindOf(f) && f.value.kind < present {
+	if f.affirms() && other.affirms() && f.namesAnother(other) || other.isKindOf(f) && f.value.kind < present {
 		return true
 	}
 	// What is asked of a text or a number follows from its value.
@@ -242,9 +242,23 @@ func (f Fact) askedOfPath() (test, path string) {
 	return name[:1], f.Label[:at[2]] + f.Label[at[3]:]
 }
 
-// SharesPath reports whether two facts say different things of what one path is. A file is no
-// directory and both exist, and nothing else ties such facts together.
-func (f Fact) SharesPath(other Fact) bool {
+// IsTiedTo reports whether two facts ask different things, and [World.AtOdds] knows all that ties the answers together.
+func (f Fact) IsTiedTo(other Fact) bool { return f.sharesPath(other) || f.namesAnother(other) }
+
+var asksForName = lazy.Regexp(`^([\w.]+[a-z]Is)\("([^"]+)"\)$`)
+
+// namesAnother reports whether two facts ask if one thing has this name and that, as nameIs("a") and nameIs("b") do.
+func (f Fact) namesAnother(other Fact) bool {
+	if !strings.Contains(f.Label, `Is("`) {
+		return false
+	}
+	a, b := asksForName().FindStringSubmatch(f.Label), asksForName().FindStringSubmatch(other.Label)
+	return a != nil && b != nil && a[1] == b[1] && !strings.EqualFold(a[2], b[2])
+}
+
+// sharesPath reports whether two facts say different things of what one path is. A file is no
+// directory, and both exist.
+func (f Fact) sharesPath(other Fact) bool {
 	test, path := f.askedOfPath()
 	otherTest, otherPath := other.askedOfPath()
 	return test != otherTest && path != "" && path == otherPath

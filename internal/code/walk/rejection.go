@@ -71,6 +71,8 @@ func (m *machine) verdictOn(e *exit) Verdict {
 	switch {
 	case e.kind != ir.Return && e.kind != ir.Throw:
 		return Accepted
+	case m.passesRejectionOn:
+		return Undecided
 	case m.scene.Raises() && e.kind == ir.Return:
 		return Accepted
 	case m.scene.Raises() && (e.failure || e.crash != nil || e.raises != ""):

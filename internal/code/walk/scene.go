@@ -116,6 +116,10 @@ type Scene struct {
 	polls map[*ir.Node]bool
 	// tableUses says what each node does that uses a table.
 	tableUses map[*ir.Node]tableUse
+	// likenings holds the tests that one side makes by == and the other by equals.
+	likenings map[*ir.Node]likening
+	// awaitedAnew holds the labels of the calls that only one side awaits.
+	awaitedAnew map[string]bool
 	// bound counts the bindings of each variable, likewise.
 	bound map[string]int
 	// edited are the literals and the constants that only one of two sides has.
@@ -148,6 +152,10 @@ func NewScene(lang code.Language, old, now *Side, changed map[*ir.Node]bool, rng
 	s.findPolls()
 	s.findEdited()
 	s.findTables()
+	s.findLikenings()
+	for _, call := range AwaitedAnew(lang, old, now) {
+		set(&s.awaitedAnew, s.labels[call], true)
+	}
 	for _, side := range s.sides() {
 		for name, n := range ir.Bindings(&ir.Node{Kind: ir.Group, Kids: side.Code}) {
 			s.bound[name] = max(s.bound[name], n)

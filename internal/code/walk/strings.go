@@ -359,11 +359,7 @@ func (m *machine) joining(n *ir.Node, all, separator value) (value, bool) {
 	} else if all.kind != pending || all.yields != list {
 		return value{}, false
 	}
-	v := m.lazily(n, func(use) value { return m.join(all, separator.str) }, operands...)
-	if v.kind == pending {
-		v.yields = text
-	}
-	return v, true
+	return asPendingText(m.lazily(n, func(use) value { return m.join(all, separator.str) }, operands...)), true
 }
 
 func (m *machine) join(all value, separator string) value {

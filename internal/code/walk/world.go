@@ -54,14 +54,14 @@ func (f Fact) RulesOut(part Fact) bool {
 // Varies reports whether the input is a number, a text or a choice among names,
 // and so has more to it than yes or no.
 func (f Fact) Varies() bool {
-	return f.dom.uses&(asVariant|asSize|asItems|asOrder|asVersion|asType) != 0 || f.dom.scalarUses()&^asBool != 0 || f.dom.wide
+	return f.dom.uses&(asVariant|asSize|asItems|asOrder|asLikeness|asVersion|asType) != 0 || f.dom.scalarUses()&^asBool != 0 || f.dom.wide
 }
 
 // Class is the same for values of an input that are alike to the code but for
 // how tests come out on them, as two plain words or two large numbers are.
 func (f Fact) Class() string {
 	switch v := f.value; {
-	case v.kind == number && v.num > 0, v.kind == sized, v.kind == text && slices.Contains(f.dom.words, v.str):
+	case v.kind == number && v.num > 0 && f.dom.uses&asLikeness == 0, v.kind == sized, v.kind == text && slices.Contains(f.dom.words, v.str):
 		return ""
 	case v.kind == char && !slices.ContainsFunc(f.dom.samples, func(s value) bool { return s.num == v.num }):
 		return ""
@@ -109,7 +109,9 @@ func (f Fact) IsOfVariable() bool {
 }
 
 // IsScalar reports whether the input is given a number, a character or a text.
-func (f Fact) IsScalar() bool { return f.value.scalar() && f.value.kind != boolean }
+func (f Fact) IsScalar() bool {
+	return f.value.scalar() && f.value.kind != boolean && f.dom.uses&asLikeness == 0
+}
 
 // IsText reports whether the input is given a text.
 func (f Fact) IsText() bool { return f.value.kind == text }
@@ -170,6 +172,8 @@ func (s *Scene) CouldDraw(f Fact) bool {
 // Says words a failure: "returns an error", or "raises `KeyError`".
 func (s *Scene) Says(f Failure) string {
 	switch {
+	case s.awaitedAnew[f.Call]:
+		return "returns a promise that rejects"
 	case f.Raises != "":
 		return s.dialect.fails + " `" + f.Raises + "`"
 	case s.dialect.errors == byException:
@@ -183,6 +187,10 @@ func (s *Scene) phrase(f Fact) (subject, claim string) {
 	f.Label, _, _ = strings.Cut(f.Label, "⟨")
 	if f.dom.uses&asOrder != 0 {
 		return strings.Replace(f.Label, orderMark, [...]string{"<", "==", ">"}[int(v.num)+1], 1), ""
+	}
+	if f.dom.uses&asLikeness != 0 {
+		subject, object, _ := strings.Cut(f.Label, likenessMark)
+		return subject, likenesses[int(v.num)] + " " + object
 	}
 	if f.dom.uses&asKind != 0 {
 		return f.Label, phraseKind(v)

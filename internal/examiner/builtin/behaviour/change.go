@@ -39,6 +39,8 @@ type file struct {
 	shapes    ir.Shapes
 	// unawaited is shared by both sides, since one may show what the other has left out.
 	unawaited map[*ir.Node]bool
+	// inlined maps a test that stands in the place of a call to the function that has it.
+	inlined map[*ir.Node]*ir.Node
 	// literals, if set, returns those that the change adds to its tests.
 	literals func() []walk.Literal
 	// types caches the variables of functions, and under nil those of classes.
@@ -61,6 +63,8 @@ func readChange(in Input) *change {
 	if in.NewTree == nil || in.OldTree == nil && in.Old != "" {
 		return nil
 	}
+	c.old.inlinePredicates(c.now)
+	c.now.inlinePredicates(c.old)
 	c.old.unawaited = ir.Unawaited(c.old.root, c.now.root)
 	c.now.unawaited, c.now.literals = c.old.unawaited, in.Literals
 	if lang == code.Rust {
@@ -114,7 +118,7 @@ func readFile(path string, lang code.Language, tree *code.Node) *file {
 	return &file{
 		path: path, lang: lang, root: root, constants: constantsOf(lang, root, bindings), bindings: bindings, globals: ir.Globals(root, bindings),
 		aliases: aliasesOf(root), shapes: ir.ShapesOf(tree),
-		types: map[*ir.Node]map[string]string{}, bound: map[*ir.Node]map[string]int{},
+		types: map[*ir.Node]map[string]string{}, bound: map[*ir.Node]map[string]int{}, inlined: map[*ir.Node]*ir.Node{},
 	}
 }
 

@@ -2,6 +2,7 @@ package behaviour
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
@@ -193,6 +194,8 @@ func (c *change) choices(statements []*ir.Node, also []uint64) []choice {
 			ch.arm = n.Kid(2)
 		case c.fallsBack(n):
 			ch = choice{test: c.lacking(n), arm: n.Kid(1)}
+		case c.offers(n):
+			ch, c.changed[n.Kid(0)] = choice{test: n.Kid(0), arm: n.Kid(1)}, true
 		case ch.test == nil && n.IsTest() && (n.Name != "||" && n.Name != "&&" || n.Kid(1).IsTest() || !c.isScripted()):
 			ch.test = n
 		case ch.test == nil:
@@ -223,6 +226,14 @@ func (c *change) choices(statements []*ir.Node, also []uint64) []choice {
 // fallsBack reports whether a node is a changed a || b, or a ?? b, that is there for its value.
 func (c *change) fallsBack(n *ir.Node) bool {
 	return n.Is(ir.Binary) && (n.Name == "??" || n.Name == "||" && c.isScripted()) && c.changed[n] && !n.Kid(1).IsTest() && (!n.Kid(0).IsTest() || n.Kid(0).Name == "||")
+}
+
+// offers reports whether a node is JavaScript's a && b, in which b is a text, an object or markup
+// that the edit left alone, and a now decides otherwise whether that is there.
+func (c *change) offers(n *ir.Node) bool {
+	value := n.Kid(1)
+	return n.Is(ir.Binary) && n.Name == "&&" && c.lang.IsScript() && c.changed[n] && !c.changed[value] &&
+		(value.Is(ir.String, ir.Template, ir.Record) || value.Is(ir.Other) && strings.HasPrefix(value.Text, "<"))
 }
 
 // lacking returns the test under which a || b, or a ?? b, comes to b.

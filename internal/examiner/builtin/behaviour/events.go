@@ -160,7 +160,7 @@ func (r *region) changesHandling() bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(r.added, func(test *ir.Node) bool {
+	return len(r.awaitedAnew()) > 0 || slices.ContainsFunc(r.added, func(test *ir.Node) bool {
 		return slices.ContainsFunc([]string{"err", "Err", "Ok", "is_err", "is_ok"}, func(word string) bool { return walk.Mentions(test.Text, word) })
 	})
 }

@@ -28,12 +28,15 @@ class Bag {
 const bag = (...items) => new Bag(...items), pour = (b) => b.add(3);
 `
 
-// runScripts returns the value of each of some scripts, as JSON, or else its error.
+// runScripts returns the awaited value of each of some scripts, as JSON, or else its error.
 func runScripts(t *testing.T, scripts []string) (values []string) {
+	if _, err := exec.LookPath("node"); err != nil {
+		t.Skip("node is not installed")
+	}
 	listed, err := json.Marshal(scripts)
 	require.NoError(t, err)
 	node := exec.CommandContext(t.Context(), "node")
-	node.Stdin = strings.NewReader(bags + "for (const s of " + string(listed) + ") try { console.log(JSON.stringify(eval(s))) } catch (e) { console.log(e.message) }")
+	node.Stdin = strings.NewReader(bags + "(async () => { for (const s of " + string(listed) + ") try { console.log(JSON.stringify(await eval(s))) } catch (e) { console.log(e.message) } })()")
 	out, err := node.CombinedOutput()
 	require.NoError(t, err, string(out))
 	return strings.Split(strings.TrimSpace(string(out)), "\n")
@@ -93,9 +96,6 @@ func randomTestFiles(t *testing.T, count int) (edits []string) {
 // A question takes statements from several tests, leaves some out and folds others in. What it
 // shows must still give what the tests expect.
 func TestRunningWhatAnExampleShowsGivesItsKey(t *testing.T) {
-	if _, err := exec.LookPath("node"); err != nil {
-		t.Skip("node is not installed")
-	}
 	var scripts, keys, origins []string
 	for _, edit := range randomTestFiles(t, 500) {
 		for _, c := range Examples(editOf(t, "bag.test.js", edit), Focus{Changed: "p q r s"}) {

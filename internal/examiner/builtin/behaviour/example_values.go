@@ -53,7 +53,7 @@ var (
 // isTypeable reports whether an outcome is a small number, or else short, with each of its words
 // and numbers in the example. No message of the library's own is, which nobody has to know by heart.
 func (e example) isTypeable() bool {
-	if !typeable(e.Outcome) || strings.ContainsAny(e.Outcome, "'`<") || !strings.ContainsAny(e.Outcome[:1], `"[-0123456789`) {
+	if !typeable(e.Outcome) || strings.ContainsAny(e.Outcome, "'`<\\") || !strings.ContainsAny(e.Outcome[:1], `"[-0123456789`) {
 		return false
 	}
 	source := e.source()

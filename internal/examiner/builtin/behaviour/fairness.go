@@ -17,7 +17,7 @@ import (
 // mayCompare reports whether a region's code, before any of it is run, lets its sides be compared.
 func (r *region) mayCompare() bool {
 	if r.fair == nil {
-		fair := r.before != nil && !r.relocatesName() && !r.startsOtherwise() && !r.takesOver()
+		fair := r.before != nil && !r.relocatesName() && !r.startsOtherwise() && !r.takesOver() && !slices.ContainsFunc(r.awaitedAnew(), r.callsEdited)
 		r.fair = &fair
 	}
 	return *r.fair
@@ -29,7 +29,7 @@ func (s *study) isUnfair() bool {
 	now := s.footprint(s.after, func(one run) *walk.Trace { return one.now })
 	lost, gained := testsOnlyIn(old, now), testsOnlyIn(now, old)
 	ownOld, ownNew := old.inputsNotIn(now), now.inputsNotIn(old)
-	if len(ownOld) == 1 && len(ownNew) == 1 && ownOld[0].SharesPath(ownNew[0]) {
+	if len(ownOld) == 1 && len(ownNew) == 1 && ownOld[0].IsTiedTo(ownNew[0]) {
 		ownOld, ownNew = nil, nil
 	}
 	rebinds := func(f walk.Fact) bool { return binds(old.Side, f.Label) && binds(now.Side, f.Label) }
@@ -230,6 +230,9 @@ func (r *region) outline(n *ir.Node) string {
 	}
 	return outline + ")"
 }
+
+// callsEdited reports whether a call is of a function that the edit changed.
+func (c *change) callsEdited(call *ir.Node) bool { return c.edits(call.Kid(0).Name) }
 
 // edits reports whether the edit wrote or changed a function of some name.
 func (c *change) edits(function string) bool {

@@ -159,7 +159,7 @@ func (s *study) askSequence(one run, steps []step) *draft {
 		names = append(names, quote(st.name))
 	}
 	sk := sketch{style: typeOrder, strength: moved, premises: p, cases: []run{replay}}
-	if len(before) != len(after) && !s.cleansUp() {
+	if len(before) != len(after) && !s.cleansUp() || swapsDeferred(steps, before, after) {
 		sk.dullness = -34 // not the order alone, which can be read off
 	}
 	d := s.draft(Order, sk)
@@ -172,6 +172,16 @@ func (s *study) askSequence(one run, steps []step) *draft {
 		Explanation: s.story(nil, replay.now) + "\n  completing " + strings.Join(after, ", ") + "\nBefore, these did: " + orNone(before),
 	}
 	return d
+}
+
+// swapsDeferred reports whether deferred steps complete in another order, which is not the one in which they are written.
+func swapsDeferred(steps []step, before, after []string) bool {
+	deferred := func(names []string) []string {
+		return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+			return !slices.ContainsFunc(steps, func(st step) bool { return st.name == name && st.statement.Is(ir.Defer) })
+		})
+	}
+	return len(before) == len(after) && !slices.Equal(deferred(before), deferred(after))
 }
 
 func orNone(names []string) string {

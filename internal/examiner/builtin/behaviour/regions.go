@@ -324,8 +324,10 @@ func (r *region) touchesLogic() bool {
 			return true
 		}
 	}
-	return len(r.added)+len(r.dropped) > 0
+	return len(r.added)+len(r.dropped)+len(r.awaitedAnew()) > 0
 }
+
+func (r *region) awaitedAnew() []*ir.Node { return walk.AwaitedAnew(r.lang, r.before, r.after) }
 
 // estimate guesses how good a question the region holds. It is 0 or less if the
 // region neither decides nor computes anything.
@@ -349,7 +351,7 @@ func (r *region) estimate() int {
 	if len(r.added) > 0 && len(r.dropped) > 0 {
 		promise += 15
 	}
-	if r.reordered() || r.swapsAssignments() {
+	if r.reordered() || r.swapsAssignments() || len(r.awaitedAnew()) > 0 {
 		promise += 40
 	}
 	if promise > 0 && r.before != nil {

@@ -186,7 +186,7 @@ func (ch *chart) ask(seed uint64) (quiz.Question, bool) {
 	}
 	q := quiz.Question{
 		Kind: quiz.Choices, Basis: quiz.Behaviour, Topic: ch.topic("rules"), Path: ch.path, Prompt: ch.prompt(),
-		Cites: []quiz.Cite{ch.cite(ch.after.Code, false)},
+		Cites: append([]quiz.Cite{ch.cite(ch.after.Code, false)}, ch.predicateCites()...),
 	}
 	var told []string
 	for i, c := range placed {
@@ -222,7 +222,7 @@ func (ch *chart) prompt() string {
 	if slices.ContainsFunc(ch.Points, ch.isOverwritten) {
 		assumed += "\nEach value is as it stands when the code tests it."
 	}
-	return "Take " + where + ".\n" + assumed + "\nSelect every claim that is true."
+	return "Take " + where + ch.withPredicates() + ".\n" + assumed + "\nSelect every claim that is true."
 }
 
 func (ch *chart) butForChecks() string {

@@ -171,12 +171,12 @@ func TestACountLeavesNoCallOut(t *testing.T) {
 
 func TestAPromiseIsNotItsResult(t *testing.T) {
 	neverSays(t, []forbidden{
-		{"a dropped await tests the promise", "f.js", `
- async function open(user) {
--  if (!(await allowed(user))) return "denied";
-+  if (!allowed(user) || user.locked) return "denied";
-   return "ok";
- }
+		{"a dropped await tests the coroutine", "f.py", `
+ async def enter(user):
+-    if not await allowed(user):
++    if not allowed(user) or user.locked:
+         return "denied"
+     return "ok"
 `, `(?s)allowed\(user\).*before`},
 		{"a coroutine that is awaited later has not run", "f.py", `
  async def ship(job):

@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 	"github.com/git-sphinx/git-sphinx/quiz"
 )
 
@@ -149,8 +150,11 @@ func outlives(side *walk.Side, name string) bool {
 	return assigned
 }
 
+// oddEscape matches a backslash in a value, unless it spells a line's end or a tab.
+var oddEscape = lazy.Regexp(`\\[^nrt]`)
+
 func typeable(value string) bool {
-	return value != "" && len(value) <= maxTyped && !strings.Contains(value, `\`) && value[0] != '(' && !strings.Contains(value, "::") && !strings.Contains(value, "*time.")
+	return value != "" && len(value) <= maxTyped && !oddEscape().MatchString(value) && value[0] != '(' && !strings.Contains(value, "::") && !strings.Contains(value, "*time.")
 }
 
 func isYesOrNo(value string) bool {

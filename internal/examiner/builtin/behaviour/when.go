@@ -216,5 +216,5 @@ func (r *row) needsWorkingOut() bool {
 		return true
 	}
 	now, old := r.now.Facts[0], r.old.Facts[0]
-	return now.Label == old.Label || now.Varies() || old.Varies() || now.SharesPath(old)
+	return now.Label == old.Label || now.Varies() || old.Varies() || now.IsTiedTo(old)
 }

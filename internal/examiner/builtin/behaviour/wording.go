@@ -68,7 +68,7 @@ func (p *premises) count() int {
 // pose starts a question with the code that it is about and its premises.
 func (s *study) pose(kind quiz.Kind, p *premises, compared bool, ask string) quiz.Question {
 	var b strings.Builder
-	b.WriteString(s.subject(compared))
+	b.WriteString(s.subject(compared) + s.withPredicates())
 	if p.count() == 0 {
 		b.WriteString(".\n")
 	} else {
@@ -96,7 +96,7 @@ func (s *study) pose(kind quiz.Kind, p *premises, compared bool, ask string) qui
 	if s.before != nil {
 		q.Cites = append(q.Cites, s.cite(s.before.Body(), true))
 	}
-	q.Cites = slices.Concat(q.Cites, s.leadCites(), s.constantCites())
+	q.Cites = slices.Concat(q.Cites, s.leadCites(), s.constantCites(), s.predicateCites())
 	return q
 }
 

@@ -1,0 +1,81 @@
+package walk
+
+import (
+	"slices"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+)
+
+// An edit to Java often puts equals in the place of ==. One premise then says how alike the two
+// operands are, and both tests follow from that.
+
+// likenessMark stands for the verb in the label of such a premise.
+const likenessMark = " ≈ "
+
+// likenesses word the values that it can have.
+var likenesses = [...]string{"does not equal", "equals, but is not the same object as,", "is the same object as"}
+
+// A likening is a test of two objects that one side makes by == and the other by equals.
+type likening struct {
+	label    string
+	operands [2]*ir.Node
+}
+
+// findLikenings notes the changed tests that the other side makes in the other way.
+func (s *Scene) findLikenings() {
+	if s.lang != code.Java || s.old == nil || s.now == nil {
+		return
+	}
+	for was := range ir.Own(s.old.Code...) {
+		before, isTest := s.objectsOf(was, s.old)
+		if !isTest {
+			continue
+		}
+		for is := range ir.Own(s.now.Code...) {
+			after, isTest := s.objectsOf(is, s.now)
+			if isTest && was.Kind != is.Kind && (before[0].Sum == after[0].Sum && before[1].Sum == after[1].Sum || before[0].Sum == after[1].Sum && before[1].Sum == after[0].Sum) {
+				label := before[0].Source() + likenessMark + before[1].Source()
+				set(&s.likenings, was, likening{label, before})
+				set(&s.likenings, is, likening{label, after})
+			}
+		}
+	}
+}
+
+// objectsOf returns the operands of a changed == or equals, if two of them can be equal and not the same.
+func (s *Scene) objectsOf(n *ir.Node, side *Side) (operands [2]*ir.Node, ok bool) {
+	switch {
+	case !s.changed[n]:
+	case n.Is(ir.Binary) && (n.Name == "==" || n.Name == "!="):
+		operands = [2]*ir.Node{n.Kid(0), n.Kid(1)}
+	case n.Is(ir.Call) && len(n.Kids) == 3 && Operation(s.lang, n) == "equalsSafely":
+		operands = [2]*ir.Node{n.Kid(1), n.Kid(2)}
+	case n.Is(ir.Call) && len(n.Kids) == 2 && n.Kid(0).Is(ir.Member) && Operation(s.lang, n) == "equals":
+		operands = [2]*ir.Node{n.Kid(0).Kid(0), n.Kid(1)}
+	}
+	return operands, !slices.ContainsFunc(operands[:], func(o *ir.Node) bool {
+		isObject := o.Is(ir.Name, ir.Member) && ir.IsVariable(o.Name) && boxes[side.Types[o.Name]] == "" || o.Is(ir.Call) && IsOpaque(s.lang, o.Kid(0).Text)
+		return !isObject && !o.Is(ir.String) || len(o.Text) > longLabel
+	})
+}
+
+// liken evaluates such a test. That is sound only while no fact gives an operand a value.
+func (m *machine) liken(n *ir.Node, l likening) bool {
+	var origins []string
+	for _, operand := range l.operands {
+		v := m.peek(m.eval(operand))
+		if !operand.Is(ir.String) && (v.kind != unread && v.kind != present || v.has(beyond|spelt|made|broken)) {
+			m.doubt()
+		}
+		origins = append(origins, v.origin())
+	}
+	if origins[0] == origins[1] {
+		m.doubt()
+	}
+	alike := m.read(inputValue(slices.Min(origins)+likenessMark+slices.Max(origins), l.label, 0), asLikeness).num
+	if n.Is(ir.Call) {
+		return alike > 0
+	}
+	return (alike == 2) == (n.Name == "==")
+}

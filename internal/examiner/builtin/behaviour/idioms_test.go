@@ -1,0 +1,225 @@
+package behaviour
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/git-sphinx/git-sphinx/quiz"
+)
+
+func TestAFixOfALanguagesOwnTrapIsAskedWhatItChanges(t *testing.T) {
+	likeness := map[string]string{bothTimes: `is the same`, onlyNow: `equals, but`, neitherTime: `does not equal`}
+	sortsAs(t, []sorted{
+		{"equals in the place of ==", "F.java", `
+ class A {
+   void check(User user, Long ownerId) {
+-    if (user.getId() == ownerId) {
++    if (user.getId().equals(ownerId)) {
+       allow(user);
+     }
+   }
+ }
+`, "when `allow(user)` runs", likeness},
+		{"a text that was compared by ==", "F.java", `
+ class A {
+   void check(String role) {
+-    if (role == "admin") {
++    if ("admin".equals(role)) {
+       allow(role);
+     }
+   }
+ }
+`, "when `allow(role)` runs", likeness},
+		{"a zero is now shown", "f.tsx", `
+ function Badge({ count }: Props) {
+   return (
+     <div>
+-      {count && <Pill n={count} />}
++      {count != null && <Pill n={count} />}
+     </div>
+   )
+ }
+`, "is chosen", map[string]string{onlyNow: `= 0$`, neitherTime: `= (null|undefined)$`}},
+		{"an empty array has no first item", "f.js", `
+ function lead(rows) {
++  if (rows.length === 0) return null;
+   const name = rows[0].name;
+   return greet(name);
+ }
+`, "`rows` is an array", map[string]string{onlyBefore: `= 0$`}},
+		{"nor has an empty slice", "f.go", `
+ package p
+ func lead(r *Resp) string {
++	if len(r.Items) == 0 {
++		return ""
++	}
+ 	name := r.Items[0].Name
+ 	return greet(name)
+ }
+`, "`r.Items` is a slice", map[string]string{onlyBefore: `= 0$`}},
+		{"a promise is truthy", "f.ts", `
+ async function remove(user, doc) {
+-  if (!canDelete(user, doc)) {
++  if (!(await canDelete(user, doc))) {
+     throw new Forbidden()
+   }
+   await purge(doc)
+   audit(user)
+ }
+`, "returns a promise", map[string]string{onlyNow: `false$`, neitherTime: `true$`}},
+		{"one name is asked for in the place of another", "F.java", `
+ class A {
+   boolean process(Token t, Builder tb) {
+-    if (tb.currentElementIs("html")) {
++    if (!tb.currentElementIs("frameset")) {
+       tb.error(this);
+       return false;
+     }
+     tb.pop();
+     return true;
+   }
+ }
+`, "when `return false` runs", map[string]string{
+			bothTimes: `"html"\) = true`, neitherTime: `"frameset"\) = true`,
+		}},
+	})
+}
+
+func TestNoPremiseTiesWhatItShouldNot(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"a call that asks about someone else is another call", "f.js", `
+ function f(user, owner) {
+-  if (can(user)) {
++  if (!can(owner)) {
+     deny(user)
+   }
+   go(owner)
+ }
+`, `can\(…\)`},
+		{"numbers that are equal are the same", "F.java", `
+ class F {
+   void check(int a, int b) {
+-    if (a == b) allow(a);
++    if (Objects.equals(a, b)) allow(a);
+   }
+ }
+`, `same object`},
+		{"a function that has only now become async got no promise", "f.js", `
+-function save(row) {
++async function save(row) {
+   try {
+-    db.write(row)
++    await db.write(row)
+   } catch (e) {
+     rollback(e)
+   }
+ }
+`, `promise|before`},
+		{"a promise that is kept may yet be awaited", "f.js", `
+ async function save(row) {
+   try {
+-    const done = await db.write(row)
++    const done = db.write(row)
+     notify(row)
++    await done
+   } catch (e) {
+     rollback(e)
+   }
+ }
+`, `(?s)rejects.*before`},
+	})
+}
+
+func TestDeferredCallsThatSwapPlacesAreAGoodQuestion(t *testing.T) {
+	needGrammars(t)
+	best := Candidates(editOf(t, "f.go", `
+ package p
+ func dump(path string) error {
+ 	f := create(path)
+ 	w := gzip.NewWriter(f)
+-	defer w.Flush()
+ 	defer f.Close()
++	defer w.Flush()
+ 	fill(w)
+ 	return nil
+ }
+`[1:]))[0]
+	q, _ := best.Make(0)
+	assert.Equal(t, "NewWriter, fill, Flush, Close", q.Key.Text)
+	assert.GreaterOrEqual(t, best.Worth, goodWorth)
+}
+
+// Node makes each call that a question names, and says whether the one that it asks about was made.
+func TestWhatAnAwaitChangesAgreesWithNode(t *testing.T) {
+	needGrammars(t)
+	const harness = `(async () => {
+		let made = false;
+		const stub = (name) => () => {
+			if (name === %q && %t) { const p = Promise.reject(new Error()); p.catch(() => {}); return p; }
+			if (name === %[1]q) throw new Error();
+			made ||= name === %[3]q;
+		};
+		const [reserve, charge, ship, report, release, fallback] = "reserve charge ship report release fallback".split(" ").map(stub);
+		%s
+		await f().catch(() => {});
+		return made;
+	})()`
+	var scripts []string
+	var keys []bool
+	for _, body := range []string{
+		"reserve()\n  AWAIT charge()\n  ship()",
+		"try {\n  AWAIT charge()\n  ship()\n} catch (e) {\n  report()\n}",
+		"try {\n  reserve()\n  return AWAIT charge()\n} catch (e) {\n  return fallback()\n} finally {\n  release()\n}",
+	} {
+		sides := []string{strings.Replace(body, "AWAIT ", "", 1), strings.Replace(body, "AWAIT", "await", 1)}
+		for turn := range uint64(8) {
+			sides[0], sides[1] = sides[1], sides[0]
+			source := func(side int) string { return "async function f() {\n" + sides[side] + "\n}\n" }
+			q, _ := Candidates(inputOf(t, "f.js", source(0), source(1)))[0].Make(turn)
+			require.Contains(t, q.Prompt, "charge() returns a promise that rejects")
+			cases, _ := Sorted(q.Prompt)
+			asked := regexp.MustCompile("when `.*?(\\w+)\\(\\)` runs").FindStringSubmatch(q.Prompt)[1]
+			for i, text := range cases {
+				failing, _, _ := strings.Cut(text, "(")
+				for side, alone := range []string{onlyBefore, onlyNow} {
+					scripts = append(scripts, fmt.Sprintf(harness, failing, strings.HasSuffix(text, "rejects"), asked, source(side)))
+					keys = append(keys, q.Key.Points[i] == bothTimes || q.Key.Points[i] == alone)
+				}
+			}
+		}
+	}
+	for i, value := range runScripts(t, scripts) {
+		assert.Equal(t, fmt.Sprint(keys[i]), value, scripts[i])
+	}
+}
+
+func TestATextThatIsPaddedOrEscapedAgreesWithNode(t *testing.T) {
+	needGrammars(t)
+	var scripts, keys []string
+	for _, sides := range [][2]string{
+		{`n.toString(16)`, `n.toString(16).padStart(2, "0")`},
+		{`n.toString(2)`, `n.toString(8)`},
+		{`String(n).padStart(3)`, `String(n).padEnd(4, ".")`},
+		{`name.padStart(4, "-")`, `name.padEnd(4, "-")`},
+		{`name.replaceAll("\t", " ")`, `name.replaceAll("\t", " ").replaceAll("\n", "|")`},
+	} {
+		source := func(side int) string { return "function f(n, name) {\n  return " + sides[side] + "\n}\n" }
+		found := Candidates(inputOf(t, "f.js", source(0), source(1)))
+		require.NotEmpty(t, found, sides)
+		for seed := range uint64(8) {
+			q, _ := found[0].Make(seed)
+			require.Len(t, q.Key.Points, 2, q.Prompt)
+			assert.Equal(t, quiz.Correct, Grade(q, q.Key.Text).Verdict, q.Key.Text)
+			given := regexp.MustCompile("`(?:n|name)` = (.*)").FindStringSubmatch(q.Prompt)[1]
+			for side, key := range q.Key.Points {
+				scripts, keys = append(scripts, fmt.Sprintf("(%s)(%s, %[2]s)", source(side), given)), append(keys, key)
+			}
+		}
+	}
+	assert.Equal(t, keys, runScripts(t, scripts))
+}

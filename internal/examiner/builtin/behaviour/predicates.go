@@ -1,0 +1,172 @@
+package behaviour
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
+	"github.com/git-sphinx/git-sphinx/quiz"
+)
+
+// An edit often gives a test a function of its own, and alters it on the way. A premise about what that
+// function returns would hide the change, so its test takes the place of each call.
+
+// maxPredicateLines is how long such a function may be, with its head.
+const maxPredicateLines = 7
+
+var (
+	plainIdentifier = lazy.Regexp(`^[A-Za-z_]\w*$`)
+	// nilable matches the Go types that are nil just when what they were given is.
+	nilable = lazy.Regexp(`^(\*|\[\]|map\[|error$)`)
+)
+
+// inlinePredicates does that for the functions that the other side's file has no word of.
+func (f *file) inlinePredicates(other *file) {
+	predicates := map[string]*ir.Node{}
+	for n := range ir.Own(f.root) {
+		if n.Is(ir.Func) && f.bindings[n.Name] <= 1+count(f.isVariable(n)) && f.isPredicate(n) && !walk.Mentions(other.root.Text, n.Name) {
+			predicates[n.Name] = n
+		}
+	}
+	for fn := range ir.Own(f.root) {
+		if !fn.Is(ir.Func) || len(predicates) == 0 || predicates[fn.Name] != nil {
+			continue
+		}
+		fn.Walk(func(call *ir.Node) bool {
+			if predicate := predicates[calleeName(call)]; predicate != nil && call.Whole == "" {
+				f.inline(call, predicate, fn)
+			}
+			return true
+		})
+	}
+	if len(f.inlined) > 0 {
+		f.root.Salt(nil)
+	}
+}
+
+func calleeName(n *ir.Node) string {
+	if !n.Is(ir.Call) || !n.Kid(0).Is(ir.Name, ir.Member) || n.Optional || n.Kid(0).Optional {
+		return ""
+	}
+	return n.Kid(0).Name
+}
+
+// isVariable reports whether a function is the value of a constant, and so binds its name twice.
+func (f *file) isVariable(fn *ir.Node) bool {
+	return slices.ContainsFunc(f.root.Kids, func(n *ir.Node) bool { return n.Is(ir.Assign) && n.Name == ir.Constant && n.Kid(1) == fn })
+}
+
+// isPredicate recognises a short function that only returns a test, which would mean the same in the place of a call.
+func (f *file) isPredicate(fn *ir.Node) bool {
+	body := fn.Kid(1)
+	if fn.Name == "" || body == nil || len(body.Kids) != 1 || !body.Kid(0).Is(ir.Return) || fn.End-fn.Line >= maxPredicateLines {
+		return false
+	}
+	test := body.Kid(0).Kid(0)
+	head, _, _ := strings.Cut(fn.Text, "(")
+	isPlain := (fn.Type == "" || !f.lang.IsScript() && f.lang != code.Python) && !walk.Mentions(head, "async") && !strings.Contains(head, "*")
+	return isPlain && (test.IsTest() || test.Is(ir.Call) && walk.IsPredicate(f.lang, test)) && !ir.Any(ir.Own(test), func(n *ir.Node) bool {
+		isSimple := n.Is(ir.Name, ir.Member, ir.Index, ir.Call, ir.Unary, ir.Binary, ir.Is, ir.Tuple, ir.Number, ir.String, ir.Char, ir.Bool, ir.Null)
+		return !isSimple || n.Awaited || n.Is(ir.Is) && len(ir.Bindings(n)) > 0 || f.turnsOnType(n, params(fn))
+	})
+}
+
+// turnsOnType reports whether an operation could go another way on an argument than on the parameter that it is converted to:
+// a division, or an equality of Java's unboxed numbers or of Go's interfaces.
+func (f *file) turnsOnType(n *ir.Node, parameters []*ir.Node) bool {
+	if !n.Is(ir.Binary) || n.Name != "==" && n.Name != "!=" {
+		return n.Is(ir.Binary) && (n.Name == "/" || n.Name == "%")
+	}
+	return slices.ContainsFunc(parameters, func(p *ir.Node) bool {
+		other := map[string]*ir.Node{n.Kid(0).Text: n.Kid(1), n.Kid(1).Text: n.Kid(0)}[p.Name]
+		if f.lang == code.Go {
+			return other.Is(ir.Null) && !nilable().MatchString(p.Type) || other != nil && walk.Mentions("any interface{}", p.Type)
+		}
+		return f.lang == code.Java && other != nil && ir.IsVariable(p.Type) && !other.Is(ir.Number, ir.Char, ir.Bool)
+	})
+}
+
+// inline puts a predicate's test in the place of a call, unless a name in it would mean something else there.
+func (f *file) inline(call, predicate, caller *ir.Node) {
+	values, ok := f.argumentsOf(call, predicate)
+	test, local := predicate.Kid(1).Kid(0).Kid(0), ir.Bindings(caller)
+	if !ok || f.lang == code.Java && !f.areOfOneClass(predicate, caller) || ir.Any(ir.Own(test), func(n *ir.Node) bool { return n.Is(ir.Name) && values[n.Name] == nil && local[n.Name] > 0 }) {
+		return
+	}
+	for name, value := range values {
+		uses := slices.DeleteFunc(slices.Collect(ir.Own(test)), func(n *ir.Node) bool { return !n.Is(ir.Name) || n.Name != name })
+		isAlwaysMade := len(uses) == 1 && !ir.Any(ir.Own(test), func(n *ir.Node) bool { return n.Is(ir.Binary) && (n.Name == "&&" || n.Name == "||" || n.Name == "??") })
+		if !value.Is(ir.Name, ir.Member, ir.Index, ir.Call, ir.Number, ir.String, ir.Char) || value.Has(ir.Func, ir.Other, ir.Assign) || value.Awaited || value.Has(ir.Call) && !isAlwaysMade {
+			return
+		}
+	}
+	*call = *ir.Substitute(test, call, values)
+	f.inlined[call] = predicate
+}
+
+// areOfOneClass reports whether two methods mean the same by a field's bare name.
+func (f *file) areOfOneClass(a, b *ir.Node) bool {
+	return ir.Any(ir.Own(f.root), func(class *ir.Node) bool { return slices.Contains(class.Kids, a) && slices.Contains(class.Kids, b) })
+}
+
+// argumentsOf returns what a call gives each of a function's parameters, and its receiver if it is a method.
+func (f *file) argumentsOf(call, fn *ir.Node) (values map[string]*ir.Node, ok bool) {
+	callee, arguments, parameters := call.Kid(0), call.Kids[1:], params(fn)
+	isMethod := strings.HasPrefix(fn.Text, "func (") || len(parameters) > 0 && strings.HasSuffix(parameters[0].Text, "self")
+	values = map[string]*ir.Node{}
+	switch {
+	case isMethod && callee.Is(ir.Member) && (f.lang == code.Go && callee.Kid(0).Text == parameters[0].Name || callee.Kid(0).Text == "self"):
+		values[callee.Kid(0).Text], parameters = callee.Kid(0), parameters[1:]
+	case isMethod, callee.Is(ir.Member) && callee.Kid(0).Text != "this":
+		return nil, false
+	case f.lang.IsScript() && callee.Is(ir.Member) != (!strings.HasPrefix(fn.Text, "function") && !f.isVariable(fn)), f.lang.IsScript() && callee.Is(ir.Name) && walk.Mentions(fn.Text, "this"):
+		return nil, false
+	}
+	if len(parameters) != len(arguments) {
+		return nil, false
+	}
+	for i, p := range parameters {
+		if !p.Is(ir.Param) || p.Optional || p.Kid(0) != nil || !plainIdentifier().MatchString(p.Name) || strings.Contains(fn.Text, "...") {
+			return nil, false
+		}
+		values[p.Name] = arguments[i]
+	}
+	return values, true
+}
+
+// predicatesIn returns the functions whose tests stand in one of the file's sides.
+func (f *file) predicatesIn(side *walk.Side) (found []*ir.Node) {
+	for n := range ir.Own(side.Statements()...) {
+		if predicate := f.inlined[n]; predicate != nil && !slices.Contains(found, predicate) {
+			found = append(found, predicate)
+		}
+	}
+	return found
+}
+
+// withPredicates says which functions a region's calls are followed into, or returns "".
+func (r *region) withPredicates() string {
+	var names []string
+	for _, fn := range slices.Concat(r.now.predicatesIn(r.after), r.old.predicatesIn(r.before)) {
+		names = append(names, quote(fn.Name))
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return fmt.Sprint(" with ", strings.Join(names, " and "))
+}
+
+// predicateCites cites those functions.
+func (r *region) predicateCites() (cites []quiz.Cite) {
+	for _, fn := range r.now.predicatesIn(r.after) {
+		cites = append(cites, r.cite([]*ir.Node{fn}, false))
+	}
+	for _, fn := range r.old.predicatesIn(r.before) {
+		cites = append(cites, r.cite([]*ir.Node{fn}, true))
+	}
+	return cites
+}
