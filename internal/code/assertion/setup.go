@@ -27,10 +27,12 @@ func (s Scene) SetUp(a Assertion) (steps []*ir.Node, whole bool) {
 		if (len(names) > 0 || isAsserted) && !slices.ContainsFunc(names, isNeeded) && !slices.ContainsFunc(objects, isChanged) {
 			continue
 		}
-		if len(steps) == maxSteps || holdsAssertion(step) || !IsFlat(step.Whole) || step.Has(ir.Func) && s.reassigns(step, s.steps[i+1:a.after], steps) {
+		if len(steps) == maxSteps || holdsAssertion(step) || !IsFlat(step.Whole) || hasOpenBlock(step) || step.Has(ir.Func) && s.reassigns(step, s.steps[i+1:a.after], steps) {
 			return nil, false
 		}
-		steps, later = append(steps, step), later+"\n"+step.Text
+		if steps = append(steps, step); slices.ContainsFunc(names, isNeeded) {
+			later += "\n" + step.Text // a call that is shown for its effect is no query
+		}
 		if need(needed, step); OnlyDeclares(step) && step.Kid(0).Is(ir.Name) && step.Kid(1) != nil && !walk.Mentions(step.Kid(1).Text, names[0]) {
 			delete(needed, names[0]) // an earlier value is gone
 		}
@@ -60,6 +62,11 @@ func (s Scene) reassigns(fn *ir.Node, later, shown []*ir.Node) bool {
 	return slices.ContainsFunc(later, func(step *ir.Node) bool {
 		return !slices.Contains(shown, step) && slices.ContainsFunc(Declared(step), func(name string) bool { return needed[name] })
 	})
+}
+
+// hasOpenBlock reports whether a step has a body without braces. On one line, the next step would be taken for a part of that.
+func hasOpenBlock(step *ir.Node) bool {
+	return step.Is(ir.If, ir.Loop, ir.Each, ir.With, ir.Try, ir.Switch) && step.Has(ir.Block) && !strings.HasSuffix(step.Whole, "}")
 }
 
 // holdsAssertion reports whether a step asserts something on the way, which could give a key away.

@@ -74,6 +74,7 @@ func TestASetUpHoldsEveryCallThatMayHaveChangedItsSubject(t *testing.T) {
 			"s = Store(); key = s.create(1); assert s.has(1)":                       "s = Store(); key = s.create(1); ",
 			"s = Store(); assert s.drop(1); assert not s.has(1)":                    "s = Store(); s.drop(1); ",
 			"out = Buffer(); assert render(out) is None; assert out.full()":         "out = Buffer(); render(out); ",
+			"s = Store(); assert s.drop(1); old = s.drop(2); assert s.has(1)":       "s = Store(); s.drop(1); old = s.drop(2); ",
 			"s = Store(); old = s.get(1); assert s.accepts(1); assert s.accepts(2)": "s = Store(); ",
 		},
 		code.JavaScript: {
@@ -104,6 +105,8 @@ func TestNoSetUpIsWholeThatCannotBeShown(t *testing.T) {
 		_, whole := setUpOfLast(t, code.JavaScript, fmt.Sprintf(testAround[code.JavaScript], body))
 		assert.False(t, whole, why)
 	}
+	_, whole := setUpOfLast(t, code.Python, pytest("s = Stack()", "for i in range(3):", "    s.push(i)", "s.push(9)", "assert s.size() == 4"))
+	assert.False(t, whole, "the loop would take in the next step")
 	assert.False(t, IsFlat("depth(\n(1,),\n)"), "its tuple would be lost")
 	assert.True(t, IsFlat("depth(\n// why\n'http://a', 2,\n)"))
 }

@@ -67,7 +67,11 @@ func (m *machine) member(n *ir.Node) value {
 	if i, err := strconv.Atoi(n.Name); err == nil && object.kind == tuple && !object.seq.lost {
 		return m.item(object, i)
 	}
+	m.checkAttribute(n, object)
 	v := m.inside(n, object, "."+n.Name)
+	if v.kind == unread && m.dialect.script && n.Kid(0).Text == "process.env" {
+		m.domain(v.in).declare("string | undefined")
+	}
 	if v.kind == unread && len(m.side.Shapes) > 0 {
 		m.declareField(n, v.in)
 	}
@@ -132,7 +136,9 @@ func (m *machine) isWalked(object value, key *ir.Node) bool {
 
 func (m *machine) subscript(n *ir.Node, object value) value {
 	key := m.peek(m.eval(n.Kid(1)))
-	if field := m.fieldNamed(n, object, key); field != nil {
+	if v, isMissing := m.missingEntry(n, object, key); isMissing {
+		return v
+	} else if field := m.fieldNamed(n, object, key); field != nil {
 		return m.inside(field, object, "."+field.Name)
 	}
 	if m.isWalked(object, n.Kid(1)) {
@@ -280,7 +286,11 @@ func (m *machine) slice(n *ir.Node, object value, from, to *ir.Node) value {
 		m.refuse()
 	case m.isText(object):
 	case !object.known() || object.kind == present || object.kind == truthy || object.kind == filled:
-		return m.inside(n, object, "["+ends[0].origin()+":"+ends[1].origin()+"]")
+		part := m.inside(n, object, "["+ends[0].origin()+":"+ends[1].origin()+"]")
+		if to != nil && part.kind == unread {
+			return part.with(cropped)
+		}
+		return part
 	default:
 		m.refuse()
 	}

@@ -58,7 +58,7 @@ func (m *machine) unsupported(n *ir.Node, operands ...value) value {
 		if !operand.has(constant) && (operand.in != nil || !operand.scalar()) {
 			v.in.flags &^= constant | foreign
 		}
-		if operand.in != nil && operand.known() || operand.kind == spoilt || operand.has(beyond) {
+		if (operand.in != nil || operand.derived) && operand.known() || operand.kind == spoilt || operand.has(beyond) {
 			v.in.flags |= beyond
 		}
 	}

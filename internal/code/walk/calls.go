@@ -225,6 +225,9 @@ func (m *machine) methodCall(n *ir.Node) value {
 		return m.subscript(n, receiver)
 	}
 	args := m.evalAll(n.Kids[1:])
+	if v, isMissing := m.missingFromGet(n, receiver, args); isMissing {
+		return v
+	}
 	m.takesItem(n, receiver, args)
 	if op := m.dialect.methods[n.Kid(0).Name]; op != "" && (!receiver.has(constant) || receiver.in.literal != nil || op == "equals") {
 		if v, ok := m.apply(n, op, append([]value{receiver}, args...)); ok {
@@ -239,7 +242,13 @@ func (m *machine) methodCall(n *ir.Node) value {
 	if callee.Name == "get" && m.dialect.floors && len(args) == 2 && n.Kid(2).Is(ir.String) && v.in != nil && m.domain(v.in).scalarUses() == 0 {
 		m.domain(v.in).declare("str") // as its default is
 	}
-	if callee.Name == "get" && m.dialect.dynamic && m.hasStoredIn(receiver, args) || Mentions("padStart padEnd toFixed zfill rjust ljust", callee.Name) {
+	if len(args) == 1 && v.in != nil && Mentions("os.getenv os.environ.get", callee.Text) && strings.HasPrefix(callee.Text, "os.") {
+		m.domain(v.in).declare("str | None")
+	}
+	if n.Kid(0).Name == "slice" && len(args) == 2 && v.in != nil {
+		return v.with(cropped)
+	}
+	if callee.Name == "get" && m.dialect.dynamic && m.hasStoredIn(receiver, args) || Mentions("padStart padEnd toFixed zfill rjust ljust random", n.Kid(0).Name) {
 		return v.with(beyond)
 	}
 	return v
@@ -372,7 +381,8 @@ func (m *machine) disturbOperands(call *ir.Node, receiver value, args []value) {
 		m.disturb(receiver)
 		m.reassigned(callee, receiver)
 	}
-	if call.Whole != "" && len(args) > 1 && m.dialect.script && Mentions("assign define", firstWord(callee.Name)) {
+	if call.Whole != "" && len(args) > 1 && m.dialect.script && Mentions("assign define", firstWord(callee.Name)) ||
+		len(args) > 0 && m.dialect.floors && strings.HasPrefix(callee.Name, "heap") {
 		m.disturb(args[0])
 	}
 }
@@ -468,10 +478,11 @@ func ChangesState(callee *ir.Node) bool {
 	switch firstWord(callee.Name) {
 	case "next", "read", "scan", "pop", "push", "consume", "advance", "take", "poll", "recv", "shift", "unshift",
 		"append", "add", "insert", "remove", "delete", "clear", "extend", "put", "set", "setdefault", "write", "sort",
-		"reverse", "splice", "truncate", "drain", "retain", "update", "discard", "reset", "chomp", "now", "random":
+		"reverse", "splice", "truncate", "drain", "retain", "update", "discard", "reset", "chomp", "now", "random",
+		"popleft", "popitem", "appendleft", "swap", "increment", "decrement", "offer", "enqueue", "dequeue", "heappop", "heappush":
 		return true
 	}
-	return false
+	return strings.HasPrefix(callee.Name, "getAnd") || strings.HasPrefix(callee.Name, "fetch_") && Mentions("add sub", callee.Name[len("fetch_"):])
 }
 
 // MayNotReturn reports whether a callee is named as one that leaves the

@@ -95,9 +95,11 @@ func (m *machine) equal(n *ir.Node, a, b value, op string) bool {
 		m.doubt() // an interface that holds the same number may hold it as another type
 	case b.kind == null && m.isSentinelError(a) && !n.Kid(0).Is(ir.Null) && !n.Kid(1).Is(ir.Null):
 		return false
+	case b.kind == null && b.cut && a.kind == unread && !m.scene.bothMention(a.in.label):
+		m.doubt() // it would take a premise that the other operand is there, which nobody doubts
 	case b.kind == null:
 		is := m.isNull(a, b, m.dialect.script && op == "==")
-		if is && b.cut && a.in != nil {
+		if is && (b.cut && a.in != nil || a.cut && b.in != nil) {
 			m.refuse() // that both are missing is not what the test is for
 		}
 		return is
@@ -288,7 +290,7 @@ func (m *machine) isNull(v, with value, loose bool) bool {
 	if v.has(made) || v.kind == unread && v.has(constant) && v.in.literal != nil || m.failed(v) || m.isConverted(v) {
 		return false
 	}
-	if v.in != nil && (!loose || m.domain(v.in).typ.null == "") {
+	if v.in != nil && m.domain(v.in).typ.null == "" {
 		m.domain(v.in).add(with)
 	}
 	switch v = m.read(v, asNull); {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // The standard exceptions that are too rare to offer to a person, each with its base class.
@@ -84,6 +85,9 @@ func (s *Scene) Relatives(f Failure) (related []Failure) {
 // classes it knows only that types which one piece of code lists side by side
 // are probably unrelated, and it states that.
 func (m *machine) isA(raised, handler string) bool {
+	if !m.isClass(handler) || raised != "" && raised != "?" && !className().MatchString(raised) {
+		m.refuse()
+	}
 	aliases := m.dialect.aliases
 	raised, handler = cmp.Or(aliases[raised], raised), cmp.Or(aliases[handler], handler)
 	if raised == handler || m.catchesAll(handler) && handler != "Exception" {
@@ -113,6 +117,19 @@ func (m *machine) isA(raised, handler string) bool {
 	}
 	m.note("exception classes are unrelated, unless both are standard ones")
 	return false
+}
+
+var className = lazy.Regexp(`^[\w$.]+$`)
+
+// isClass reports whether what a handler names is one class. Python's may name a tuple of them, or be any expression.
+func (m *machine) isClass(handler string) bool {
+	if !m.dialect.floors {
+		return true
+	}
+	isAssigned := m.side.Bound[handler] > 0 || m.side.Bindings[handler] > 0 && ir.Any(ir.Own(m.side.File), func(n *ir.Node) bool {
+		return n.Is(ir.Assign) && n.Kid(0).Text == handler
+	})
+	return className().MatchString(handler) && !isAssigned && !strings.HasSuffix(handler, "Errors") && !strings.HasSuffix(handler, "Exceptions")
 }
 
 func (s *Scene) listsBoth(a, b string) bool {

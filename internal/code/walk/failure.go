@@ -293,7 +293,7 @@ func (f Fact) IsOfError() bool {
 func (m *machine) outcome(v value, handled bool) (inner value, good bool) {
 	v = m.peek(m.settle(v, asVariant))
 	if v.kind == unread && m.domain(v.in).uses&asVariant == 0 {
-		if v.has(beyond) {
+		if v.has(beyond) || slices.ContainsFunc(m.world.Facts, v.in.isSaidToBeError) {
 			m.refuse()
 		}
 		if v.in.call != "" && handled {
@@ -309,6 +309,11 @@ func (m *machine) outcome(v value, handled bool) (inner value, good bool) {
 		m.refuse()
 	}
 	return m.item(v, 0), v.str == "Some" || v.str == "Ok"
+}
+
+// isSaidToBeError reports whether a fact has an input answer is_err or is_ok as an error would.
+func (in *input) isSaidToBeError(f Fact) bool {
+	return strings.HasPrefix(f.origin, in.origin+map[bool]string{true: ".is_err›", false: ".is_ok›"}[f.affirms()])
 }
 
 func (m *machine) propagate(n *ir.Node) value {

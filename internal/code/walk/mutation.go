@@ -9,6 +9,7 @@ import (
 
 // store assigns to a field or an element.
 func (m *machine) store(target *ir.Node, v value) {
+	v = v.bounded()
 	if u, ok := m.scene.tableUses[target]; ok && u.access == fetches {
 		m.put(u, m.keyOf(u), v)
 		return

@@ -28,6 +28,10 @@ func (m *machine) bitwise(n *ir.Node) value {
 	if op == "^" && !m.dialect.script && m.isYesOrNo(n.Kid(0)) && m.isYesOrNo(right) {
 		return m.lazily(n, func(use) value { return derived(truth(m.truthOf(a) != m.truthOf(b))) }, a, b)
 	}
+	if (op == "&" || op == "|") && !m.dialect.script && m.isYesOrNo(n.Kid(0)) && m.isYesOrNo(right) {
+		x, y := m.truthOf(a), m.truthOf(b) // both are evaluated, whatever the first is
+		return derived(truth(x && y || op == "|" && (x || y)))
+	}
 	mask := b
 	inverts := right.Name == "~" || right.Name == "^" || right.Name == "!" && m.dialect.errors == byResult
 	if op == "&" && right.Is(ir.Unary) && inverts && right.Kid(0).Is(ir.Name, ir.Number) {

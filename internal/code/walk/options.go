@@ -25,8 +25,11 @@ func (m *machine) applyOption(n *ir.Node, op string, args []value) (value, bool)
 			return truth(some == (op == "isSome"))
 		})
 	case "isOk", "isErr":
+		if v.in != nil && v.in.call == "" && !m.peek(v).known() {
+			break // any type may have such a method
+		}
 		_, good := m.inquire(v)
-		return truth(good == (op == "isOk")), v.in == nil || v.in.call != "" || m.peek(v).known()
+		return truth(good == (op == "isOk")), true
 	case "ok":
 		inner, good := m.inquire(v)
 		return option(inner, good), true
@@ -39,6 +42,9 @@ func (m *machine) applyOption(n *ir.Node, op string, args []value) (value, bool)
 		}
 		return compound(variant, "Err", value{}), true
 	case "unwrap":
+		if v.kind == unread && slices.ContainsFunc(m.world.Facts, func(f Fact) bool { return f.IsEmpty() && strings.HasPrefix(v.in.origin, f.origin+".") }) {
+			m.refuse() // it is most likely the first, the last or the largest item
+		}
 		inner, good := m.outcome(v, false)
 		if !good {
 			m.crash(n, "a value that cannot be unwrapped")

@@ -183,6 +183,11 @@ func (s *Scene) sides() []*Side {
 	return slices.DeleteFunc([]*Side{s.old, s.now}, func(side *Side) bool { return side == nil })
 }
 
+func (s *Scene) bothMention(name string) bool {
+	mentions := func(n *ir.Node) bool { return Mentions(n.Text, name) }
+	return slices.ContainsFunc(s.old.Statements(), mentions) && slices.ContainsFunc(s.now.Statements(), mentions)
+}
+
 func (s *Scene) changedConstant(name string) bool {
 	if s.old == nil || s.now == nil {
 		return false

@@ -100,6 +100,7 @@ const (
 	guessed                     // the result of an opaque call on known values
 	typeOf                      // the result of typeof
 	empty                       // a collection that was made with nothing in it
+	cropped                     // a slice that ends before its collection does, so no length is invented for it
 	broken                      // returned beside an error
 	raised                      // the exception of the call that fails
 )

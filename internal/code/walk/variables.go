@@ -106,6 +106,17 @@ func (v value) origin() string {
 	return "?"
 }
 
+// maxOrigin bounds an origin, which doubles each time that a variable is updated from two uses of itself.
+const maxOrigin = 1024
+
+// bounded gives up on a value whose origin has grown too long.
+func (v value) bounded() value {
+	if len(v.str) > maxOrigin || v.in != nil && len(v.in.origin) > maxOrigin {
+		return value{}
+	}
+	return v
+}
+
 // hasIdentity reports whether a value's origin tells it from others.
 func (v value) hasIdentity() bool { return v.in != nil || v.scalar() || v.kind == null }
 
@@ -162,6 +173,7 @@ func (m *machine) bind(name string, v value, declare bool) {
 		}
 		v.in = &named
 	}
+	v = v.bounded()
 	v.cut = false
 	if typ := m.side.Types[name]; typ != "" {
 		v = m.convert(v, typ)

@@ -375,7 +375,7 @@ func (m *machine) read(v value, u use) value {
 	}
 	if v.in != nil {
 		m.domain(v.in).uses |= u
-		if u&(asSize|asEmptiness|asItems|asText|asVariant) != 0 && m.epoch[v.in.origin] > 0 {
+		if u&(asSize|asEmptiness|asItems|asText|asVariant) != 0 && m.epoch[v.in.origin] > 0 || u&(asSize|asEmptiness) != 0 && v.has(cropped) {
 			m.doubt()
 		}
 	}

@@ -13,6 +13,13 @@ func (c cell) clean() bool {
 	return len(c.old) == 1 && len(c.now) == 1 && c.old[0].Sum == c.now[0].Sum
 }
 
+// acts reports whether the new statements give something to a call, other than one that allocates.
+func (c cell) acts() bool {
+	return ir.Any(ir.Own(c.now...), func(n *ir.Node) bool {
+		return n.Is(ir.Call) && len(n.Kids) > 1 && n.Kid(0).Text != "new" && n.Kid(0).Text != "make"
+	})
+}
+
 // align lines up two lists of statements: first the equal ones, then among the
 // rest those that look alike.
 func align(old, now []*ir.Node) []cell {

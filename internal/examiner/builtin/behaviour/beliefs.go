@@ -14,7 +14,8 @@ import (
 
 // isIncredible reports whether a question may not rest on a run.
 func (s *study) isIncredible(one run) bool {
-	return s.distrustsEdit(one) || s.usesFailedResult(one) || s.fillsFreshTable(one) || s.emptiesFilledList(one) || one.now.MeasuresFalsy() || one.old.MeasuresFalsy()
+	return s.distrustsEdit(one) || s.usesFailedResult(one) || s.fillsFreshTable(one) || s.emptiesFilledList(one) || s.findsWhatIsNotThere(one) ||
+		one.now.MeasuresFalsy() || one.old.MeasuresFalsy()
 }
 
 // checkedResults returns the variables that the last of some statements takes from a call, if
@@ -42,6 +43,19 @@ func (r *region) usesFailedResult(one run) bool {
 	return failed && slices.ContainsFunc(one.world.Facts, func(f walk.Fact) bool {
 		root, _, isPart := strings.Cut(f.Label, ".")
 		return isPart && !walk.IsError(root) && slices.Contains(r.results, root) && one.reads(f)
+	})
+}
+
+// findsWhatIsNotThere reports whether a premise has Go's v, ok := m[k], or x.(T), give a value that is not the zero one though it is not ok.
+func (r *region) findsWhatIsNotThere(one run) bool {
+	return r.lang == code.Go && slices.ContainsFunc(one.world.Facts, func(ok walk.Fact) bool {
+		return ok.Claim == "= false" && ir.Any(ir.Own(r.scope.Kids...), func(n *ir.Node) bool {
+			targets := n.Kid(0)
+			return n.Is(ir.Assign) && targets.Is(ir.Tuple) && len(targets.Kids) == 2 && targets.Kid(1).Text == ok.Label && n.Kid(1).Is(ir.Index, ir.Other) &&
+				slices.ContainsFunc(one.world.Facts, func(v walk.Fact) bool {
+					return v.Label == targets.Kid(0).Text && r.after.Bound[v.Label] == 1 && v.FindsEntry()
+				})
+		})
 	})
 }
 

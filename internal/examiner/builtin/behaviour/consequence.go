@@ -33,9 +33,9 @@ func (s *study) dullnessOf(e event) int {
 	return 0
 }
 
-// isInert recognises a declaration that calls nothing, and at most makes something empty.
+// isInert recognises a declaration that calls nothing, and any assignment that only allocates.
 func isInert(n *ir.Node) bool {
-	return n.Declares() && !n.Has(ir.Call) && (!n.Kid(1).Is(ir.New) || len(n.Kid(1).Kids) == 0)
+	return n.Is(ir.Assign) && n.Kid(1).Is(ir.Call) && n.Kid(1).Kid(0).Text == "new" || n.Declares() && !n.Has(ir.Call) && (!n.Kid(1).Is(ir.New) || len(n.Kid(1).Kids) == 0)
 }
 
 var logger = lazy.Regexp(`(?i)^(\w+\.)*(_?log|logger|logging|tracing|console)(\.|::)\w+!?$|^(debug|trace|info)!?$`)

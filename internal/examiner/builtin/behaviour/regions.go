@@ -197,6 +197,9 @@ func windows(cells []cell, i int, inFunction bool) [][2]int {
 	all := [][2]int{grow(0, 0), grow(1, shortRegion), leadIn, grow(8, shortRegion+4), grow(4, longRegion-4)}
 	if len(cells[i].old) == 0 && i+1 < len(cells) && size(i, i+2) <= longRegion {
 		all = append(all, [2]int{i, i + 2}) // the least that has an old side
+		if to := i + 2 + slices.IndexFunc(cells[i+1:], cell.acts); to > i+2 && size(i, to) <= shortRegion {
+			all = append(all, [2]int{i, to})
+		}
 	}
 	if size(0, len(cells)) <= longRegion-4 {
 		all = append(all, [2]int{0, len(cells)})

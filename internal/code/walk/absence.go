@@ -1,0 +1,79 @@
+package walk
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+)
+
+// A premise may say that a map lacks a key, or an object an attribute. Code that then looks it up finds nothing.
+
+// lacks reports whether the world says that a map lacks a key, by one of some tests. It gives the run
+// up if the world may only be speaking of the map or the key as they were before.
+func (m *machine) lacks(object, key *ir.Node, held, sought value, tests ...string) bool {
+	i := slices.IndexFunc(m.world.Facts, func(f Fact) bool {
+		return f.value.kind == boolean && !f.affirms() && strings.Contains(f.Label, key.Text) && slices.ContainsFunc(tests, func(test string) bool {
+			label, _, _ := strings.Cut(f.Label, "⟨")
+			return strings.Replace(label, "(&", "(", 1) == strings.NewReplacer("MAP", object.Source(), "KEY", key.Source()).Replace(test)
+		})
+	})
+	if i < 0 || held.in == nil || m.epoch[held.in.origin] > 0 {
+		return false // what the code has added since may be there
+	}
+	f := m.world.Facts[i]
+	if !strings.Contains(f.origin, held.in.origin) || !strings.Contains(f.origin, sought.origin()) {
+		if f.Item > 0 {
+			return false // it speaks of another item
+		}
+		m.refuse()
+	}
+	m.fact(&input{origin: f.origin, label: f.Label, dom: f.dom})
+	return true
+}
+
+// missingEntry evaluates object[key], if the world says that there is none.
+func (m *machine) missingEntry(n *ir.Node, object, key value) (value, bool) {
+	if !m.lacks(n.Kid(0), n.Kid(1), object, key, "KEY in MAP", "MAP.contains_key(KEY)") {
+		return value{}, false
+	} else if m.dialect.floors {
+		m.note("`" + n.Kid(0).Source() + "` is a plain `dict`")
+	}
+	if !m.dialect.script {
+		m.crash(n, "a missing key")
+	}
+	return value{kind: null, str: "undefined"}, true
+}
+
+// missingFromGet evaluates a call of get, if the world says that it finds nothing.
+func (m *machine) missingFromGet(call *ir.Node, receiver value, args []value) (value, bool) {
+	tests := []string{"MAP.has(KEY)", "MAP.containsKey(KEY)", "MAP.contains_key(KEY)"}
+	if m.dialect.floors {
+		tests = []string{"KEY in MAP"}
+	}
+	switch callee := call.Kid(0); {
+	case callee.Name != "get" || len(args) != 1 || !m.lacks(callee.Kid(0), call.Kid(1), receiver, args[0], tests...):
+		return value{}, false
+	case m.dialect.errors == byResult:
+		return option(value{}, false), true
+	case !m.dialect.floors && !strings.Contains(m.side.Types[callee.Kid(0).Text], "Map"):
+		m.note("`" + callee.Kid(0).Source() + "` is a `Map`") // headers give null for undefined, and a multimap an empty list
+	}
+	return value{kind: null, str: m.dialect.null}, true
+}
+
+// checkAttribute gives a run up that reads a field of which the world says that it is not there.
+func (m *machine) checkAttribute(n *ir.Node, object value) {
+	if !m.dialect.dynamic || !slices.ContainsFunc(m.world.Facts, func(f Fact) bool { return strings.Contains(f.Label, n.Name) && f.value.kind == boolean }) {
+		return
+	}
+	name, test := textOf(n.Name), "KEY in MAP"
+	if m.dialect.floors {
+		test = "hasattr(MAP, KEY)"
+	}
+	for _, quote := range []string{`"`, "'"} {
+		if _, isStored := m.fields[object.origin()+"."+n.Name]; !isStored && m.lacks(n.Kid(0), &ir.Node{Text: quote + n.Name + quote}, object, name, test) {
+			m.refuse()
+		}
+	}
+}
