@@ -285,6 +285,8 @@ func (m *machine) slice(n *ir.Node, object value, from, to *ir.Node) value {
 	case !m.dialect.dynamic && slices.ContainsFunc(ends, m.isNegative):
 		m.refuse()
 	case m.isText(object):
+	case m.takesRow(object):
+		return m.mildly(func() value { return m.sublist(object, from, to, ends) })
 	case !object.known() || object.kind == present || object.kind == truthy || object.kind == filled:
 		part := m.inside(n, object, "["+ends[0].origin()+":"+ends[1].origin()+"]")
 		if to != nil && part.kind == unread {

@@ -1,135 +1,13 @@
 package walk
 
 import (
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
-
-// A call that is longer than longCall is named without its arguments, unless they are so short
-// that little would be saved.
-const longCall, shortArguments = 36, 18
-
-// nameCalls gives every call the label by which a question names it. Arguments
-// are left out if they are long or changed, and the callee alone says enough. It does not if
-// the two sides' tests ask it about different things.
-func (s *Scene) nameCalls() {
-	s.labels, s.sites = map[*ir.Node]string{}, map[string]int{}
-	spellings := map[string][]string{}
-	for _, side := range s.sides() {
-		sites := map[string]int{}
-		for n := range s.evaluated(side) {
-			if n.Is(ir.Call, ir.New) {
-				callee := calleeOf(n)
-				sites[callee]++
-				s.sites[callee] = max(s.sites[callee], sites[callee])
-				s.labels[n] = spellCall(n)
-				if !slices.Contains(spellings[callee], s.labels[n]) {
-					spellings[callee] = append(spellings[callee], s.labels[n])
-				}
-			}
-		}
-	}
-	for n, label := range s.labels {
-		callee := calleeOf(n)
-		isLong := len(label) > longCall && (len(label)-len(callee) > shortArguments || len(label) > 2*longLabel)
-		if s.sites[callee] == 1 && (isLong && !strings.HasSuffix(label, "()") || len(spellings[callee]) > 1) && (len(spellings[callee]) == 1 || !s.asksOtherwise(callee)) {
-			label = callee + "(…)"
-		}
-		s.labels[n] = Shorten(plain(label), 2*longLabel)
-	}
-}
-
-// asksOtherwise reports whether a test of each side calls a function, and gives it another literal
-// or another of the variables that both sides' functions have.
-func (s *Scene) asksOtherwise(callee string) bool {
-	testedIn := func(side *Side) (call *ir.Node) {
-		for n := range ir.Own(side.Statements()...) {
-			test := n.Condition()
-			if n.IsTest() || n == side.Condition() {
-				test = n
-			}
-			for part := range ir.Own(test) {
-				if part.Is(ir.Call) && calleeOf(part) == callee {
-					call = part
-				}
-			}
-		}
-		return call
-	}
-	was, is := testedIn(s.old), testedIn(s.now)
-	isDistinct := func(n *ir.Node, other *Side) bool {
-		return n.Is(ir.String, ir.Char, ir.Number, ir.Bool) || !ir.IsVariable(n.Name) || other.Function != nil && Mentions(other.Function.Text, n.Text)
-	}
-	return was != nil && is != nil && len(was.Kids) == len(is.Kids) && !slices.EqualFunc(was.Kids[1:], is.Kids[1:], func(a, b *ir.Node) bool {
-		return a.Sum == b.Sum || !isDistinct(a, s.now) || !isDistinct(b, s.old)
-	})
-}
-
-// spellCall writes a call on one line, without the comments among its arguments.
-func spellCall(n *ir.Node) string {
-	source := n.Source()
-	if !n.Is(ir.Call) || !strings.Contains(n.Text, "\n") || !strings.Contains(source, " # ") && !strings.Contains(source, "// ") {
-		return source
-	}
-	var arguments []string
-	for _, argument := range n.Kids[1:] {
-		arguments = append(arguments, argument.Source())
-	}
-	return calleeOf(n) + "(" + strings.Join(arguments, ", ") + ")"
-}
-
-// evaluated yields the nodes that a run of a side may come to. In Rust that takes
-// in closures, which the methods of Option call.
-func (s *Scene) evaluated(side *Side) iter.Seq[*ir.Node] {
-	code := side.Code
-	for _, helper := range side.Helpers {
-		code = append(slices.Clip(code), helper.Kid(1))
-	}
-	for n := range ir.Own(side.Code...) {
-		if closure := n.Kid(max(len(n.Kids), 1) - 1); s.dialect.errors == byResult && n.Is(ir.Call) && closure.Is(ir.Func) && takesClosure(n.Kid(0).Name) {
-			code = append(slices.Clip(code), closure.Kid(1))
-		}
-	}
-	return ir.Own(code...)
-}
-
-func calleeOf(n *ir.Node) string {
-	if n.Is(ir.New) {
-		return "new " + n.Name
-	}
-	return n.Kid(0).Source()
-}
-
-// Label returns the name of a call in facts and failures.
-func (s *Scene) Label(call *ir.Node) string { return s.labels[call] }
-
-// instanceLabel names a call whose only argument is a loop's variable by that
-// variable's value, so that each round can have an outcome of its own.
-func (m *machine) instanceLabel(call *ir.Node) (string, bool) {
-	if len(call.Kids) != 2 || !call.Kid(1).Is(ir.Name) || !slices.Contains(m.looping, call.Kid(1).Name) || m.scene.sites[calleeOf(call)] != 1 ||
-		m.scene.UsesTable(call) {
-		return "", false
-	}
-	v := m.variable(call.Kid(1).Name)
-	spelling, ok := m.dialect.spell(v)
-	return calleeOf(call) + "(" + spelling + ")", ok && v.scalar()
-}
-
-// instanceOf returns the label of the call that a statement is, in this round.
-func (m *machine) instanceOf(n *ir.Node) string {
-	if call := MainCall(n); call != nil && (!n.Is(ir.Assign) || m.dialect.errors == byErrorValue) {
-		if label, ok := m.instanceLabel(call); ok {
-			return label
-		}
-	}
-	return ""
-}
 
 func (m *machine) call(n *ir.Node) value {
 	if n == m.probe.Omitted {
@@ -334,7 +212,7 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 	if m.failed(receiver) {
 		m.refuse()
 	}
-	if receiver.known() && receiver.kind < present && !isIncidental(receiver) || receiver.has(beyond) || receiver.has(spelt) && !receiver.has(made) {
+	if receiver.known() && receiver.kind < present && !isIncidental(receiver) || receiver.has(beyond) || receiver.has(spelt) && !receiver.has(made) || spellsDuration(n) {
 		v.in.flags |= beyond
 	}
 	for _, arg := range args {
@@ -411,14 +289,6 @@ func (m *machine) isDependable(call *ir.Node) bool {
 		callee.Is(ir.Member) && slices.Contains(m.dialect.dependable, callee.Kid(0).Text+".")
 }
 
-// makesError reports whether a callee is named as one that builds an error, so
-// that returning one is its success.
-func makesError(name string) bool {
-	word := firstWord(name)
-	return word == "wrap" || word == "wrapf" || strings.HasSuffix(name, "Errorf") ||
-		strings.HasSuffix(name, "Error") && name != "Error" || strings.HasSuffix(name, "Exception")
-}
-
 // isIncidental reports whether a known value says little about its methods.
 func isIncidental(v value) bool { return v.kind == variant && v.str != "None" && v.str != "Err" }
 
@@ -459,47 +329,4 @@ func (m *machine) disturbs(n *ir.Node) bool {
 		}
 	}
 	return false
-}
-
-// firstWord returns the lower-case start of a camelCase or snake_case name.
-func firstWord(name string) string {
-	name = strings.TrimLeft(code.LastName(name), "_")
-	for i, r := range name {
-		if i > 0 && !unicode.IsLower(r) {
-			return strings.ToLower(name[:i])
-		}
-	}
-	return strings.ToLower(name)
-}
-
-// ChangesState reports whether a callee is named as one that gives another
-// result each time, or changes its receiver.
-func ChangesState(callee *ir.Node) bool {
-	switch firstWord(callee.Name) {
-	case "next", "read", "scan", "pop", "push", "consume", "advance", "take", "poll", "recv", "shift", "unshift",
-		"append", "add", "insert", "remove", "delete", "clear", "extend", "put", "set", "setdefault", "write", "sort",
-		"reverse", "splice", "truncate", "drain", "retain", "update", "discard", "reset", "chomp", "now", "random",
-		"popleft", "popitem", "appendleft", "swap", "increment", "decrement", "offer", "enqueue", "dequeue", "heappop", "heappush":
-		return true
-	}
-	return strings.HasPrefix(callee.Name, "getAnd") || strings.HasPrefix(callee.Name, "fetch_") && Mentions("add sub", callee.Name[len("fetch_"):])
-}
-
-// MayNotReturn reports whether a callee is named as one that leaves the
-// function, though it is not known to.
-func MayNotReturn(lang code.Language, n *ir.Node) bool {
-	callee := n.Source()
-	if lang == code.Python && strings.HasSuffix(callee, "parser.error") || lang.IsScript() && callee == "notFound" {
-		return true // argparse's and Next.js's
-	}
-	switch firstWord(callee) {
-	case "abort":
-		// As a method it cancels a request, but Python's libraries raise to do that.
-		return !n.Is(ir.Member) || lang == code.Python || n.Kid(0).Text == "process"
-	case "exit", "die", "fatal", "fatalf", "fatalln", "fail", "panic", "panicf", "throw", "raise", "bail", "goexit", "recover", "eval", "exec":
-		return code.LastName(callee) != "exec" || callee == "exec"
-	}
-	return strings.HasSuffix(callee, "!") && slices.ContainsFunc([]string{"try", "ensure", "return", "ready", "assert", "_or"}, func(word string) bool {
-		return strings.Contains(callee, word) && !strings.HasPrefix(callee, "debug_")
-	})
 }

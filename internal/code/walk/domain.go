@@ -39,6 +39,7 @@ const (
 	asRanked   // an item that is ordered against those of another list, as in a merge
 	asKey      // looked for among those that came before it
 	asLikeness // two objects that are one, equal or neither
+	asRow      // a list of which a part is taken
 	asSigned   // an item that is ordered against a 0 from which a search starts
 
 	asScalar = asNumber | asChar | asText | asBool
@@ -224,6 +225,8 @@ func (s *Scene) options(d *domain, rng *rand.Rand) []value {
 		return []value{integer(-1), integer(0), integer(1)}
 	case d.uses&asLikeness != 0:
 		return []value{integer(0), integer(1), integer(2)}
+	case d.uses&asRow != 0:
+		return []value{row()}
 	case d.uses&asVersion != 0 && len(d.samplesOf(tuple)) > 0:
 		return d.samplesOf(tuple)
 	case scalar&asBool != 0, d.uses == asTruth && natureOf(d.label) == boolean:

@@ -7,16 +7,19 @@ import (
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
 
-// An edit to Java often puts equals in the place of ==. One premise then says how alike the two
+// An edit often puts Java's equals, or Go's errors.Is, in the place of ==. One premise then says how alike the two
 // operands are, and both tests follow from that.
 
 // likenessMark stands for the verb in the label of such a premise.
 const likenessMark = " ≈ "
 
 // likenesses word the values that it can have.
-var likenesses = [...]string{"does not equal", "equals, but is not the same object as,", "is the same object as"}
+var likenesses = map[code.Language][3]string{
+	code.Java: {"does not equal", "equals, but is not the same object as,", "is the same object as"},
+	code.Go:   {"neither is nor wraps", "wraps", "is"},
+}
 
-// A likening is a test of two objects that one side makes by == and the other by equals.
+// A likening is a test of two objects that one side makes by == and the other by a call.
 type likening struct {
 	label    string
 	operands [2]*ir.Node
@@ -24,7 +27,7 @@ type likening struct {
 
 // findLikenings notes the changed tests that the other side makes in the other way.
 func (s *Scene) findLikenings() {
-	if s.lang != code.Java || s.old == nil || s.now == nil {
+	if _, has := likenesses[s.lang]; !has || s.old == nil || s.now == nil {
 		return
 	}
 	for was := range ir.Own(s.old.Code...) {
@@ -35,7 +38,8 @@ func (s *Scene) findLikenings() {
 		for is := range ir.Own(s.now.Code...) {
 			after, isTest := s.objectsOf(is, s.now)
 			if isTest && was.Kind != is.Kind && (before[0].Sum == after[0].Sum && before[1].Sum == after[1].Sum || before[0].Sum == after[1].Sum && before[1].Sum == after[0].Sum) {
-				label := before[0].Source() + likenessMark + before[1].Source()
+				named := map[bool][2]*ir.Node{true: before, false: after}[was.Is(ir.Call)] // which wraps which is the call's to say
+				label := named[0].Source() + likenessMark + named[1].Source()
 				set(&s.likenings, was, likening{label, before})
 				set(&s.likenings, is, likening{label, after})
 			}
@@ -43,16 +47,19 @@ func (s *Scene) findLikenings() {
 	}
 }
 
-// objectsOf returns the operands of a changed == or equals, if two of them can be equal and not the same.
+// objectsOf returns the operands of a changed == or of such a call, if two of them can be equal and not the same.
 func (s *Scene) objectsOf(n *ir.Node, side *Side) (operands [2]*ir.Node, ok bool) {
 	switch {
 	case !s.changed[n]:
 	case n.Is(ir.Binary) && (n.Name == "==" || n.Name == "!="):
 		operands = [2]*ir.Node{n.Kid(0), n.Kid(1)}
-	case n.Is(ir.Call) && len(n.Kids) == 3 && Operation(s.lang, n) == "equalsSafely":
+	case n.Is(ir.Call) && len(n.Kids) == 3 && (Operation(s.lang, n) == "equalsSafely" || n.Kid(0).Text == "errors.Is"):
 		operands = [2]*ir.Node{n.Kid(1), n.Kid(2)}
 	case n.Is(ir.Call) && len(n.Kids) == 2 && n.Kid(0).Is(ir.Member) && Operation(s.lang, n) == "equals":
 		operands = [2]*ir.Node{n.Kid(0).Kid(0), n.Kid(1)}
+	}
+	if s.lang == code.Go {
+		return operands, operands[0].Is(ir.Name, ir.Member) && operands[1].Is(ir.Name, ir.Member)
 	}
 	return operands, !slices.ContainsFunc(operands[:], func(o *ir.Node) bool {
 		isObject := o.Is(ir.Name, ir.Member) && ir.IsVariable(o.Name) && boxes[side.Types[o.Name]] == "" || o.Is(ir.Call) && IsOpaque(s.lang, o.Kid(0).Text)
@@ -65,7 +72,11 @@ func (m *machine) liken(n *ir.Node, l likening) bool {
 	var origins []string
 	for _, operand := range l.operands {
 		v := m.peek(m.eval(operand))
-		if !operand.Is(ir.String) && (v.kind != unread && v.kind != present || v.has(beyond|spelt|made|broken)) {
+		switch {
+		case v.kind == null && m.scene.lang == code.Go && slices.ContainsFunc(l.operands[:], func(o *ir.Node) bool { return sentinel().MatchString(o.Text) && o != operand }):
+			return n.Name == "!="
+		case operand.Is(ir.String), v.isFailure():
+		case v.kind != unread && v.kind != present || v.has(beyond|spelt|made|broken):
 			m.doubt()
 		}
 		origins = append(origins, v.origin())

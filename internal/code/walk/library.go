@@ -120,6 +120,8 @@ func (m *machine) applyNow(n *ir.Node, op string, args []value) (value, bool) {
 		return m.applyText(n, m.searchingFrom(args[2]), args[:2])
 	case op == "substring" && m.isText(m.peek(first)) && len(args) > 1 && len(args) <= 3:
 		return m.mildly(func() value { return m.substring(n, first, args[1:], n.Kid(0).Name == "slice") }), true
+	case op == "substring" && n.Kid(0).Name == "slice" && len(args) > 1 && len(args) <= 3 && m.takesRow(first):
+		return m.mildly(func() value { return m.sublist(first, n.Kid(1), n.Kid(2), args[1:]) }), true
 	case op == "charAt" && m.isText(m.peek(first)) && len(args) == 2:
 		return m.mildly(func() value { return m.charAt(n, m.read(first, asText), m.whole(args[1])) }), true
 	case op == "spellNumber":

@@ -58,6 +58,9 @@ func (f Fact) denies(other Fact) bool {
 	if a, b, isTest := strings.Cut(other.Label, " == "); isTest && (f.Label == a+" === "+b || f.Label == a+" is "+b) {
 		return f.affirms() && !other.affirms()
 	}
+	if f.value.kind == sized && other.value.kind == sized && (strings.HasPrefix(other.Label, f.Label+".encode(") || strings.HasPrefix(other.Label, f.Label+".getBytes(")) {
+		return other.value.num < f.value.num || other.value.num > 4*f.value.num // a character takes one to four bytes
+	}
 	if f.value.kind == sized && other.Label == f.Label+".size" {
 		return other.value.num != f.value.num
 	}

@@ -171,13 +171,14 @@ func isPlainClosure(n *ir.Node) bool {
 		!body.Kid(0).Has(ir.Block, ir.Assign, ir.Propagate, ir.Return, ir.Borrow, ir.Func)
 }
 
-// takesForOption reports whether a method's receiver is surely an Option.
+// takesForOption reports whether a method's receiver is an Option: by its type, or as a variable or a field that gets a default.
 func (m *machine) takesForOption(call *ir.Node, receiver value) bool {
 	switch name := call.Kid(0).Name; {
 	case name == "map_or":
 		return (receiver.in == nil || receiver.in.call == "" && !m.domain(receiver.in).typ.alien) && call.Kid(1).Is(ir.Bool, ir.Number)
 	case Mentions(sharedClosures, name):
-		return m.isOption(m.peek(receiver))
+		isUnwrapped := receiver.in != nil && receiver.in.call == "" && !m.domain(receiver.in).typ.alien && m.statement != nil && strings.Contains(m.statement.Source(), call.Source()+".unwrap_or(")
+		return isUnwrapped || m.isOption(m.peek(receiver))
 	}
 	return true
 }

@@ -116,7 +116,7 @@ type Scene struct {
 	polls map[*ir.Node]bool
 	// tableUses says what each node does that uses a table.
 	tableUses map[*ir.Node]tableUse
-	// likenings holds the tests that one side makes by == and the other by equals.
+	// likenings holds the tests that one side makes by == and the other by a call.
 	likenings map[*ir.Node]likening
 	// awaitedAnew holds the labels of the calls that only one side awaits.
 	awaitedAnew map[string]bool

@@ -132,6 +132,7 @@ func (f Fact) Settles(part Fact) bool {
 // input, as "p is not nil" does from "p.size = 3".
 func (f Fact) GoesWithoutSaying(part Fact) bool {
 	return f.value.kind == present && (strings.HasPrefix(part.Label, f.Label+".") && !strings.Contains(part.Label, " ") || part.isKindOf(f) ||
+		strings.HasPrefix(part.Label, f.Label+likenessMark) && part.value.num > 0 ||
 		part.affirms() && strings.HasPrefix(part.Label, "errors.") && strings.Contains(part.Label, "("+f.Label+","))
 }
 
@@ -190,7 +191,7 @@ func (s *Scene) phrase(f Fact) (subject, claim string) {
 	}
 	if f.dom.uses&asLikeness != 0 {
 		subject, object, _ := strings.Cut(f.Label, likenessMark)
-		return subject, likenesses[int(v.num)] + " " + object
+		return subject, likenesses[s.lang][int(v.num)] + " " + object
 	}
 	if f.dom.uses&asKind != 0 {
 		return f.Label, phraseKind(v)

@@ -112,7 +112,7 @@ func Candidates(in Input) []Candidate {
 	}
 	regions := c.regions()
 	found, unread := findings(regions)
-	all := slices.Concat(c.patterns(), distinct(found), c.rules(regions), postponed(unread, found), c.reach(), c.causes(), c.chains())
+	all := slices.Concat(c.patterns(), distinct(found), c.rules(regions), postponed(unread, found), c.reach(), c.causes(), c.chains(), c.merges())
 	slices.SortStableFunc(all, func(a, b Candidate) int { return cmp.Compare(b.Worth, a.Worth) })
 	return all
 }

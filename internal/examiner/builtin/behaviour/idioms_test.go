@@ -35,6 +35,16 @@ func TestAFixOfALanguagesOwnTrapIsAskedWhatItChanges(t *testing.T) {
    }
  }
 `, "when `allow(role)` runs", likeness},
+		{"errors.Is in the place of ==", "f.go", `
+ package p
+ func status(err error) int {
+-	if ErrMissing == err {
++	if errors.Is(err, ErrMissing) {
+ 		return 404
+ 	}
+ 	panic(err)
+ }
+`, "when `return 404` runs", map[string]string{bothTimes: `^err is `, onlyNow: `^err wraps`, neitherTime: `^err neither`}},
 		{"a zero is now shown", "f.tsx", `
  function Badge({ count }: Props) {
    return (
@@ -101,6 +111,16 @@ func TestNoPremiseTiesWhatItShouldNot(t *testing.T) {
    go(owner)
  }
 `, `can\(…\)`},
+		{"a text has no fewer bytes than characters", "f.py", `
+ def fits(text):
+-    return len(text) <= 4
++    return len(text.encode("utf-8")) <= 4
+`, `len\(text\).? = [5-9][^\n]*encode\("utf-8"\)\).? = [0-4]\b|encode\("utf-8"\)\).? = [0-4]\b[^\n]*len\(text\).? = [5-9]`},
+		{"a duration that is written out is no other", "f.py", `
+ def expired(token, now):
+-    return token.expires < now
++    return token.expires < now + timedelta(seconds=30)
+`, `timedelta\(seconds=30\).? =`},
 		{"numbers that are equal are the same", "F.java", `
  class F {
    void check(int a, int b) {
@@ -198,26 +218,29 @@ func TestWhatAnAwaitChangesAgreesWithNode(t *testing.T) {
 	}
 }
 
-func TestATextThatIsPaddedOrEscapedAgreesWithNode(t *testing.T) {
+func TestWhatIsPaddedEscapedOrSlicedAgreesWithNode(t *testing.T) {
 	needGrammars(t)
 	var scripts, keys []string
 	for _, sides := range [][2]string{
 		{`n.toString(16)`, `n.toString(16).padStart(2, "0")`},
+		{`items.slice(1)`, `items.slice(1, -1)`},
+		{`items.slice(0, 2)`, `items.slice(-2)`},
+		{`items.slice(4, 2)`, `items.slice(-9, 9)`},
 		{`n.toString(2)`, `n.toString(8)`},
 		{`String(n).padStart(3)`, `String(n).padEnd(4, ".")`},
 		{`name.padStart(4, "-")`, `name.padEnd(4, "-")`},
 		{`name.replaceAll("\t", " ")`, `name.replaceAll("\t", " ").replaceAll("\n", "|")`},
 	} {
-		source := func(side int) string { return "function f(n, name) {\n  return " + sides[side] + "\n}\n" }
+		source := func(side int) string { return "function f(n, name, items) {\n  return " + sides[side] + "\n}\n" }
 		found := Candidates(inputOf(t, "f.js", source(0), source(1)))
 		require.NotEmpty(t, found, sides)
 		for seed := range uint64(8) {
 			q, _ := found[0].Make(seed)
 			require.Len(t, q.Key.Points, 2, q.Prompt)
 			assert.Equal(t, quiz.Correct, Grade(q, q.Key.Text).Verdict, q.Key.Text)
-			given := regexp.MustCompile("`(?:n|name)` = (.*)").FindStringSubmatch(q.Prompt)[1]
+			given := regexp.MustCompile("`(?:n|name|items)` = (.*)").FindStringSubmatch(q.Prompt)[1]
 			for side, key := range q.Key.Points {
-				scripts, keys = append(scripts, fmt.Sprintf("(%s)(%s, %[2]s)", source(side), given)), append(keys, key)
+				scripts, keys = append(scripts, fmt.Sprintf("(%s)(%s, %[2]s, %[2]s)", source(side), given)), append(keys, strings.ReplaceAll(key, ", ", ","))
 			}
 		}
 	}

@@ -132,12 +132,20 @@ func (s *study) sayFailure(f walk.Failure) string {
 
 const everyTime = " every time"
 
+// spans names the lines of both sides.
+func (c *change) spans(before, after *walk.Side) string {
+	if c.old.path != c.path {
+		return span(after) + " (before: " + span(before) + " in " + quote(c.oldFileName()) + ")"
+	} else if span(before) != span(after) {
+		return span(after) + " (before: " + span(before) + ")"
+	}
+	return span(after)
+}
+
 func (r *region) subject(compared bool) string {
 	where := span(r.after)
-	if compared && r.old.path != r.path {
-		where += " (before: " + span(r.before) + " in " + quote(r.oldFileName()) + ")"
-	} else if compared && span(r.before) != where {
-		where += " (before: " + span(r.before) + ")"
+	if compared {
+		where = r.spans(r.before, r.after)
 	}
 	name := quote(walk.Shorten(r.function, 40))
 	switch {

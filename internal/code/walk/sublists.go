@@ -1,0 +1,53 @@
+package walk
+
+import (
+	"slices"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+)
+
+// rowLength is that of the list which an input is given so that a part of it can be taken.
+const rowLength = 6
+
+// row returns that list. Its items are counted from 1.
+func row() value {
+	items := make([]value, rowLength)
+	for i := range items {
+		items[i] = integer(i + 1)
+	}
+	return compound(list, "", items...)
+}
+
+// takesRow reports whether the value of a slice is asked for, in Python or JavaScript, and it is that of an
+// input which may as well be a row of numbers.
+func (m *machine) takesRow(object value) bool {
+	if !m.dialect.dynamic || !m.probe.asksForValue() || object.in == nil || object.has(beyond|spelt|made|constant|guessed) || m.epoch[object.in.origin] > 0 {
+		return false
+	}
+	d := m.domain(object.in)
+	mayHoldNumbers := d.typ == (declared{}) && natureOf(d.label) == list || d.typ.kind == list && (parseType(d.typ.item).kind == number || d.typ.item == "T")
+	return mayHoldNumbers && d.uses&^(asRow|asSize|asEmptiness|asTruth|asNull) == 0
+}
+
+// sublist takes the part of such an input that lies between two bounds, of which either may be absent.
+func (m *machine) sublist(object value, from, to *ir.Node, ends []value) value {
+	if object = m.read(object, asRow); object.kind != list {
+		m.refuse()
+	}
+	length := len(object.items())
+	bounds := [2]int{0, length}
+	for i, end := range []*ir.Node{from, to} {
+		if end == nil {
+			continue
+		}
+		if d := m.source(m.settle(ends[i], asNumber)); d != nil && d != object.from {
+			d.add(integer(1))
+			d.add(integer(2))
+		}
+		if bounds[i] = m.whole(ends[i]); bounds[i] < 0 {
+			bounds[i] += length
+		}
+		bounds[i] = min(max(bounds[i], 0), length)
+	}
+	return derived(compound(list, "", slices.Clone(object.items()[bounds[0]:max(bounds[0], bounds[1])])...))
+}
