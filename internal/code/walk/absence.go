@@ -28,6 +28,9 @@ func (m *machine) lacks(object, key *ir.Node, held, sought value, tests ...strin
 		}
 		m.refuse()
 	}
+	if _, hasTested := m.meant[f.Label]; hasTested && len(m.trace.Ran) > 0 {
+		m.refuse() // what it has done since is most likely meant to add the key
+	}
 	m.fact(&input{origin: f.origin, label: f.Label, dom: f.dom})
 	return true
 }
@@ -36,13 +39,22 @@ func (m *machine) lacks(object, key *ir.Node, held, sought value, tests ...strin
 func (m *machine) missingEntry(n *ir.Node, object, key value) (value, bool) {
 	if !m.lacks(n.Kid(0), n.Kid(1), object, key, "KEY in MAP", "MAP.contains_key(KEY)") {
 		return value{}, false
-	} else if m.dialect.floors {
+	} else if m.dialect.floors && m.scene.fillsMissingKeys() {
+		m.refuse()
+	} else if m.dialect.floors && n.Kid(0).Text != "os.environ" {
 		m.note("`" + n.Kid(0).Source() + "` is a plain `dict`")
 	}
 	if !m.dialect.script {
 		m.crash(n, "a missing key")
 	}
 	return value{kind: null, str: "undefined"}, true
+}
+
+// fillsMissingKeys reports whether either side's file has a word of a dict that makes up what it lacks.
+func (s *Scene) fillsMissingKeys() bool {
+	return slices.ContainsFunc(s.sides(), func(side *Side) bool {
+		return Mentions(side.File.Text, "defaultdict") || Mentions(side.File.Text, "Counter") || Mentions(side.File.Text, "__missing__")
+	})
 }
 
 // missingFromGet evaluates a call of get, if the world says that it finds nothing.

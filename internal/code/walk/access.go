@@ -189,7 +189,8 @@ func (m *machine) subscript(n *ir.Node, object value) value {
 // takesForList reports whether an empty input of unknown type, of which the code takes the first item, can be
 // assumed to be a list. It states that.
 func (m *machine) takesForList(object value, position *ir.Node) bool {
-	if object.num > 0 || position.Text != "0" || object.from.typ != (declared{}) || natureOf(object.in.label) != list && object.from.sizeForm != "_.length" {
+	nature := natureOf(object.in.label)
+	if object.num > 0 || position.Text != "0" || object.from.typ != (declared{}) || nature != list && (nature == text || object.from.sizeForm != "_.length") {
 		return false
 	}
 	m.note("`" + object.in.label + "` is " + m.dialect.aList)

@@ -48,7 +48,7 @@ func ChangesState(callee *ir.Node) bool {
 		"popleft", "popitem", "appendleft", "swap", "increment", "decrement", "offer", "enqueue", "dequeue", "heappop", "heappush":
 		return true
 	}
-	return strings.HasPrefix(callee.Name, "getAnd") || strings.HasPrefix(callee.Name, "fetch_") && Mentions("add sub", callee.Name[len("fetch_"):])
+	return Mentions("entry computeIfAbsent", callee.Name) || strings.HasPrefix(callee.Name, "getAnd") || strings.HasPrefix(callee.Name, "fetch_") && Mentions("add sub", callee.Name[len("fetch_"):])
 }
 
 // MayNotReturn reports whether a callee is named as one that leaves the

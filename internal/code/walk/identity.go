@@ -2,6 +2,7 @@ package walk
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
@@ -31,15 +32,20 @@ func (s *Scene) findLikenings() {
 		return
 	}
 	for was := range ir.Own(s.old.Code...) {
-		before, isTest := s.objectsOf(was, s.old)
+		before, isTest := s.objectsOf(was)
 		if !isTest {
 			continue
 		}
 		for is := range ir.Own(s.now.Code...) {
-			after, isTest := s.objectsOf(is, s.now)
-			if isTest && was.Kind != is.Kind && (before[0].Sum == after[0].Sum && before[1].Sum == after[1].Sum || before[0].Sum == after[1].Sum && before[1].Sum == after[0].Sum) {
-				named := map[bool][2]*ir.Node{true: before, false: after}[was.Is(ir.Call)] // which wraps which is the call's to say
-				label := named[0].Source() + likenessMark + named[1].Source()
+			after, isTest := s.objectsOf(is)
+			if !isTest || was.Kind == is.Kind || !areSamePair(before, after) {
+				continue
+			}
+			call, named, side := is, after, s.now // which wraps which is the call's to say
+			if was.Is(ir.Call) {
+				call, named, side = was, before, s.old
+			}
+			if label := named[0].Source() + likenessMark + named[1].Source(); s.lang == code.Go || areValues(call, named, side) {
 				set(&s.likenings, was, likening{label, before})
 				set(&s.likenings, is, likening{label, after})
 			}
@@ -47,8 +53,12 @@ func (s *Scene) findLikenings() {
 	}
 }
 
-// objectsOf returns the operands of a changed == or of such a call, if two of them can be equal and not the same.
-func (s *Scene) objectsOf(n *ir.Node, side *Side) (operands [2]*ir.Node, ok bool) {
+func areSamePair(a, b [2]*ir.Node) bool {
+	return a[0].Sum == b[0].Sum && a[1].Sum == b[1].Sum || a[0].Sum == b[1].Sum && a[1].Sum == b[0].Sum
+}
+
+// objectsOf returns the operands of a changed == or of such a call, if a premise can name them.
+func (s *Scene) objectsOf(n *ir.Node) (operands [2]*ir.Node, ok bool) {
 	switch {
 	case !s.changed[n]:
 	case n.Is(ir.Binary) && (n.Name == "==" || n.Name == "!="):
@@ -62,9 +72,19 @@ func (s *Scene) objectsOf(n *ir.Node, side *Side) (operands [2]*ir.Node, ok bool
 		return operands, operands[0].Is(ir.Name, ir.Member) && operands[1].Is(ir.Name, ir.Member)
 	}
 	return operands, !slices.ContainsFunc(operands[:], func(o *ir.Node) bool {
-		isObject := o.Is(ir.Name, ir.Member) && ir.IsVariable(o.Name) && boxes[side.Types[o.Name]] == "" || o.Is(ir.Call) && IsOpaque(s.lang, o.Kid(0).Text)
+		isObject := o.Is(ir.Name, ir.Member) && ir.IsVariable(o.Name) || o.Is(ir.Call) && IsOpaque(s.lang, o.Kid(0).Text) && o.Kid(0).Name != "intern"
 		return !isObject && !o.Is(ir.String) || len(o.Text) > longLabel
 	})
+}
+
+// areValues reports whether Java's operands are known to be of a class whose objects can be equal and not
+// the same: a text, or a box that is held against another or against what equals is called on.
+func areValues(call *ir.Node, operands [2]*ir.Node, side *Side) bool {
+	isBox := func(o *ir.Node) bool {
+		return o.Is(ir.Name) && Mentions("Integer Long Short Double", side.Types[o.Name])
+	}
+	isText := func(o *ir.Node) bool { return o.Is(ir.String) || o.Is(ir.Name) && side.Types[o.Name] == "String" }
+	return slices.ContainsFunc(operands[:], isText) || isBox(operands[1]) && (isBox(operands[0]) || len(call.Kids) == 2)
 }
 
 // liken evaluates such a test. That is sound only while no fact gives an operand a value.
@@ -89,4 +109,14 @@ func (m *machine) liken(n *ir.Node, l likening) bool {
 		return alike > 0
 	}
 	return (alike == 2) == (n.Name == "==")
+}
+
+// isAlsoLike reports whether two facts have one thing be like two others, which says something of those.
+func (f Fact) isAlsoLike(other Fact) bool {
+	if f.dom.uses&other.dom.uses&asLikeness == 0 || f.Label == other.Label || f.value.num == 0 || other.value.num == 0 {
+		return false
+	}
+	return slices.ContainsFunc(strings.Split(f.Label, likenessMark), func(operand string) bool {
+		return slices.Contains(strings.Split(other.Label, likenessMark), operand)
+	})
 }

@@ -28,9 +28,13 @@ func (m *machine) bitwise(n *ir.Node) value {
 	if op == "^" && !m.dialect.script && m.isYesOrNo(n.Kid(0)) && m.isYesOrNo(right) {
 		return m.lazily(n, func(use) value { return derived(truth(m.truthOf(a) != m.truthOf(b))) }, a, b)
 	}
-	if (op == "&" || op == "|") && !m.dialect.script && m.isYesOrNo(n.Kid(0)) && m.isYesOrNo(right) {
+	if (op == "&" || op == "|") && m.isYesOrNo(n.Kid(0)) && m.isYesOrNo(right) {
 		x, y := m.truthOf(a), m.truthOf(b) // both are evaluated, whatever the first is
-		return derived(truth(x && y || op == "|" && (x || y)))
+		both := truth(x && y || op == "|" && (x || y))
+		if m.dialect.script {
+			both = integer(int(both.num))
+		}
+		return derived(both)
 	}
 	mask := b
 	inverts := right.Name == "~" || right.Name == "^" || right.Name == "!" && m.dialect.errors == byResult

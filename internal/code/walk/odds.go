@@ -44,7 +44,7 @@ func (f Fact) denies(other Fact) bool {
 		otherTest, _ := other.askedOfPath()
 		return test != "e" && other.affirms() == (otherTest != "e")
 	}
-	if f.affirms() && other.affirms() && f.namesAnother(other) || other.isKindOf(f) && f.value.kind < present {
+	if f.affirms() && other.affirms() && f.namesAnother(other) || f.isAlsoLike(other) || other.isKindOf(f) && f.value.kind < present {
 		return true
 	}
 	// What is asked of a text or a number follows from its value.

@@ -2,6 +2,7 @@ package walk
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,7 +27,7 @@ func (m *machine) pad(call *ir.Node, op string, args []value) (value, bool) {
 	}
 	if converted := m.convertedBy(call.Kid(0).Kid(0)); converted != nil {
 		subject = m.spelling(converted, m.eval(converted), 10)
-	} else if subject.kind == spoilt || subject.kind == unread && subject.has(spelt|made|beyond|constant|guessed) {
+	} else if subject.kind == spoilt || subject.kind == unread && (subject.has(spelt|made|beyond|constant|guessed) || isConversionToText(call.Kid(0).Kid(0))) {
 		return value{}, false
 	}
 	v := m.lazily(call, func(use) value {
@@ -43,12 +44,20 @@ func (m *machine) pad(call *ir.Node, op string, args []value) (value, bool) {
 	return asPendingText(v), true
 }
 
-// convertedBy returns the variable that a call of String or str is given, or nil.
+func isConversionToText(call *ir.Node) bool {
+	return call.Is(ir.Call) && len(call.Kids) == 2 && Mentions("String str", call.Kid(0).Text)
+}
+
+// convertedBy returns the variable that a call of String or str is given, or nil. Python would write a float
+// otherwise, so there it has to be named or declared as a whole number.
 func (m *machine) convertedBy(call *ir.Node) *ir.Node {
-	if callee := call.Kid(0); call.Is(ir.Call) && len(call.Kids) == 2 && call.Kid(1).Is(ir.Name) && Mentions("String str", callee.Text) && !m.shadowed(callee.Text) {
-		return call.Kid(1)
+	name := call.Kid(1)
+	if !isConversionToText(call) || !name.Is(ir.Name) || m.shadowed(call.Kid(0).Text) {
+		return nil
+	} else if typ := m.side.Types[name.Name]; m.dialect.floors && typ != "int" && (typ != "" || natureOf(name.Name) != number || m.side.Bound[name.Name] > 0 && !slices.Contains(m.side.Parameters, name.Name)) {
+		return nil
 	}
-	return nil
+	return name
 }
 
 // spellsNumber evaluates JavaScript's toString, if its receiver is declared as a number or it is given a base.

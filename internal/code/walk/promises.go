@@ -1,28 +1,63 @@
 package walk
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // AwaitedAnew returns the calls that one side of a JavaScript function awaits, and the other makes
-// without. A function that has only now become async may have called one that gave no promise.
-func AwaitedAnew(lang code.Language, old, now *Side) (calls []*ir.Node) {
+// without. A function that has only now become async may have called one that gave no promise,
+// and an await is often dropped because there is none.
+func AwaitedAnew(lang code.Language, old, now *Side) []*ir.Node {
 	if !lang.IsScript() || !old.isAsync() || !now.isAsync() {
 		return nil
 	}
-	for _, sides := range [][2]*Side{{old, now}, {now, old}} {
-		for call := range ir.Own(sides[0].Code...) {
-			isTwin := func(n *ir.Node) bool { return n.Is(ir.Call) && n.Text == call.Text }
-			if call.Is(ir.Call) && call.Awaited && ir.Any(ir.Own(sides[1].Code...), isTwin) &&
-				!ir.Any(ir.Own(sides[1].Code...), func(n *ir.Node) bool { return isTwin(n) && n.Awaited }) {
-				calls = append(calls, call)
-			}
+	gained := slices.DeleteFunc(awaitedOnlyIn(now, old), now.givesNoPromise)
+	return append(gained, slices.DeleteFunc(awaitedOnlyIn(old, now), func(call *ir.Node) bool { return now.givesNoPromise(call) || !now.showsPromise(call) })...)
+}
+
+// awaitedOnlyIn returns the calls that a side awaits, and the other makes outside any await.
+func awaitedOnlyIn(side, other *Side) (calls []*ir.Node) {
+	for call := range ir.Own(side.Code...) {
+		if !call.Is(ir.Call) || !call.Awaited {
+			continue
+		}
+		isTwin := func(n *ir.Node) bool { return n.Is(ir.Call) && n.Text == call.Text }
+		if ir.Any(ir.Own(other.Code...), isTwin) && !ir.Any(ir.Own(other.Code...), func(n *ir.Node) bool { return n.Awaited && ir.Any(ir.Own(n), isTwin) }) {
+			calls = append(calls, call)
 		}
 	}
 	return calls
+}
+
+var synchronous = lazy.Regexp(`^(JSON|console|Object|Math|Array|Number)\.|Sync$`)
+
+// givesNoPromise reports whether a call is of the library, or of a function that the file writes without a word of promises.
+func (s *Side) givesNoPromise(call *ir.Node) bool {
+	callee, fn := call.Kid(0), s.functionOf(call)
+	return synchronous().MatchString(callee.Text) || Evaluates(code.JavaScript, callee.Text) || fn != nil && !Mentions(fn.Text, "async") && !Mentions(fn.Text, "Promise")
+}
+
+// showsPromise reports whether the file declares a call's function, or still awaits it somewhere.
+func (s *Side) showsPromise(call *ir.Node) bool {
+	return s.functionOf(call) != nil || strings.Contains(s.File.Text, "await "+call.Kid(0).Text+"(")
+}
+
+// functionOf returns the function of the file that a call names, or nil.
+func (s *Side) functionOf(call *ir.Node) (found *ir.Node) {
+	if callee := call.Kid(0); callee.Is(ir.Name) || callee.Is(ir.Member) && callee.Kid(0).Text == "this" {
+		s.File.Walk(func(n *ir.Node) bool {
+			if n.Is(ir.Func) && n.Name == callee.Name {
+				found = n
+			}
+			return found == nil
+		})
+	}
+	return found
 }
 
 func (s *Side) isAsync() bool {

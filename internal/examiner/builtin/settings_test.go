@@ -80,6 +80,7 @@ func TestWhatIsInDoubtIsNotClaimed(t *testing.T) {
 		"x: «2000m¦1Gi»":                                "`x` goes",
 		"x: «'2_1'¦'1_10'»":                             "`x` goes",
 		"a: &a {k: 1}\nx: «*a¦{k: 1}»":                  "`x",
+		"on: «true¦false»":                              "on.",
 		"x: «make all¦[make, all]»":                     "`x`",
 		"permissions: «write-all¦{models: read}»":       "models",
 		"permissions: «write-all¦{<<: {issues: read}}»": "permissions",

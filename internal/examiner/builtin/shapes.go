@@ -13,7 +13,7 @@ func (s setting) inOneShape() (before, after *structured.Value) {
 	switch {
 	case s.before == nil || s.after == nil:
 		return s.before, s.after
-	case slices.Equal(s.keys, []string{"on"}):
+	case slices.Equal(s.keys, []string{"on"}) && s.before.Kind != structured.Bool && s.after.Kind != structured.Bool:
 		return asMap(s.before), asMap(s.after)
 	case s.before.IsScalar() == s.after.IsScalar():
 		return s.before, s.after

@@ -78,6 +78,30 @@ func TestNoRunGetsPastWhatItsPremisesRuleOut(t *testing.T) {
      d[k] += 1
      done(k)
 `, `crashes`},
+		{"a call may have added it", "f.py", `
+ def get(self, k):
+-    if k not in self.cache:
++    if k not in self.cache or self.stale:
+         self.load(k)
+     value = self.cache[k]
+     done(value)
+`, `crashes|is a plain`},
+		{"a dict now makes up what it lacks", "f.py", `
+-groups = {}
++groups = defaultdict(list)
+ def add(k, v):
+-    if k not in groups:
+-        groups[k] = []
+     groups[k].append(v)
+     changed(k)
+`, `crashes|is a plain`},
+		{"an entry is added in another way", "f.rs", `
+ fn f(m: &mut HashMap<u8, u8>, k: u8) -> u8 {
+-    if !m.contains_key(&k) { m.insert(k, 1); }
++    m.entry(k).or_insert(1);
+     m[&k]
+ }
+`, `crashes`},
 		{"an error is not unwrapped", "f.rs", `
  fn f(r: Result<u8, Error>) -> u8 {
 -    if r.is_err() { return 0; }

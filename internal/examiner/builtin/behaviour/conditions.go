@@ -194,7 +194,7 @@ func (c *change) choices(statements []*ir.Node, also []uint64) []choice {
 			ch.arm = n.Kid(2)
 		case c.fallsBack(n):
 			ch = choice{test: c.lacking(n), arm: n.Kid(1)}
-		case c.offers(n):
+		case c.offers(n, statements):
 			ch, c.changed[n.Kid(0)] = choice{test: n.Kid(0), arm: n.Kid(1)}, true
 		case ch.test == nil && n.IsTest() && (n.Name != "||" && n.Name != "&&" || n.Kid(1).IsTest() || !c.isScripted()):
 			ch.test = n
@@ -229,11 +229,12 @@ func (c *change) fallsBack(n *ir.Node) bool {
 }
 
 // offers reports whether a node is JavaScript's a && b, in which b is a text, an object or markup
-// that the edit left alone, and a now decides otherwise whether that is there.
-func (c *change) offers(n *ir.Node) bool {
+// that the edit left alone, and a now decides otherwise whether that is there. No other test of some statements may have a say.
+func (c *change) offers(n *ir.Node, statements []*ir.Node) bool {
 	value := n.Kid(1)
 	return n.Is(ir.Binary) && n.Name == "&&" && c.lang.IsScript() && c.changed[n] && !c.changed[value] &&
-		(value.Is(ir.String, ir.Template, ir.Record) || value.Is(ir.Other) && strings.HasPrefix(value.Text, "<"))
+		(value.Is(ir.String, ir.Template, ir.Record) || value.Is(ir.Other) && strings.HasPrefix(value.Text, "<")) &&
+		!ir.Any(ir.Own(statements...), func(outer *ir.Node) bool { return outer != n && outer.Is(ir.Binary, ir.If) && outer.Holds(n) })
 }
 
 // lacking returns the test under which a || b, or a ?? b, comes to b.

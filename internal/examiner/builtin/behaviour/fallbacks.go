@@ -63,7 +63,8 @@ func (c *change) isFixed(n *ir.Node, operator string) bool {
 		return !ir.IsVariable(code.LastName(n.Name)) || c.now.constants[n.Name] != nil
 	case n.Is(ir.Call):
 		converts := walk.Converts(callee.Text) || walk.Evaluates(c.lang, callee.Text)
-		return c.now.unawaited[n] || converts && operator == "??" && !hasOptional(n) || c.lang == code.Rust && walk.Mentions("Some Ok Err", callee.Text)
+		makesArray := c.lang.IsScript() && callee.Is(ir.Member) && walk.Mentions("map filter", callee.Name) && !hasOptional(n)
+		return c.now.unawaited[n] || makesArray || converts && operator == "??" && !hasOptional(n) || c.lang == code.Rust && walk.Mentions("Some Ok Err", callee.Text)
 	}
 	return isLiteral(n) || n.Is(ir.List, ir.Record, ir.Template, ir.New, ir.Func)
 }

@@ -140,6 +140,52 @@ func TestNoPremiseTiesWhatItShouldNot(t *testing.T) {
    }
  }
 `, `promise|before`},
+		{"an await takes in a whole test", "f.js", `
+ async function enter(x) {
+-  if (x.admin || await allowed(x)) go(x);
++  if (await (x.admin || allowed(x))) go(x);
+   return await allowed(x.parent);
+ }
+`, `promise`},
+		{"a needless await is dropped", "f.js", `
+ function isAdmin(user) { return user.role === "admin"; }
+ async function enter(user) {
+-  if (await isAdmin(user)) grant(user);
+-  await audit(user);
++  if (isAdmin(user)) grant(user);
++  audit(user);
+   done(user);
+ }
+`, `promise`},
+		{"markup is still behind its guard", "f.tsx", `
+ function Menu({ open, admin }) {
+-  return <div>{open && admin && <A />}</div>
++  return <div>{open && (<>{admin && <A />}</>)}</div>
+ }
+`, `before`},
+		{"classes that are equal are the same", "F.java", `
+ class F {
+   void check(Object o) {
+-    if (getClass() == o.getClass()) allow(o);
++    if (getClass().equals(o.getClass())) allow(o);
+   }
+ }
+`, `same object`},
+		{"a text equals one of two others at most", "F.java", `
+ class F {
+   void check(String role) {
+-    if (role == "admin" || role == "owner") allow(role);
++    if (role.equals("admin") || role.equals("owner")) allow(role);
+   }
+ }
+`, `as,? "admin"; role (equals|is)`},
+		{"a quotient is not written as a whole number", "f.py", `
+ def bar(done, total):
+     share = done / total
+     log(share)
+-    return str(share)
++    return str(share).rjust(4)
+`, `share.*=`},
 		{"a promise that is kept may yet be awaited", "f.js", `
  async function save(row) {
    try {
@@ -199,7 +245,9 @@ func TestWhatAnAwaitChangesAgreesWithNode(t *testing.T) {
 		sides := []string{strings.Replace(body, "AWAIT ", "", 1), strings.Replace(body, "AWAIT", "await", 1)}
 		for turn := range uint64(8) {
 			sides[0], sides[1] = sides[1], sides[0]
-			source := func(side int) string { return "async function f() {\n" + sides[side] + "\n}\n" }
+			source := func(side int) string {
+				return "async function f() {\n" + sides[side] + "\n}\nasync function retry() { await charge() }\n"
+			}
 			q, _ := Candidates(inputOf(t, "f.js", source(0), source(1)))[0].Make(turn)
 			require.Contains(t, q.Prompt, "charge() returns a promise that rejects")
 			cases, _ := Sorted(q.Prompt)

@@ -39,6 +39,7 @@ func (f *file) inlinePredicates(other *file) {
 		fn.Walk(func(call *ir.Node) bool {
 			if predicate := predicates[calleeName(call)]; predicate != nil && call.Whole == "" {
 				f.inline(call, predicate, fn)
+				return false // its test may call it again
 			}
 			return true
 		})
@@ -94,13 +95,12 @@ func (f *file) turnsOnType(n *ir.Node, parameters []*ir.Node) bool {
 func (f *file) inline(call, predicate, caller *ir.Node) {
 	values, ok := f.argumentsOf(call, predicate)
 	test, local := predicate.Kid(1).Kid(0).Kid(0), ir.Bindings(caller)
-	if !ok || f.lang == code.Java && !f.areOfOneClass(predicate, caller) || ir.Any(ir.Own(test), func(n *ir.Node) bool { return n.Is(ir.Name) && values[n.Name] == nil && local[n.Name] > 0 }) {
+	isMethod := f.lang == code.Java || call.Kid(0).Is(ir.Member)
+	if !ok || isMethod && !f.areOfOneClass(predicate, caller) || ir.Any(ir.Own(test), func(n *ir.Node) bool { return n.Is(ir.Name) && values[n.Name] == nil && local[n.Name] > 0 }) {
 		return
 	}
 	for name, value := range values {
-		uses := slices.DeleteFunc(slices.Collect(ir.Own(test)), func(n *ir.Node) bool { return !n.Is(ir.Name) || n.Name != name })
-		isAlwaysMade := len(uses) == 1 && !ir.Any(ir.Own(test), func(n *ir.Node) bool { return n.Is(ir.Binary) && (n.Name == "&&" || n.Name == "||" || n.Name == "??") })
-		if !value.Is(ir.Name, ir.Member, ir.Index, ir.Call, ir.Number, ir.String, ir.Char) || value.Has(ir.Func, ir.Other, ir.Assign) || value.Awaited || value.Has(ir.Call) && !isAlwaysMade {
+		if !canStandFor(value, name, test) {
 			return
 		}
 	}
@@ -108,8 +108,31 @@ func (f *file) inline(call, predicate, caller *ir.Node) {
 	f.inlined[call] = predicate
 }
 
-// areOfOneClass reports whether two methods mean the same by a field's bare name.
+// canStandFor reports whether an argument can be evaluated wherever a test names its parameter. One that can fail
+// must be read whichever way the test goes, and a call only once.
+func canStandFor(argument *ir.Node, parameter string, test *ir.Node) bool {
+	if argument.Is(ir.Name, ir.Number, ir.String, ir.Char) {
+		return true
+	}
+	usesIn := func(code *ir.Node) int {
+		return len(slices.DeleteFunc(slices.Collect(ir.Own(code)), func(n *ir.Node) bool { return !n.Is(ir.Name) || n.Name != parameter }))
+	}
+	shortCircuits := func(n *ir.Node) bool {
+		return n.Is(ir.Binary) && (n.Name == "&&" || n.Name == "||" || n.Name == "??") || n.Optional
+	}
+	first := test
+	for first.Is(ir.Unary) || first.Is(ir.Binary) && shortCircuits(first) {
+		first = first.Kid(0)
+	}
+	return argument.Is(ir.Member, ir.Index, ir.Call) && !argument.Has(ir.Func, ir.Other, ir.Assign) && !argument.Awaited &&
+		usesIn(first) > 0 && !ir.Any(ir.Own(first), shortCircuits) && (!argument.Has(ir.Call) || usesIn(test) == 1)
+}
+
+// areOfOneClass reports whether two methods are those of one type.
 func (f *file) areOfOneClass(a, b *ir.Node) bool {
+	if f.lang == code.Go {
+		return strings.HasPrefix(b.Text, "func (") && len(params(b)) > 0 && strings.TrimPrefix(params(a)[0].Type, "*") == strings.TrimPrefix(params(b)[0].Type, "*")
+	}
 	return ir.Any(ir.Own(f.root), func(class *ir.Node) bool { return slices.Contains(class.Kids, a) && slices.Contains(class.Kids, b) })
 }
 
@@ -119,9 +142,9 @@ func (f *file) argumentsOf(call, fn *ir.Node) (values map[string]*ir.Node, ok bo
 	isMethod := strings.HasPrefix(fn.Text, "func (") || len(parameters) > 0 && strings.HasSuffix(parameters[0].Text, "self")
 	values = map[string]*ir.Node{}
 	switch {
-	case isMethod && callee.Is(ir.Member) && (f.lang == code.Go && callee.Kid(0).Text == parameters[0].Name || callee.Kid(0).Text == "self"):
+	case isMethod && len(parameters) > 0 && callee.Is(ir.Member) && (f.lang == code.Go && callee.Kid(0).Text == parameters[0].Name || callee.Kid(0).Text == "self"):
 		values[callee.Kid(0).Text], parameters = callee.Kid(0), parameters[1:]
-	case isMethod, callee.Is(ir.Member) && callee.Kid(0).Text != "this":
+	case isMethod, callee.Is(ir.Member) && (callee.Kid(0).Text != "this" || f.lang == code.Go):
 		return nil, false
 	case f.lang.IsScript() && callee.Is(ir.Member) != (!strings.HasPrefix(fn.Text, "function") && !f.isVariable(fn)), f.lang.IsScript() && callee.Is(ir.Name) && walk.Mentions(fn.Text, "this"):
 		return nil, false

@@ -123,6 +123,9 @@ func TestNoFunctionIsFollowedWhoseTestWouldMeanSomethingElseInPlace(t *testing.T
 	for name, c := range map[string][2]string{
 		"the caller has a variable of its own by that name": {"f.js", "function big(n) { return n > limit }\nfunction f(n, limit) { if (big(n)) go() }"},
 		"an argument may not be evaluated":                  {"f.js", "function big(n) { return on && n > 3 }\nfunction f() { if (big(next())) go() }"},
+		"an argument may fail before it is needed":          {"f.py", "def skip(user, age):\n    return user is None or age < 18\ndef f(user):\n    if skip(user, user.age):\n        deny()\n"},
+		"it is a method of another class":                   {"f.py", "class A:\n    def old(self):\n        return self.ttl <= 0\nclass B(Base):\n    def f(self):\n        if self.old():\n            drop()\n"},
+		"it is a method of another type":                    {"f.go", "package p\nfunc (s *A) old() bool { return s.ttl <= 0 }\nfunc (s *B) f() { if s.old() { drop() } }"},
 		"it is a method of another object":                  {"f.js", "class A { big() { return this.n > 3 }\nf(other) { if (other.big()) go() } }"},
 		"it gives a promise":                                {"f.js", "async function big(n) { return n > 3 }\nfunction f(n) { if (big(n)) go() }"},
 		"it is decorated":                                   {"f.py", "@negated\ndef big(n):\n    return n > 3\ndef f(n):\n    if big(n):\n        go()\n"},
@@ -137,4 +140,10 @@ func TestNoFunctionIsFollowedWhoseTestWouldMeanSomethingElseInPlace(t *testing.T
 		assert.Empty(t, c.now.inlined, name)
 	}
 	assert.Len(t, readChange(inputOf(t, "f.js", "", "function big(n) { return n > limit }\nfunction f(n) { if (big(n)) go() }")).now.inlined, 1)
+}
+
+func TestAFunctionThatCallsItselfIsFollowedOnce(t *testing.T) {
+	needGrammars(t)
+	c := readChange(inputOf(t, "f.go", "", "package p\nfunc hidden(n *Node) bool { return n != nil && (n.Hidden || hidden(n.Parent)) }\nfunc f(n *Node) { if hidden(n) { skip(n) } }"))
+	assert.Len(t, c.now.inlined, 1)
 }
