@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // A premise may say that a map lacks a key, or an object an attribute. Code that then looks it up finds nothing.
@@ -39,7 +40,7 @@ func (m *machine) lacks(object, key *ir.Node, held, sought value, tests ...strin
 func (m *machine) missingEntry(n *ir.Node, object, key value) (value, bool) {
 	if !m.lacks(n.Kid(0), n.Kid(1), object, key, "KEY in MAP", "MAP.contains_key(KEY)") {
 		return value{}, false
-	} else if m.dialect.floors && m.scene.fillsMissingKeys() {
+	} else if m.dialect.floors && (m.scene.handlesMissingKeys() || !m.mayBeMap(n.Kid(0))) {
 		m.refuse()
 	} else if m.dialect.floors && n.Kid(0).Text != "os.environ" {
 		m.note("`" + n.Kid(0).Source() + "` is a plain `dict`")
@@ -50,11 +51,21 @@ func (m *machine) missingEntry(n *ir.Node, object, key value) (value, bool) {
 	return value{kind: null, str: "undefined"}, true
 }
 
-// fillsMissingKeys reports whether either side's file has a word of a dict that makes up what it lacks.
-func (s *Scene) fillsMissingKeys() bool {
+// handlesMissingKeys reports whether either side's file has a word of a dict that makes up what it lacks, or its
+// code raises the very error that a missing key would.
+func (s *Scene) handlesMissingKeys() bool {
 	return slices.ContainsFunc(s.sides(), func(side *Side) bool {
-		return Mentions(side.File.Text, "defaultdict") || Mentions(side.File.Text, "Counter") || Mentions(side.File.Text, "__missing__")
+		return Mentions(side.File.Text, "defaultdict") || Mentions(side.File.Text, "Counter") || Mentions(side.File.Text, "__missing__") ||
+			slices.ContainsFunc(side.Code, func(n *ir.Node) bool { return Mentions(n.Text, "raise KeyError") })
 	})
+}
+
+var mapType = lazy.Regexp(`^(\w+\.)?([dD]ict|\w*Map|\w*Mapping)\b`)
+
+// mayBeMap reports whether an expression is declared as a plain map, or not at all.
+func (m *machine) mayBeMap(n *ir.Node) bool {
+	typ := m.side.typeOf(n)
+	return typ == "" && n.Text != "self" && n.Text != "this" || mapType().MatchString(typ)
 }
 
 // missingFromGet evaluates a call of get, if the world says that it finds nothing.
@@ -68,7 +79,9 @@ func (m *machine) missingFromGet(call *ir.Node, receiver value, args []value) (v
 		return value{}, false
 	case m.dialect.errors == byResult:
 		return option(value{}, false), true
-	case !m.dialect.floors && !strings.Contains(m.side.Types[callee.Kid(0).Text], "Map"):
+	case !m.mayBeMap(callee.Kid(0)):
+		m.refuse()
+	case !m.dialect.floors && m.side.typeOf(callee.Kid(0)) == "":
 		m.note("`" + callee.Kid(0).Source() + "` is a `Map`") // headers give null for undefined, and a multimap an empty list
 	}
 	return value{kind: null, str: m.dialect.null}, true

@@ -157,16 +157,11 @@ func (m *machine) subscript(n *ir.Node, object value) value {
 	case object.kind == list || object.kind == text || object.kind == tuple:
 		return m.element(n, m.read(object, asItems), m.whole(key))
 	case object.kind == sized && key.kind != text:
-		// It may be a map, which has no bounds.
-		i := m.whole(key)
-		if i >= int(object.num) || i < 0 && (!m.dialect.floors || -i > int(object.num)) {
-			if m.epoch[object.in.origin] > 0 || object.from.typ.kind != list && !m.takesForList(object, n.Kid(1)) {
-				m.refuse()
-			}
+		i, isWithin := m.itemPicked(object, key, n.Kid(1))
+		if !isWithin {
 			return m.outOfRange(n)
-		}
-		if i < 0 {
-			key = integer(i + int(object.num))
+		} else if i != m.whole(key) {
+			key = integer(i)
 		}
 	}
 	suffix := m.suffixOf(key)
@@ -184,6 +179,19 @@ func (m *machine) subscript(n *ir.Node, object value) value {
 		v = v.with(guessed)
 	}
 	return v
+}
+
+// itemPicked returns the item, from 0, that a key picks from an input of which only the length is
+// known. It gives the run up if there is none, and that may be a map, which has no bounds.
+func (m *machine) itemPicked(object, key value, written *ir.Node) (i int, isWithin bool) {
+	if i = m.whole(key); i < 0 && m.dialect.floors {
+		i += int(object.num)
+	}
+	isWithin = i >= 0 && i < int(object.num)
+	if !isWithin && (m.epoch[object.in.origin] > 0 || object.from.typ.kind != list && !m.takesForList(object, written)) {
+		m.refuse()
+	}
+	return i, isWithin
 }
 
 // takesForList reports whether an empty input of unknown type, of which the code takes the first item, can be

@@ -93,16 +93,8 @@ func (m *machine) equal(n *ir.Node, a, b value, op string) bool {
 		m.doubt()
 	case m.isOfOwnType(b) && a.in != nil && Mentions("any interface{}", m.side.Types[a.in.label]):
 		m.doubt() // an interface that holds the same number may hold it as another type
-	case b.kind == null && m.isSentinelError(a) && !n.Kid(0).Is(ir.Null) && !n.Kid(1).Is(ir.Null):
-		return false
-	case b.kind == null && b.cut && a.kind == unread && !m.scene.bothMention(a.in.label):
-		m.doubt() // it would take a premise that the other operand is there, which nobody doubts
 	case b.kind == null:
-		is := m.isNull(a, b, m.dialect.script && op == "==")
-		if is && (b.cut && a.in != nil || a.cut && b.in != nil) {
-			m.refuse() // that both are missing is not what the test is for
-		}
-		return is
+		return m.equalsNull(n, a, b, op)
 	case a.isObject() && b.scalar() && op != "==":
 		return false
 	case a.has(typeOf) && b.kind == text && b.str == "undefined":
@@ -135,6 +127,20 @@ func (m *machine) equal(n *ir.Node, a, b value, op string) bool {
 		return false
 	}
 	return m.same(n, a, b, op)
+}
+
+// equalsNull compares a value with one that is null.
+func (m *machine) equalsNull(n *ir.Node, v, none value, op string) bool {
+	if m.isSentinelError(v) && !n.Kid(0).Is(ir.Null) && !n.Kid(1).Is(ir.Null) {
+		return false
+	} else if none.cut && v.kind == unread && !m.scene.bothMention(v.in.label) {
+		m.doubt() // it would take a premise that the other operand is there, which nobody doubts
+	}
+	is := m.isNull(v, none, m.dialect.script && op == "==")
+	if is && (none.cut && v.in != nil || v.cut && none.in != nil) {
+		m.refuse() // that both are missing is not what the test is for
+	}
+	return is
 }
 
 // isOfOwnType reports whether a value is a Go constant of the file that is declared with a type.

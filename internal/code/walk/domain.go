@@ -224,7 +224,7 @@ func (s *Scene) options(d *domain, rng *rand.Rand) []value {
 	case d.uses&asOrder != 0:
 		return []value{integer(-1), integer(0), integer(1)}
 	case d.uses&asLikeness != 0:
-		return []value{integer(0), integer(1), integer(2)}
+		return []value{integer(unequal), integer(equalOnly), integer(identical)}
 	case d.uses&asRow != 0:
 		return []value{row()}
 	case d.uses&asVersion != 0 && len(d.samplesOf(tuple)) > 0:

@@ -17,9 +17,7 @@ func (s *Scene) mayFail(f Failure) {
 
 // attempt makes an opaque call, which raises if it is the one that fails.
 func (m *machine) attempt(n *ir.Node, label string) {
-	if m.scene.awaitedAnew[label] && m.testing == 0 {
-		m.scene.mayFail(Failure{Call: label})
-	}
+	m.mayReject(label)
 	for _, try := range m.handlers {
 		for _, name := range handled(try) {
 			if m.catchesAll(name) {
@@ -313,7 +311,7 @@ func (m *machine) outcome(v value, handled bool) (inner value, good bool) {
 
 // isSaidToBeError reports whether a fact has an input answer is_err or is_ok as an error would.
 func (in *input) isSaidToBeError(f Fact) bool {
-	return strings.HasPrefix(f.origin, in.origin+map[bool]string{true: ".is_err›", false: ".is_ok›"}[f.affirms()])
+	return strings.HasPrefix(f.origin, in.origin+".is_err›") && f.affirms() || strings.HasPrefix(f.origin, in.origin+".is_ok›") && !f.affirms()
 }
 
 func (m *machine) propagate(n *ir.Node) value {

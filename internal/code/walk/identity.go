@@ -14,41 +14,63 @@ import (
 // likenessMark stands for the verb in the label of such a premise.
 const likenessMark = " ≈ "
 
-// likenesses word the values that it can have.
+// How alike they can be.
+const (
+	unequal = iota
+	equalOnly
+	identical
+)
+
+// likenesses word that.
 var likenesses = map[code.Language][3]string{
-	code.Java: {"does not equal", "equals, but is not the same object as,", "is the same object as"},
-	code.Go:   {"neither is nor wraps", "wraps", "is"},
+	code.Java: {unequal: "does not equal", equalOnly: "equals, but is not the same object as,", identical: "is the same object as"},
+	code.Go:   {unequal: "neither is nor wraps", equalOnly: "wraps", identical: "is"},
 }
 
-// A likening is a test of two objects that one side makes by == and the other by a call.
+// A likening is a test of two objects that are compared both by == and by a call.
 type likening struct {
 	label    string
 	operands [2]*ir.Node
 }
 
-// findLikenings notes the changed tests that the other side makes in the other way.
+// findLikenings notes the tests of each pair that the edit compares in both ways.
 func (s *Scene) findLikenings() {
 	if _, has := likenesses[s.lang]; !has || s.old == nil || s.now == nil {
 		return
 	}
-	for was := range ir.Own(s.old.Code...) {
-		before, isTest := s.objectsOf(was)
-		if !isTest {
-			continue
+	for _, side := range s.sides() {
+		for call := range ir.Own(side.Code...) {
+			if named, ok := s.objectsOf(call); ok && call.Is(ir.Call) && s.canLiken(call, named, side) {
+				s.likenPair(named)
+			}
 		}
-		for is := range ir.Own(s.now.Code...) {
-			after, isTest := s.objectsOf(is)
-			if !isTest || was.Kind == is.Kind || !areSamePair(before, after) {
-				continue
-			}
-			call, named, side := is, after, s.now // which wraps which is the call's to say
-			if was.Is(ir.Call) {
-				call, named, side = was, before, s.old
-			}
-			if label := named[0].Source() + likenessMark + named[1].Source(); s.lang == code.Go || areValues(call, named, side) {
-				set(&s.likenings, was, likening{label, before})
-				set(&s.likenings, is, likening{label, after})
-			}
+	}
+}
+
+// canLiken reports whether a call's operands can be equal and not the same, and are on both sides what they were.
+func (s *Scene) canLiken(call *ir.Node, operands [2]*ir.Node, side *Side) bool {
+	if s.lang == code.Java {
+		return areValues(call, operands, side)
+	}
+	return !slices.ContainsFunc(s.sides(), func(side *Side) bool {
+		return ir.Any(ir.Own(side.Function.Kid(1)), func(n *ir.Node) bool {
+			return n.Is(ir.Assign) && s.changed[n] && slices.Contains(ir.Names(n.Kid(0)), operands[0].Name)
+		})
+	})
+}
+
+// likenPair notes all tests of a pair, if one is by == and one has changed. Which wraps which is the call's to say.
+func (s *Scene) likenPair(named [2]*ir.Node) {
+	tests, hasIdentity, isEdited := map[*ir.Node]likening{}, false, false
+	for n := range ir.Own(slices.Concat(s.old.Code, s.now.Code)...) {
+		if operands, ok := s.objectsOf(n); ok && areSamePair(operands, named) {
+			tests[n] = likening{named[0].Source() + likenessMark + named[1].Source(), operands}
+			hasIdentity, isEdited = hasIdentity || n.Is(ir.Binary), isEdited || s.changed[n]
+		}
+	}
+	for n, l := range tests {
+		if hasIdentity && isEdited {
+			set(&s.likenings, n, l)
 		}
 	}
 }
@@ -57,10 +79,11 @@ func areSamePair(a, b [2]*ir.Node) bool {
 	return a[0].Sum == b[0].Sum && a[1].Sum == b[1].Sum || a[0].Sum == b[1].Sum && a[1].Sum == b[0].Sum
 }
 
-// objectsOf returns the operands of a changed == or of such a call, if a premise can name them.
+// objectsOf returns the operands of an == or of such a call, if a premise can name them.
 func (s *Scene) objectsOf(n *ir.Node) (operands [2]*ir.Node, ok bool) {
 	switch {
-	case !s.changed[n]:
+	case !n.Is(ir.Binary, ir.Call):
+		return operands, false
 	case n.Is(ir.Binary) && (n.Name == "==" || n.Name == "!="):
 		operands = [2]*ir.Node{n.Kid(0), n.Kid(1)}
 	case n.Is(ir.Call) && len(n.Kids) == 3 && (Operation(s.lang, n) == "equalsSafely" || n.Kid(0).Text == "errors.Is"):
@@ -90,10 +113,10 @@ func areValues(call *ir.Node, operands [2]*ir.Node, side *Side) bool {
 // liken evaluates such a test. That is sound only while no fact gives an operand a value.
 func (m *machine) liken(n *ir.Node, l likening) bool {
 	var origins []string
-	for _, operand := range l.operands {
+	for i, operand := range l.operands {
 		v := m.peek(m.eval(operand))
 		switch {
-		case v.kind == null && m.scene.lang == code.Go && slices.ContainsFunc(l.operands[:], func(o *ir.Node) bool { return sentinel().MatchString(o.Text) && o != operand }):
+		case v.kind == null && m.scene.lang == code.Go && sentinel().MatchString(l.operands[1-i].Text):
 			return n.Name == "!="
 		case operand.Is(ir.String), v.isFailure():
 		case v.kind != unread && v.kind != present || v.has(beyond|spelt|made|broken):
@@ -106,14 +129,14 @@ func (m *machine) liken(n *ir.Node, l likening) bool {
 	}
 	alike := m.read(inputValue(slices.Min(origins)+likenessMark+slices.Max(origins), l.label, 0), asLikeness).num
 	if n.Is(ir.Call) {
-		return alike > 0
+		return alike != unequal
 	}
-	return (alike == 2) == (n.Name == "==")
+	return (alike == identical) == (n.Name == "==")
 }
 
 // isAlsoLike reports whether two facts have one thing be like two others, which says something of those.
 func (f Fact) isAlsoLike(other Fact) bool {
-	if f.dom.uses&other.dom.uses&asLikeness == 0 || f.Label == other.Label || f.value.num == 0 || other.value.num == 0 {
+	if f.dom.uses&other.dom.uses&asLikeness == 0 || f.Label == other.Label || f.value.num == unequal || other.value.num == unequal {
 		return false
 	}
 	return slices.ContainsFunc(strings.Split(f.Label, likenessMark), func(operand string) bool {

@@ -35,7 +35,8 @@ func (s *Scene) nameCalls() {
 	for n, label := range s.labels {
 		callee := calleeOf(n)
 		isLong := len(label) > longCall && (len(label)-len(callee) > shortArguments || len(label) > 2*longLabel)
-		if s.sites[callee] == 1 && (isLong && !strings.HasSuffix(label, "()") || len(spellings[callee]) > 1) && (len(spellings[callee]) == 1 || !s.asksOtherwise(callee)) {
+		isRespelt := len(spellings[callee]) > 1
+		if s.sites[callee] == 1 && (isRespelt && !s.asksOtherwise(callee) || !isRespelt && isLong && !strings.HasSuffix(label, "()")) {
 			label = callee + "(…)"
 		}
 		s.labels[n] = Shorten(plain(label), 2*longLabel)

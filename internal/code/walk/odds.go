@@ -44,7 +44,7 @@ func (f Fact) denies(other Fact) bool {
 		otherTest, _ := other.askedOfPath()
 		return test != "e" && other.affirms() == (otherTest != "e")
 	}
-	if f.affirms() && other.affirms() && f.namesAnother(other) || f.isAlsoLike(other) || other.isKindOf(f) && f.value.kind < present {
+	if f.namesAnother(other) && f.affirms() && other.affirms() || f.isAlsoLike(other) || other.isKindOf(f) && f.value.kind < present {
 		return true
 	}
 	// What is asked of a text or a number follows from its value.
@@ -58,16 +58,20 @@ func (f Fact) denies(other Fact) bool {
 	if a, b, isTest := strings.Cut(other.Label, " == "); isTest && (f.Label == a+" === "+b || f.Label == a+" is "+b) {
 		return f.affirms() && !other.affirms()
 	}
-	if f.value.kind == sized && other.value.kind == sized && (strings.HasPrefix(other.Label, f.Label+".encode(") || strings.HasPrefix(other.Label, f.Label+".getBytes(")) {
+	return f.rulesOutSize(other) || f.rulesOutStatus(other) || f.rulesOutEntry(other) || f.rulesOutSearch(other) || other.affirms() && f.rulesOutTest(other) || f.rulesOutLonger(other) || f.rulesOutUse(other)
+}
+
+// rulesOutSize reports whether f gives a length, and other denies what follows from that.
+func (f Fact) rulesOutSize(other Fact) bool {
+	switch {
+	case f.value.kind != sized:
+		return false
+	case other.value.kind == sized && (strings.HasPrefix(other.Label, f.Label+".encode(") || strings.HasPrefix(other.Label, f.Label+".getBytes(")):
 		return other.value.num < f.value.num || other.value.num > 4*f.value.num // a character takes one to four bytes
-	}
-	if f.value.kind == sized && other.Label == f.Label+".size" {
+	case other.Label == f.Label+".size":
 		return other.value.num != f.value.num
 	}
-	if f.value.kind == sized && other.Label == "Array.isArray("+f.Label+")" {
-		return !other.affirms()
-	}
-	return f.rulesOutStatus(other) || f.rulesOutEntry(other) || f.rulesOutSearch(other) || other.affirms() && f.rulesOutTest(other) || f.rulesOutLonger(other) || f.rulesOutUse(other)
+	return other.Label == "Array.isArray("+f.Label+")" && !other.affirms()
 }
 
 // rulesOutLonger reports whether f has something not start with a text, and other with a longer form of it.

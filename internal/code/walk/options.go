@@ -42,17 +42,7 @@ func (m *machine) applyOption(n *ir.Node, op string, args []value) (value, bool)
 		}
 		return compound(variant, "Err", value{}), true
 	case "unwrap":
-		if v.kind == unread && slices.ContainsFunc(m.world.Facts, func(f Fact) bool { return f.IsEmpty() && strings.HasPrefix(v.in.origin, f.origin+".") }) {
-			m.refuse() // it is most likely the first, the last or the largest item
-		}
-		inner, good := m.outcome(v, false)
-		if !good {
-			m.crash(n, "a value that cannot be unwrapped")
-		}
-		if inner.kind == unread && inner.has(anonymous) && len(n.Text) <= longLabel {
-			inner.in.label, inner.in.flags = n.Source(), inner.in.flags&^(anonymous|nameless)
-		}
-		return inner, true
+		return m.unwrap(n, v), true
 	case "or":
 		if len(args) != 2 || !m.isOption(v) {
 			break
@@ -79,6 +69,21 @@ func (m *machine) applyOption(n *ir.Node, op string, args []value) (value, bool)
 		})
 	}
 	return value{}, false
+}
+
+// unwrap evaluates unwrap or expect.
+func (m *machine) unwrap(n *ir.Node, v value) value {
+	if v.kind == unread && slices.ContainsFunc(m.world.Facts, func(f Fact) bool { return f.IsEmpty() && strings.HasPrefix(v.in.origin, f.origin+".") }) {
+		m.refuse() // it is most likely the first, the last or the largest item
+	}
+	inner, good := m.outcome(v, false)
+	if !good {
+		m.crash(n, "a value that cannot be unwrapped")
+	}
+	if inner.kind == unread && inner.has(anonymous) && len(n.Text) <= longLabel {
+		inner.in.label, inner.in.flags = n.Source(), inner.in.flags&^(anonymous|nameless)
+	}
+	return inner
 }
 
 // inquire opens a Result for code that wants to know whether a call succeeds, as in
@@ -171,14 +176,13 @@ func isPlainClosure(n *ir.Node) bool {
 		!body.Kid(0).Has(ir.Block, ir.Assign, ir.Propagate, ir.Return, ir.Borrow, ir.Func)
 }
 
-// takesForOption reports whether a method's receiver is an Option: by its type, or as a variable or a field that gets a default.
+// takesForOption reports whether a method's receiver is surely an Option.
 func (m *machine) takesForOption(call *ir.Node, receiver value) bool {
 	switch name := call.Kid(0).Name; {
 	case name == "map_or":
 		return (receiver.in == nil || receiver.in.call == "" && !m.domain(receiver.in).typ.alien) && call.Kid(1).Is(ir.Bool, ir.Number)
 	case Mentions(sharedClosures, name):
-		isUnwrapped := receiver.in != nil && receiver.in.call == "" && !m.domain(receiver.in).typ.alien && m.statement != nil && strings.Contains(m.statement.Source(), call.Source()+".unwrap_or(")
-		return isUnwrapped || m.isOption(m.peek(receiver))
+		return m.isOption(m.peek(receiver))
 	}
 	return true
 }

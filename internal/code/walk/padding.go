@@ -2,7 +2,6 @@ package walk
 
 import (
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -54,7 +53,10 @@ func (m *machine) convertedBy(call *ir.Node) *ir.Node {
 	name := call.Kid(1)
 	if !isConversionToText(call) || !name.Is(ir.Name) || m.shadowed(call.Kid(0).Text) {
 		return nil
-	} else if typ := m.side.Types[name.Name]; m.dialect.floors && typ != "int" && (typ != "" || natureOf(name.Name) != number || m.side.Bound[name.Name] > 0 && !slices.Contains(m.side.Parameters, name.Name)) {
+	}
+	typ := m.side.Types[name.Name]
+	isWhole := typ == "int" || typ == "" && natureOf(name.Name) == number && (m.side.Bound[name.Name] == 0 || m.side.LeavesAlone(name.Name))
+	if m.dialect.floors && !isWhole {
 		return nil
 	}
 	return name

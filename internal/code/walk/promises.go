@@ -16,8 +16,21 @@ func AwaitedAnew(lang code.Language, old, now *Side) []*ir.Node {
 	if !lang.IsScript() || !old.isAsync() || !now.isAsync() {
 		return nil
 	}
-	gained := slices.DeleteFunc(awaitedOnlyIn(now, old), now.givesNoPromise)
-	return append(gained, slices.DeleteFunc(awaitedOnlyIn(old, now), func(call *ir.Node) bool { return now.givesNoPromise(call) || !now.showsPromise(call) })...)
+	dropped := slices.DeleteFunc(awaitedOnlyIn(old, now), func(call *ir.Node) bool { return !now.showsPromise(call) })
+	return slices.DeleteFunc(append(awaitedOnlyIn(now, old), dropped...), func(call *ir.Node) bool {
+		return now.givesNoPromise(call) || !slices.Equal(old.introductionsOf(call), now.introductionsOf(call))
+	})
+}
+
+// introductionsOf returns the lines that import a call's function, or give it a type with a promise.
+func (s *Side) introductionsOf(call *ir.Node) (found []string) {
+	root, _, _ := strings.Cut(call.Kid(0).Text, ".")
+	for line := range strings.Lines(s.File.Text) {
+		if (Mentions(line, root) || Mentions(line, call.Kid(0).Name)) && (Mentions(line, "import") || Mentions(line, "require") || Mentions(line, "Promise")) {
+			found = append(found, line)
+		}
+	}
+	return found
 }
 
 // awaitedOnlyIn returns the calls that a side awaits, and the other makes outside any await.
@@ -38,26 +51,34 @@ var synchronous = lazy.Regexp(`^(JSON|console|Object|Math|Array|Number)\.|Sync$`
 
 // givesNoPromise reports whether a call is of the library, or of a function that the file writes without a word of promises.
 func (s *Side) givesNoPromise(call *ir.Node) bool {
-	callee, fn := call.Kid(0), s.functionOf(call)
-	return synchronous().MatchString(callee.Text) || Evaluates(code.JavaScript, callee.Text) || fn != nil && !Mentions(fn.Text, "async") && !Mentions(fn.Text, "Promise")
+	callee := call.Kid(0).Text
+	return synchronous().MatchString(callee) || Evaluates(code.JavaScript, callee) ||
+		slices.ContainsFunc(s.functionsNamedBy(call), func(fn *ir.Node) bool { return !Mentions(fn.Text, "async") && !Mentions(fn.Text, "Promise") })
 }
 
 // showsPromise reports whether the file declares a call's function, or still awaits it somewhere.
 func (s *Side) showsPromise(call *ir.Node) bool {
-	return s.functionOf(call) != nil || strings.Contains(s.File.Text, "await "+call.Kid(0).Text+"(")
+	return len(s.functionsNamedBy(call)) > 0 || strings.Contains(s.File.Text, "await "+call.Kid(0).Text+"(")
 }
 
-// functionOf returns the function of the file that a call names, or nil.
-func (s *Side) functionOf(call *ir.Node) (found *ir.Node) {
+// functionsNamedBy returns those of the file's functions that a call may be of.
+func (s *Side) functionsNamedBy(call *ir.Node) (found []*ir.Node) {
 	if callee := call.Kid(0); callee.Is(ir.Name) || callee.Is(ir.Member) && callee.Kid(0).Text == "this" {
 		s.File.Walk(func(n *ir.Node) bool {
 			if n.Is(ir.Func) && n.Name == callee.Name {
-				found = n
+				found = append(found, n)
 			}
-			return found == nil
+			return true
 		})
 	}
 	return found
+}
+
+// mayReject records that the code would notice if a call failed which only one side awaits.
+func (m *machine) mayReject(label string) {
+	if m.scene.awaitedAnew[label] && m.testing == 0 {
+		m.scene.mayFail(Failure{Call: label})
+	}
 }
 
 func (s *Side) isAsync() bool {
@@ -72,11 +93,8 @@ func (s *Side) isAsync() bool {
 // failure, so no premise may speak of those, unless the other side awaits it.
 func (m *machine) promise(call *ir.Node, v value) value {
 	label, isReturned := v.in.call, m.statement.Is(ir.Return) && m.statement.Kid(0) == call
-	isStated := m.scene.awaitedAnew[label]
-	if isStated && m.testing == 0 {
-		m.scene.mayFail(Failure{Call: label})
-	}
-	switch {
+	m.mayReject(label)
+	switch isStated := m.scene.awaitedAnew[label]; {
 	case label != m.world.Failure.Call:
 		if isStated && m.testing > 0 {
 			m.note("`" + label + "` returns a promise of its stated value")

@@ -3,6 +3,7 @@ package walk
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
@@ -78,6 +79,17 @@ func (s *Side) Statements() []*ir.Node {
 	return s.Code
 }
 
+// LeavesAlone reports whether a name is that of a plain parameter, which the side's function neither assigns nor alters.
+func (s *Side) LeavesAlone(name string) bool {
+	if s.Bound[name] != 1 || !slices.Contains(s.Parameters, name) || strings.Contains(s.Function.Kid(0).Text, "*"+name) {
+		return false
+	}
+	return !ir.Any(ir.Own(s.Function.Kid(1)), func(n *ir.Node) bool {
+		target := n.Kid(0)
+		return target.Is(ir.Member, ir.Index, ir.Slice) && target.Kid(0).Text == name && (n.Is(ir.Assign, ir.Effect) || n.Is(ir.Call) && ChangesState(target))
+	})
+}
+
 // LedBy returns a side that runs some statements from further up first.
 func (s *Side) LedBy(leads []*ir.Node) *Side {
 	led := *s
@@ -116,7 +128,7 @@ type Scene struct {
 	polls map[*ir.Node]bool
 	// tableUses says what each node does that uses a table.
 	tableUses map[*ir.Node]tableUse
-	// likenings holds the tests that one side makes by == and the other by a call.
+	// likenings holds the tests of objects that are compared both by == and by a call.
 	likenings map[*ir.Node]likening
 	// awaitedAnew holds the labels of the calls that only one side awaits.
 	awaitedAnew map[string]bool

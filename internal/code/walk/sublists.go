@@ -18,15 +18,17 @@ func row() value {
 	return compound(list, "", items...)
 }
 
-// takesRow reports whether the value of a slice is asked for, in Python or JavaScript, and it is that of an
-// input which may as well be a row of numbers.
+// takesRow reports whether the value of a slice is needed, in Python or JavaScript, and it is that of a
+// parameter which may as well be a row of numbers.
 func (m *machine) takesRow(object value) bool {
-	if !m.dialect.dynamic || !m.probe.asksForValue() || object.in == nil || object.has(beyond|spelt|made|constant|guessed) || m.epoch[object.in.origin] > 0 {
+	isNeeded := m.probe.asksForValue() || m.conduct != nil
+	if !m.dialect.dynamic || !isNeeded || object.in == nil || object.in.origin != "‹"+object.in.label+"›" {
 		return false
 	}
 	d := m.domain(object.in)
 	mayHoldNumbers := d.typ == (declared{}) && natureOf(d.label) == list || d.typ.kind == list && (parseType(d.typ.item).kind == number || d.typ.item == "T")
-	return mayHoldNumbers && d.uses&^(asRow|asSize|asEmptiness|asTruth|asNull) == 0
+	return mayHoldNumbers && d.uses&^(asRow|asSize|asEmptiness|asTruth|asNull) == 0 &&
+		!slices.ContainsFunc(m.scene.sides(), func(side *Side) bool { return !side.LeavesAlone(d.label) })
 }
 
 // sublist takes the part of such an input that lies between two bounds, of which either may be absent.

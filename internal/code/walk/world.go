@@ -132,7 +132,7 @@ func (f Fact) Settles(part Fact) bool {
 // input, as "p is not nil" does from "p.size = 3".
 func (f Fact) GoesWithoutSaying(part Fact) bool {
 	return f.value.kind == present && (strings.HasPrefix(part.Label, f.Label+".") && !strings.Contains(part.Label, " ") || part.isKindOf(f) ||
-		strings.HasPrefix(part.Label, f.Label+likenessMark) && part.value.num > 0 ||
+		strings.HasPrefix(part.Label, f.Label+likenessMark) && part.value.num != unequal ||
 		part.affirms() && strings.HasPrefix(part.Label, "errors.") && strings.Contains(part.Label, "("+f.Label+","))
 }
 

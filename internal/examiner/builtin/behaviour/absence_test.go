@@ -95,6 +95,20 @@ func TestNoRunGetsPastWhatItsPremisesRuleOut(t *testing.T) {
      groups[k].append(v)
      changed(k)
 `, `crashes|is a plain`},
+		{"the guard raised what the look-up does", "f.py", `
+ def get(d, k):
+-    if k not in d:
+-        raise KeyError(k)
+     value = d[k]
+     done(value)
+`, `crashes`},
+		{"headers are no Map", "f.ts", `
+ function kind(h: Headers) {
++  if (!h.has("type")) return null;
+   const kind = h.get("type").length;
+   return show(kind);
+ }
+`, `Map|undefined`},
 		{"an entry is added in another way", "f.rs", `
  fn f(m: &mut HashMap<u8, u8>, k: u8) -> u8 {
 -    if !m.contains_key(&k) { m.insert(k, 1); }

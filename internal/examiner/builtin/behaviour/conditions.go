@@ -194,7 +194,7 @@ func (c *change) choices(statements []*ir.Node, also []uint64) []choice {
 			ch.arm = n.Kid(2)
 		case c.fallsBack(n):
 			ch = choice{test: c.lacking(n), arm: n.Kid(1)}
-		case c.offers(n, statements):
+		case c.offers(n):
 			ch, c.changed[n.Kid(0)] = choice{test: n.Kid(0), arm: n.Kid(1)}, true
 		case ch.test == nil && n.IsTest() && (n.Name != "||" && n.Name != "&&" || n.Kid(1).IsTest() || !c.isScripted()):
 			ch.test = n
@@ -229,12 +229,22 @@ func (c *change) fallsBack(n *ir.Node) bool {
 }
 
 // offers reports whether a node is JavaScript's a && b, in which b is a text, an object or markup
-// that the edit left alone, and a now decides otherwise whether that is there. No other test of some statements may have a say.
-func (c *change) offers(n *ir.Node, statements []*ir.Node) bool {
+// that the edit left alone, and a alone decides whether that is there.
+func (c *change) offers(n *ir.Node) bool {
 	value := n.Kid(1)
 	return n.Is(ir.Binary) && n.Name == "&&" && c.lang.IsScript() && c.changed[n] && !c.changed[value] &&
 		(value.Is(ir.String, ir.Template, ir.Record) || value.Is(ir.Other) && strings.HasPrefix(value.Text, "<")) &&
-		!ir.Any(ir.Own(statements...), func(outer *ir.Node) bool { return outer != n && outer.Is(ir.Binary, ir.If) && outer.Holds(n) })
+		!isWithinChoice(c.old.root, n) && !isWithinChoice(c.now.root, n)
+}
+
+// isWithinChoice reports whether a file has a node somewhere in an operand of another operator, or in an arm of a ? b : c.
+func isWithinChoice(root, n *ir.Node) (found bool) {
+	root.Walk(func(outer *ir.Node) bool {
+		isChoice := outer.Is(ir.Binary) || outer.Is(ir.If) && !outer.Kid(2).Is(ir.Block)
+		found = found || outer != n && isChoice && outer.Holds(n)
+		return outer == root || outer.Line <= n.Line && n.End <= outer.End
+	})
+	return found
 }
 
 // lacking returns the test under which a || b, or a ?? b, comes to b.

@@ -163,6 +163,64 @@ func TestNoPremiseTiesWhatItShouldNot(t *testing.T) {
 +  return <div>{open && (<>{admin && <A />}</>)}</div>
  }
 `, `before`},
+		{"or behind one outside its callback", "f.tsx", `
+ function Menu({ open, xs }) {
+-  return <div>{open && xs.map((x) => <li>{open && x.on && <A />}</li>)}</div>
++  return <div>{open && xs.map((x) => <li>{x.on && <A />}</li>)}</div>
+ }
+`, `(?s)is chosen.*before`},
+		{"an error was unwrapped by hand", "f.go", `
+ package p
+ func missing(err error) bool {
+-	err = errors.Cause(err)
+-	if err == ErrNoRows {
++	if errors.Is(err, ErrNoRows) {
+ 		return true
+ 	}
+ 	return false
+ }
+`, `wraps`},
+		{"an error that is another is that for errors.Is too", "f.go", `
+ package p
+ func check(err error) {
+-	if err == ErrA || errors.Is(err, ErrA) {
++	if errors.Is(err, ErrA) {
+ 		stop()
+ 	}
+ }
+`, `before`},
+		{"a slice starts where it did", "f.py", `
+ def page(items, n):
+-    start = n * 2
+-    return items[start - 2:start]
++    start = (n - 1) * 2
++    return items[start:start + 2]
+`, `returned before`},
+		{"a list has lost its first item already", "f.js", `
+ function body(rows) {
+-  return rows.slice(1, 4)
++  rows.shift()
++  return rows.slice(0, 3)
+ }
+`, `returned before`},
+		{"the pieces of a text are no numbers", "f.py", `
+ def parent(path):
+     parts = path.split("/")
+-    return parts[1:]
++    return parts[1:-1]
+`, `\[1, 2, 3`},
+		{"a function has only now come to give a promise", "f.js", `
+-import fs from "fs"
++import fs from "fs/promises"
+ async function save(row) {
+   try {
+-    fs.writeFile(row)
++    await fs.writeFile(row)
+   } catch (e) {
+     rollback(e)
+   }
+ }
+`, `promise`},
 		{"classes that are equal are the same", "F.java", `
  class F {
    void check(Object o) {

@@ -16,17 +16,20 @@ import (
 // mergeWorth is that of a question about which object's entry wins, and maxSpreads how many objects it can be about.
 const mergeWorth, maxSpreads = 70, 3
 
+// maxMerges bounds the questions about one file.
+const maxMerges = 2
+
 // A layer is one part of an object or a dict that is written out: another that is spread into it, or an entry.
 type layer struct {
-	// spread is the source of that other one, or else key is the entry's.
-	spread, key string
+	// spread is the source of that other one. Or else key is the entry's, and source all of it.
+	spread, key, source string
 }
 
 // A merge is such an object, before and now, and a layer of it that wins in other cases than it did.
 type merge struct {
 	*change
 	function      string
-	before, after *ir.Node
+	before, after *walk.Side
 	// was and is are the layers that can have a say in one key, and spreads the names of all that may lack it.
 	was, is []layer
 	spreads []string
@@ -34,7 +37,7 @@ type merge struct {
 }
 
 var (
-	spreadOf = lazy.Regexp(`^(?:\.\.\.|\*\*)([\w$.]+(?:\(\))?)$`)
+	spreadOf = lazy.Regexp(`^(?:\.\.\.|\*\*)([\w$.]+)$`)
 	keyOf    = lazy.Regexp(`^(?:([\w$]+)|["']([\w./-]+)["'])\s*(:|$)`)
 )
 
@@ -48,9 +51,9 @@ func (c *change) layersOf(object *ir.Node) (layers []layer) {
 		if found := spreadOf().FindStringSubmatch(part.Source()); found != nil {
 			l.spread = found[1]
 		} else if found := keyOf().FindStringSubmatch(part.Source()); found != nil && (c.lang != code.Python || found[1] == "" && found[3] != "") {
-			l.key = found[1] + found[2]
+			l.key, l.source = found[1]+found[2], part.Source()
 		}
-		if l == (layer{}) || l.key == "__proto__" || slices.Contains(layers, l) {
+		if l == (layer{}) || l.key == "__proto__" || slices.ContainsFunc(layers, func(other layer) bool { return other.key == l.key && other.spread == l.spread }) {
 			return nil
 		}
 		layers = append(layers, l)
@@ -74,57 +77,81 @@ func (c *change) merges() (found []Candidate) {
 	old := c.functionsIn(c.old)
 	for _, fn := range c.functionsIn(c.now) {
 		was, isOne := sole(old, func(other *ir.Node) bool { return other.Name == fn.Name })
-		if !isOne || len(found) == maxChains {
+		if !isOne || len(found) == maxMerges {
 			continue
 		}
 		before, wasOne := objectIn(was)
 		after, isOne := objectIn(fn)
-		if m := (merge{change: c, function: fn.Name, before: before, after: after}); wasOne && isOne && m.findTarget(was, fn) {
+		if !wasOne || !isOne {
+			continue
+		}
+		m := merge{change: c, function: fn.Name, before: c.old.side([]*ir.Node{before}, []*ir.Node{was}), after: c.now.side([]*ir.Node{after}, []*ir.Node{fn})}
+		if m, ok := m.aimed(); ok {
 			found = append(found, Candidate{Topic: m.topic(), Kind: Trace, Function: fn.Name, Line: after.Line, OldLine: before.Line, Worth: mergeWorth, Make: m.ask})
 		}
 	}
 	return found
 }
 
-// findTarget looks for a layer of both sides on which the edit shows. An object that only one side spreads
-// must be unknown to the other's function, where it might be merged in another way.
-func (m *merge) findTarget(oldFunction, function *ir.Node) bool {
-	before, after := m.layersOf(m.before), m.layersOf(m.after)
-	lost, gained := 0, 0
+// aimed returns a merge with a target: a layer of both sides on which the edit shows.
+func (m merge) aimed() (merge, bool) {
+	before, after := m.layersOf(m.before.Code[0]), m.layersOf(m.after.Code[0])
 	for _, l := range slices.Concat(before, after) {
-		if !l.isSpread() || slices.Contains(m.spreads, l.spread) {
-			continue
+		if l.isSpread() && !slices.Contains(m.spreads, l.spread) {
+			m.spreads = append(m.spreads, l.spread)
 		}
-		m.spreads = append(m.spreads, l.spread)
-		isLost, isGained := !slices.Contains(after, l), !slices.Contains(before, l)
-		if isLost && walk.Mentions(function.Kid(1).Text, l.spread) || isGained && walk.Mentions(oldFunction.Kid(1).Text, l.spread) {
+	}
+	if !m.isFair(before, after) {
+		return m, false
+	}
+	for _, target := range after {
+		isAside := func(l layer) bool { return !l.isSpread() && l != target }
+		m.target, m.was, m.is = target, slices.DeleteFunc(slices.Clone(before), isAside), slices.DeleteFunc(slices.Clone(after), isAside)
+		if slices.Contains(before, target) && m.couldAllHave(target) && slices.ContainsFunc(m.holders(), m.shows) {
+			return m, true
+		}
+	}
+	return m, false
+}
+
+// isFair reports whether the edit only reordered layers, or else spread more or fewer objects of which the other side's function
+// has no word. Each object must come from outside as it is, and at most one be written in the file.
+func (m merge) isFair(before, after []layer) bool {
+	lost := slices.DeleteFunc(slices.Clone(before), func(l layer) bool { return slices.Contains(after, l) })
+	gained := slices.DeleteFunc(slices.Clone(after), func(l layer) bool { return slices.Contains(before, l) })
+	mayBeMergedIn := func(other *walk.Side) func(layer) bool {
+		return func(l layer) bool { return !l.isSpread() || walk.Mentions(other.Function.Kid(1).Text, l.spread) }
+	}
+	written := 0
+	for _, name := range m.spreads {
+		root, _, _ := strings.Cut(name, ".")
+		isOwn := func(side *walk.Side) bool { return side.Bound[root] > 0 && !side.LeavesAlone(root) }
+		if written += count(m.now.globals[name] != nil); isOwn(m.before) || isOwn(m.after) {
 			return false
 		}
-		lost, gained = lost+count(isLost), gained+count(isGained)
 	}
-	if len(m.spreads) > maxSpreads || lost > 0 && gained > 0 || max(lines([]*ir.Node{m.before}), lines([]*ir.Node{m.after})) > longRegion {
-		return false
-	}
-	for _, m.target = range after {
-		isAside := func(l layer) bool { return !l.isSpread() && l != m.target }
-		m.was, m.is = slices.DeleteFunc(slices.Clone(before), isAside), slices.DeleteFunc(slices.Clone(after), isAside)
-		if slices.Contains(before, m.target) && slices.ContainsFunc(m.holders(), m.shows) {
-			return true
-		}
-	}
-	return false
+	return len(m.spreads) <= maxSpreads && written <= 1 && min(len(lost), len(gained)) == 0 && max(lines(m.before.Code), lines(m.after.Code)) <= longRegion &&
+		!slices.ContainsFunc(lost, mayBeMergedIn(m.after)) && !slices.ContainsFunc(gained, mayBeMergedIn(m.before))
+}
+
+// couldAllHave reports whether each spread object could have a layer's key, with a value other than the layer's.
+func (m merge) couldAllHave(l layer) bool {
+	return !slices.ContainsFunc(m.spreads, func(name string) bool {
+		global := m.now.globals[name].Kid(1)
+		return walk.Mentions(l.source, name) || global.Is(ir.Record) && (len(global.Kids) == 0 || !l.isSpread() && !walk.Mentions(global.Text, l.key))
+	})
 }
 
 // holders returns each set of the spread objects that could have the key, so that the result has it too.
-func (m merge) holders() (sets [][]string) {
-	for bits := count(m.target.isSpread()); bits < 1<<len(m.spreads); bits++ {
-		var set []string
-		for i, name := range m.spreads {
-			if bits>>i&1 == 1 {
-				set = append(set, name)
-			}
+func (m merge) holders() [][]string {
+	sets := [][]string{nil}
+	for _, name := range m.spreads {
+		for _, set := range sets {
+			sets = append(sets, append(slices.Clip(set), name))
 		}
-		sets = append(sets, set)
+	}
+	if m.target.isSpread() {
+		return sets[1:]
 	}
 	return sets
 }
@@ -148,20 +175,15 @@ func (m merge) shows(holders []string) bool {
 }
 
 func (m merge) topic() string {
-	return fmt.Sprintf("%s:merge:%s:%x", m.path, m.function, m.after.Sum&0xffffffff)
+	return fmt.Sprintf("%s:merge:%s:%x", m.path, m.function, m.after.Code[0].Sum&0xffffffff)
 }
 
 // ask lists a case on which the edit shows, the same with a null that wins all the same, and others that go other ways.
 func (m merge) ask(seed uint64) (quiz.Question, bool) {
-	rng := rand.New(rand.NewPCG(seed, m.after.Sum))
+	rng := rand.New(rand.NewPCG(seed, m.after.Code[0].Sum))
 	sets := shuffled(rng, m.holders())
 	shown := sets[slices.IndexFunc(sets, m.shows)]
-	cases := []sortedCase{m.caseOf(shown), m.caseOf(shown)}
-	rival := winner(m.is, shown)
-	if rival == m.target {
-		rival = winner(m.was, shown)
-	}
-	cases[1].text += fmt.Sprintf(", and in %s it is %s", rival.spread, map[bool]string{true: "None", false: "undefined"}[m.lang == code.Python])
+	cases := []sortedCase{m.caseOf(shown), m.caseWithNull(shown)}
 	for _, set := range sets {
 		if c := m.caseOf(set); len(cases) < sortedCases && !slices.ContainsFunc(cases, func(other sortedCase) bool { return other.way == c.way }) {
 			cases = append(cases, c)
@@ -171,14 +193,26 @@ func (m merge) ask(seed uint64) (quiz.Question, bool) {
 	if !m.target.isSpread() {
 		key, asked = "the key "+quote(m.target.key), "the result has the value that is written out"
 	}
-	before, after := &walk.Side{Code: []*ir.Node{m.before}}, &walk.Side{Code: []*ir.Node{m.after}}
 	listed, answer := sorting{style: sortWhen, ask: "a letter for when " + asked, labels: whenLabels}.list(shuffled(rng, cases))
 	return quiz.Question{
 		Kind: quiz.Text, Basis: quiz.Behaviour, Topic: m.topic(), Path: m.path, Key: answer,
 		Prompt: fmt.Sprintf("Take the merge on %s of %s, and %s.\nOf what is spread, only those that a case names have that key.\n%s",
-			m.spans(before, after), quote(walk.Shorten(m.function, 40)), key, listed),
-		Cites: []quiz.Cite{m.cite(after.Code, false), m.cite(before.Code, true)},
+			m.spans(m.before, m.after), quote(walk.Shorten(m.function, 40)), key, listed),
+		Cites: []quiz.Cite{m.cite(m.after.Code, false), m.cite(m.before.Code, true)},
 	}, true
+}
+
+// caseWithNull gives the key no value in the object that wins on one side, and is not the target.
+func (m merge) caseWithNull(holders []string) sortedCase {
+	c, rival, null := m.caseOf(holders), winner(m.is, holders), "undefined"
+	if rival == m.target {
+		rival = winner(m.was, holders)
+	}
+	if m.lang == code.Python {
+		null = "None"
+	}
+	c.text += ", and in " + rival.spread + " it is " + null
+	return c
 }
 
 func (m merge) caseOf(holders []string) sortedCase {
@@ -186,7 +220,7 @@ func (m merge) caseOf(holders []string) sortedCase {
 	if len(holders) == 1 {
 		text = holders[0] + " has it"
 	} else if len(holders) > 1 {
-		text = strings.Join(holders, " and ") + " have it"
+		text = strings.Join(holders[:len(holders)-1], ", ") + " and " + holders[len(holders)-1] + " have it"
 	}
 	last := func(layers []layer) string {
 		if l := winner(layers, holders); l.isSpread() {
@@ -196,6 +230,6 @@ func (m merge) caseOf(holders []string) sortedCase {
 		}
 		return "nothing has it"
 	}
-	reason := fmt.Sprintf("%s:%d %s\n  Before, %s:%d %s", m.path, m.after.Line, last(m.is), m.old.path, m.before.Line, last(m.was))
+	reason := fmt.Sprintf("%s:%d %s\n  Before, %s:%d %s", m.path, m.after.Code[0].Line, last(m.is), m.old.path, m.before.Code[0].Line, last(m.was))
 	return sortedCase{text, m.way(holders), reason}
 }

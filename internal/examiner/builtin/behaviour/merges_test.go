@@ -16,7 +16,7 @@ func TestWhichEntryOfAMergeWinsAgreesWithNode(t *testing.T) {
 	needGrammars(t)
 	rng := rand.New(rand.NewPCG(1, 2))
 	var scripts, keys []string
-	for seed := range uint64(120) {
+	for seed := range uint64(240) {
 		var objects [2]string
 		for i := range objects {
 			parts := shuffled(rng, []string{"...base", "...user", "...env", `port: "written"`, "other"})
@@ -72,6 +72,10 @@ func TestNoMergeIsAskedAboutThatMayGiveWhatItGave(t *testing.T) {
 		"its entries only moved among themselves": {"return { ...a, x, y }", "return { ...a, y, x }"},
 		"an object has another name":              {"return { x, ...a }", "return { x, ...b }"},
 		"an object was merged in another way":     {"return Object.assign({ ...a }, b)", "return { ...a, ...b }"},
+		"an entry is read from what is spread":    {"return { ...a, id: a.id }", "return { id: a.id, ...a }"},
+		"an entry has another value":              {"return { x: 5, ...a }", "return { ...a, x: a.x ?? 5 }"},
+		"what is spread cannot have the key":      {"const { id, ...rest } = a; return { ...rest, id }", "const { id, ...rest } = a; return { id, ...rest }"},
+		"an entry went into an object of its own": {"return { ...a, token }", "const auth = { token }; return { ...a, ...auth }"},
 		"a key is computed":                       {"return { ...a, [k]: 1, x }", "return { x, [k]: 1, ...a }"},
 		"a spread has a condition":                {"return { ...a, ...(on && b) }", "return { ...(on && b), ...a }"},
 	} {

@@ -1,7 +1,6 @@
 package behaviour
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -20,11 +19,11 @@ const maxPredicateLines = 7
 
 var (
 	plainIdentifier = lazy.Regexp(`^[A-Za-z_]\w*$`)
-	// nilable matches the Go types that are nil just when what they were given is.
+	// nilable matches the Go types that are nil just when what they were given is, if an error is given one.
 	nilable = lazy.Regexp(`^(\*|\[\]|map\[|error$)`)
 )
 
-// inlinePredicates does that for the functions that the other side's file has no word of.
+// inlinePredicates puts such tests in place, for the functions that the other side's file has no word of.
 func (f *file) inlinePredicates(other *file) {
 	predicates := map[string]*ir.Node{}
 	for n := range ir.Own(f.root) {
@@ -83,20 +82,29 @@ func (f *file) turnsOnType(n *ir.Node, parameters []*ir.Node) bool {
 		return n.Is(ir.Binary) && (n.Name == "/" || n.Name == "%")
 	}
 	return slices.ContainsFunc(parameters, func(p *ir.Node) bool {
-		other := map[string]*ir.Node{n.Kid(0).Text: n.Kid(1), n.Kid(1).Text: n.Kid(0)}[p.Name]
-		if f.lang == code.Go {
-			return other.Is(ir.Null) && !nilable().MatchString(p.Type) || other != nil && walk.Mentions("any interface{}", p.Type)
+		at := slices.IndexFunc(n.Kids, func(operand *ir.Node) bool { return operand.Text == p.Name })
+		if at < 0 {
+			return false
 		}
-		return f.lang == code.Java && other != nil && ir.IsVariable(p.Type) && !other.Is(ir.Number, ir.Char, ir.Bool)
+		other := n.Kid(1 - at)
+		if f.lang == code.Go {
+			return other.Is(ir.Null) && !nilable().MatchString(p.Type) || walk.Mentions("any interface{}", p.Type)
+		}
+		return f.lang == code.Java && ir.IsVariable(p.Type) && !other.Is(ir.Number, ir.Char, ir.Bool)
 	})
 }
 
 // inline puts a predicate's test in the place of a call, unless a name in it would mean something else there.
 func (f *file) inline(call, predicate, caller *ir.Node) {
 	values, ok := f.argumentsOf(call, predicate)
-	test, local := predicate.Kid(1).Kid(0).Kid(0), ir.Bindings(caller)
-	isMethod := f.lang == code.Java || call.Kid(0).Is(ir.Member)
-	if !ok || isMethod && !f.areOfOneClass(predicate, caller) || ir.Any(ir.Own(test), func(n *ir.Node) bool { return n.Is(ir.Name) && values[n.Name] == nil && local[n.Name] > 0 }) {
+	test, local, receiver := predicate.Kid(1).Kid(0).Kid(0), ir.Bindings(caller), ""
+	if callee := call.Kid(0); callee.Is(ir.Member) {
+		receiver = callee.Kid(0).Text
+	}
+	isShadowed := func(n *ir.Node) bool {
+		return n.Is(ir.Name) && values[n.Name] == nil && local[n.Name] > count(n.Name == receiver)
+	}
+	if !ok || (f.lang == code.Java || receiver != "") && !f.areOfOneClass(predicate, caller) || ir.Any(ir.Own(test), isShadowed) {
 		return
 	}
 	for name, value := range values {
@@ -136,29 +144,42 @@ func (f *file) areOfOneClass(a, b *ir.Node) bool {
 	return ir.Any(ir.Own(f.root), func(class *ir.Node) bool { return slices.Contains(class.Kids, a) && slices.Contains(class.Kids, b) })
 }
 
-// argumentsOf returns what a call gives each of a function's parameters, and its receiver if it is a method.
+// argumentsOf returns what a call gives each of a function's parameters.
 func (f *file) argumentsOf(call, fn *ir.Node) (values map[string]*ir.Node, ok bool) {
-	callee, arguments, parameters := call.Kid(0), call.Kids[1:], params(fn)
-	isMethod := strings.HasPrefix(fn.Text, "func (") || len(parameters) > 0 && strings.HasSuffix(parameters[0].Text, "self")
+	parameters, ok := f.parametersOf(fn, call.Kid(0))
+	if !ok || len(parameters) != len(call.Kids)-1 || strings.Contains(fn.Text, "...") {
+		return nil, false
+	}
 	values = map[string]*ir.Node{}
-	switch {
-	case isMethod && len(parameters) > 0 && callee.Is(ir.Member) && (f.lang == code.Go && callee.Kid(0).Text == parameters[0].Name || callee.Kid(0).Text == "self"):
-		values[callee.Kid(0).Text], parameters = callee.Kid(0), parameters[1:]
-	case isMethod, callee.Is(ir.Member) && (callee.Kid(0).Text != "this" || f.lang == code.Go):
-		return nil, false
-	case f.lang.IsScript() && callee.Is(ir.Member) != (!strings.HasPrefix(fn.Text, "function") && !f.isVariable(fn)), f.lang.IsScript() && callee.Is(ir.Name) && walk.Mentions(fn.Text, "this"):
-		return nil, false
-	}
-	if len(parameters) != len(arguments) {
-		return nil, false
-	}
 	for i, p := range parameters {
-		if !p.Is(ir.Param) || p.Optional || p.Kid(0) != nil || !plainIdentifier().MatchString(p.Name) || strings.Contains(fn.Text, "...") {
+		values[p.Name] = call.Kid(i + 1)
+		if !p.Is(ir.Param) || p.Optional || p.Kid(0) != nil || !plainIdentifier().MatchString(p.Name) || p.Type == "error" && !walk.IsError(values[p.Name].Text) {
 			return nil, false
 		}
-		values[p.Name] = arguments[i]
 	}
 	return values, true
+}
+
+// parametersOf returns those that a call has to give a function. It reports false unless a method is called on what
+// it calls its own receiver, and any other function by its bare name.
+func (f *file) parametersOf(fn, callee *ir.Node) (parameters []*ir.Node, ok bool) {
+	parameters, receiver := params(fn), ""
+	if callee.Is(ir.Member) {
+		receiver = callee.Kid(0).Text
+	}
+	switch {
+	case f.lang == code.Java:
+		return parameters, receiver == "" || receiver == "this"
+	case f.lang.IsScript() && (strings.HasPrefix(fn.Text, "function") || f.isVariable(fn)):
+		return parameters, receiver == "" && !walk.Mentions(fn.Text, "this")
+	case f.lang.IsScript():
+		return parameters, receiver == "this"
+	case strings.HasPrefix(fn.Text, "func ("):
+		return parameters[min(1, len(parameters)):], len(parameters) > 0 && receiver == parameters[0].Name
+	case len(parameters) > 0 && strings.HasSuffix(parameters[0].Text, "self"):
+		return parameters[1:], receiver == "self"
+	}
+	return parameters, receiver == ""
 }
 
 // predicatesIn returns the functions whose tests stand in one of the file's sides.
@@ -180,7 +201,7 @@ func (r *region) withPredicates() string {
 	if len(names) == 0 {
 		return ""
 	}
-	return fmt.Sprint(" with ", strings.Join(names, " and "))
+	return " with " + strings.Join(names, " and ")
 }
 
 // predicateCites cites those functions.

@@ -69,6 +69,7 @@ var traits = []struct {
 	{"it is only about a new statement", -30, is(func(v *view) bool { return v.strength <= inserted })},
 	{"it is about a rewrite that changes nothing", -14, is(func(v *view) bool { return v.isRewrite() && v.comparable && !v.differs && v.strength < moved })},
 	{"its tests only moved", -8, is(func(v *view) bool { return v.strength < moved && v.onlyMoved() })},
+	{"they are another function's, and the edit does not show", -12, is(func(v *view) bool { return v.strength < moved && v.withPredicates() != "" })},
 	{"one plain test decides", -12, is(func(v *view) bool { return v.depth < 2 && v.style != typeValue })},
 	{"no test decides", -12, is(func(v *view) bool { return v.depth == 0 && v.style != typeValue && v.style != typeOrder })},
 	{"the edit's tests go one way in every case", -20, is(func(v *view) bool {
