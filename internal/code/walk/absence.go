@@ -62,10 +62,10 @@ func (s *Scene) handlesMissingKeys() bool {
 
 var mapType = lazy.Regexp(`^(\w+\.)?([dD]ict|\w*Map|\w*Mapping)\b`)
 
-// mayBeMap reports whether an expression is declared as a plain map, or not at all.
+// mayBeMap reports whether an expression is declared as a plain map, or else not named as something else.
 func (m *machine) mayBeMap(n *ir.Node) bool {
 	typ := m.side.typeOf(n)
-	return typ == "" && n.Text != "self" && n.Text != "this" || mapType().MatchString(typ)
+	return typ == "" && !Mentions("self this headers searchParams", n.Name) || mapType().MatchString(typ)
 }
 
 // missingFromGet evaluates a call of get, if the world says that it finds nothing.

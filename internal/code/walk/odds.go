@@ -58,7 +58,8 @@ func (f Fact) denies(other Fact) bool {
 	if a, b, isTest := strings.Cut(other.Label, " == "); isTest && (f.Label == a+" === "+b || f.Label == a+" is "+b) {
 		return f.affirms() && !other.affirms()
 	}
-	return f.rulesOutSize(other) || f.rulesOutStatus(other) || f.rulesOutEntry(other) || f.rulesOutSearch(other) || other.affirms() && f.rulesOutTest(other) || f.rulesOutLonger(other) || f.rulesOutUse(other)
+	return f.rulesOutSize(other) || f.rulesOutMismatch(other) ||
+		f.rulesOutStatus(other) || f.rulesOutEntry(other) || f.rulesOutSearch(other) || other.affirms() && f.rulesOutTest(other) || f.rulesOutLonger(other) || f.rulesOutUse(other)
 }
 
 // rulesOutSize reports whether f gives a length, and other denies what follows from that.
@@ -72,6 +73,11 @@ func (f Fact) rulesOutSize(other Fact) bool {
 		return other.value.num != f.value.num
 	}
 	return other.Label == "Array.isArray("+f.Label+")" && !other.affirms()
+}
+
+// rulesOutMismatch reports whether f has a Go error be a sentinel, and other has errors.Is deny that.
+func (f Fact) rulesOutMismatch(other Fact) bool {
+	return f.value.kind == variant && other.value.kind == boolean && !other.affirms() && other.Label == "errors.Is("+f.Label+", "+f.value.str+")"
 }
 
 // rulesOutLonger reports whether f has something not start with a text, and other with a longer form of it.

@@ -164,18 +164,7 @@ func TestNoPremiseIsOneThatTheFileRulesOut(t *testing.T) {
 +    }
  }
 `, "`s` is (not )?empty"},
-		{"a field has one value, however it is reached", "f.ts", `
- function serialize(opt: Options) {
-+  for (const key of ['domain', 'path']) {
-+    if (opt[key] && /[;]/.test(opt[key])) {
-+      throw new Error(key + ' is bad')
-+    }
-+  }
-   if (opt.domain) {
-     add(opt.domain)
-   }
- }
-`, "opt\\[key\\]"},
+		{"a field has one value, however it is reached", "f.ts", checksFieldsByName, "opt\\[key\\]"},
 		{"a library call is not made up for one side", "f.go", `
  package p
  func serve(p, route string) {

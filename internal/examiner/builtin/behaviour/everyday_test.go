@@ -6,6 +6,19 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
+const checksFieldsByName = `
+ function serialize(opt: Options) {
++  for (const key of ['domain', 'path']) {
++    if (opt[key] && /[;]/.test(opt[key])) {
++      throw new Error(key + ' is bad')
++    }
++  }
+   if (opt.domain) {
+     add(opt.domain)
+   }
+ }
+`
+
 func TestAnEverydayFixIsAskedWhatItChanges(t *testing.T) {
 	for name, c := range map[string][3]string{
 		"a lock is released before an early return": {"f.go", `
@@ -374,18 +387,7 @@ func TestAnEverydayFixIsAskedWhatItChanges(t *testing.T) {
  	return decode(req)
  }
 `, "ContentLength = -1"},
-		"fields are checked by name": {"f.ts", `
- function serialize(opt: Options) {
-+  for (const key of ['domain', 'path']) {
-+    if (opt[key] && /[;]/.test(opt[key])) {
-+      throw new Error(key + ' is bad')
-+    }
-+  }
-   if (opt.domain) {
-     add(opt.domain)
-   }
- }
-`, "opt.domain = "},
+		"fields are checked by name": {"f.ts", checksFieldsByName, "opt.domain = "},
 		"a field may be null as well as undefined": {"f.ts", `
  interface Row { deletedAt?: number | null; id: string }
  export function isLive(row: Row, archived: boolean): boolean {

@@ -179,7 +179,7 @@ func TestNoPremiseTiesWhatItShouldNot(t *testing.T) {
  	}
  	return false
  }
-`, `wraps`},
+`, `wraps|err = ErrNoRows; errors.Is\(err, ErrNoRows\) is false`},
 		{"an error that is another is that for errors.Is too", "f.go", `
  package p
  func check(err error) {

@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -114,14 +115,15 @@ func (m merge) aimed() (merge, bool) {
 	return m, false
 }
 
-// isFair reports whether the edit only reordered layers, or else spread more or fewer objects of which the other side's function
-// has no word. Each object must come from outside as it is, and at most one be written in the file.
+// isFair reports whether the edit only reordered layers, or else did nothing to the function but spread more
+// or fewer objects. Each object must come from outside as it is, and at most one be written in the file.
 func (m merge) isFair(before, after []layer) bool {
 	lost := slices.DeleteFunc(slices.Clone(before), func(l layer) bool { return slices.Contains(after, l) })
 	gained := slices.DeleteFunc(slices.Clone(after), func(l layer) bool { return slices.Contains(before, l) })
-	mayBeMergedIn := func(other *walk.Side) func(layer) bool {
-		return func(l layer) bool { return !l.isSpread() || walk.Mentions(other.Function.Kid(1).Text, l.spread) }
+	around := func(side *walk.Side) string {
+		return strings.Replace(side.Function.Kid(1).Text, side.Code[0].Text, "", 1)
 	}
+	mayBeMergedOtherwise := func(l layer) bool { return !l.isSpread() || around(m.before) != around(m.after) }
 	written := 0
 	for _, name := range m.spreads {
 		root, _, _ := strings.Cut(name, ".")
@@ -131,14 +133,15 @@ func (m merge) isFair(before, after []layer) bool {
 		}
 	}
 	return len(m.spreads) <= maxSpreads && written <= 1 && min(len(lost), len(gained)) == 0 && max(lines(m.before.Code), lines(m.after.Code)) <= longRegion &&
-		!slices.ContainsFunc(lost, mayBeMergedIn(m.after)) && !slices.ContainsFunc(gained, mayBeMergedIn(m.before))
+		!slices.ContainsFunc(slices.Concat(lost, gained), mayBeMergedOtherwise)
 }
 
 // couldAllHave reports whether each spread object could have a layer's key, with a value other than the layer's.
 func (m merge) couldAllHave(l layer) bool {
 	return !slices.ContainsFunc(m.spreads, func(name string) bool {
-		global := m.now.globals[name].Kid(1)
-		return walk.Mentions(l.source, name) || global.Is(ir.Record) && (len(global.Kids) == 0 || !l.isSpread() && !walk.Mentions(global.Text, l.key))
+		global, head := cmp.Or(m.now.globals[name], m.old.globals[name]).Kid(1), m.after.Function.Kid(0)
+		takesTheRest := head != nil && strings.Contains(head.Text, "**"+name) && slices.Contains(m.after.Parameters, l.key)
+		return takesTheRest || walk.Mentions(l.source, name) || global.Is(ir.Record) && (len(global.Kids) == 0 || !l.isSpread() && !walk.Mentions(global.Text, l.key))
 	})
 }
 

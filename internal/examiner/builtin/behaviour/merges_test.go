@@ -76,10 +76,15 @@ func TestNoMergeIsAskedAboutThatMayGiveWhatItGave(t *testing.T) {
 		"an entry has another value":              {"return { x: 5, ...a }", "return { ...a, x: a.x ?? 5 }"},
 		"what is spread cannot have the key":      {"const { id, ...rest } = a; return { ...rest, id }", "const { id, ...rest } = a; return { id, ...rest }"},
 		"an entry went into an object of its own": {"return { ...a, token }", "const auth = { token }; return { ...a, ...auth }"},
+		"a helper now merges it":                  {"return { ...a, ...this.auth }", "const all = { ...a }; this.sign(all); return all"},
 		"a key is computed":                       {"return { ...a, [k]: 1, x }", "return { x, [k]: 1, ...a }"},
 		"a spread has a condition":                {"return { ...a, ...(on && b) }", "return { ...(on && b), ...a }"},
 	} {
 		source := func(side int) string { return "function f() {\n  " + bodies[side] + "\n}\n" }
 		assert.Empty(t, readChange(inputOf(t, "f.js", source(0), source(1))).merges(), name)
 	}
+	assert.Empty(t, readChange(editOf(t, "f.py", ` def f(name, **kwargs):
+-    return {**kwargs, "name": name}
++    return {"name": name, **kwargs}
+`)).merges(), "a named parameter is not among the rest")
 }
