@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/route"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
@@ -80,6 +81,9 @@ func (b *bench) grid(ch *chart) (lines []map[string]string, isWhole bool) {
 	}
 	if ch.lang.IsScript() && axes["p"] != nil {
 		axes["p"] = append([]string{"undefined"}, axes["p"]...)
+	}
+	if ch.lang == code.Python && axes["p"] != nil {
+		axes["p"] = append([]string{`""`}, axes["p"]...) // falsy, and neither None nor 0
 	}
 	for _, p := range ch.Points {
 		if failure := failureOf(p); failure != "" && !slices.Contains(axes["fails"], failure) {
