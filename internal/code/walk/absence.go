@@ -60,12 +60,34 @@ func (s *Scene) handlesMissingKeys() bool {
 	})
 }
 
-var mapType = lazy.Regexp(`^(\w+\.)?([dD]ict|\w*Map|\w*Mapping)\b`)
+var (
+	mapType = lazy.Regexp(`^(\w+\.)*([dD]ict|OrderedDict|(Mutable)?Mapping|(Readonly|Weak|Hash|LinkedHash|Tree|Enum|Sorted|Navigable|Concurrent|ConcurrentHash)?Map)\b`)
+	// construction matches the making of an object, and captures its class.
+	construction = lazy.Regexp(`^(?:new\s+([\w.]+)|((?:\w+\.)*[A-Z]\w*)\()`)
+)
 
-// mayBeMap reports whether an expression is declared as a plain map, or else not named as something else.
+// mayBeMap reports whether an expression is declared as a plain map, or else not named as something else, and is
+// nowhere made as something else.
 func (m *machine) mayBeMap(n *ir.Node) bool {
 	typ := m.side.typeOf(n)
-	return typ == "" && !Mentions("self this headers searchParams", n.Name) || mapType().MatchString(typ)
+	return (typ == "" && !Mentions("self this headers searchParams", n.Name) || mapType().MatchString(typ)) && !m.scene.isMadeAsOther(n, m.side.File)
+}
+
+// isMadeAsOther reports whether a file gives a variable or field of that name a new object of a class that is no plain map.
+func (s *Scene) isMadeAsOther(n, file *ir.Node) bool {
+	found, isKnown := s.madeAsOther[n]
+	if isKnown {
+		return found
+	}
+	file.Walk(func(d *ir.Node) bool {
+		if !found && d.Is(ir.Assign) && d.Kid(0).Is(ir.Name, ir.Member) && d.Kid(0).Name == n.Name && d.Kid(1) != nil {
+			class := construction().FindStringSubmatch(d.Kid(1).Text)
+			found = class != nil && !mapType().MatchString(class[1]+class[2])
+		}
+		return !found
+	})
+	set(&s.madeAsOther, n, found)
+	return found
 }
 
 // missingFromGet evaluates a call of get, if the world says that it finds nothing.

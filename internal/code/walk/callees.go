@@ -20,6 +20,9 @@ func makesError(name string) bool {
 		strings.HasSuffix(name, "Error") && name != "Error" || strings.HasSuffix(name, "Exception")
 }
 
+// unwrapsError recognises Go's calls that return an error which another wraps: neither a success nor a failure of theirs.
+func unwrapsError(name string) bool { return name == "errors.Unwrap" || name == "errors.Cause" }
+
 var makesDuration = lazy.Regexp(`(^|\.)timedelta$|(^|[.:])Duration(\.of|::from_)\w+$`)
 
 // spellsDuration recognises the making of a duration from a literal, which is no number that a premise could give.

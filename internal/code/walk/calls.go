@@ -37,7 +37,7 @@ func (m *machine) invoke(n *ir.Node) value {
 	if m.stops(name) {
 		return m.control(&ir.Node{Kind: ir.Throw, Text: n.Text})
 	}
-	if MayNotReturn(m.scene.lang, callee) {
+	if MayNotReturn(m.scene.lang, callee) || unwrapsError(name) {
 		m.refuse()
 	}
 	if u, ok := m.scene.tableUses[n]; ok {

@@ -49,21 +49,42 @@ func (s *Scene) findLikenings() {
 
 // canLiken reports whether a call's operands can be equal and not the same, and are on both sides what they were.
 func (s *Scene) canLiken(call *ir.Node, operands [2]*ir.Node, side *Side) bool {
-	if s.lang == code.Java {
-		return areValues(call, operands, side)
+	if s.lang == code.Java && !areValues(call, operands, side) || s.lang == code.Go && sentinel().MatchString(operands[0].Text) {
+		return false
 	}
-	return !slices.ContainsFunc(s.sides(), func(side *Side) bool {
+	return !slices.ContainsFunc(operands[:], func(o *ir.Node) bool { return s.isRetyped(o) || s.isReplaced(o) })
+}
+
+// isRetyped reports whether the edit gave an operand, or a function of its name, another type.
+func (s *Scene) isRetyped(operand *ir.Node) bool {
+	results := func(side *Side) (types []string) {
+		for fn := range ir.Own(side.File) {
+			if fn.Is(ir.Func) && operand.Is(ir.Call) && fn.Name == operand.Kid(0).Name {
+				types = append(types, fn.Type)
+			}
+		}
+		return types
+	}
+	return s.old.typeOf(operand) != s.now.typeOf(operand) || !slices.Equal(results(s.old), results(s.now))
+}
+
+// isReplaced reports whether the edit changed what a variable is given, or it is given something that is made from it.
+func (s *Scene) isReplaced(operand *ir.Node) bool {
+	return operand.Is(ir.Name, ir.Member) && slices.ContainsFunc(s.sides(), func(side *Side) bool {
 		return ir.Any(ir.Own(side.Function.Kid(1)), func(n *ir.Node) bool {
-			return n.Is(ir.Assign) && s.changed[n] && slices.Contains(ir.Names(n.Kid(0)), operands[0].Name)
+			return n.Is(ir.Assign) && slices.Contains(ir.Names(n.Kid(0)), operand.Name) && (s.changed[n] || n.Kid(1) != nil && Mentions(n.Kid(1).Text, operand.Name))
 		})
 	})
 }
 
-// likenPair notes all tests of a pair, if one is by == and one has changed. Which wraps which is the call's to say.
+// likenPair notes all tests of a pair, if one is by == and one has changed. Go's calls must agree on which wraps which.
 func (s *Scene) likenPair(named [2]*ir.Node) {
 	tests, hasIdentity, isEdited := map[*ir.Node]likening{}, false, false
 	for n := range ir.Own(slices.Concat(s.old.Code, s.now.Code)...) {
 		if operands, ok := s.objectsOf(n); ok && areSamePair(operands, named) {
+			if s.lang == code.Go && n.Is(ir.Call) && operands[0].Sum != named[0].Sum {
+				return
+			}
 			tests[n] = likening{named[0].Source() + likenessMark + named[1].Source(), operands}
 			hasIdentity, isEdited = hasIdentity || n.Is(ir.Binary), isEdited || s.changed[n]
 		}

@@ -18,17 +18,24 @@ func AwaitedAnew(lang code.Language, old, now *Side) []*ir.Node {
 	}
 	dropped := slices.DeleteFunc(awaitedOnlyIn(old, now), func(call *ir.Node) bool { return !now.showsPromise(call) })
 	return slices.DeleteFunc(append(awaitedOnlyIn(now, old), dropped...), func(call *ir.Node) bool {
-		return now.givesNoPromise(call) || !slices.Equal(old.introductionsOf(call), now.introductionsOf(call))
+		return old.givesNoPromise(call) || now.givesNoPromise(call) || !slices.Equal(old.introductionsOf(call), now.introductionsOf(call))
 	})
 }
 
-// introductionsOf returns the lines that import a call's function, or give it a type with a promise.
-func (s *Side) introductionsOf(call *ir.Node) (found []string) {
-	root, _, _ := strings.Cut(call.Kid(0).Text, ".")
-	for line := range strings.Lines(s.File.Text) {
-		if (Mentions(line, root) || Mentions(line, call.Kid(0).Name)) && (Mentions(line, "import") || Mentions(line, "require") || Mentions(line, "Promise")) {
-			found = append(found, line)
-		}
+var (
+	importing = lazy.Regexp(`\bimport\s[^"']*["'].*|\b(const|let|var)\s[^=]*=\s*require\(.*`)
+	// promising matches a name with the parameters and the type that say it gives a promise.
+	promising = lazy.Regexp(`[\w$]+\??(<[^()]*>)?\s*[:=]?\s*(async\s*)?\([^()]*\)\s*(:|=>)\s*Promise\b|.*\bPromise\b.*`)
+)
+
+// introductionsOf returns what the file says of a call's function: the type of its object, its imports, and types with a promise.
+func (s *Side) introductionsOf(call *ir.Node) []string {
+	callee := call.Kid(0)
+	root, _, _ := strings.Cut(callee.Text, ".")
+	found := slices.Concat(importing().FindAllString(s.File.Text, -1), promising().FindAllString(s.File.Text, -1))
+	found = slices.DeleteFunc(found, func(text string) bool { return !Mentions(text, root) && !Mentions(text, callee.Name) })
+	if callee.Is(ir.Member) {
+		found = append(found, s.typeOf(callee.Kid(0)))
 	}
 	return found
 }

@@ -143,6 +143,8 @@ type Scene struct {
 	kinds map[string][]string
 	// anyType caches [Scene.takesAnyType].
 	anyType map[string]bool
+	// madeAsOther caches [Scene.isMadeAsOther].
+	madeAsOther map[*ir.Node]bool
 	// searches caches [machine.searchOf].
 	searches map[*ir.Node]*search
 	// substitutions caches [machine.substitutionOf].

@@ -28,7 +28,16 @@ func (m *machine) takesRow(object value) bool {
 	d := m.domain(object.in)
 	mayHoldNumbers := d.typ == (declared{}) && natureOf(d.label) == list || d.typ.kind == list && (parseType(d.typ.item).kind == number || d.typ.item == "T")
 	return mayHoldNumbers && d.uses&^(asRow|asSize|asEmptiness|asTruth|asNull) == 0 &&
-		!slices.ContainsFunc(m.scene.sides(), func(side *Side) bool { return !side.LeavesAlone(d.label) })
+		!slices.ContainsFunc(m.scene.sides(), func(side *Side) bool { return !side.LeavesAlone(d.label) || side.handsOver(d.label) })
+}
+
+// handsOver reports whether a statement of the function only passes a variable to a call, which may well be there to alter it.
+func (s *Side) handsOver(name string) bool {
+	return ir.Any(ir.Own(s.Function.Kid(1)), func(block *ir.Node) bool {
+		return block.Is(ir.Block) && slices.ContainsFunc(block.Kids, func(n *ir.Node) bool {
+			return n.Is(ir.Call) && slices.ContainsFunc(n.Kids[1:], func(argument *ir.Node) bool { return argument.Text == name })
+		})
+	})
 }
 
 // sublist takes the part of such an input that lies between two bounds, of which either may be absent.

@@ -109,6 +109,23 @@ func TestNoRunGetsPastWhatItsPremisesRuleOut(t *testing.T) {
    return show(kind);
  }
 `, `Map|undefined`},
+		{"nor is all that is named so", "f.ts", `
+ function show(params: ParamMap) {
+-  if (!params.has("id")) return;
+   const id = params.get("id");
+   if (id === null) return;
+   load(id);
+ }
+`, `(?s)has\("id"\).? = false.*load\(id\).*before`},
+		{"nor what is made as something else", "f.js", `
+ function show(url) {
+   const params = new URLSearchParams(url);
+-  if (!params.has("id")) return;
+   const id = params.get("id");
+   if (id === null) return;
+   load(id);
+ }
+`, "is a `Map`"},
 		{"an entry is added in another way", "f.rs", `
  fn f(m: &mut HashMap<u8, u8>, k: u8) -> u8 {
 -    if !m.contains_key(&k) { m.insert(k, 1); }

@@ -221,6 +221,96 @@ func TestNoPremiseTiesWhatItShouldNot(t *testing.T) {
    }
  }
 `, `promise`},
+		{"its import takes several lines", "f.js", `
+ import {
+   check,
+-} from "./sync"
++} from "./async"
+ async function enter(id) {
+-  if (check(id)) go(id)
++  if (await check(id)) go(id)
+ }
+`, `promise`},
+		{"so does its signature", "f.ts", `
+ interface Guard {
+   check(
+     id: string,
+-  ): boolean
++  ): Promise<boolean>
+ }
+ async function enter(guard: Guard, id: string) {
+-  if (guard.check(id)) go(id)
++  if (await guard.check(id)) go(id)
+ }
+`, `promise`},
+		{"its object has another type", "f.ts", `
+-async function enter(store: LocalStore, id: string) {
+-  if (store.knows(id)) go(id)
++async function enter(store: RemoteStore, id: string) {
++  if (await store.knows(id)) go(id)
+ }
+`, `promise`},
+		{"numbers have only now been boxed", "F.java", `
+ class F {
+-  void check(long id, long other) {
+-    if (id == other) allow(id);
++  void check(Long id, Long other) {
++    if (Objects.equals(id, other)) allow(id);
+   }
+ }
+`, `same object|before`},
+		{"so has what a getter returns", "F.java", `
+ class F {
+-  long getId() { return id; }
++  Long getId() { return id; }
+   void check(F user, Long other) {
+-    if (user.getId() == other) allow(other);
++    if (user.getId().equals(other)) allow(other);
+   }
+ }
+`, `same object`},
+		{"a text was interned", "F.java", `
+ class F {
+   void check(String role) {
+-    role = role.intern();
+-    if (role == "admin") allow(role);
++    if (role.equals("admin")) allow(role);
+   }
+ }
+`, `same object`},
+		{"errors.Is had its arguments the wrong way round", "f.go", `
+ package p
+ func check(err error) int {
+ 	if err == io.EOF {
+ 		return 0
+ 	}
+-	if errors.Is(io.EOF, err) {
++	if errors.Is(err, io.EOF) {
+ 		warn(err)
+ 	}
+ 	return 1
+ }
+`, `wraps`},
+		{"a loop unwraps an error", "f.go", `
+ package p
+ func check(err error) int {
+ 	for err != nil {
+-		if err == ErrA {
++		if errors.Is(err, ErrA) {
+ 			return 1
+ 		}
+ 		err = errors.Unwrap(err)
+ 	}
+ 	return 0
+ }
+`, `wraps|(?s)errors.Is\(err, ErrA\) is true.*before`},
+		{"a list is shuffled", "f.py", `
+ def draw(items):
+-    shuffle(items)
+-    return items[:2]
++    random.shuffle(items)
++    return items[:3]
+`, `\[1, 2, 3`},
 		{"classes that are equal are the same", "F.java", `
  class F {
    void check(Object o) {

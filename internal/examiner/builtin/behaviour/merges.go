@@ -140,7 +140,7 @@ func (m merge) isFair(before, after []layer) bool {
 func (m merge) couldAllHave(l layer) bool {
 	return !slices.ContainsFunc(m.spreads, func(name string) bool {
 		global, head := cmp.Or(m.now.globals[name], m.old.globals[name]).Kid(1), m.after.Function.Kid(0)
-		takesTheRest := head != nil && strings.Contains(head.Text, "**"+name) && slices.Contains(m.after.Parameters, l.key)
+		takesTheRest := head != nil && !l.isSpread() && walk.Mentions(head.Text, l.key) && (strings.Contains(head.Text, "**"+name) || strings.Contains(head.Text, "..."+name))
 		return takesTheRest || walk.Mentions(l.source, name) || global.Is(ir.Record) && (len(global.Kids) == 0 || !l.isSpread() && !walk.Mentions(global.Text, l.key))
 	})
 }

@@ -87,4 +87,9 @@ func TestNoMergeIsAskedAboutThatMayGiveWhatItGave(t *testing.T) {
 -    return {**kwargs, "name": name}
 +    return {"name": name, **kwargs}
 `)).merges(), "a named parameter is not among the rest")
+	assert.Empty(t, readChange(editOf(t, "f.js", ` function f({ id, ...rest }) {
+-  return { ...rest, id }
++  return { id, ...rest }
+ }
+`)).merges(), "nor is a field that a parameter takes out")
 }

@@ -96,7 +96,7 @@ func (f *file) turnsOnType(n *ir.Node, parameters []*ir.Node) bool {
 
 // inline puts a predicate's test in the place of a call, unless a name in it would mean something else there.
 func (f *file) inline(call, predicate, caller *ir.Node) {
-	values, ok := f.argumentsOf(call, predicate)
+	values, ok := f.argumentsOf(call, predicate, caller)
 	test, local, receiver := predicate.Kid(1).Kid(0).Kid(0), ir.Bindings(caller), ""
 	if callee := call.Kid(0); callee.Is(ir.Member) {
 		receiver = callee.Kid(0).Text
@@ -145,7 +145,7 @@ func (f *file) areOfOneClass(a, b *ir.Node) bool {
 }
 
 // argumentsOf returns what a call gives each of a function's parameters.
-func (f *file) argumentsOf(call, fn *ir.Node) (values map[string]*ir.Node, ok bool) {
+func (f *file) argumentsOf(call, fn, caller *ir.Node) (values map[string]*ir.Node, ok bool) {
 	parameters, ok := f.parametersOf(fn, call.Kid(0))
 	if !ok || len(parameters) != len(call.Kids)-1 || strings.Contains(fn.Text, "...") {
 		return nil, false
@@ -153,11 +153,18 @@ func (f *file) argumentsOf(call, fn *ir.Node) (values map[string]*ir.Node, ok bo
 	values = map[string]*ir.Node{}
 	for i, p := range parameters {
 		values[p.Name] = call.Kid(i + 1)
-		if !p.Is(ir.Param) || p.Optional || p.Kid(0) != nil || !plainIdentifier().MatchString(p.Name) || p.Type == "error" && !walk.IsError(values[p.Name].Text) {
+		if !p.Is(ir.Param) || p.Optional || p.Kid(0) != nil || !plainIdentifier().MatchString(p.Name) || p.Type == "error" && !isPlainError(values[p.Name], caller) {
 			return nil, false
 		}
 	}
 	return values, true
+}
+
+// isPlainError reports whether a Go function's variable is named as an error, and declared as nothing else: a nil
+// pointer makes an error that is not nil.
+func isPlainError(variable, fn *ir.Node) bool {
+	typ := ir.Types(fn)[variable.Name]
+	return variable.Is(ir.Name) && walk.IsError(variable.Text) && (typ == "" || typ == "error")
 }
 
 // parametersOf returns those that a call has to give a function. It reports false unless a method is called on what

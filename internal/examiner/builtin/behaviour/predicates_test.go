@@ -132,6 +132,7 @@ func TestNoFunctionIsFollowedWhoseTestWouldMeanSomethingElseInPlace(t *testing.T
 		"it has a default":                                  {"f.py", "def big(n, m=3):\n    return n > m\ndef f(n):\n    if big(n):\n        go()\n"},
 		"a nil pointer makes an interface that is not nil":  {"f.go", "package p\nfunc gone(w Writer) bool { return w == nil }\nfunc f(b *Buffer) { if gone(b) { go1() } }"},
 		"so does one that is passed as an error":            {"f.go", "package p\nfunc failed(err error) bool { return err != nil }\nfunc f(e *MyErr) { if failed(e) { skip() } }"},
+		"whatever it is named":                              {"f.go", "package p\nfunc failed(err error) bool { return err != nil }\nfunc f(err *MyErr) { if failed(err) { skip() } }"},
 		"the receiver's name is another's":                  {"f.go", "package p\nfunc (c *C) full() bool { return c.n > 3 }\nfunc (c *C) f() { for _, c := range all { if c.full() { drop() } } }"},
 		"an int is divided as a double":                     {"F.java", "class F { boolean big(double n) { return n / 2 > 1; }\nvoid f(int n) { if (big(n)) go(); } }"},
 		"boxes are compared as numbers":                     {"F.java", "class F { boolean same(long a, long b) { return a == b; }\nvoid f(Long a, Long b) { if (same(a, b)) go(); } }"},
