@@ -83,8 +83,9 @@ func installNode(op *operation) {
 	must(os.WriteFile(filepath.Join(op.dir, ".git", "hooks", op.hook), []byte("#!/usr/bin/env node\n"), 0o755))
 }
 
+// installLefthook keeps it from running Git LFS's hook too, as it would wherever that is installed.
 func installLefthook(op *operation) {
-	op.write("lefthook.yml", op.hook+":\n  jobs:\n    - run: \"true\"\n")
+	op.write("lefthook.yml", "skip_lfs: true\n"+op.hook+":\n  jobs:\n    - run: \"true\"\n")
 	op.run("lefthook", "install")
 }
 
