@@ -114,12 +114,15 @@ func (m *machine) checkAttribute(n *ir.Node, object value) {
 	if !m.dialect.dynamic || !slices.ContainsFunc(m.world.Facts, func(f Fact) bool { return strings.Contains(f.Label, n.Name) && f.value.kind == boolean }) {
 		return
 	}
+	if _, isStored := m.fields[object.origin()+"."+n.Name]; isStored {
+		return
+	}
 	name, test := textOf(n.Name), "KEY in MAP"
 	if m.dialect.floors {
 		test = "hasattr(MAP, KEY)"
 	}
 	for _, quote := range []string{`"`, "'"} {
-		if _, isStored := m.fields[object.origin()+"."+n.Name]; !isStored && m.lacks(n.Kid(0), &ir.Node{Text: quote + n.Name + quote}, object, name, test) {
+		if m.lacks(n.Kid(0), &ir.Node{Text: quote + n.Name + quote}, object, name, test) {
 			m.refuse()
 		}
 	}

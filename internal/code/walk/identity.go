@@ -40,7 +40,10 @@ func (s *Scene) findLikenings() {
 	}
 	for _, side := range s.sides() {
 		for call := range ir.Own(side.Code...) {
-			if named, ok := s.objectsOf(call); ok && call.Is(ir.Call) && s.canLiken(call, named, side) {
+			if !call.Is(ir.Call) {
+				continue
+			}
+			if named, ok := s.objectsOf(call); ok && s.canLiken(call, named, side) {
 				s.likenPair(named)
 			}
 		}
@@ -57,15 +60,18 @@ func (s *Scene) canLiken(call *ir.Node, operands [2]*ir.Node, side *Side) bool {
 
 // isRetyped reports whether the edit gave an operand, or a function of its name, another type.
 func (s *Scene) isRetyped(operand *ir.Node) bool {
+	if !operand.Is(ir.Call) {
+		return s.old.typeOf(operand) != s.now.typeOf(operand)
+	}
 	results := func(side *Side) (types []string) {
 		for fn := range ir.Own(side.File) {
-			if fn.Is(ir.Func) && operand.Is(ir.Call) && fn.Name == operand.Kid(0).Name {
+			if fn.Is(ir.Func) && fn.Name == operand.Kid(0).Name {
 				types = append(types, fn.Type)
 			}
 		}
 		return types
 	}
-	return s.old.typeOf(operand) != s.now.typeOf(operand) || !slices.Equal(results(s.old), results(s.now))
+	return !slices.Equal(results(s.old), results(s.now))
 }
 
 // isReplaced reports whether the edit changed what a variable is given, or it is given something that is made from it.
@@ -89,10 +95,11 @@ func (s *Scene) likenPair(named [2]*ir.Node) {
 			hasIdentity, isEdited = hasIdentity || n.Is(ir.Binary), isEdited || s.changed[n]
 		}
 	}
+	if !hasIdentity || !isEdited {
+		return
+	}
 	for n, l := range tests {
-		if hasIdentity && isEdited {
-			set(&s.likenings, n, l)
-		}
+		set(&s.likenings, n, l)
 	}
 }
 

@@ -27,12 +27,15 @@ var (
 func (f *file) inlinePredicates(other *file) {
 	predicates := map[string]*ir.Node{}
 	for n := range ir.Own(f.root) {
-		if n.Is(ir.Func) && f.bindings[n.Name] <= 1+count(f.isVariable(n)) && f.isPredicate(n) && !walk.Mentions(other.root.Text, n.Name) {
+		if n.Is(ir.Func) && f.isPredicate(n) && f.bindings[n.Name] <= 1+count(f.isVariable(n)) && !walk.Mentions(other.root.Text, n.Name) {
 			predicates[n.Name] = n
 		}
 	}
+	if len(predicates) == 0 {
+		return
+	}
 	for fn := range ir.Own(f.root) {
-		if !fn.Is(ir.Func) || len(predicates) == 0 || predicates[fn.Name] != nil {
+		if !fn.Is(ir.Func) || predicates[fn.Name] != nil {
 			continue
 		}
 		fn.Walk(func(call *ir.Node) bool {
@@ -53,6 +56,14 @@ func calleeName(n *ir.Node) string {
 		return ""
 	}
 	return n.Kid(0).Name
+}
+
+// calledOn returns the source of what a method is called on, or "" for a call by a bare name.
+func calledOn(call *ir.Node) string {
+	if callee := call.Kid(0); callee.Is(ir.Member) {
+		return callee.Kid(0).Text
+	}
+	return ""
 }
 
 // isVariable reports whether a function is the value of a constant, and so binds its name twice.
@@ -97,14 +108,14 @@ func (f *file) turnsOnType(n *ir.Node, parameters []*ir.Node) bool {
 // inline puts a predicate's test in the place of a call, unless a name in it would mean something else there.
 func (f *file) inline(call, predicate, caller *ir.Node) {
 	values, ok := f.argumentsOf(call, predicate, caller)
-	test, local, receiver := predicate.Kid(1).Kid(0).Kid(0), ir.Bindings(caller), ""
-	if callee := call.Kid(0); callee.Is(ir.Member) {
-		receiver = callee.Kid(0).Text
+	if !ok {
+		return
 	}
+	test, local, receiver := predicate.Kid(1).Kid(0).Kid(0), ir.Bindings(caller), calledOn(call)
 	isShadowed := func(n *ir.Node) bool {
 		return n.Is(ir.Name) && values[n.Name] == nil && local[n.Name] > count(n.Name == receiver)
 	}
-	if !ok || (f.lang == code.Java || receiver != "") && !f.areOfOneClass(predicate, caller) || ir.Any(ir.Own(test), isShadowed) {
+	if (f.lang == code.Java || receiver != "") && !f.areOfOneClass(predicate, caller) || ir.Any(ir.Own(test), isShadowed) {
 		return
 	}
 	for name, value := range values {
@@ -146,7 +157,7 @@ func (f *file) areOfOneClass(a, b *ir.Node) bool {
 
 // argumentsOf returns what a call gives each of a function's parameters.
 func (f *file) argumentsOf(call, fn, caller *ir.Node) (values map[string]*ir.Node, ok bool) {
-	parameters, ok := f.parametersOf(fn, call.Kid(0))
+	parameters, ok := f.parametersOf(fn, calledOn(call))
 	if !ok || len(parameters) != len(call.Kids)-1 || strings.Contains(fn.Text, "...") {
 		return nil, false
 	}
@@ -169,11 +180,8 @@ func isPlainError(variable, fn *ir.Node) bool {
 
 // parametersOf returns those that a call has to give a function. It reports false unless a method is called on what
 // it calls its own receiver, and any other function by its bare name.
-func (f *file) parametersOf(fn, callee *ir.Node) (parameters []*ir.Node, ok bool) {
-	parameters, receiver := params(fn), ""
-	if callee.Is(ir.Member) {
-		receiver = callee.Kid(0).Text
-	}
+func (f *file) parametersOf(fn *ir.Node, receiver string) (parameters []*ir.Node, ok bool) {
+	parameters = params(fn)
 	switch {
 	case f.lang == code.Java:
 		return parameters, receiver == "" || receiver == "this"
