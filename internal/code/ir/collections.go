@@ -35,10 +35,21 @@ func IsCollection(n *Node) bool {
 	return len(items) > 0
 }
 
+// TypeMadeBy names the type of a new set or date, which has operators that look like those of numbers. Else it returns "".
+func TypeMadeBy(n *Node) string {
+	if n.Is(Call) && (n.Kid(0).Text == "set" || n.Kid(0).Text == "frozenset") {
+		return "set"
+	} else if n.Is(New) && n.Name == "Date" {
+		return n.Name
+	}
+	return ""
+}
+
 var (
 	emptyTable = lazy.Regexp(`^(\{\}|(set|dict|Counter)\(\)|defaultdict\(\w*\)|Object\.create\(null\)|make\(map\[.*|map\[.*\{\}|` +
 		`new \w*(Set|Map)(<.*>)?\(\d*\)|[\w:]*(Set|Map)::(<.*>::)?(new|default|with_capacity)\(.*)$`)
-	emptySequence = lazy.Regexp(`^(\[\]|(list|Vec::new)\(\)|make\(\[\][^,]*, 0(, .*)?\)|new (ArrayList|StringBuilder)(<.*>)?\(\))$`)
+	emptySequence = lazy.Regexp(`^(\[\]|(list|deque|(Vec|VecDeque|String)::new)\(\)|make\(\[\][^,]*, 0(, .*)?\)|` +
+		`new (ArrayList|ArrayDeque|LinkedList|StringBuilder)(<.*>)?\(\))$`)
 )
 
 // IsEmptyTable recognises the making of a set or a map with nothing in it.

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"strconv"
 	"strings"
 	"sync"
 
@@ -145,7 +146,8 @@ func javaCase(l *lowerer, src *code.Node, n *Node) *Node {
 // javaTry opens a try's resources as the first statements of its body.
 func javaTry(l *lowerer, src *code.Node, n *Node) *Node {
 	if resources := src.Child("resources"); resources != nil {
-		n.Kids[0].Kids = append(l.block(resources, named(resources)).Kids, n.Kids[0].Kids...)
+		opened := l.block(resources, named(resources)).Kids
+		n.Name, n.Kids[0].Kids = strconv.Itoa(len(opened)), append(opened, n.Kids[0].Kids...)
 	}
 	return catches(l, src, n)
 }

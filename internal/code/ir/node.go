@@ -55,9 +55,9 @@ const (
 	Continue               // [label]
 	Assert                 // [condition]
 	Defer                  // [call]
-	Try                    // [body, else, finally, Catch...]
+	Try                    // [body, else, finally, Catch...]; Name may count the resources that start its body
 	Catch                  // [body, types...]; Name is the variable
-	With                   // [List of resources, body]
+	With                   // [List of resources, body, Group from [Node.Release]]
 	Effect                 // [parts...]; a statement that acts elsewhere and goes on
 )
 

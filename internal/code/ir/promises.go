@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // awaited drops an await, and marks what it waits for.
@@ -13,6 +14,12 @@ func awaited(l *lowerer, src *code.Node, n *Node) *Node {
 	n.Awaited = true
 	return n
 }
+
+// asyncHead matches that word after nothing but other modifiers, such as Rust's pub(crate).
+var asyncHead = lazy.Regexp(`^(\w+(\([\w: ]+\))?\s+)*async\b`)
+
+// IsAsync reports whether a node is a function that is declared async.
+func (n *Node) IsAsync() bool { return n.Is(Func) && asyncHead().MatchString(n.Text) }
 
 // bodyReaders are the methods of a fetched response, each of which gives a promise.
 var bodyReaders = []string{"json", "text", "blob", "arrayBuffer", "formData"}
@@ -62,10 +69,8 @@ func promisingNames(file *Node) map[string]bool {
 			names[n.Name] = true
 		case n.Awaited && n.Is(Call):
 			names[n.Kid(0).Text+"()"] = true
-		case n.Is(Func) && n.Name != "":
-			if head, _, _ := strings.Cut(n.Text, "\n"); strings.Contains(head, "async ") {
-				names[n.Name+"()"], names["this."+n.Name+"()"], names["self."+n.Name+"()"] = true, true, true
-			}
+		case n.Name != "" && n.IsAsync():
+			names[n.Name+"()"], names["this."+n.Name+"()"], names["self."+n.Name+"()"] = true, true, true
 		}
 		return true
 	})

@@ -1,7 +1,5 @@
 package ir
 
-import "strings"
-
 // quantifier turns a call that tests the items of a collection into a [Quantifier],
 // if its predicate is a function of one variable and one expression. Any other call
 // is returned as it is.
@@ -12,7 +10,7 @@ func quantifier(call *Node, name string, collection, predicate *Node) *Node {
 	}
 	variable, result := *parameters.Kid(0), body.Kid(0)
 	if variable.Name == "" || !variable.Is(Param) || !result.Is(Return) || result.Kid(0) == nil ||
-		result.Kid(0).Has(Block, Assign, Return, Propagate, Effect) || strings.HasPrefix(predicate.Text, "async") {
+		result.Kid(0).Has(Block, Assign, Return, Propagate, Effect) || predicate.IsAsync() {
 		return call
 	}
 	if variable.Name = variable.soleName(); variable.Name == "" {

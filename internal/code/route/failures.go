@@ -165,6 +165,9 @@ func (r *run) catches(try, clause *ir.Node, class string) bool {
 
 // with runs a with statement. Its manager may swallow an exception, unless it is a file or a lock.
 func (r *run) with(n *ir.Node) {
+	if n.Kid(2) != nil {
+		r.refuse() // a claim could not say that its end stands for a call
+	}
 	r.evalAll(n.Kid(0).Kids)
 	r.epoch++
 	r.eval(n.Kid(1))

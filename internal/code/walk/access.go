@@ -108,7 +108,7 @@ func (m *machine) inside(n *ir.Node, object value, suffix string) value {
 		return f.value
 	}
 	v := inputValue(origin, Shorten(plain(n.Source()), 2*longLabel), object.in.flags&(beyond|spelt|guessed))
-	if object.scalar() || object.kind == list || n.Is(ir.Index) && m.epoch[object.in.origin] > 0 {
+	if object.scalar() || object.kind == list || n.Is(ir.Index) && m.epoch[object.in.origin] > 0 || m.isStale(object, n) {
 		v.in.flags |= beyond
 	}
 	return v

@@ -268,6 +268,8 @@ func (m *machine) divide(op string, a, b float64, t numberType) (float64, number
 	}
 	quotient := a / b
 	switch {
+	case quotient < 0 && op != "/" && m.dialect.floors && Mentions(m.side.File.Text, "Decimal"):
+		m.doubt() // that type rounds towards zero
 	case op == "%" && m.dialect.floors:
 		return a - b*math.Floor(quotient), t
 	case op == "%":

@@ -77,7 +77,7 @@ func (m *machine) libraryCall(n *ir.Node, op string) value {
 	}
 	v := m.opaque(n, value{}, args)
 	isLost := (textOperations()[op].arity > 0 || Mentions("numberTest floor ceil trunc round power floatPower", op)) && slices.ContainsFunc(args, func(arg value) bool { return arg.kind == spoilt })
-	if isLost || v.has(guessed) && op != "isError" && op != "hasattr" {
+	if isLost || op == "append" || v.has(guessed) && op != "isError" && op != "hasattr" {
 		v.in.flags |= beyond // anyone could work out that an invented result is false
 	}
 	return v
@@ -97,6 +97,8 @@ func (m *machine) methodCall(n *ir.Node) value {
 		m.skip(n)
 	}
 	if v, ok := m.applyClosure(n, receiver); ok {
+		return v
+	} else if v, ok := m.take(n, receiver); ok {
 		return v
 	}
 	if m.dialect.identity && callee.Name == "get" && len(n.Kids) == 2 && m.isWalked(receiver, n.Kid(1)) {
@@ -212,7 +214,7 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 	if m.failed(receiver) {
 		m.refuse()
 	}
-	if receiver.known() && receiver.kind < present && !isIncidental(receiver) || receiver.has(beyond) || receiver.has(spelt) && !receiver.has(made) || spellsDuration(n) {
+	if receiver.known() && receiver.kind < present && !isIncidental(receiver) || receiver.has(beyond) || receiver.has(spelt) && !receiver.has(made) || spellsDuration(n) || m.isStale(receiver, n.Kid(0)) {
 		v.in.flags |= beyond
 	}
 	for _, arg := range args {
@@ -236,6 +238,9 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 	m.disturbOperands(n, receiver, args)
 	if m.dialect.floors && !ir.IsVariable(code.LastName(calleeOf(n))) {
 		v.in.flags |= made
+	}
+	if typ := ir.TypeMadeBy(n); typ != "" {
+		m.domain(v.in).declare(typ)
 	}
 	if m.isStillEmpty(receiver) {
 		v.in.flags |= beyond

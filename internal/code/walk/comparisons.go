@@ -247,7 +247,7 @@ func (m *machine) same(n *ir.Node, a, b value, op string) bool {
 		return slices.EqualFunc(a.items(), b.items(), func(x, y value) bool { return m.equal(n, x, y, op) })
 	case numeric(a) && numeric(b):
 		boxed := a.in != nil && b.in != nil && max(a.num, -a.num) > 127
-		if op == "is" || op == "equals" && (a.kind != char || b.kind != char) || byAddress && boxed {
+		if op == "is" || m.dialect.script && a.standsForObject() || op == "equals" && (a.kind != char || b.kind != char) || byAddress && boxed {
 			break
 		}
 		m.inOneUnit(a, b)

@@ -56,7 +56,7 @@ var scalarTypes = sync.OnceValue(func() map[string]declared {
 	add("float float32 float64 double Double Float f32 f64", declared{kind: number, num: numberType{float: true}})
 	add("number", declared{kind: number})
 	add("bigint", declared{alien: true, big: true})
-	add(ir.Object, declared{alien: true, object: true})
+	add(ir.Object+" Date", declared{alien: true, object: true})
 	add("string String str", declared{kind: text})
 	add("bool boolean Boolean", declared{kind: boolean})
 	add("char rune Character", declared{kind: char})

@@ -199,6 +199,8 @@ func javaDialect() *dialect {
 			startsWith=hasPrefix endsWith=hasSuffix contains=contains indexOf=index
 			lastIndexOf=lastIndex substring=substring charAt=charAt isBlank=isBlank
 			equals=equals equalsIgnoreCase=equalFold replace=replaceAll`),
+		constants: pairs(`Character.MIN_SURROGATE=55296 Character.MAX_SURROGATE=57343 Character.MIN_SUPPLEMENTARY_CODE_POINT=65536
+			Character.MAX_CODE_POINT=1114111`),
 		dependable: strings.Fields("toString toExternalForm getMessage getClass hashCode"),
 		properties: pairs("length=len"),
 		parsers:    strings.Fields("Integer.parseInt Long.parseLong"),

@@ -168,6 +168,10 @@ func (m *machine) handler(try *ir.Node, e *exit) *ir.Node {
 // with runs a with statement. Its manager may swallow an exception, unless it
 // is a file or a lock.
 func (m *machine) with(n *ir.Node) {
+	if n.Kid(2) != nil {
+		m.withRelease(n)
+		return
+	}
 	var resources []value
 	for _, resource := range n.Kid(0).Kids {
 		resources = append(resources, m.eval(resource))
@@ -187,6 +191,13 @@ func (m *machine) with(n *ir.Node) {
 		}
 	}
 	panic(taken)
+}
+
+// withRelease runs a block whose end stands for a statement, as a try with a finally.
+func (m *machine) withRelease(n *ir.Node) {
+	m.note("leaving the " + map[bool]string{true: "`try`", false: "`with`"}[m.dialect.identity] + " counts as running `" + n.Kid(2).Kid(0).Text + "`")
+	m.statements(n.Kid(0).Kids)
+	m.try(&ir.Node{Kind: ir.Try, Kids: []*ir.Node{n.Kid(1), nil, n.Kid(2)}})
 }
 
 // A postponed call waits for the function to end.

@@ -68,6 +68,17 @@ func (m *machine) writeThrough(assignment *ir.Node) {
 // No premise may say what it holds.
 func (m *machine) isStillEmpty(v value) bool { return v.has(empty) && m.epoch[v.in.origin] == 0 }
 
+// asksWhatIsHeld reports whether a field or a method is named as one that says what a collection holds.
+func asksWhatIsHeld(name string) bool {
+	return Mentions("size Size Len qsize has Has get containsKey contains_key contains Contains", name)
+}
+
+// isStale reports whether the code asks what an input holds after it may have changed that. A premise
+// would be taken to speak of the start.
+func (m *machine) isStale(object value, asked *ir.Node) bool {
+	return object.in != nil && m.epoch[object.in.origin] > 0 && asked.Is(ir.Member) && asksWhatIsHeld(asked.Name) && !Mentions("this self", asked.Kid(0).Text)
+}
+
 // within returns the start of the origins of an input's fields.
 func (m *machine) within(object value) string {
 	return object.in.origin + strings.Repeat("'", m.epoch[object.in.origin])

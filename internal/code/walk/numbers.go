@@ -41,7 +41,9 @@ func (m *machine) bitwise(n *ir.Node) value {
 	if op == "&" && right.Is(ir.Unary) && inverts && right.Kid(0).Is(ir.Name, ir.Number) {
 		op, mask = "&^", m.eval(right.Kid(0))
 	}
-	if !isWritten(a) && !isWritten(mask) || !canBeNumber(a) || !canBeNumber(mask) {
+	if op == "&" && mask.has(foreign) && right.Is(ir.Number) {
+		return m.unsupported(n, a, b).with(beyond) // a premise could have bits that the mask clears
+	} else if !isWritten(a) && !isWritten(mask) || !canBeNumber(a) || !canBeNumber(mask) {
 		return m.unsupported(n, a, b)
 	}
 	return m.mutated(n, m.lazily(n, func(use) value {

@@ -10,13 +10,31 @@ import (
 	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
-// AtOdds reports whether a world's facts could not hold in a real program: a sentinel
-// error, a setting with a default or an opened resource is null, or two deny each other though they were drawn for separate inputs.
+// AtOdds reports whether a world's facts could not hold in a real program: one is impossible, or two
+// deny each other though they were drawn for separate inputs.
 func (w *World) AtOdds() bool {
-	return slices.ContainsFunc(w.Facts, func(f Fact) bool {
-		return f.value.kind == null && (sentinel().MatchString(f.Label) || defaulted().MatchString(f.Label) || opener().MatchString(f.Label)) || slices.ContainsFunc(w.Facts, f.denies)
-	})
+	return slices.ContainsFunc(w.Facts, func(f Fact) bool { return f.isImpossible() || slices.ContainsFunc(w.Facts, f.denies) })
 }
+
+// isImpossible reports whether a fact has a sentinel error, a setting with a default, an opened resource or a position be null,
+// or a call of the library give a number that it never does.
+func (f Fact) isImpossible() bool {
+	switch v := f.value; {
+	case v.kind == null:
+		return sentinel().MatchString(f.Label) || defaulted().MatchString(f.Label) || opener().MatchString(f.Label) || finder().MatchString(f.Label)
+	case v.kind != number || !strings.HasSuffix(f.Label, ")"):
+		return false
+	default:
+		return v.num < 0 && finder().MatchString(f.Label) || max(v.num, -v.num) > 1 && signer().MatchString(f.Label)
+	}
+}
+
+var (
+	// finder matches Python's search that gives a position or else raises.
+	finder = lazy.Regexp(`\.index\([^()]+\)$`)
+	// signer matches the calls that give -1, 0 or 1.
+	signer = lazy.Regexp(`(\.(Cmp|Sign|signum)|\b(strings|bytes|cmp|slices)\.Compare)\([^()]*\)$`)
+)
 
 // opener matches a call that gives a resource or else fails.
 var opener = lazy.Regexp(`(^|\.)(open|connect|launch|new(Buffered|Input|Output)\w+)\([^()]*\)$`)

@@ -13,7 +13,7 @@ import (
 // without. A function that has only now become async may have called one that gave no promise,
 // and an await is often dropped because there is none.
 func AwaitedAnew(lang code.Language, old, now *Side) []*ir.Node {
-	if !lang.IsScript() || !old.isAsync() || !now.isAsync() {
+	if !lang.IsScript() || old == nil || now == nil || !old.Function.IsAsync() || !now.Function.IsAsync() {
 		return nil
 	}
 	dropped := slices.DeleteFunc(awaitedOnlyIn(old, now), func(call *ir.Node) bool { return !now.showsPromise(call) })
@@ -86,14 +86,6 @@ func (m *machine) mayReject(label string) {
 	if m.scene.awaitedAnew[label] && m.testing == 0 {
 		m.scene.mayFail(Failure{Call: label})
 	}
-}
-
-func (s *Side) isAsync() bool {
-	if s == nil || s.Function == nil {
-		return false
-	}
-	head, _, _ := strings.Cut(s.Function.Text, "(")
-	return Mentions(head, "async")
 }
 
 // promise returns what a call gives that is not awaited. This code sees neither its result nor its

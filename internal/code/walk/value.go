@@ -124,6 +124,9 @@ var anObject = value{kind: truthy, str: "object"}
 
 func (v value) isObject() bool { return v.kind == truthy && v.str == anObject.str }
 
+// standsForObject reports whether a number is only drawn to put an object in order, as a date.
+func (v value) standsForObject() bool { return v.in != nil && v.from != nil && v.from.typ.object }
+
 // absence names a null as what a run fails on.
 func (v value) absence() string {
 	if v.str == "undefined" {

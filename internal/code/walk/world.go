@@ -374,7 +374,9 @@ func (m *machine) read(v value, u use) value {
 	if v.kind == spoilt || v.seq != nil && v.seq.lost || v.has(foreign) && u&asNumber != 0 {
 		m.doubt()
 	}
-	if v.in != nil {
+	if v.in != nil && u&asNumber != 0 && m.domain(v.in).typ.distinct {
+		m.doubt() // sets have a - and a <= of their own
+	} else if v.in != nil {
 		m.domain(v.in).uses |= u
 		if u&(asSize|asEmptiness|asItems|asText|asVariant) != 0 && m.epoch[v.in.origin] > 0 || u&(asSize|asEmptiness) != 0 && v.has(cropped) {
 			m.doubt()

@@ -65,6 +65,8 @@ func readChange(in Input) *change {
 	}
 	c.old.inlinePredicates(c.now)
 	c.now.inlinePredicates(c.old)
+	c.old.spellReleases(c.now)
+	c.now.spellReleases(c.old)
 	c.old.unawaited = ir.Unawaited(c.old.root, c.now.root)
 	c.now.unawaited, c.now.literals = c.old.unawaited, in.Literals
 	if lang == code.Rust {
@@ -220,8 +222,12 @@ func (f *file) typesOf(fn *ir.Node) map[string]string {
 		}
 		f.types[fn] = ir.Types(scope)
 		for n := range ir.Own(fn.Kid(1)) {
-			if name := n.Kid(0); n.Is(ir.Assign) && name.Is(ir.Name) && f.bindings[name.Name] == 1 && isBoolean(n.Kid(1)) {
+			switch name := n.Kid(0); {
+			case !n.Is(ir.Assign) || !name.Is(ir.Name) || f.bindings[name.Name] != 1:
+			case isBoolean(n.Kid(1)):
 				f.types[fn][name.Name] = "bool"
+			case ir.TypeMadeBy(n.Kid(1)) != "":
+				f.types[fn][name.Name] = ir.TypeMadeBy(n.Kid(1))
 			}
 		}
 	}
@@ -325,7 +331,7 @@ func (c *change) isChangedLogic(n *ir.Node) bool {
 		return c.changed[n]
 	case ir.Break:
 		return c.changed[n] && n.Whole != ""
-	case ir.Try:
+	case ir.Try, ir.With:
 		return c.changed[n.Kid(2)]
 	case ir.Call:
 		return c.changed[n] && walk.Stops(c.lang, n.Kid(0).Text)

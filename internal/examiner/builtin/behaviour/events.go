@@ -156,7 +156,7 @@ func (s *study) pivots(one run, events []event) ([]string, strength) {
 
 func (r *region) changesHandling() bool {
 	for n := range ir.Own(r.after.Code...) {
-		if n.Is(ir.Catch) && r.changed[n] && r.isNewHandler(n) || n.Is(ir.Defer) && r.changed[n] || n.Is(ir.Try) && r.changed[n.Kid(2)] {
+		if n.Is(ir.Catch) && r.changed[n] && r.isNewHandler(n) || n.Is(ir.Defer) && r.changed[n] || n.Is(ir.Try, ir.With) && r.changed[n.Kid(2)] {
 			return true
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
@@ -112,10 +113,16 @@ func (p place) fixedAt(statement *ir.Node) map[string]bool {
 			if at := slices.Index(ir.Names(s.Kid(0)), name); v.Is(ir.Tuple) && s.Kid(0).Is(ir.Tuple) && at >= 0 {
 				v = v.Kid(at)
 			}
-			fixed[name] = s.Is(ir.Assign) && (s.Name == "=" || s.Declares()) && (isLiteralChoice(v) || (ir.IsCollection(v) || ir.IsEmpty(v)) && !anyMentions(above[j+1:], name))
+			fixed[name] = s.Is(ir.Assign) && (s.Name == "=" || s.Declares()) && (isLiteralChoice(v) || (ir.IsCollection(v) || ir.IsEmpty(v) || isBare(s)) && !anyMentions(above[j+1:], name))
 		}
 	}
 	return fixed
+}
+
+// isFixed reports whether a fact speaks of such a variable, or of a part of it.
+func (r *region) isFixed(f walk.Fact) bool {
+	variable, _, _ := strings.Cut(f.Label, ".")
+	return r.fixed[variable]
 }
 
 // isLiteralChoice recognises a literal, and a switch that gives one of some numbers or texts.

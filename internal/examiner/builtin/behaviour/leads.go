@@ -225,14 +225,21 @@ func (c *change) firstTestOf(cells []cell, i int) int {
 // hidesEditAbove reports whether an edited test reads a variable whose assignment further up
 // may make up for that edit: it is another name for what the old side reads, or it is edited too.
 func (r *region) hidesEditAbove(f walk.Fact) bool {
-	if !f.IsOfVariable() || !anyMentions(slices.Concat(r.added, r.dropped), f.Label) {
+	if !f.IsOfVariable() || !r.isTestedAnew(f.Label) {
 		return false
 	}
 	was, is := r.editedAbove(r.oldScope, r.before, f.Label), r.editedAbove(r.scope, r.after, f.Label)
 	if was != nil && is != nil {
-		return r.worksOut(was) && r.worksOut(is)
+		return was.Kid(1).Sum != is.Kid(1).Sum
 	}
 	return is != nil && !is.Kid(1).Is(ir.Bool, ir.Null) && anyMentions(r.dropped, is.Kid(1).Source())
+}
+
+// isTestedAnew reports whether an edited test reads a variable, or an edited case is held against it.
+func (r *region) isTestedAnew(variable string) bool {
+	return anyMentions(slices.Concat(r.added, r.dropped), variable) || ir.Any(ir.Own(r.after.Code...), func(n *ir.Node) bool {
+		return n.Is(ir.Switch) && n.Kid(1) != nil && walk.Mentions(n.Kid(1).Text, variable) && slices.ContainsFunc(r.added, n.Holds)
+	})
 }
 
 // editedAbove returns the last changed assignment to a variable above a side, or nil.

@@ -83,7 +83,7 @@ func (c *change) merges() (found []Candidate) {
 		}
 		before, wasOne := objectIn(was)
 		after, isOne := objectIn(fn)
-		if !wasOne || !isOne {
+		if !wasOne || !isOne || !slices.Equal(casesAround(was, before), casesAround(fn, after)) {
 			continue
 		}
 		m := merge{change: c, function: fn.Name, before: c.old.side([]*ir.Node{before}, []*ir.Node{was}), after: c.now.side([]*ir.Node{after}, []*ir.Node{fn})}
@@ -92,6 +92,16 @@ func (c *change) merges() (found []Candidate) {
 		}
 	}
 	return found
+}
+
+// casesAround returns the sums of the patterns of each case that holds an object. Objects of different cases are not one.
+func casesAround(fn, object *ir.Node) (sums []uint64) {
+	for n := range ir.Own(fn.Kid(1)) {
+		if n.Is(ir.Case) && n.Holds(object) {
+			sums = append(sums, n.Kid(0).Sum)
+		}
+	}
+	return sums
 }
 
 // aimed returns a merge with a target: a layer of both sides on which the edit shows.

@@ -77,6 +77,7 @@ func TestNoMergeIsAskedAboutThatMayGiveWhatItGave(t *testing.T) {
 		"what is spread cannot have the key":      {"const { id, ...rest } = a; return { ...rest, id }", "const { id, ...rest } = a; return { id, ...rest }"},
 		"an entry went into an object of its own": {"return { ...a, token }", "const auth = { token }; return { ...a, ...auth }"},
 		"a helper now merges it":                  {"return { ...a, ...this.auth }", "const all = { ...a }; this.sign(all); return all"},
+		"each is of another case":                 {`switch (k) { case 1: return { ...a, ...b } }`, `switch (k) { case 2: return { ...b, ...a } }`},
 		"a key is computed":                       {"return { ...a, [k]: 1, x }", "return { x, [k]: 1, ...a }"},
 		"a spread has a condition":                {"return { ...a, ...(on && b) }", "return { ...(on && b), ...a }"},
 	} {

@@ -75,6 +75,7 @@ func (p place) below(statement *ir.Node, cell int) []place {
 	inner := place{funcs: p.funcs, conditions: p.conditions, cell: cell, listed: p.listed, looped: p.looped, ends: p.ends && statement == p.block.Kids[len(p.block.Kids)-1]}
 	if len(p.funcs) > 0 {
 		inner.guards, inner.definitions = p.guardsAt(statement), p.definitionsAt(statement)
+		inner.listed = inner.listed || statement.Is(ir.Each) && statement.Kid(1).Is(ir.Name) && p.fixedAt(statement)[statement.Kid(1).Name]
 	}
 	return inner.collect(nil, statement)
 }

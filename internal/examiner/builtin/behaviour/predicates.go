@@ -79,7 +79,7 @@ func (f *file) isPredicate(fn *ir.Node) bool {
 	}
 	test := body.Kid(0).Kid(0)
 	head, _, _ := strings.Cut(fn.Text, "(")
-	isPlain := (fn.Type == "" || !f.lang.IsScript() && f.lang != code.Python) && !walk.Mentions(head, "async") && !strings.Contains(head, "*")
+	isPlain := (fn.Type == "" || !f.lang.IsScript() && f.lang != code.Python) && !fn.IsAsync() && !strings.Contains(head, "*")
 	return isPlain && (test.IsTest() || test.Is(ir.Call) && walk.IsPredicate(f.lang, test)) && !ir.Any(ir.Own(test), func(n *ir.Node) bool {
 		isSimple := n.Is(ir.Name, ir.Member, ir.Index, ir.Call, ir.Unary, ir.Binary, ir.Is, ir.Tuple, ir.Number, ir.String, ir.Char, ir.Bool, ir.Null)
 		return !isSimple || n.Awaited || n.Is(ir.Is) && len(ir.Bindings(n)) > 0 || f.turnsOnType(n, params(fn))

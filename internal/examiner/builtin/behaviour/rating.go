@@ -134,7 +134,7 @@ func (s *study) draft(kind string, sk sketch) *draft {
 		return nil
 	}
 	d, v := &draft{kind: kind, worth: baseWorth[sk.style] - sk.dullness, sketch: sk}, s.view(sk)
-	if v.states(func(f walk.Fact) bool { return s.fixed[f.Label] }) || slices.ContainsFunc(sk.cases, s.isIncredible) ||
+	if v.states(s.isFixed) || slices.ContainsFunc(sk.cases, s.isIncredible) ||
 		sk.twoSided && len(v.facts) == 1 && v.states(s.isNewFlag) {
 		return nil
 	}
@@ -197,7 +197,7 @@ func (r *region) isRewrite() bool { return r.before != nil && len(r.dropped) > 0
 func (r *region) cleansUp() bool {
 	for _, side := range []*walk.Side{r.after, r.before} {
 		for n := range ir.Own(side.Statements()...) {
-			if n.Is(ir.Defer) || n.Is(ir.Try) && n.Kid(2) != nil {
+			if n.Is(ir.Defer) || n.Is(ir.Try, ir.With) && n.Kid(2) != nil {
 				return true
 			}
 		}

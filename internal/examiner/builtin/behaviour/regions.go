@@ -342,7 +342,7 @@ func (r *region) estimate() int {
 	}
 	for n := range ir.Own(sides...) {
 		switch {
-		case n.Is(ir.Try, ir.Defer, ir.Propagate) && r.changed[n]:
+		case n.Is(ir.Try, ir.Defer, ir.Propagate) && r.changed[n], n.Is(ir.With) && r.changed[n.Kid(2)]:
 			handling++
 		case testOf(n) != nil, n.Is(ir.Try, ir.Propagate):
 			decisions++

@@ -36,7 +36,7 @@ func (s *study) wordingOf(event string) wording {
 	case event == "" && s.probe.Variable != "":
 		return wording{quote(s.probe.Variable), "ends up true", "end up true", "ends up false"}
 	case event == "":
-		return wording{"it", "returns true", "return true", "returns false"}
+		return wording{s.returner(), "returns true", "return true", "returns false"}
 	case event == walk.Escapes:
 		return wording{"a stated error itself", "propagates out of this code", "propagate out of this code", ""} // some cases have none
 	case isCrash(event):
@@ -46,6 +46,15 @@ func (s *study) wordingOf(event string) wording {
 		return wording{quote(walk.Shorten(statement, codeWidth)), "fails", "fail", ""}
 	}
 	return wording{s.name(statement), "runs", "run", ""}
+}
+
+// returner names what a return in the region leaves. The question's first line names the function around
+// one that has no name, unless it shows that one.
+func (r *region) returner() string {
+	if r.scope.Is(ir.Func) && r.scope.Name == "" && r.closure == nil && r.function != "" {
+		return "the inner function"
+	}
+	return "it"
 }
 
 // name writes a statement as code, with its line if it looks like another.

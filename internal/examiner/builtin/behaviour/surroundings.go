@@ -15,7 +15,7 @@ func surround(lang code.Language, s *walk.Side, fn *ir.Node) {
 	lines, defers := sourceOf(s), slices.ContainsFunc(s.Code, func(n *ir.Node) bool { return n.Has(ir.Defer) })
 	head, _, _ := strings.Cut(fn.Text, "{")
 	mayYield := walk.Mentions(fn.Text, "yield")
-	s.IsPlain = fn.Type == "" && fn.Name != "constructor" && !walk.Mentions(firstLine(fn.Text), "async") && !strings.Contains(head, "*") && !mayYield
+	s.IsPlain = fn.Type == "" && fn.Name != "constructor" && !fn.IsAsync() && !strings.Contains(head, "*") && !mayYield
 	s.Overridden = mayYield && (lang == code.Python || lang.IsScript()) && yields(fn)
 	s.Unchecked = lang == code.Java && !walk.Mentions(head, "throws")
 	for n := range ir.Own(fn.Kid(1)) {

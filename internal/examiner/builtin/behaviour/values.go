@@ -290,9 +290,9 @@ func (s *study) wordValue(probe walk.Probe, compared bool) string {
 	case probe.Argument > 0:
 		return fmt.Sprintf("Type the value that %s is given%s.", quote(probe.Callee), s.placeOf(probe))
 	case probe.Result && compared:
-		return "Type what it returned before, then what it returns now."
+		return "Type what " + s.returner() + " returned before, then what it returns now."
 	case probe.Result:
-		return "Type the value that it returns."
+		return "Type the value that " + s.returner() + " returns."
 	case compared:
 		return fmt.Sprintf("Type the value that %s ended with before, then the one it ends with now.", name)
 	}
