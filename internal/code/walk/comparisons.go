@@ -246,8 +246,7 @@ func (m *machine) same(n *ir.Node, a, b value, op string) bool {
 	case a.kind == tuple && b.kind == tuple && m.dialect.floors && !byAddress:
 		return slices.EqualFunc(a.items(), b.items(), func(x, y value) bool { return m.equal(n, x, y, op) })
 	case numeric(a) && numeric(b):
-		boxed := a.in != nil && b.in != nil && max(a.num, -a.num) > 127
-		if op == "is" || m.dialect.script && a.standsForObject() || op == "equals" && (a.kind != char || b.kind != char) || byAddress && boxed {
+		if m.mayBeTwoObjects(a, b, op) {
 			break
 		}
 		m.inOneUnit(a, b)
@@ -273,6 +272,12 @@ func (m *machine) same(n *ir.Node, a, b value, op string) bool {
 	}
 	m.doubt()
 	return false
+}
+
+// mayBeTwoObjects reports whether a test could tell two equal numbers apart: by their addresses, or the classes of their boxes.
+func (m *machine) mayBeTwoObjects(a, b value, op string) bool {
+	boxed := a.in != nil && b.in != nil && max(a.num, -a.num) > 127
+	return op == "is" || op == "equals" && (a.kind != char || b.kind != char) || op == "==" && m.dialect.identity && boxed || m.dialect.script && a.standsForObject()
 }
 
 // areStrings reports whether two texts can be compared by what they spell.

@@ -43,8 +43,8 @@ func TestABlockThatClosesByItselfIsComparedWithAWrittenClose(t *testing.T) {
 
 func TestABlockThatTakesThePlaceOfAFinallyChangesNothing(t *testing.T) {
 	needGrammars(t)
-	for file, edit := range map[string]string{
-		"f.py": `
+	edits := map[string]string{}
+	edits["f.py"] = `
  def load(path):
 -    f = open(path)
 -    try:
@@ -53,7 +53,8 @@ func TestABlockThatTakesThePlaceOfAFinallyChangesNothing(t *testing.T) {
 -    finally:
 -        f.close()
      store(data)
-`, "F.java": `
+`
+	edits["F.java"] = `
  class F {
    void load(String path) {
 -    try {
@@ -70,7 +71,8 @@ func TestABlockThatTakesThePlaceOfAFinallyChangesNothing(t *testing.T) {
      }
    }
  }
-`} {
+`
+	for file, edit := range edits {
 		for _, q := range eachQuestion(t, file, edit) {
 			assert.NotRegexp(t, showsAChange, q)
 		}
