@@ -37,7 +37,7 @@ func IsCollection(n *Node) bool {
 
 // TypeMadeBy names the type of a new set or date, which has operators that look like those of numbers. Else it returns "".
 func TypeMadeBy(n *Node) string {
-	if n.Is(Call) && (n.Kid(0).Text == "set" || n.Kid(0).Text == "frozenset") {
+	if n.Is(Call) && (n.Kid(0).Text == "set" || n.Kid(0).Text == "frozenset" || n.Kid(0).Text == "Counter") {
 		return "set"
 	} else if n.Is(New) && n.Name == "Date" {
 		return n.Name

@@ -170,7 +170,7 @@ func rustMacro(l *lowerer, src *code.Node, _ *Node) *Node {
 		if n := l.reparse(src, "match "+subject+" {"+pattern+" => true, _ => false}"); n.Is(Switch) {
 			return at(src, Match, "", n.Kid(2), n.Kid(1))
 		}
-	case "assert":
+	case "assert", "ensure", "anyhow::ensure":
 		if n := l.reparse(src, "f("+inner+")"); n.Is(Call) && n.Kid(1) != nil {
 			return at(src, Assert, "", n.Kid(1))
 		}

@@ -13,6 +13,9 @@ import (
 // lacks reports whether the world says that a map lacks a key, by one of some tests. It gives the run
 // up if the world may only be speaking of the map or the key as they were before.
 func (m *machine) lacks(object, key *ir.Node, held, sought value, tests ...string) bool {
+	if held.in != nil && m.epoch[held.in.origin] == 0 && m.scene.entryInDoubt(object, key) != nil {
+		return !m.assume(key.Source()+" in "+object.Source(), sought.origin()+" in "+held.origin(), held)
+	}
 	i := slices.IndexFunc(m.world.Facts, func(f Fact) bool {
 		return f.value.kind == boolean && !f.affirms() && strings.Contains(f.Label, key.Text) && slices.ContainsFunc(tests, func(test string) bool {
 			label, _, _ := strings.Cut(f.Label, "⟨")
@@ -34,6 +37,26 @@ func (m *machine) lacks(object, key *ir.Node, held, sought value, tests ...strin
 	}
 	m.fact(&input{origin: f.origin, label: f.Label, dom: f.dom})
 	return true
+}
+
+// entryInDoubt returns Python's object[key], if the edit put a get in its place. Then a premise says whether
+// the key is there. Whoever goes the other way mostly knows that it is.
+func (s *Scene) entryInDoubt(object, key *ir.Node) *ir.Node {
+	if !s.dialect.floors || s.old == nil || s.now == nil || !key.Is(ir.String, ir.Name, ir.Member) || !object.Is(ir.Name, ir.Member) {
+		return nil
+	}
+	find := func(side *Side, kind ir.Kind, source string) *ir.Node {
+		for n := range ir.Own(side.Code...) {
+			if n.Is(kind) && s.changed[n] && n.Kid(0).Text == source && n.Kid(1) != nil && n.Kid(1).Sum == key.Sum {
+				return n
+			}
+		}
+		return nil
+	}
+	if find(s.now, ir.Call, object.Text+".get") == nil {
+		return nil
+	}
+	return find(s.old, ir.Index, object.Text)
 }
 
 // missingEntry evaluates object[key], if the world says that there is none.
@@ -90,19 +113,26 @@ func (s *Scene) isMadeAsOther(n, file *ir.Node) bool {
 	return found
 }
 
-// missingFromGet evaluates a call of get, if the world says that it finds nothing.
-func (m *machine) missingFromGet(call *ir.Node, receiver value, args []value) (value, bool) {
+// knownGet evaluates a call of get, if the world says that it finds nothing, or that it finds what the other side looks up.
+func (m *machine) knownGet(call *ir.Node, receiver value, args []value) (value, bool) {
 	tests := []string{"MAP.has(KEY)", "MAP.containsKey(KEY)", "MAP.contains_key(KEY)"}
 	if m.dialect.floors {
 		tests = []string{"KEY in MAP"}
 	}
 	switch callee := call.Kid(0); {
-	case callee.Name != "get" || len(args) != 1 || !m.lacks(callee.Kid(0), call.Kid(1), receiver, args[0], tests...):
+	case callee.Name != "get" || len(args) != 1 && (len(args) != 2 || !m.dialect.floors):
+		return value{}, false
+	case !m.lacks(callee.Kid(0), call.Kid(1), receiver, args[0], tests...):
+		if entry := m.scene.entryInDoubt(callee.Kid(0), call.Kid(1)); entry != nil && receiver.in != nil && m.epoch[receiver.in.origin] == 0 {
+			return m.inside(entry, receiver, m.suffixOf(m.peek(args[0]))), true
+		}
 		return value{}, false
 	case m.dialect.errors == byResult:
 		return option(value{}, false), true
 	case !m.mayBeMap(callee.Kid(0)):
 		m.refuse()
+	case len(args) == 2:
+		return args[1], true
 	case !m.dialect.floors && m.side.typeOf(callee.Kid(0)) == "":
 		m.note("`" + callee.Kid(0).Source() + "` is a `Map`") // headers give null for undefined, and a multimap an empty list
 	}

@@ -356,6 +356,15 @@ func (m *machine) charAt(n *ir.Node, object value, i int) value {
 	return m.element(n, object, i)
 }
 
+// asksIfThere reports whether one side makes a call only if its method is there, with ?., and the other regardless.
+func (s *Scene) asksIfThere(call *ir.Node) bool {
+	return s.dialect.script && s.changed[call] && !call.Kid(0).Has(ir.Call, ir.Assign) && slices.ContainsFunc(s.sides(), func(side *Side) bool {
+		return ir.Any(ir.Own(side.Code...), func(n *ir.Node) bool {
+			return n.Is(ir.Call) && n.Optional && n.Kid(0).Sum == call.Kid(0).Sum && s.guardsAnew(n)
+		})
+	})
+}
+
 // guardsAnew reports whether only one side looks into something with ?., where the other looks straight into it.
 func (s *Scene) guardsAnew(optional *ir.Node) bool {
 	return s.changed[optional] && slices.ContainsFunc(s.sides(), func(side *Side) bool {

@@ -90,7 +90,7 @@ func (m *machine) binary(n *ir.Node) value {
 			return m.fresh(Shorten(n.Source(), longLabel), beyond|made)
 		}
 		if divisor := m.peek(b); divisor.kind == number && divisor.num == 0 {
-			m.refuse()
+			m.divideByZero(n, m.peek(a), divisor)
 		}
 	case "+", "-", "*", "**":
 	default:
@@ -115,6 +115,16 @@ func (m *machine) binary(n *ir.Node) value {
 		v.yields = text
 	}
 	return m.mutated(n, v)
+}
+
+// divideByZero ends a run in a crash, if the language is sure to. Else it gives the run up.
+func (m *machine) divideByZero(n *ir.Node, dividend, zero value) {
+	isWhole := func(v value) bool { return v.typ.whole || v.kind == unread && m.domain(v.in).typ.num.whole }
+	isOfArrays := Mentions(m.side.File.Text, "numpy") || Mentions(m.side.File.Text, "pandas") || Mentions(m.side.File.Text, "torch")
+	if m.dialect.floors && (n.Name != "%" || dividend.kind == number) && !isOfArrays || !m.dialect.dynamic && isWhole(zero) && (!m.dialect.identity || isWhole(dividend)) {
+		m.crash(n, "a division by zero")
+	}
+	m.refuse()
 }
 
 func (m *machine) isEdited(n *ir.Node) bool { return m.scene.changed[n] || m.heat == 2 }

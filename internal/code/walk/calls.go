@@ -93,19 +93,22 @@ func (m *machine) methodCall(n *ir.Node) value {
 	if !ok {
 		return receiver
 	}
-	if n.Optional {
+	if m.scene.asksIfThere(n) && m.isNull(m.eval(callee), value{kind: null, str: m.dialect.null}, true) {
+		v, _ := m.object(n)
+		return v
+	} else if n.Optional && !m.scene.asksIfThere(n) {
 		m.skip(n)
 	}
 	if v, ok := m.applyClosure(n, receiver); ok {
-		return v
-	} else if v, ok := m.take(n, receiver); ok {
 		return v
 	}
 	if m.dialect.identity && callee.Name == "get" && len(n.Kids) == 2 && m.isWalked(receiver, n.Kid(1)) {
 		return m.subscript(n, receiver)
 	}
 	args := m.evalAll(n.Kids[1:])
-	if v, isMissing := m.missingFromGet(n, receiver, args); isMissing {
+	if v, ok := m.knownGet(n, receiver, args); ok {
+		return v
+	} else if v, ok := m.orderInstants(n, receiver, args); ok {
 		return v
 	}
 	m.takesItem(n, receiver, args)
@@ -118,7 +121,12 @@ func (m *machine) methodCall(n *ir.Node) value {
 	} else if textOperations()[op].arity > 0 && !receiver.has(foreign) {
 		return m.opaque(n, receiver, args).with(beyond) // the file shows what the constant holds
 	}
-	v := m.opaque(n, receiver, args)
+	return m.opaqueMethod(n, receiver, args)
+}
+
+// opaqueMethod calls a method that is not computed, and notes what its name says of the result.
+func (m *machine) opaqueMethod(n *ir.Node, receiver value, args []value) value {
+	callee, v := n.Kid(0), m.opaque(n, receiver, args)
 	if callee.Name == "get" && m.dialect.floors && len(args) == 2 && n.Kid(2).Is(ir.String) && v.in != nil && m.domain(v.in).scalarUses() == 0 {
 		m.domain(v.in).declare("str") // as its default is
 	}
@@ -241,6 +249,8 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 	}
 	if typ := ir.TypeMadeBy(n); typ != "" {
 		m.domain(v.in).declare(typ)
+	} else if m.dialect.floors && len(n.Kids) == 1 && n.Kid(0).Name == "keys" {
+		m.domain(v.in).declare("set")
 	}
 	if m.isStillEmpty(receiver) {
 		v.in.flags |= beyond

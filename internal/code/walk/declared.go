@@ -26,7 +26,7 @@ type declared struct {
 	// alien is set for a named type that is none of those, and big for one that looks like a
 	// number and divides otherwise.
 	alien, big bool
-	// distinct is set for a set.
+	// distinct is set for a set, or a table that has the operators of one.
 	distinct bool
 	// object is set if no value of it is falsy.
 	object bool
@@ -112,7 +112,7 @@ func parseType(typ string) declared {
 		}
 	}
 	name, _, _ := strings.Cut(strings.Replace(typ, "[", "<", 1), "<")
-	return declared{alien: true, distinct: strings.HasSuffix(name, "Set") || name == "set" || name == "frozenset"}
+	return declared{alien: true, distinct: strings.HasSuffix(name, "Set") || Mentions("set frozenset Counter", name)}
 }
 
 func between(s, prefix, suffix string) (string, bool) {

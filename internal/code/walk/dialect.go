@@ -50,6 +50,8 @@ type dialect struct {
 	searches, substitutes string
 	// throws and halts list the calls that never return.
 	throws, halts []string
+	// aborts lists those of well-known frameworks. A name proves nothing, so a question states that they do not.
+	aborts []string
 	// parsers read a whole number from a text.
 	parsers []string
 	// dependable lists the calls, and with a dot the modules, that nobody would
@@ -130,6 +132,7 @@ func pythonDialect() *dialect {
 			replace=replaceAll join=joinBy find=index rfind=lastIndex append=push rjust=padStart ljust=padEnd zfill=zeroFill`),
 		dependable: strings.Fields("str repr type range cast exc_info hasattr callable print format _ logger. log. warnings."),
 		parsers:    []string{"int"},
+		aborts:     strings.Fields("abort flask.abort parser.error"),
 		halts:      strings.Fields("sys.exit exit quit os._exit"),
 		everyday:   strings.Fields("TypeError KeyError RuntimeError AttributeError"), unlikely: "KeyboardInterrupt",
 		aliases: pairs(`IOError=OSError EnvironmentError=OSError WindowsError=OSError os.error=OSError socket.error=OSError select.error=OSError
@@ -161,6 +164,7 @@ func scriptDialect() *dialect {
 		properties: pairs("length=len"),
 		parsers:    strings.Fields("Number parseInt Number.parseInt"),
 		halts:      []string{"process.exit"},
+		aborts:     []string{"notFound"},
 	}
 }
 

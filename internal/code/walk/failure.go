@@ -195,6 +195,9 @@ func (m *machine) with(n *ir.Node) {
 
 // withRelease runs a block whose end stands for a statement, as a try with a finally.
 func (m *machine) withRelease(n *ir.Node) {
+	if m.world.Failure.Call == m.scene.labels[n.Kid(2).Kid(0)] {
+		m.refuse() // its failure would undo a return that has run
+	}
 	m.note("leaving the " + map[bool]string{true: "`try`", false: "`with`"}[m.dialect.identity] + " counts as running `" + n.Kid(2).Kid(0).Text + "`")
 	m.statements(n.Kid(0).Kids)
 	m.try(&ir.Node{Kind: ir.Try, Kids: []*ir.Node{n.Kid(1), nil, n.Kid(2)}})

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
 
@@ -84,6 +85,13 @@ func (m *machine) within(object value) string {
 	return object.in.origin + strings.Repeat("'", m.epoch[object.in.origin])
 }
 
+// areBeforeAndAfter reports whether two origins are those of one part of an object, on either side of a change
+// to that. A function's own object is told to do too much for that to count.
+func areBeforeAndAfter(a, b string) bool {
+	ofOthers := strings.NewReplacer("‹self›'", "‹self›", "‹this›'", "‹this›")
+	return a != b && strings.ReplaceAll(a, "'", "") == strings.ReplaceAll(b, "'", "") && ofOthers.Replace(a) != ofOthers.Replace(b)
+}
+
 // disturb records that a value may have been changed in place.
 func (m *machine) disturb(v value) {
 	if v.in == nil {
@@ -131,12 +139,17 @@ func (m *machine) borrow(n *ir.Node) value {
 	target := n.Kid(0)
 	v := m.eval(target)
 	m.disturb(v)
-	direct := m.statement != nil && ir.Any(ir.Own(m.statement), func(call *ir.Node) bool {
-		return call.Is(ir.Call) && slices.Contains(call.Kids, n)
-	})
+	var borrower *ir.Node
+	for call := range ir.Own(m.statement) {
+		if call.Is(ir.Call) && slices.Contains(call.Kids, n) {
+			borrower = call
+		}
+	}
 	switch {
-	case target.Is(ir.Name) && direct:
-		m.bind(target.Name, m.fresh(target.Name, 0), false)
+	case target.Is(ir.Name) && borrower != nil && Mentions(calleeOf(borrower), "mem"):
+		m.bind(target.Name, value{}, false) // anyone can tell what swap or take leaves in it
+	case target.Is(ir.Name) && borrower != nil:
+		m.bind(target.Name, m.fresh(target.Name+" from "+code.LastName(calleeOf(borrower))+"(…)", 0), false)
 	case target.Is(ir.Name):
 		set(&m.captured, target.Name, true)
 	case target.Is(ir.Member, ir.Index):

@@ -17,11 +17,13 @@ func (w *World) AtOdds() bool {
 }
 
 // isImpossible reports whether a fact has a sentinel error, a setting with a default, an opened resource or a position be null,
-// or a call of the library give a number that it never does.
+// a resource be falsy, or a call of the library give a number that it never does.
 func (f Fact) isImpossible() bool {
 	switch v := f.value; {
 	case v.kind == null:
 		return sentinel().MatchString(f.Label) || defaulted().MatchString(f.Label) || opener().MatchString(f.Label) || finder().MatchString(f.Label)
+	case v.kind == falsy:
+		return opener().MatchString(f.Label)
 	case v.kind != number || !strings.HasSuffix(f.Label, ")"):
 		return false
 	default:
@@ -76,8 +78,13 @@ func (f Fact) denies(other Fact) bool {
 	if a, b, isTest := strings.Cut(other.Label, " == "); isTest && (f.Label == a+" === "+b || f.Label == a+" is "+b) {
 		return f.affirms() && !other.affirms()
 	}
-	return f.rulesOutSize(other) || f.rulesOutMismatch(other) ||
+	return f.rulesOutTaking(other) || f.rulesOutSize(other) || f.rulesOutMismatch(other) ||
 		f.rulesOutStatus(other) || f.rulesOutEntry(other) || f.rulesOutSearch(other) || other.affirms() && f.rulesOutTest(other) || f.rulesOutLonger(other) || f.rulesOutUse(other)
+}
+
+// rulesOutTaking reports whether f says what an Option holds, and other that something else is taken from it.
+func (f Fact) rulesOutTaking(other Fact) bool {
+	return f.value.kind == variant && other.Label == f.Label+".take()" && other.Claim != f.Claim
 }
 
 // rulesOutSize reports whether f gives a length, and other denies what follows from that.

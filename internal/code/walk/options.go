@@ -71,16 +71,6 @@ func (m *machine) applyOption(n *ir.Node, op string, args []value) (value, bool)
 	return value{}, false
 }
 
-// take evaluates that method of an Option in a variable or a field, which it leaves empty.
-func (m *machine) take(call *ir.Node, held value) (value, bool) {
-	callee := call.Kid(0)
-	if m.dialect.errors != byResult || callee.Name != "take" || len(call.Kids) > 1 || !callee.Kid(0).Is(ir.Name, ir.Member) || !m.isOption(m.peek(held)) {
-		return value{}, false
-	}
-	m.destructure(callee.Kid(0), option(value{}, false), false)
-	return held, true
-}
-
 // unwrap evaluates unwrap or expect.
 func (m *machine) unwrap(n *ir.Node, v value) value {
 	if v.kind == unread && slices.ContainsFunc(m.world.Facts, func(f Fact) bool { return f.IsEmpty() && strings.HasPrefix(v.in.origin, f.origin+".") }) {

@@ -130,6 +130,8 @@ type Scene struct {
 	tableUses map[*ir.Node]tableUse
 	// likenings holds the tests of objects that are compared both by == and by a call.
 	likenings map[*ir.Node]likening
+	// instants are the two times that the code puts in order, if any.
+	instants [2]*ir.Node
 	// awaitedAnew holds the labels of the calls that only one side awaits.
 	awaitedAnew map[string]bool
 	// bound counts the bindings of each variable, likewise.
@@ -167,6 +169,7 @@ func NewScene(lang code.Language, old, now *Side, changed map[*ir.Node]bool, rng
 	s.findEdited()
 	s.findTables()
 	s.findLikenings()
+	s.findInstants()
 	for _, call := range AwaitedAnew(lang, old, now) {
 		set(&s.awaitedAnew, s.labels[call], true)
 	}

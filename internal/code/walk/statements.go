@@ -107,6 +107,10 @@ func (m *machine) simple(n *ir.Node) (value, *exit) {
 				m.refuse()
 			}
 			return value{}, &exit{kind: ir.Throw, rejects: IsRejection(m.scene.lang, m.side, n)}
+		} else if n.Whole != "" && slices.Contains(m.dialect.aborts, callee) && len(m.handlers)+len(m.deferred) == 0 {
+			m.evalAll(n.Kids[1:])
+			m.note("`" + callee + "` never returns")
+			return value{}, &exit{kind: ir.Throw}
 		}
 	}
 	return m.eval(n), nil
@@ -212,6 +216,8 @@ func (m *machine) effect(n *ir.Node) {
 			m.disturb(m.deref(m.eval(part.Kid(0)), part))
 		case n.Name == "delete":
 			m.refuse()
+		case n.Name == "send" && part == n.Kid(0):
+			m.disturb(m.eval(part))
 		case n.Name == "go":
 			m.skip(part)
 			m.capture(part)

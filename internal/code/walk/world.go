@@ -186,7 +186,9 @@ func (s *Scene) Says(f Failure) string {
 func (s *Scene) phrase(f Fact) (subject, claim string) {
 	d, v := s.dialect, f.value
 	f.Label, _, _ = strings.Cut(f.Label, "⟨")
-	if f.dom.uses&asOrder != 0 {
+	if subject, object, isOfTimes := strings.Cut(f.Label, instantMark); isOfTimes {
+		return subject, instantVerbs[int(v.num)+1] + " " + object
+	} else if f.dom.uses&asOrder != 0 {
 		return strings.Replace(f.Label, orderMark, [...]string{"<", "==", ">"}[int(v.num)+1], 1), ""
 	}
 	if f.dom.uses&asLikeness != 0 {
@@ -331,6 +333,9 @@ func (m *machine) fact(in *input) value {
 	}
 	if m.loops > 0 && item == 0 && f.origin != in.origin && strings.HasSuffix(f.origin, "]") && strings.HasSuffix(in.origin, "]") {
 		m.refuse() // the other side's counter had got to another item
+	}
+	if strings.HasSuffix(f.Label, ")") && areBeforeAndAfter(f.origin, in.origin) {
+		m.refuse() // one side asks once it has changed the object
 	}
 	for _, label := range []string{f.Label, labelOf(in, item)} {
 		if origin, seen := m.meant[label]; seen && origin != in.origin {

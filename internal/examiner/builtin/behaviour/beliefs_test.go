@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestNoPremiseIsOneThatTheFileRulesOut(t *testing.T) {
@@ -474,8 +475,8 @@ func TestNoPremiseIsOneThatTheFileRulesOut(t *testing.T) {
 }
 
 func TestADeferredClosureSeesWhatIsReturned(t *testing.T) {
-	questions := strings.Join(eachBest(t, "f.go", `
- package app
+	needGrammars(t)
+	found := Candidates(editOf(t, "f.go", ` package app
  
 +import (
 +	"os"
@@ -501,9 +502,17 @@ func TestADeferredClosureSeesWhatIsReturned(t *testing.T) {
 +	}
 +	return os.Rename(f.Name(), path)
 +}
-`), "\n")
-	assert.Regexp(t, `os.Remove\(f.Name\(\)\)`+"` runs.\\n(\\[.*\\n)*"+`\[x\] os.Rename`, questions)
-	assert.NotRegexp(t, `os.Remove\(f.Name\(\)\)`+"` runs.\\n(\\[.*\\n)*"+`(\[ \] os.Rename|\[x\] nothing fails)`, questions)
+`))
+	require.NotEmpty(t, found)
+	for seed := range uint64(8) {
+		q, _ := found[0].Make(seed)
+		require.Contains(t, q.Prompt, "A. `os.Remove(f.Name())`")
+		require.Contains(t, q.Prompt, "os.Rename(f.Name(), path) returns an error")
+		cases, _ := Sorted(q.Prompt)
+		for i, text := range cases {
+			assert.Equal(t, text != nothingFails, strings.Contains(q.Key.Points[i], "A"), text)
+		}
+	}
 }
 
 func TestAClaimIsWordedSoThatItHasOneReading(t *testing.T) {

@@ -65,8 +65,7 @@ func readChange(in Input) *change {
 	}
 	c.old.inlinePredicates(c.now)
 	c.now.inlinePredicates(c.old)
-	c.old.spellReleases(c.now)
-	c.now.spellReleases(c.old)
+	c.spellReleases()
 	c.old.unawaited = ir.Unawaited(c.old.root, c.now.root)
 	c.now.unawaited, c.now.literals = c.old.unawaited, in.Literals
 	if lang == code.Rust {
@@ -277,10 +276,14 @@ func testOf(n *ir.Node) *ir.Node {
 
 // passesErrorOn recognises Go's `if err != nil { return ... err ... }`.
 func passesErrorOn(n *ir.Node) bool {
-	test, body := n.Kid(1), n.Kid(2)
-	return n.Is(ir.If) && n.Kid(3) == nil && test.Is(ir.Binary) && test.Name == "!=" &&
-		walk.IsError(test.Kid(0).Text) && test.Kid(1).Is(ir.Null) &&
-		body != nil && len(body.Kids) == 1 && walk.Mentions(body.Kids[0].Text, test.Kid(0).Text)
+	body := n.Kid(2)
+	return checksError(n) && n.Kid(3) == nil && len(body.Kids) == 1 && walk.Mentions(body.Kids[0].Text, n.Kid(1).Kid(0).Text)
+}
+
+// checksError recognises `if err != nil`, whatever it goes on to do.
+func checksError(n *ir.Node) bool {
+	test := n.Kid(1)
+	return n.Is(ir.If) && n.Kid(2) != nil && test.Is(ir.Binary) && test.Name == "!=" && walk.IsError(test.Kid(0).Text) && test.Kid(1).Is(ir.Null)
 }
 
 // TouchesLogic reports whether an edit adds or changes a condition, an exit or

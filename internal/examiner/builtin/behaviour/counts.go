@@ -114,8 +114,11 @@ func areAllUses(calls []*ir.Node, in ...*ir.Node) bool {
 	callee, uses := calls[0].Kid(0), 0
 	for _, statement := range in {
 		statement.Walk(func(n *ir.Node) bool {
-			if n.Is(callee.Kind) && n.Name == callee.Name {
-				uses++
+			for _, k := range n.Kids {
+				// A field of that name that is only computed with, as in res.status(err.status || 500), is none.
+				if k.Is(callee.Kind) && k.Name == callee.Name && (!n.Is(ir.Binary) || k.Sum == callee.Sum) {
+					uses++
+				}
 			}
 			return true
 		})

@@ -156,12 +156,19 @@ func (s *study) pivots(one run, events []event) ([]string, strength) {
 
 func (r *region) changesHandling() bool {
 	for n := range ir.Own(r.after.Code...) {
-		if n.Is(ir.Catch) && r.changed[n] && r.isNewHandler(n) || n.Is(ir.Defer) && r.changed[n] || n.Is(ir.Try, ir.With) && r.changed[n.Kid(2)] {
+		if n.Is(ir.Catch) && r.changed[n] && r.isNewHandler(n) || n.Is(ir.Defer) && r.changed[n] || n.Is(ir.Try, ir.With) && r.changed[n.Kid(2)] || r.actsAnewOnError(n) {
 			return true
 		}
 	}
 	return len(r.awaitedAnew()) > 0 || slices.ContainsFunc(r.added, func(test *ir.Node) bool {
 		return slices.ContainsFunc([]string{"err", "Err", "Ok", "is_err", "is_ok"}, func(word string) bool { return walk.Mentions(test.Text, word) })
+	})
+}
+
+// actsAnewOnError recognises Go's if err != nil, if the edit has it make a call that is more than a log line.
+func (c *change) actsAnewOnError(n *ir.Node) bool {
+	return c.changed[n] && checksError(n) && slices.ContainsFunc(n.Kid(2).Kids, func(s *ir.Node) bool {
+		return c.changed[s] && !s.Declares() && c.isAction(walk.MainCall(s)) && !isLogging(s)
 	})
 }
 

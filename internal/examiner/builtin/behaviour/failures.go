@@ -66,10 +66,10 @@ func (s *study) withOneStranger(t *table) *table {
 	return &fewer
 }
 
-// isHandling reports whether a statement stands in a handler or a finally.
+// isHandling reports whether a statement stands in a handler, a finally, or a Go branch that does as much.
 func (r *region) isHandling(statement *ir.Node) bool {
 	for n := range ir.Own(r.after.Code...) {
-		if n.Is(ir.Catch) && n.Holds(statement) || n.Is(ir.Try) && n.Kid(2).Holds(statement) {
+		if n.Is(ir.Catch) && n.Holds(statement) || n.Is(ir.Try) && n.Kid(2).Holds(statement) || r.actsAnewOnError(n) && n.Kid(2).Holds(statement) {
 			return true
 		}
 	}
@@ -111,6 +111,7 @@ func (s *study) tabulateFailures(base *walk.World) *table {
 	if isGetter := func(f walk.Failure) bool { return getter().MatchString(f.Call) }; !isGetter(base.Failure) {
 		failures = slices.DeleteFunc(failures, isGetter)
 	}
+	failures = slices.DeleteFunc(failures, s.isOfCleanUp)
 	watched := base.Failure.Call
 	for _, f := range failures {
 		if base.Failure = f; len(t.rows) < 12 {
@@ -145,11 +146,19 @@ func (r *region) editsHandler() bool {
 	return r.before != nil && slices.ContainsFunc(r.before.Code, func(n *ir.Node) bool { return n.Has(ir.Try) })
 }
 
+// isOfCleanUp reports whether a failure is that of a call which the edit moved into a finally, or out of one. The
+// edit is about other calls' failures.
+func (s *study) isOfCleanUp(f walk.Failure) bool {
+	return f.Call != "" && ir.Any(ir.Own(slices.Concat(s.after.Code, s.before.Statements())...), func(n *ir.Node) bool {
+		return n.Is(ir.Try) && s.changed[n.Kid(2)] && ir.Any(ir.Own(n.Kid(2)), func(call *ir.Node) bool { return s.scene.Label(call) == f.Call && !s.changed[call] })
+	})
+}
+
 // failureCounts reports whether a run's failure bears on the edit. Otherwise it
 // is one more thing to read.
 func (s *study) failureCounts(one run) bool {
-	if one.world.Failure.Call == "" {
-		return true
+	if failure := one.world.Failure; failure.Call == "" || s.isOfCleanUp(failure) {
+		return failure.Call == ""
 	}
 	w := one.world.Closed(one.world.Facts)
 	w.Failure, w.Rand = walk.Failure{}, s.rng

@@ -90,15 +90,15 @@ func (f footprint) renames(other footprint) bool {
 	})
 }
 
-// inputsNotIn returns the inputs that the other side has no word of, or sets itself.
+// inputsNotIn returns the inputs that the other side has no word of, sets itself, or throws away.
 func (f footprint) inputsNotIn(other footprint) (own []walk.Fact) {
 	for label, fact := range f.facts {
 		isStrange := func(name string) bool {
-			for _, mark := range []string{"⟨", "…", " ⋚", " from "} {
+			for _, mark := range []string{"⟨", "…", " ⋚", " ≶", " from "} {
 				name, _, _ = strings.Cut(name, mark)
 			}
 			name = strings.TrimLeft(name, "= ")
-			return binds(other.Side, name) || !walk.Mentions(other.text, strings.TrimSuffix(name, "("))
+			return binds(other.Side, name) || len(linesOfEvent(other.Side, name)) > 0 || !walk.Mentions(other.text, strings.TrimSuffix(name, "("))
 		}
 		if subject, _, isTypeTest := strings.Cut(label, " instanceof "); isTypeTest && other.testsForNull(subject) {
 			continue // a null is of no type, which ties the two tests together

@@ -168,3 +168,19 @@ func TestAReturnOfAnInnerFunctionIsNotTakenForThatOfTheOneNamed(t *testing.T) {
 `)
 	assert.Contains(t, questions[0], "the inner function returns")
 }
+
+func TestAVariableThatACallFillsIsNamedByThatCall(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"a row is scanned", "f.go", `
+ package p
+ func f(r Row) bool {
+ 	n := 0
+ 	if err := r.Scan(&n); err != nil {
+ 		return false
+ 	}
+-	return n > 1
++	return n >= 1
+ }
+`, `(?s)lines 3-7.*\. n = `},
+	})
+}

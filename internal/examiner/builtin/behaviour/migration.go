@@ -91,7 +91,8 @@ func (r *region) isUsedAnew(variable string) bool {
 // respells reports whether one side says in another way what the other tests, so that no premise ties the
 // two together. own and theirs are the tests that only the one has, and only the other.
 func (r *region) respells(one, other footprint, own, theirs []*ir.Node) bool {
-	return r.standsFor(one, other, own, theirs) || r.looksUpInstead(one, theirs) || len(theirs) > 0 && one.catchesMore(other) || one.comprehendsInstead(other)
+	return r.standsFor(one, other, own, theirs) || r.looksUpInstead(one, theirs) || len(theirs) > 0 && one.catchesMore(other) || one.comprehendsInstead(other) ||
+		one.sortsByHand(own, other) || len(theirs) > 0 && one.assertsType(other)
 }
 
 // standsFor reports whether a side's own tests read a variable that is worked out from what the other's read.
@@ -114,7 +115,8 @@ func (r *region) followsFrom(name, label string) bool {
 				slices.Contains(slices.AppendSeq(changedInPlace(n), maps.Keys(ir.Bindings(n))), name)
 		})
 	}
-	return walk.Mentions(r.definitions[name], label) || setsUnder(r.scope, r.after) || setsUnder(r.oldScope, r.before)
+	root, field, _ := strings.Cut(name, ".")
+	return walk.Mentions(r.definitions[name], label) || r.definitions[root]+"."+field == label || setsUnder(r.scope, r.after) || setsUnder(r.oldScope, r.before)
 }
 
 // comprehendsInstead reports whether a side is given what a comprehension makes, where the other tests item by item.
@@ -142,4 +144,25 @@ func (f footprint) catchesMore(other footprint) bool {
 		return len(slices.DeleteFunc(slices.Collect(ir.Own(f.Code...)), func(n *ir.Node) bool { return !n.Is(ir.Catch) }))
 	}
 	return handlers(f) > handlers(other)
+}
+
+// sortsByHand reports whether a side's own tests look into what it has caught, where the other's handlers name other classes.
+func (f footprint) sortsByHand(own []*ir.Node, other footprint) bool {
+	return ir.Any(ir.Own(f.Code...), func(handler *ir.Node) bool {
+		return handler.Is(ir.Catch) && anyMentions(own, handler.Name) && !ir.Any(ir.Own(other.Code...), func(n *ir.Node) bool {
+			return n.Is(ir.Catch) && slices.EqualFunc(n.Kids[1:], handler.Kids[1:], func(a, b *ir.Node) bool { return a.Sum == b.Sum })
+		})
+	})
+}
+
+// assertsType reports whether a side has Go's x.(T), which panics, where the other is told whether it would.
+func (f footprint) assertsType(other footprint) bool {
+	asks := func(side footprint, assertion *ir.Node) bool {
+		return ir.Any(ir.Own(side.Code...), func(n *ir.Node) bool {
+			return n.Is(ir.Assign) && n.Kid(0).Is(ir.Tuple) && n.Kid(1) != nil && n.Kid(1).Sum == assertion.Sum
+		})
+	}
+	return ir.Any(ir.Own(f.Code...), func(n *ir.Node) bool {
+		return n.Is(ir.Other) && strings.HasPrefix(n.Name, "type_assertion") && asks(other, n) && !asks(f, n)
+	})
 }

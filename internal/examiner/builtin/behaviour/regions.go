@@ -323,7 +323,7 @@ func (r *region) locate(cells []cell) {
 // touchesLogic reports whether the edit changed a test, an exit or a handler here.
 func (r *region) touchesLogic() bool {
 	for n := range ir.Own(r.after.Code...) {
-		if r.isChangedLogic(n) {
+		if r.isChangedLogic(n) || r.actsAnewOnError(n) {
 			return true
 		}
 	}
@@ -342,11 +342,11 @@ func (r *region) estimate() int {
 	}
 	for n := range ir.Own(sides...) {
 		switch {
-		case n.Is(ir.Try, ir.Defer, ir.Propagate) && r.changed[n], n.Is(ir.With) && r.changed[n.Kid(2)]:
+		case n.Is(ir.Try, ir.Defer, ir.Propagate) && r.changed[n], n.Is(ir.With) && r.changed[n.Kid(2)], r.actsAnewOnError(n):
 			handling++
 		case testOf(n) != nil, n.Is(ir.Try, ir.Propagate):
 			decisions++
-		case r.changed[n] && r.computes(n):
+		case r.changed[n] && (r.computes(n) || n.Optional):
 			sums++
 		}
 	}

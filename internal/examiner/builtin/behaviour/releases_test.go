@@ -1,9 +1,11 @@
 package behaviour
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestABlockThatClosesByItselfIsComparedWithAWrittenClose(t *testing.T) {
@@ -114,4 +116,103 @@ func TestNoBlockIsTakenToCloseWhatItMayLeaveOpen(t *testing.T) {
  }
 `, "counts as"},
 	})
+}
+
+func TestABlockClosesOnBothSidesWhateverElseIsWritten(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"a needless close is deleted", "F.java", `
+ class F {
+ void save(Path p, String x) throws IOException {
+     try (Writer w = Files.newBufferedWriter(p)) {
+         w.write(x);
+-        w.close();
+     }
+ }
+ }
+`, claimsAChange},
+		{"one is added in a branch", "f.py", `
+ def first(p):
+     with open(p) as f:
+         d = parse(f)
+         if not d:
++            f.close()
++            os.remove(p)
+             return None
+         use(d)
+`, claimsAChange},
+		{"a return moves into the block", "F.java", `
+ class F {
+ boolean save(Path p, String x) {
+-    try {
+-        Writer w = open(p);
++    try (Writer w = open(p)) {
+-        try {
+-            w.write(x);
++        w.write(x);
+-        } finally {
+-            w.close();
+-        }
+         return true;
+     } catch (IOException e) {
+         return false;
+     }
+ }
+ }
+`, claimsAChange},
+		{"a finally tested the file", "f.py", `
+ def load(p):
++    with open(p) as f:
+-    f = None
+-    try:
+-        f = open(p)
+         return json.load(f)
+-    finally:
+-        if f:
+-            f.close()
+`, claimsAChange},
+	})
+}
+
+func TestCleanUpIsAskedAboutByTheFailuresThatItFollows(t *testing.T) {
+	sortsAs(t, []sorted{
+		{"a call moves into a finally", "f.ts", `
+ async function submit(form: Form) {
+   setLoading(true);
+   try {
+     await api.save(form);
+     toast("Saved");
+-    setLoading(false);
+   } catch (e) {
+     setError(e.message);
++  } finally {
++    setLoading(false);
+   }
+ }
+`, "when `setLoading(false)` runs", map[string]string{bothTimes: `^nothing`, onlyNow: `^(toast|api)`}},
+	})
+}
+
+func TestCleanUpThatAGoErrorGainsIsAskedAbout(t *testing.T) {
+	needGrammars(t)
+	found := Candidates(editOf(t, "f.go", ` package p
+ func (s *S) Upload(f File) error {
+ 	key, err := s.blob.Put(f)
+ 	if err != nil {
+ 		return err
+ 	}
+ 	if err := s.db.Insert(key); err != nil {
++		s.blob.Delete(key)
+ 		return err
+ 	}
+ 	s.emit(key)
+ 	return nil
+ }
+`))
+	require.NotEmpty(t, found)
+	q, _ := found[0].Make(1)
+	require.Contains(t, q.Prompt, "B. `s.blob.Delete(key)`")
+	cases, _ := Sorted(q.Prompt)
+	for i, text := range cases {
+		assert.Equal(t, strings.HasPrefix(text, "s.db.Insert"), strings.Contains(q.Key.Points[i], "B"), text)
+	}
 }

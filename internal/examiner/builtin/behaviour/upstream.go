@@ -41,7 +41,7 @@ type upstream struct {
 	// heads are those of the loops and handlers around it, and variables what they give it.
 	heads     string
 	variables []string
-	// updates has the assignments that do more than fetch a variable's first value.
+	// updates has the assignments that do more than fetch a variable's first value, and the calls that may alter it.
 	updates map[string]string
 }
 
@@ -58,6 +58,10 @@ func upstreamOf(scope *ir.Node, side *walk.Side) upstream {
 				u.heads += class.Text
 			}
 			u.variables = append(u.variables, n.Name)
+		case n.End < first.Line && n.Whole != "" && n.Is(ir.Call, ir.Effect):
+			for _, name := range alteredBy(n) {
+				u.updates[name] += "altered"
+			}
 		case n.Is(ir.Assign) && n.End <= first.Line && target.Is(ir.Name, ir.Member) && n.Kid(1) != nil && !walk.IsError(target.Name):
 			isUpdate := slices.Contains(bound, target.Text) || walk.Mentions(n.Kid(1).Text, target.Text) || n.Name != "=" && !n.Declares()
 			if (isUpdate || n.Kid(1).Is(ir.Number)) && !slices.ContainsFunc(side.Code, func(own *ir.Node) bool { return own.Holds(n) }) {
@@ -67,6 +71,22 @@ func upstreamOf(scope *ir.Node, side *walk.Side) upstream {
 		}
 	}
 	return u
+}
+
+// alteredBy returns what a statement tells to do something, sends on, or lends to a call.
+func alteredBy(statement *ir.Node) (names []string) {
+	for i, part := range statement.Kids {
+		switch {
+		case part.Is(ir.Borrow), i == 0 && statement.Is(ir.Call) && part.Is(ir.Member):
+			part = part.Kid(0)
+		case i > 0 || statement.Name != "send":
+			continue
+		}
+		if part.Is(ir.Name, ir.Member) && part.Text != "self" && part.Text != "this" {
+			names = append(names, part.Text)
+		}
+	}
+	return names
 }
 
 var pathOrCallee = lazy.Regexp(`[A-Za-z_][\w.]*\(?|[.() ]`)

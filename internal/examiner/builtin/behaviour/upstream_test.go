@@ -212,3 +212,106 @@ func TestEntriesThatAreNotTakenApartAreAskedAbout(t *testing.T) {
  }
 `))
 }
+
+func TestSidesAreNotComparedAcrossAChangeToWhatTheyAsk(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"a test moves below a send", "f.go", `
+ package p
+ func (s *S) f(j Job) {
++	s.ch <- j
+-	if len(s.ch) == 0 {
++	if len(s.ch) == 1 {
+ 		s.wake()
+ 	}
+-	s.ch <- j
+ }
+`, claimsAChange},
+		{"one moves below an update", "f.go", `
+ package p
+ func (s *S) f() {
++	s.n.Add(1)
+-	if s.n.Load() == 0 {
++	if s.n.Load() == 1 {
+ 		s.start()
+ 	}
+-	s.n.Add(1)
+ }
+`, claimsAChange},
+		{"a header is set first", "f.go", `
+ package p
+ func f(h http.Header) {
++	h.Set("Accept", "json")
+-	if h.Get("Accept") == "" {
++	if h.Get("Accept") != "" {
+ 		warn()
+ 	}
+ }
+`, claimsAChange},
+		{"two variables are swapped first", "f.rs", `
+ fn f(mut a: Option<u32>, mut b: Option<u32>) -> Option<u32> {
++    std::mem::swap(&mut a, &mut b);
+-    b.or(a)
++    a.or(b)
+ }
+`, claimsAChange},
+		{"a text is folded in place", "f.rs", `
+ fn f(mut s: String) -> bool {
+-    s == "yes" || s == "YES"
++    s.make_ascii_lowercase();
++    s == "yes" 
+ }
+`, claimsAChange},
+	})
+}
+
+func TestTwoWaysToOneValueAreNotGivenTwo(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"a look and a pop", "f.py", `
+ def f(stack):
+-    top = stack[-1]
+-    stack.pop()
++    top = stack.pop()
+     if top == "(":
+         return True
+     return False
+`, claimsAChange},
+		{"an alias", "f.py", `
+ def f(self):
+     s = self.stats
+     s.hits += 1
+-    if s.hits > 3:
++    if self.stats.hits > 3:
+         warn()
+`, claimsAChange},
+		{"an Option behind a lock", "f.rs", `
+ fn f(s: &Mutex<Option<H>>) {
+-    if let Some(h) = s.lock().unwrap().as_ref() {
++    if let Some(h) = s.lock().unwrap().take() {
+         h.abort();
+     }
+ }
+`, claimsAChange},
+		{"a number and its class of error", "f.py", `
+ def f(p):
+     try:
+         return read(p)
++    except FileNotFoundError:
+-    except OSError as e:
+-        if e.errno == errno.ENOENT:
+-            return None
++        return None
+-        raise
+`, claimsAChange},
+		{"an assertion of a type panics", "f.go", `
+ package p
+ func Handle(v any) {
+-	s := v.(string)
++	s, ok := v.(string)
++	if !ok {
++		return
++	}
+ 	send(s)
+ }
+`, claimsAChange},
+	})
+}

@@ -1,0 +1,117 @@
+package behaviour
+
+import "testing"
+
+func TestAGuardIsAskedAboutByTheCrashThatItPrevents(t *testing.T) {
+	sortsAs(t, []sorted{
+		{"a divisor", "f.py", `
+ def rate(done, total):
++    if total == 0:
++        return 0
+     r = done / total
+     record(r)
+     return r
+`, "crashes on a division by zero", map[string]string{onlyBefore: `= 0$`, neitherTime: `= -?[1-9]`}},
+		{"an optional field", "f.ts", `
+ function f(user: User) {
+-  return user.address.city;
++  return user.address?.city;
+ }
+`, "crashes on an undefined value", map[string]string{onlyBefore: `= undefined`, neitherTime: `not nullish`}},
+		{"an optional call", "f.ts", `
+ function f(p: Props) {
+-  p.onChange(1);
++  p.onChange?.(1);
+   done();
+ }
+`, "crashes on an undefined value", map[string]string{onlyBefore: `= undefined`, neitherTime: `not nullish`}},
+	})
+}
+
+func TestADivisionThatMayGiveInfinityIsNotSaidToCrash(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"Java's double", "F.java", `
+ class F {
+   double rate(double done, int total) {
++    if (total == 0) return 0;
+     return done / total;
+   }
+ }
+`, "crashes"},
+		{"Go's float", "f.go", `
+ package p
+ func rate(done float64, total int) float64 {
++	if total == 0 {
++		return 0
++	}
+ 	return done / float64(total)
+ }
+`, "crashes"},
+		{"an array of numpy's", "f.py", `
+ import numpy
+ def scale(xs, total):
++    if total == 0:
++        return xs
+     return xs / total
+`, "crashes"},
+	})
+}
+
+func TestAFrameworksWayOutEndsARun(t *testing.T) {
+	sortsAs(t, []sorted{
+		{"Flask's abort", "f.py", `
+ @app.route("/orders/<int:oid>/cancel", methods=["POST"])
+ def cancel(oid):
+     order = Order.query.get_or_404(oid)
++    if order.status == "shipped":
++        abort(409, "already shipped")
+     order.status = "cancelled"
+     db.session.commit()
+     return jsonify(order.to_dict())
+`, "`abort` never returns", map[string]string{onlyBefore: `"shipped"$`}},
+		{"anyhow's ensure", "f.rs", `
+ fn f(n: u32) -> Result<()> {
++    ensure!(n > 0, "zero");
+     send(n);
+     Ok(())
+ }
+`, "Run ", map[string]string{onlyBefore: `= 0$`}},
+	})
+}
+
+func TestALookUpThatGainsADefaultIsAskedAboutByAMissingKey(t *testing.T) {
+	sortsAs(t, []sorted{
+		{"it used to crash", "f.py", `
+ def f(cfg):
+-    host = cfg["host"]
++    host = cfg.get("host", "localhost")
+     connect(host)
+`, "crashes on a missing key", map[string]string{onlyBefore: `not in`}},
+		{"the default decides", "f.py", `
+ def f(cfg):
+-    if cfg["retries"] > 2:
++    if cfg.get("retries", 3) > 2:
+         warn()
+     run()
+`, "when `warn()` runs", map[string]string{onlyNow: `not in`, neitherTime: `= [0-2]$`}},
+	})
+}
+
+func TestNoKeyIsSaidToBeMissingThatTheEditTakesForGranted(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"a loop gives it", "f.py", `
+ def f(cfg):
+     for k in cfg:
+-        use(cfg.get(k))
++        use(cfg[k])
+`, "not in"},
+		{"a handler stood for the default", "f.py", `
+ def f(cfg, name):
++    return cfg.get(name, 5)
+-    try:
+-        return cfg[name]
+-    except KeyError:
+-        return 5
+`, claimsAChange},
+	})
+}
