@@ -11,9 +11,9 @@ import (
 // A premise may say that a map lacks a key, or an object an attribute. Code that then looks it up finds nothing.
 
 // lacks reports whether the world says that a map lacks a key, by one of some tests. It gives the run
-// up if the world may only be speaking of the map or the key as they were before.
+// up if the world may only be speaking of the map or the key as they were before. Of an entry in doubt, it has the world say.
 func (m *machine) lacks(object, key *ir.Node, held, sought value, tests ...string) bool {
-	if held.in != nil && m.epoch[held.in.origin] == 0 && m.scene.entryInDoubt(object, key) != nil {
+	if m.entryInDoubt(object, key, held) != nil {
 		return !m.assume(key.Source()+" in "+object.Source(), sought.origin()+" in "+held.origin(), held)
 	}
 	i := slices.IndexFunc(m.world.Facts, func(f Fact) bool {
@@ -41,8 +41,9 @@ func (m *machine) lacks(object, key *ir.Node, held, sought value, tests ...strin
 
 // entryInDoubt returns Python's object[key], if the edit put a get in its place. Then a premise says whether
 // the key is there. Whoever goes the other way mostly knows that it is.
-func (s *Scene) entryInDoubt(object, key *ir.Node) *ir.Node {
-	if !s.dialect.floors || s.old == nil || s.now == nil || !key.Is(ir.String, ir.Name, ir.Member) || !object.Is(ir.Name, ir.Member) {
+func (m *machine) entryInDoubt(object, key *ir.Node, held value) *ir.Node {
+	s := m.scene
+	if !s.dialect.floors || s.old == nil || s.now == nil || held.in == nil || m.epoch[held.in.origin] > 0 || !key.Is(ir.String, ir.Name, ir.Member) || !object.Is(ir.Name, ir.Member) {
 		return nil
 	}
 	find := func(side *Side, kind ir.Kind, source string) *ir.Node {
@@ -53,10 +54,18 @@ func (s *Scene) entryInDoubt(object, key *ir.Node) *ir.Node {
 		}
 		return nil
 	}
-	if find(s.now, ir.Call, object.Text+".get") == nil {
+	if find(s.now, ir.Call, object.Text+".get") == nil || s.now.tellsKeysOf(object) {
 		return nil
 	}
 	return find(s.old, ir.Index, object.Text)
+}
+
+// tellsKeysOf reports whether a side's file writes a dict out, or its function goes through the keys or asks for one.
+func (s *Side) tellsKeysOf(dict *ir.Node) bool {
+	return ir.Any(ir.Own(s.File, s.Function.Kid(1)), func(n *ir.Node) bool {
+		return n.Is(ir.Assign) && n.Kid(0).Text == dict.Text && n.Kid(1).Is(ir.Record) ||
+			(n.Is(ir.Each) || n.Is(ir.Binary) && strings.HasSuffix(n.Name, "in")) && Mentions(n.Kid(1).Text, dict.Text) && !n.Kid(1).Has(ir.Index) && !strings.Contains(n.Kid(1).Text, ".get(")
+	})
 }
 
 // missingEntry evaluates object[key], if the world says that there is none.
@@ -123,7 +132,7 @@ func (m *machine) knownGet(call *ir.Node, receiver value, args []value) (value, 
 	case callee.Name != "get" || len(args) != 1 && (len(args) != 2 || !m.dialect.floors):
 		return value{}, false
 	case !m.lacks(callee.Kid(0), call.Kid(1), receiver, args[0], tests...):
-		if entry := m.scene.entryInDoubt(callee.Kid(0), call.Kid(1)); entry != nil && receiver.in != nil && m.epoch[receiver.in.origin] == 0 {
+		if entry := m.entryInDoubt(callee.Kid(0), call.Kid(1), receiver); entry != nil {
 			return m.inside(entry, receiver, m.suffixOf(m.peek(args[0]))), true
 		}
 		return value{}, false

@@ -36,7 +36,7 @@ func (m *machine) deref(v value, n *ir.Node) value {
 // false if an optional chain stops there.
 func (m *machine) object(n *ir.Node) (value, bool) {
 	v := m.eval(n.Kid(0))
-	if v.cut && v.kind == null && n.Kid(0).Is(ir.Member, ir.Index, ir.Call) {
+	if v.cut && v.kind == null && n.Kid(0).Is(ir.Member, ir.Index, ir.Call) && strings.HasPrefix(n.Text, n.Kid(0).Text) { // brackets end a chain
 		return v, false
 	}
 	if n.Optional {
@@ -138,6 +138,8 @@ func (m *machine) subscript(n *ir.Node, object value) value {
 	key := m.peek(m.eval(n.Kid(1)))
 	if v, isMissing := m.missingEntry(n, object, key); isMissing {
 		return v
+	} else if m.dialect.floors && object.has(spelt) && object.in.label == "{}" {
+		m.refuse() // a default that is empty lacks this key too
 	} else if field := m.fieldNamed(n, object, key); field != nil {
 		return m.inside(field, object, "."+field.Name)
 	}
@@ -356,12 +358,10 @@ func (m *machine) charAt(n *ir.Node, object value, i int) value {
 	return m.element(n, object, i)
 }
 
-// asksIfThere reports whether one side makes a call only if its method is there, with ?., and the other regardless.
+// asksIfThere reports whether a call is made with ?. now, and was made regardless. Its callee can be evaluated twice.
 func (s *Scene) asksIfThere(call *ir.Node) bool {
-	return s.dialect.script && s.changed[call] && !call.Kid(0).Has(ir.Call, ir.Assign) && slices.ContainsFunc(s.sides(), func(side *Side) bool {
-		return ir.Any(ir.Own(side.Code...), func(n *ir.Node) bool {
-			return n.Is(ir.Call) && n.Optional && n.Kid(0).Sum == call.Kid(0).Sum && s.guardsAnew(n)
-		})
+	return s.dialect.script && s.changed[call] && !call.Kid(0).Has(ir.Call, ir.Assign) && ir.Any(ir.Own(s.now.Statements()...), func(n *ir.Node) bool {
+		return n.Is(ir.Call) && n.Optional && n.Kid(0).Sum == call.Kid(0).Sum && s.guardsAnew(n)
 	})
 }
 

@@ -89,8 +89,10 @@ func (m *machine) binary(n *ir.Node) value {
 		if a.kind == text || a.has(spelt) {
 			return m.fresh(Shorten(n.Source(), longLabel), beyond|made)
 		}
-		if divisor := m.peek(b); divisor.kind == number && divisor.num == 0 {
-			m.divideByZero(n, m.peek(a), divisor)
+		if divisor := m.peek(b); divisor.kind == number && divisor.num == 0 && m.failsOnZero(n, m.peek(a), divisor) {
+			m.crash(n, "a division by zero")
+		} else if divisor.kind == number && divisor.num == 0 || divisor.kind == falsy || divisor.kind == hollow {
+			m.refuse()
 		}
 	case "+", "-", "*", "**":
 	default:
@@ -115,16 +117,6 @@ func (m *machine) binary(n *ir.Node) value {
 		v.yields = text
 	}
 	return m.mutated(n, v)
-}
-
-// divideByZero ends a run in a crash, if the language is sure to. Else it gives the run up.
-func (m *machine) divideByZero(n *ir.Node, dividend, zero value) {
-	isWhole := func(v value) bool { return v.typ.whole || v.kind == unread && m.domain(v.in).typ.num.whole }
-	isOfArrays := Mentions(m.side.File.Text, "numpy") || Mentions(m.side.File.Text, "pandas") || Mentions(m.side.File.Text, "torch")
-	if m.dialect.floors && (n.Name != "%" || dividend.kind == number) && !isOfArrays || !m.dialect.dynamic && isWhole(zero) && (!m.dialect.identity || isWhole(dividend)) {
-		m.crash(n, "a division by zero")
-	}
-	m.refuse()
 }
 
 func (m *machine) isEdited(n *ir.Node) bool { return m.scene.changed[n] || m.heat == 2 }

@@ -23,6 +23,9 @@ func makesError(name string) bool {
 // unwrapsError recognises Go's calls that return an error which another wraps: neither a success nor a failure of theirs.
 func unwrapsError(name string) bool { return name == "errors.Unwrap" || name == "errors.Cause" }
 
+// needsObject matches JavaScript's built-ins that throw on a null.
+var needsObject = lazy.Regexp(`^(Object\.(keys|values|entries)|Array\.from)$`)
+
 var makesDuration = lazy.Regexp(`(^|\.)timedelta$|(^|[.:])Duration(\.of|::from_)\w+$`)
 
 // spellsDuration recognises the making of a duration from a literal, which is no number that a premise could give.

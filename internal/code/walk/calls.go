@@ -93,10 +93,11 @@ func (m *machine) methodCall(n *ir.Node) value {
 	if !ok {
 		return receiver
 	}
-	if m.scene.asksIfThere(n) && m.isNull(m.eval(callee), value{kind: null, str: m.dialect.null}, true) {
-		v, _ := m.object(n)
-		return v
-	} else if n.Optional && !m.scene.asksIfThere(n) {
+	if m.scene.asksIfThere(n) {
+		if v, isThere := m.object(n); !isThere {
+			return v
+		}
+	} else if n.Optional {
 		m.skip(n)
 	}
 	if v, ok := m.applyClosure(n, receiver); ok {
@@ -219,10 +220,10 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 	}
 	v := inputValue("", label, 0)
 	v.in.call = label
-	if m.failed(receiver) {
+	if m.failed(receiver) || m.dialect.script && len(args) > 0 && needsObject().MatchString(n.Kid(0).Text) && m.peek(args[0]).kind == null {
 		m.refuse()
 	}
-	if receiver.known() && receiver.kind < present && !isIncidental(receiver) || receiver.has(beyond) || receiver.has(spelt) && !receiver.has(made) || spellsDuration(n) || m.isStale(receiver, n.Kid(0)) {
+	if m.followsFromKnown(n, receiver, args) {
 		v.in.flags |= beyond
 	}
 	for _, arg := range args {
@@ -265,6 +266,13 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 		m.attempt(n, label)
 	}
 	return v
+}
+
+// followsFromKnown reports whether a reader could work an opaque call's result out, so that no premise may give it.
+func (m *machine) followsFromKnown(call *ir.Node, receiver value, args []value) bool {
+	convertsNumber := m.dialect.floors && call.Kid(0).Text == "float" && len(args) == 1 && args[0].kind == number
+	return receiver.known() && receiver.kind < present && !isIncidental(receiver) || receiver.has(beyond) || receiver.has(spelt) && !receiver.has(made) ||
+		spellsDuration(call) || convertsNumber || m.isStale(receiver, call.Kid(0))
 }
 
 // disturbOperands gives up on what an opaque call is likely to have changed in place.

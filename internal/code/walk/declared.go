@@ -166,8 +166,8 @@ func (s *Side) typeInPattern(name string) string {
 	return ""
 }
 
-// isRequired reports whether the file declares a field with a type that allows no null.
+// isRequired reports whether the file declares a field, or a variable that is a scalar, with a type that allows no null.
 func (m *machine) isRequired(n *ir.Node) bool {
 	typ := m.declaredType(n)
-	return n.Is(ir.Member) && !n.Optional && (typ == ir.Object || strings.HasPrefix(typ, "{") && strings.HasSuffix(typ, "}"))
+	return n.Is(ir.Name) && scalarTypes()[typ].kind != spoilt || n.Is(ir.Member) && !n.Optional && (typ == ir.Object || strings.HasPrefix(typ, "{") && strings.HasSuffix(typ, "}"))
 }

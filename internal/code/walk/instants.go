@@ -1,6 +1,10 @@
 package walk
 
-import "github.com/git-sphinx/git-sphinx/internal/code/ir"
+import (
+	"slices"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+)
 
 // Go and Java put times in order by methods. Where the code compares one pair of them, one premise says
 // which is the earlier, and each such call follows from that.
@@ -42,9 +46,21 @@ func (s *Scene) findInstants() {
 			isOrdered = isOrdered || instantTests[n.Kid(0).Name] != 0
 		}
 	}
-	if isOrdered && pair[0].Sum != pair[1].Sum {
+	if isOrdered && pair[0].Sum != pair[1].Sum && !s.relatesOtherwise(pair) {
 		s.instants = pair
 	}
+}
+
+// relatesOtherwise reports whether a side also holds two times against each other in a way that is not computed, as equals and Sub do.
+func (s *Scene) relatesOtherwise(pair [2]*ir.Node) bool {
+	return ir.Any(ir.Own(slices.Concat(s.old.Statements(), s.now.Statements())...), func(n *ir.Node) bool {
+		first := n.Kid(0)
+		if n.Is(ir.Call) && first.Is(ir.Member) {
+			first = first.Kid(0)
+		}
+		_, isComputed := s.instantsOf(n)
+		return n.Is(ir.Call, ir.Binary) && len(n.Kids) == 2 && !isComputed && areSamePair(pair, [2]*ir.Node{first, n.Kid(1)})
+	})
 }
 
 // orderInstants evaluates a call that compares that pair.

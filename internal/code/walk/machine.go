@@ -230,7 +230,7 @@ func (m *machine) leave(e *exit) {
 // crash ends the run as a null or a bad index would. Which handler would catch
 // that is not modelled.
 func (m *machine) crash(n *ir.Node, on string) {
-	if len(m.handlers) > 0 {
+	if len(m.handlers) > 0 || m.side.IsHandled {
 		m.refuse()
 	}
 	m.explain(n, n.Source(), "crashes on "+on)

@@ -88,8 +88,8 @@ func (m *machine) within(object value) string {
 // areBeforeAndAfter reports whether two origins are those of one part of an object, on either side of a change
 // to that. A function's own object is told to do too much for that to count.
 func areBeforeAndAfter(a, b string) bool {
-	ofOthers := strings.NewReplacer("‹self›'", "‹self›", "‹this›'", "‹this›")
-	return a != b && strings.ReplaceAll(a, "'", "") == strings.ReplaceAll(b, "'", "") && ofOthers.Replace(a) != ofOthers.Replace(b)
+	isOwn := strings.HasPrefix(a, "‹self›'") || strings.HasPrefix(a, "‹this›'") || strings.HasPrefix(b, "‹self›'") || strings.HasPrefix(b, "‹this›'")
+	return a != b && !isOwn && strings.ReplaceAll(a, "'", "") == strings.ReplaceAll(b, "'", "")
 }
 
 // disturb records that a value may have been changed in place.
@@ -146,7 +146,7 @@ func (m *machine) borrow(n *ir.Node) value {
 		}
 	}
 	switch {
-	case target.Is(ir.Name) && borrower != nil && Mentions(calleeOf(borrower), "mem"):
+	case target.Is(ir.Name) && borrower != nil && m.dialect.errors == byResult && Mentions("swap replace take", code.LastName(calleeOf(borrower))):
 		m.bind(target.Name, value{}, false) // anyone can tell what swap or take leaves in it
 	case target.Is(ir.Name) && borrower != nil:
 		m.bind(target.Name, m.fresh(target.Name+" from "+code.LastName(calleeOf(borrower))+"(…)", 0), false)

@@ -41,6 +41,8 @@ type Side struct {
 	Overridden bool
 	// Unchecked is set if Java's compiler would let no checked exception out of the code.
 	Unchecked bool
+	// IsHandled is set if a try around the code has a handler, which might catch a crash.
+	IsHandled bool
 	// Shared are the variables that the code writes, and a closure that it names does too.
 	Shared []string
 	// Declared, if the code defers anything, are the variables that its own block already has.

@@ -107,7 +107,7 @@ func (m *machine) simple(n *ir.Node) (value, *exit) {
 				m.refuse()
 			}
 			return value{}, &exit{kind: ir.Throw, rejects: IsRejection(m.scene.lang, m.side, n)}
-		} else if n.Whole != "" && slices.Contains(m.dialect.aborts, callee) && len(m.handlers)+len(m.deferred) == 0 {
+		} else if n.Whole != "" && slices.Contains(m.dialect.aborts, callee) && m.side.Bindings[callee] == 0 && len(m.handlers)+len(m.deferred) == 0 {
 			m.evalAll(n.Kids[1:])
 			m.note("`" + callee + "` never returns")
 			return value{}, &exit{kind: ir.Throw}

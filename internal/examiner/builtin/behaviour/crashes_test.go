@@ -115,3 +115,103 @@ func TestNoKeyIsSaidToBeMissingThatTheEditTakesForGranted(t *testing.T) {
 `, claimsAChange},
 	})
 }
+
+func TestNoCrashIsSaidToGoThatStays(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"brackets end a chain", "f.js", `
+ async function f(api) {
+-  return (await api.load()).data;
++  return (await api?.load()).data;
+ }
+`, claimsAChange},
+		{"a built-in needs an object", "f.js", `
+ function f(user) {
+-  return Object.entries(user.prefs).map(conv);
++  return Object.entries(user?.prefs).map(conv);
+ }
+`, claimsAChange},
+		{"a default lacks the next key", "f.py", `
+ def host(cfg):
+-    return cfg["db"]["host"]
++    return cfg.get("db", {})["host"]
+`, claimsAChange},
+		{"the same error is now raised", "f.py", `
+ def pct(done, total):
++    if total == 0:
++        raise ZeroDivisionError("total is zero")
+     return done / total
+`, "crashes"},
+		{"what is falsy may be zero", "f.py", `
+ def avg(total, n):
+-    if not n:
+-        return 0.0
+     return round(total / n, 2)
+`, `(?s)is falsy.*crashes`},
+	})
+}
+
+func TestNoCrashIsAskedAboutThatCannotBe(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"paths are joined", "f.py", `
+ from pathlib import Path
+ def out(base: Path, name):
++    if not name:
++        return base
+     return base / name
+`, "crashes"},
+		{"tensors are divided", "f.py", `
+ import tensorflow as tf
+ def loss(x, n):
++    if n == 0:
++        return 0.0
+     return tf.reduce_sum(x) / n
+`, "crashes"},
+		{"a loop goes through the keys", "f.py", `
+ def f(d):
+     for k, v in d.items():
+-        emit(k, d[k])
++        emit(k, d.get(k))
+`, "in d"},
+		{"the file writes the key", "f.py", `
+ LEVELS = {"debug": 10, "info": 20}
+ def level():
+-    return LEVELS["info"]
++    return LEVELS.get("info", 20)
+`, "not in"},
+		{"a default stands in", "f.js", `
+ function f(v, onDone = noop) {
+-  onDone?.(v);
++  onDone(v);
+   finish(v);
+ }
+`, "crashes"},
+		{"a type rules a null out", "f.ts", `
+ function f(v: string) {
+-  return v?.trim();
++  return v.trim();
+ }
+`, "crashes"},
+		{"a handler is just below", "f.py", `
+ def f(d):
+     try:
+-        v = d["a"]
++        v = d.get("a", 0)
+     except KeyError:
+         v = 0
+     return v
+`, "crashes"},
+	})
+}
+
+func TestAFunctionOfTheFileIsNoFrameworks(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"it returns", "f.py", `
+ def abort(job):
+     job.state = "aborted"
+ def step(job):
++    if job.late:
++        abort(job)
+     save(job)
+`, "never returns"},
+	})
+}

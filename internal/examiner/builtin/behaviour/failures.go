@@ -2,7 +2,9 @@ package behaviour
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 	"github.com/git-sphinx/git-sphinx/internal/lazy"
@@ -41,7 +43,7 @@ func (s *study) sortFailures(t *table) *draft {
 		return nil
 	}
 	t = s.withOneStranger(t)
-	telling := slices.DeleteFunc(slices.Clone(s.newEvents), func(e event) bool { return e.node.Is(ir.Assign) && !s.isHandling(e.node) })
+	telling := slices.DeleteFunc(slices.Clone(s.newEvents), func(e event) bool { return e.node.Is(ir.Assign) && !s.isHandling(e.node) || s.isAlsoCalledOtherwise(e) })
 	j := s.junctionOf(t, append(telling, event{key: walk.Escapes}))
 	o := s.sortingOf(j)
 	rows := s.pickWays(o)
@@ -50,6 +52,13 @@ func (s *study) sortFailures(t *table) *draft {
 	}
 	o.goal.strength = mutated
 	return s.askToSort(o, rows)
+}
+
+// isAlsoCalledOtherwise reports whether Go makes a statement's call in another spelling too, or outside the region. That
+// the statement does not run would be read as the call not being made.
+func (r *region) isAlsoCalledOtherwise(e event) bool {
+	call := walk.MainCall(e.node)
+	return r.lang == code.Go && call != nil && strings.Count(r.scope.Text, call.Text) > len(linesOfEvent(r.after, e.key))
 }
 
 // withOneStranger returns a table with at most one case in which a class that the code does not

@@ -25,3 +25,28 @@ func TestTwoTimesAreEarlierTheSameOrLater(t *testing.T) {
 `, "is the same time as", map[string]string{onlyNow: `same time`}},
 	})
 }
+
+func TestNoOrderOfTimesIsStatedBesideAnotherTestOfThem(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"equals", "F.java", `
+ class F {
+ boolean ok(LocalDate day, LocalDate due) {
+-  return day.isBefore(due);
++  return day.isBefore(due) || day.equals(due);
+ }
+ }
+`, `(?s)(earlier|later) than.*equals|equals.*(earlier|later) than`},
+		{"a difference", "f.go", `
+ package p
+ func f(start, end time.Time) error {
+ 	if end.Before(start) {
+ 		return ErrOrder
+ 	}
++	if end.Sub(start) > limit {
++		return ErrLong
++	}
+ 	return book(start, end)
+ }
+`, `(?s)same time.*Sub|Sub.*same time`},
+	})
+}

@@ -216,3 +216,38 @@ func TestCleanUpThatAGoErrorGainsIsAskedAbout(t *testing.T) {
 		assert.Equal(t, strings.HasPrefix(text, "s.db.Insert"), strings.Contains(q.Key.Points[i], "B"), text)
 	}
 }
+
+func TestNoCleanUpIsSaidToBeSkippedThatIsDoneInAnotherSpelling(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"below the lines", "f.go", `
+ package p
+ func save(p string, b []byte) error {
+ 	f, err := os.Create(p)
+ 	if err != nil {
+ 		return err
+ 	}
+ 	if _, err := f.Write(b); err != nil {
++		f.Close()
+ 		return err
+ 	}
+ 	return f.Close()
+ }
+`, `B. .f.Close`},
+		{"with its result dropped", "f.go", `
+ package p
+ func save(db *DB) error {
+ 	tx := db.Begin()
+ 	if err := insert(tx); err != nil {
+-		tx.Rollback()
++		_ = tx.Rollback()
+ 		return err
+ 	}
+ 	if err := update(tx); err != nil {
+ 		tx.Rollback()
+ 		return err
+ 	}
+ 	return tx.Commit()
+ }
+`, `\. .(_ = )?tx.Rollback`},
+	})
+}

@@ -22,6 +22,7 @@ func surround(lang code.Language, s *walk.Side, fn *ir.Node) {
 		switch isApart := n.Line < first || n.End > last; {
 		case n.Is(ir.Try) && isApart:
 			s.Overridden, s.Unchecked = s.Overridden || n.Kid(2).Has(ir.Return), false
+			s.IsHandled = s.IsHandled || n.Kid(3) != nil && n.Kid(0).Holds(s.Code[len(s.Code)-1])
 		case n.Is(ir.Defer) && isApart && slices.ContainsFunc(s.Results, func(name string) bool { return ir.Bindings(n)[name] > 0 }):
 			s.Overridden = true
 		case n.Is(ir.Func) && n.Name != "" && walk.Mentions(lines, n.Name):
