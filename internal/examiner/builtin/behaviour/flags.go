@@ -25,7 +25,7 @@ func askFlag(s *study) *draft {
 	if writes == 0 {
 		return nil
 	}
-	flagged := s.probing(probe, s.comparable && (probe.Field != nil || outlives(s.before, probe.Variable) && !s.isUsedAnew(probe.Variable)))
+	flagged := s.probing(probe, s.comparable && (s.hadField(probe) || outlives(s.before, probe.Variable) && !s.isUsedAnew(probe.Variable)))
 	if writes == 1 && !flagged.differs {
 		return nil
 	}

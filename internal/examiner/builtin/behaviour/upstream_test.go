@@ -315,3 +315,17 @@ func TestTwoWaysToOneValueAreNotGivenTwo(t *testing.T) {
 `, claimsAChange},
 	})
 }
+
+func TestAFieldThatTheEditBringsInHadNoValueBefore(t *testing.T) {
+	neverSays(t, []forbidden{{"an option", "f.go", `
+ package p
+ type Options struct {
+ 	Web bool
++	Editor bool
+ }
+ func prepare(opts *Options, prefers bool) {
++	opts.Editor = !opts.Web && (opts.Editor || prefers)
+ 	start()
+ }
+`, claimsAChange}})
+}

@@ -163,7 +163,7 @@ func isYesOrNo(value string) bool {
 }
 
 func (s *study) askFor(one run, probe walk.Probe) *draft {
-	compared := s.valueMoved(one) && typeable(one.old.Value) && (probe.Result || probe.Callee != "" || probe.Counts || probe.Field != nil || s.hadVariable(one, probe.Variable))
+	compared := s.valueMoved(one) && typeable(one.old.Value) && (probe.Result || probe.Callee != "" || probe.Counts || s.hadField(probe) || s.hadVariable(one, probe.Variable))
 	if compared && (s.assumesTheDifference(one) || isShortcut(one) || probe.Field != nil && s.callsMethodOf(probe.Field.Kid(0))) || one.world.IsStrained() {
 		return nil
 	}
@@ -226,6 +226,14 @@ func (s *study) hadVariable(one run, name string) bool {
 		return n.Declares() && slices.Contains(ir.Names(n.Kid(0)), name)
 	})
 	return (outlives(s.before, name) || leftAlone && one.now.Derived && indexOf(one.now.Facts, walk.Fact{Label: name}) >= 0) && !s.isUsedAnew(name) && !s.isFinishedBelow(name)
+}
+
+// hadField reports whether a probe is of a field or an entry, other than a field that the edit brings into the rest of the file.
+func (r *region) hadField(probe walk.Probe) bool {
+	if field := probe.Field; field.Is(ir.Member) && !walk.Mentions(r.old.root.Text, field.Name) {
+		return !walk.Mentions(strings.Replace(r.now.root.Text, r.scope.Text, "", 1), field.Name)
+	}
+	return probe.Field != nil
 }
 
 // isShortcut reports whether the old value is just what a premise says of a call that
