@@ -94,7 +94,7 @@ const (
 	// fairWorth will do for an edit that touches no test or exit, if the key shows what it does.
 	fairWorth = 30
 	// enoughGood changes with a question of goodWorth end the search.
-	goodWorth, enoughGood = 56, 5
+	goodWorth, enoughGood = 56, 2
 	// dullness is taken from the rest, which are mostly about a refactoring or a
 	// lone input, so that a risky function seldom lifts one above a good question.
 	dullness = 16
