@@ -5,25 +5,22 @@ import (
 	"slices"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
-	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // Floats and arrays divide by zero without failing, and Python's paths are joined by a / too.
 
-var (
-	arrayLibrary = lazy.Regexp(`\b(numpy|pandas|torch|tensorflow|polars|jax|scipy)\b`)
-	zeroError    = lazy.Regexp(`\b(ZeroDivisionError|ArithmeticException)\b`)
-)
+var arrayLibraries = []string{"numpy", "pandas", "torch", "tensorflow", "polars", "jax", "scipy"}
 
 // failsOnZero reports whether a division is sure to crash on a zero, in a function that has no word of that error.
 func (m *machine) failsOnZero(division *ir.Node, dividend, zero value) bool {
 	isWhole := func(v value) bool { return v.typ.whole || v.kind == unread && m.domain(v.in).typ.num.whole }
+	isInFile := func(name string) bool { return Mentions(m.side.File.Text, name) }
 	switch {
 	case m.dialect.script || slices.ContainsFunc(m.scene.sides(), namesZeroError):
 		return false
 	case !m.dialect.floors:
 		return isWhole(zero) && (!m.dialect.identity || isWhole(dividend))
-	case dividend.kind != number && (division.Name == "%" || arrayLibrary().MatchString(m.side.File.Text)):
+	case dividend.kind != number && (division.Name == "%" || slices.ContainsFunc(arrayLibraries, isInFile)):
 		return false
 	}
 	d := zero.from
@@ -31,5 +28,6 @@ func (m *machine) failsOnZero(division *ir.Node, dividend, zero value) bool {
 }
 
 func namesZeroError(side *Side) bool {
-	return zeroError().MatchString(cmp.Or(side.Function, side.File).Text)
+	source := cmp.Or(side.Function, side.File).Text
+	return Mentions(source, "ZeroDivisionError") || Mentions(source, "ArithmeticException")
 }

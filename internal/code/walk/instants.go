@@ -21,7 +21,7 @@ var instantTests = map[string]int{"Before": -1, "isBefore": -1, "Equal": 0, "isE
 // instantsOf returns the operands of a call of such a method, if a premise can name them.
 func (s *Scene) instantsOf(call *ir.Node) (operands [2]*ir.Node, ok bool) {
 	callee := call.Kid(0)
-	if !call.Is(ir.Call) || len(call.Kids) != 2 || !callee.Is(ir.Member) || call.Whole != "" || s.dialect.dynamic {
+	if !call.Is(ir.Call) || len(call.Kids) != 2 || !callee.Is(ir.Member) || call.Whole != "" {
 		return operands, false
 	}
 	_, ok = instantTests[callee.Name]
@@ -31,6 +31,9 @@ func (s *Scene) instantsOf(call *ir.Node) (operands [2]*ir.Node, ok bool) {
 
 // findInstants notes the one pair of times that the sides put in order, if there is just one. Three would have to agree.
 func (s *Scene) findInstants() {
+	if s.dialect.dynamic {
+		return
+	}
 	var pair [2]*ir.Node
 	isOrdered := false
 	for _, side := range s.sides() {
@@ -66,8 +69,11 @@ func (s *Scene) relatesOtherwise(pair [2]*ir.Node) bool {
 // orderInstants evaluates a call that compares that pair.
 func (m *machine) orderInstants(call *ir.Node, receiver value, args []value) (value, bool) {
 	pair := m.scene.instants
+	if pair[0] == nil {
+		return value{}, false
+	}
 	operands, ok := m.scene.instantsOf(call)
-	if !ok || pair[0] == nil || !areSamePair(pair, operands) {
+	if !ok || !areSamePair(pair, operands) {
 		return value{}, false
 	}
 	a, b, want := receiver, args[0], instantTests[call.Kid(0).Name]

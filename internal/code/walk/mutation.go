@@ -88,8 +88,10 @@ func (m *machine) within(object value) string {
 // areBeforeAndAfter reports whether two origins are those of one part of an object, on either side of a change
 // to that. A function's own object is told to do too much for that to count.
 func areBeforeAndAfter(a, b string) bool {
-	isOwn := strings.HasPrefix(a, "‹self›'") || strings.HasPrefix(a, "‹this›'") || strings.HasPrefix(b, "‹self›'") || strings.HasPrefix(b, "‹this›'")
-	return a != b && !isOwn && strings.ReplaceAll(a, "'", "") == strings.ReplaceAll(b, "'", "")
+	isOwn := func(origin string) bool {
+		return strings.HasPrefix(origin, "‹self›'") || strings.HasPrefix(origin, "‹this›'")
+	}
+	return a != b && !isOwn(a) && !isOwn(b) && strings.ReplaceAll(a, "'", "") == strings.ReplaceAll(b, "'", "")
 }
 
 // disturb records that a value may have been changed in place.
