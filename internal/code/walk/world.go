@@ -113,6 +113,14 @@ func (f Fact) IsScalar() bool {
 	return f.value.scalar() && f.value.kind != boolean && f.dom.uses&asLikeness == 0
 }
 
+// Number returns the number that the input is given, if it is given a plain one.
+func (f Fact) Number() (float64, bool) {
+	return f.value.num, f.value.kind == number && !f.value.isDuration() && f.dom.uses&(asLikeness|asOrder) == 0
+}
+
+// IsTruthy reports whether the input is only said to be that.
+func (f Fact) IsTruthy() bool { return f.value.kind == truthy && !f.value.isObject() }
+
 // IsText reports whether the input is given a text.
 func (f Fact) IsText() bool { return f.value.kind == text }
 

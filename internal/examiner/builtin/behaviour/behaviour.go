@@ -110,9 +110,10 @@ func Candidates(in Input) []Candidate {
 	if c == nil {
 		return nil
 	}
-	regions := c.regions()
+	piped, pipelines := c.pipelines()
+	regions := slices.DeleteFunc(c.regions(), func(r *region) bool { return r.comparesFor(pipelines) })
 	found, unread := findings(regions)
-	all := slices.Concat(c.patterns(), distinct(found), c.rules(regions), postponed(unread, found), c.reach(), c.causes(), c.chains(), c.merges())
+	all := slices.Concat(c.patterns(), distinct(found), c.rules(regions), postponed(unread, found), c.reach(), c.causes(), c.chains(), c.merges(), piped)
 	slices.SortStableFunc(all, func(a, b Candidate) int { return cmp.Compare(b.Worth, a.Worth) })
 	return all
 }

@@ -87,5 +87,7 @@ func reshuffle(q quiz.Question, rng *rand.Rand) quiz.Question {
 }
 
 func allDifferent(texts []string) bool {
-	return len(slices.Compact(slices.Sorted(slices.Values(texts)))) == len(texts)
+	return distinctIn(texts) == len(texts)
 }
+
+func distinctIn(texts []string) int { return len(slices.Compact(slices.Sorted(slices.Values(texts)))) }

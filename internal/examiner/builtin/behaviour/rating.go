@@ -18,6 +18,7 @@ const (
 	sortWhen
 	sortEffects
 	sortClaims
+	sortItems
 	sortExamples
 	sortCounts
 	typeValue

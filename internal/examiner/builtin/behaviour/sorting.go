@@ -18,11 +18,12 @@ var (
 	ofCases      = listing{"Case", "Cases:", "For each case in turn, type "}
 	ofStatements = listing{"Statement", "Statements:", "For each statement in turn, type "}
 	ofClaims     = listing{"Claim", "Claims:", "For each claim in turn, type "}
+	ofItems      = listing{"Item", "Items:", "For each item in turn, type "}
 )
 
 // listingIn returns the listing of a prompt that has one, or else that of cases.
 func listingIn(prompt string) listing {
-	for _, words := range []listing{ofStatements, ofClaims} {
+	for _, words := range []listing{ofStatements, ofClaims, ofItems} {
 		if strings.Contains(prompt, "\n"+words.heading+"\n") {
 			return words
 		}
@@ -190,7 +191,7 @@ func (s *study) listCases(o sorting, st *staging, cases []sortedCase) *draft {
 
 // list returns the end of a sorting question's prompt, and its key.
 func (o sorting) list(cases []sortedCase) (string, quiz.Key) {
-	words := cmp.Or(map[style]listing{sortEffects: ofStatements, sortClaims: ofClaims}[o.style], ofCases)
+	words := cmp.Or(map[style]listing{sortEffects: ofStatements, sortClaims: ofClaims, sortItems: ofItems}[o.style], ofCases)
 	lines := []string{words.heading}
 	var ways, told []string
 	for i, c := range cases {

@@ -65,6 +65,17 @@ func (p *premises) count() int {
 	return len(facts) + len(p.notes)
 }
 
+// lines words the facts, then what is said of a failure, then the notes.
+func (p *premises) lines(failure ...string) (lines []string) {
+	facts, _ := walk.Merge(p.facts)
+	for _, f := range facts {
+		if !slices.ContainsFunc(facts, f.GoesWithoutSaying) {
+			lines = append(lines, strings.TrimRight(quoteSubject(f.Subject)+" "+f.Claim, " "))
+		}
+	}
+	return slices.Concat(lines, failure, p.notes)
+}
+
 // pose starts a question with the code that it is about and its premises.
 func (s *study) pose(kind quiz.Kind, p *premises, compared bool, ask string) quiz.Question {
 	var b strings.Builder
@@ -74,17 +85,12 @@ func (s *study) pose(kind quiz.Kind, p *premises, compared bool, ask string) qui
 	} else {
 		b.WriteString(", where:\n")
 	}
-	facts, _ := walk.Merge(p.facts)
-	for _, f := range facts {
-		if !slices.ContainsFunc(facts, f.GoesWithoutSaying) {
-			b.WriteString(strings.TrimRight("  "+quoteSubject(f.Subject)+" "+f.Claim, " ") + "\n")
-		}
-	}
+	var failure []string
 	if p.failure.Call != "" {
-		fmt.Fprintf(&b, "  %s %s\n", quote(p.failure.Call), s.sayFailure(p.failure))
+		failure = []string{quote(p.failure.Call) + " " + s.sayFailure(p.failure)}
 	}
-	for _, note := range p.notes {
-		b.WriteString("  " + note + "\n")
+	for _, line := range p.lines(failure...) {
+		b.WriteString("  " + line + "\n")
 	}
 	if s.rewritesInput() {
 		b.WriteString("A variable has its stated value at the start.\n")
