@@ -18,7 +18,7 @@ var scriptRules = sync.OnceValue(table{
 	"true false":                            {kind: Bool, name: "."},
 	"null undefined":                        {kind: Null, name: "."},
 	"parenthesized_expression":              {slots: "#0", fix: unwrap},
-	"await_expression":                      {slots: "#0", fix: awaited},
+	"await_expression":                      {slots: "#0", fix: scriptAwaited},
 	"non_null_expression":                   {slots: "#0", fix: scriptNonNull},
 	"as_expression satisfies_expression":    {slots: "#0", fix: unwrap},
 	"expression_statement":                  {slots: "#0", fix: scriptStatement},
@@ -68,6 +68,9 @@ var scriptRules = sync.OnceValue(table{
 // scriptStatement reads `a && act();` as the if that it stands for.
 func scriptStatement(l *lowerer, src *code.Node, n *Node) *Node {
 	n = unwrap(l, src, n)
+	if n.Is(Try) && n.Type == OfPromise {
+		n.Kid(0).Kid(0).Whole = "await " + n.Kid(0).Text
+	}
 	act := n.Kid(1)
 	if !n.Is(Binary) || n.Name != "&&" || !act.Is(Call, Assign) || src.Field == "condition" || src.Field == "initializer" {
 		return n // to the grammar, the parts of a loop's head are statements too

@@ -53,7 +53,7 @@ func (c *comparison) keysOf(n *ir.Node) []Key {
 	case c.indexed != "":
 		return c.keysOfLess(n)
 	case n.Is(ir.Binary) && n.Name == "-":
-		return c.between(n.Kid(0), n.Kid(1))
+		return ofNumber(c.between(n.Kid(0), n.Kid(1)))
 	case n.Is(ir.Binary) && n.Name == "||" && c.lang.IsScript():
 		first := joined(n.Kids[:1], c.keysOf)
 		if first == nil || c.neverEqual {
@@ -80,8 +80,10 @@ func (c *comparison) keysOfCall(callee *ir.Node, arguments []*ir.Node) []Key {
 	case !callee.Is(ir.Member):
 	case callee.Text == "cmp.Or":
 		return joined(arguments, c.keysOf)
-	case len(arguments) == 2 && slices.Contains([]string{"cmp.Compare", "Integer.compare", "Long.compare", "Double.compare"}, callee.Text):
+	case len(arguments) == 2 && callee.Text == "cmp.Compare":
 		return c.between(arguments[0], arguments[1])
+	case len(arguments) == 2 && slices.Contains([]string{"Integer.compare", "Long.compare", "Double.compare"}, callee.Text):
+		return ofNumber(c.between(arguments[0], arguments[1]))
 	case len(arguments) == 2 && callee.Text == "strings.Compare":
 		return ofText(c.between(arguments[0], arguments[1]))
 	case len(arguments) == 1 && is("localeCompare"):
@@ -115,13 +117,6 @@ func (c *comparison) keysOfLess(n *ir.Node) []Key {
 		return c.between(n.Kid(1), callee.Kid(0))
 	}
 	return nil
-}
-
-func ofText(keys []Key) []Key {
-	for i := range keys {
-		keys[i].IsText = true
-	}
-	return keys
 }
 
 // between returns the key that two operands take, the one of one item and the other of the other.

@@ -24,6 +24,20 @@ func reversed(keys []Key) []Key {
 	return keys
 }
 
+func ofText(keys []Key) []Key {
+	for i := range keys {
+		keys[i].IsText = true
+	}
+	return keys
+}
+
+func ofNumber(keys []Key) []Key {
+	for i := range keys {
+		keys[i].IsNumber = true
+	}
+	return keys
+}
+
 // joined returns the keys of some parts in turn, or nil if one has none.
 func joined(parts []*ir.Node, keysOf func(*ir.Node) []Key) (keys []Key) {
 	for _, part := range parts {
@@ -42,7 +56,7 @@ func (r *reader) keysIn(n *ir.Node) []Key {
 	case n.Is(ir.Tuple):
 		return joined(n.Kids, r.keysIn)
 	case n.Is(ir.Unary) && n.Name == "-":
-		return reversed(r.keysIn(n.Kid(0)))
+		return reversed(ofNumber(r.keysIn(n.Kid(0))))
 	case r.lang == code.Rust && n.Is(ir.Call) && len(n.Kids) == 2 && code.LastName(n.Kid(0).Text) == "Reverse":
 		return reversed(r.keysIn(n.Kid(1)))
 	case n.Is(ir.Name, ir.Member, ir.Index, ir.Call) && slices.ContainsFunc(r.Variables, func(v string) bool { return mentions(n, v) }):
@@ -111,12 +125,17 @@ func (r *reader) comparator(n *ir.Node) []Key {
 		return r.keysIn(r.bound(Item, name(Item)))
 	case isStatic && callee.Name == "reverseOrder":
 		return reversed(r.keysIn(r.bound(Item, name(Item))))
-	case isStatic && strings.HasPrefix(callee.Name, "comparing"):
+	case isStatic && callee.Name == "comparing":
 		return r.keysIn(r.applied(n.Kid(1)))
+	case isStatic && strings.HasPrefix(callee.Name, "comparing"):
+		return ofNumber(r.keysIn(r.applied(n.Kid(1))))
 	case strings.HasPrefix(callee.Name, "thenComparing"):
 		first, next := r.comparator(callee.Kid(0)), r.comparator(n.Kid(1))
 		if next == nil {
 			next = r.keysIn(r.applied(n.Kid(1)))
+		}
+		if callee.Name != "thenComparing" {
+			ofNumber(next)
 		}
 		if first != nil && next != nil {
 			return append(first, next...)

@@ -20,6 +20,8 @@ type Pipeline struct {
 	Steps []Step
 	// Variables are the names of an item in the tests and keys: [Item], or those that the code takes it apart into.
 	Variables []string
+	// IsLazy is set if an item only goes through the steps when what comes after them asks for it.
+	IsLazy bool
 }
 
 // An Op is what a step does.
@@ -49,7 +51,9 @@ type Step struct {
 	Test *ir.Node
 	// Needs is the source of what a map works on, in terms of the pipeline's variables. It is [Item] if that could be any part of one.
 	Needs string
-	Keys  []Key
+	// Sum is that of what a map makes.
+	Sum  uint64
+	Keys []Key
 	// Stable is set if a sort is sure to leave equal items in their order.
 	Stable   bool
 	From, To *ir.Node
@@ -60,8 +64,8 @@ type Key struct {
 	// Of is its source, in terms of the pipeline's variables.
 	Of         string
 	Descending bool
-	// IsText is set if it is compared as only texts are.
-	IsText bool
+	// IsText or IsNumber is set if it is compared as only those are. In JavaScript a date passes for a number.
+	IsText, IsNumber bool
 }
 
 // Values are what a run has to know. Each reports false if it cannot say.

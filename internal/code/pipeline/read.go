@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // A reader builds a pipeline from its source outwards.
@@ -36,6 +37,8 @@ func Read(lang code.Language, n *ir.Node, isTaken func(name string) bool) *Pipel
 	if r.read(n); r.failed || !r.isSequence && len(r.Steps) > 0 || r.isVoid && n.Whole == "" || r.copies && n.Whole != "" {
 		return nil
 	}
+	r.IsLazy = !r.isPicked && !r.isVoid && (lang == code.Rust || lang == code.Java && r.linkOf(n).name != "toList" ||
+		isOther(n, "generator_expression") || lang == code.Python && slices.Contains([]string{"filter", "map", "reversed"}, r.linkOf(n).name))
 	return &r.Pipeline
 }
 
@@ -114,7 +117,7 @@ func (r *reader) partsOf(fn *ir.Node) (pattern string, body *ir.Node) {
 	case r.lang == code.Python && fn.Is(ir.Null):
 		return Item, name(Item)
 	case r.lang == code.Java && fn.Is(ir.Record):
-		return Item, getterOf(fn)
+		return Item, r.getterOf(fn)
 	case fn.Is(ir.Name) && ir.IsVariable(fn.Name) && fn.Name != Item:
 		return Item, &ir.Node{Kind: ir.Call, Kids: []*ir.Node{fn, name(Item)}, Text: fn.Text + "(" + Item + ")"}
 	}
@@ -136,10 +139,12 @@ func patternOf(parameter *ir.Node) string {
 	return parameter.Text
 }
 
+var holdsHelpers = lazy.Regexp(`(s|Util|Helper|Validator|Mapper|Factory)$`)
+
 // getterOf reads Java's `User::isActive` as a call on the item. It returns nil for what may be a static method.
-func getterOf(reference *ir.Node) *ir.Node {
+func (r *reader) getterOf(reference *ir.Node) *ir.Node {
 	class, method, _ := strings.Cut(reference.Text, "::")
-	if method == "" || method == "new" || ir.IsVariable(class) || strings.HasSuffix(class, "s") || strings.HasSuffix(class, "Util") {
+	if method == "" || method == "new" || ir.IsVariable(class) || r.isTaken(method) || holdsHelpers().MatchString(class) {
 		return nil
 	}
 	callee := &ir.Node{Kind: ir.Member, Name: method, Kids: []*ir.Node{name(Item)}, Text: Item + "." + method}
@@ -181,12 +186,18 @@ func mentions(n *ir.Node, variable string) bool {
 	return ir.Any(ir.Own(n), func(part *ir.Node) bool { return part.Is(ir.Name) && part.Name == variable })
 }
 
+// longestItem bounds the source of what an item has been mapped to, which can double with each map.
+const longestItem = 60
+
 // mapTo adds a step that makes another item of each. Its pattern binds no other step.
 func (r *reader) mapTo(pattern string, body *ir.Node) {
 	if textOf(body) == pattern && r.item != nil {
 		return
 	}
 	step, trial := Step{Op: Map, Needs: Item}, *r
+	if body != nil {
+		step.Sum = body.Sum
+	}
 	switch isName := !strings.ContainsAny(pattern, "([{,"); {
 	case body == nil || r.item == nil:
 	case isName && (r.pattern == "" || r.pattern == Item):
@@ -195,7 +206,7 @@ func (r *reader) mapTo(pattern string, body *ir.Node) {
 		step.Needs = needsOf(body)
 	}
 	item := trial.bound(pattern, body)
-	if r.item = item; !item.Is(ir.Name, ir.Member, ir.Index, ir.Call) || trial.pattern != Item || !mentions(item, Item) {
+	if r.item = item; !item.Is(ir.Name, ir.Member, ir.Index, ir.Call) || trial.pattern != Item || !mentions(item, Item) || len(item.Text) > longestItem {
 		r.item = nil
 	}
 	r.add(step)

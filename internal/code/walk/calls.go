@@ -109,6 +109,8 @@ func (m *machine) methodCall(n *ir.Node) value {
 	args := m.evalAll(n.Kids[1:])
 	if v, ok := m.knownGet(n, receiver, args); ok {
 		return v
+	} else if v, ok := m.fallBack(n, receiver, args); ok {
+		return v
 	} else if v, ok := m.orderInstants(n, receiver, args); ok {
 		return v
 	}

@@ -18,6 +18,12 @@ func (s *Scene) mayFail(f Failure) {
 // attempt makes an opaque call, which raises if it is the one that fails.
 func (m *machine) attempt(n *ir.Node, label string) {
 	m.mayReject(label)
+	if try := len(m.handlers) - 1; try >= 0 && m.handlers[try].Type == ir.OfPromise && m.handlers[try].Kid(0).Holds(n) && m.handlers[try].Kid(0).Kid(0) != n {
+		if label == m.world.Failure.Call {
+			m.refuse() // it is made before there is a promise to reject
+		}
+		return
+	}
 	for _, try := range m.handlers {
 		for _, name := range handled(try) {
 			if m.catchesAll(name) {
@@ -116,9 +122,10 @@ func (m *machine) throw(what *ir.Node) *exit {
 	return e
 }
 
-func (m *machine) try(n *ir.Node) {
+// try returns the value of a try's body, or else of its handler.
+func (m *machine) try(n *ir.Node) (v value) {
 	m.handlers = append(m.handlers, n)
-	taken := m.catch(func() { m.eval(n.Kid(0)) })
+	taken := m.catch(func() { v = m.eval(n.Kid(0)) })
 	if n.Kid(2) == nil {
 		m.handlers = m.handlers[:len(m.handlers)-1]
 	}
@@ -127,7 +134,7 @@ func (m *machine) try(n *ir.Node) {
 	} else if c := m.handler(n, taken); c != nil {
 		outer := m.caught
 		m.caught = taken
-		taken = m.catch(func() { m.handle(c) })
+		taken = m.catch(func() { v = m.handle(c) })
 		m.caught = outer
 	}
 	if n.Kid(2) != nil {
@@ -137,9 +144,10 @@ func (m *machine) try(n *ir.Node) {
 	if taken != nil {
 		panic(taken)
 	}
+	return v
 }
 
-func (m *machine) handle(c *ir.Node) {
+func (m *machine) handle(c *ir.Node) value {
 	if strings.ContainsAny(c.Name, "{[") {
 		m.refuse()
 	}
@@ -148,8 +156,9 @@ func (m *machine) handle(c *ir.Node) {
 	if c.Name != "" {
 		m.bind(c.Name, m.caught.value, true)
 	}
-	m.eval(c.Kid(0))
+	v := m.eval(c.Kid(0))
 	m.variables = m.variables[:depth]
+	return v
 }
 
 // handler returns the clause of a try that catches an exit, or nil.

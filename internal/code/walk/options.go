@@ -71,6 +71,36 @@ func (m *machine) applyOption(n *ir.Node, op string, args []value) (value, bool)
 	return value{}, false
 }
 
+// fallBack evaluates unwrap_or or unwrap_or_default, where the edit trades it for a way to stop at a failure. Then
+// it matters whether there is one, even if nothing reads the result. It reports false for any other call.
+func (m *machine) fallBack(n *ir.Node, receiver value, args []value) (value, bool) {
+	callee := n.Kid(0)
+	if !Mentions("unwrap_or unwrap_or_default", callee.Name) || !m.scene.changed[n] || !m.scene.insistsOn(callee.Kid(0)) {
+		return value{}, false
+	} else if receiver.kind == unread && receiver.in.call == "" {
+		m.isVariant(receiver, compound(variant, "Some", value{}))
+	}
+	inner, good := m.outcome(receiver, true)
+	if good {
+		return inner, true
+	}
+	m.explain(n, callee.Name, "falls back")
+	if len(args) == 0 {
+		return value{}, true
+	}
+	return derived(args[0]), true
+}
+
+// insistsOn reports whether the edit added or deleted an unwrap, an expect or a ? on an expression.
+func (s *Scene) insistsOn(operand *ir.Node) bool {
+	insists := func(n *ir.Node) bool {
+		callee := n.Kid(0)
+		return s.changed[n] && (n.Is(ir.Propagate) && callee.Sum == operand.Sum ||
+			n.Is(ir.Call) && callee.Is(ir.Member) && s.dialect.methods[callee.Name] == "unwrap" && callee.Kid(0).Sum == operand.Sum)
+	}
+	return s.old != nil && ir.Any(ir.Own(slices.Concat(s.old.Code, s.now.Statements())...), insists)
+}
+
 // unwrap evaluates unwrap or expect.
 func (m *machine) unwrap(n *ir.Node, v value) value {
 	if v.kind == unread && slices.ContainsFunc(m.world.Facts, func(f Fact) bool { return f.IsEmpty() && strings.HasPrefix(v.in.origin, f.origin+".") }) {

@@ -81,6 +81,14 @@ func (s *Side) functionsNamedBy(call *ir.Node) (found []*ir.Node) {
 	return found
 }
 
+// isChainedTo reports whether a side gives a call's promise a handler, which would not see the call itself throw.
+func (s *Scene) isChainedTo(label string) bool {
+	handles := func(n *ir.Node) bool {
+		return n.Is(ir.Try) && n.Type == ir.OfPromise && s.labels[n.Kid(0).Kid(0)] == label
+	}
+	return slices.ContainsFunc(s.sides(), func(side *Side) bool { return ir.Any(ir.Own(side.Code...), handles) })
+}
+
 // mayReject records that the code would notice if a call failed which only one side awaits.
 func (m *machine) mayReject(label string) {
 	if m.scene.awaitedAnew[label] && m.testing == 0 {

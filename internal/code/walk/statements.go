@@ -142,7 +142,7 @@ func (m *machine) control(n *ir.Node) (v value) {
 	case ir.Switch:
 		v = m.choose(n)
 	case ir.Try:
-		m.try(n)
+		v = m.try(n)
 	case ir.With:
 		m.with(n)
 	case ir.Defer:

@@ -118,6 +118,9 @@ func (f Fact) Number() (float64, bool) {
 	return f.value.num, f.value.kind == number && !f.value.isDuration() && f.dom.uses&(asLikeness|asOrder) == 0
 }
 
+// IsAbsent reports whether the input is null, or only said to be falsy.
+func (f Fact) IsAbsent() bool { return f.value.kind == null || f.value.kind == falsy }
+
 // IsTruthy reports whether the input is only said to be that.
 func (f Fact) IsTruthy() bool { return f.value.kind == truthy && !f.value.isObject() }
 
@@ -181,7 +184,7 @@ func (s *Scene) CouldDraw(f Fact) bool {
 // Says words a failure: "returns an error", or "raises `KeyError`".
 func (s *Scene) Says(f Failure) string {
 	switch {
-	case s.awaitedAnew[f.Call]:
+	case s.awaitedAnew[f.Call], s.isChainedTo(f.Call):
 		return "returns a promise that rejects"
 	case f.Raises != "":
 		return s.dialect.fails + " `" + f.Raises + "`"

@@ -215,3 +215,30 @@ func TestAFunctionOfTheFileIsNoFrameworks(t *testing.T) {
 `, "never returns"},
 	})
 }
+
+func TestAFallbackIsAskedAboutByTheFailureThatUsedToStopTheCode(t *testing.T) {
+	sortsAs(t, []sorted{
+		{"a field", "f.rs", `
+ fn run(cfg: &Config) {
+-    let p = cfg.port.unwrap();
++    let p = cfg.port.unwrap_or(80);
+     listen(p);
+ }
+`, "crashes on a value that cannot be unwrapped", map[string]string{onlyBefore: `None`, neitherTime: `Some`}},
+		{"a call", "f.rs", `
+ fn run(s: &str) {
+-    let p = s.parse::<u16>().expect("port");
++    let p = s.parse::<u16>().unwrap_or(80);
+     listen(p);
+ }
+`, "crashes on a value that cannot be unwrapped", map[string]string{onlyBefore: `^s.parse`, neitherTime: `^nothing`}},
+		{"an error that was passed on", "f.rs", `
+ fn run(s: &str) -> Result<()> {
+-    let p = read(s)?;
++    let p = read(s).unwrap_or_default();
+     listen(p);
+     Ok(())
+ }
+`, "when `", map[string]string{onlyNow: `^read`, bothTimes: `^nothing`}},
+	})
+}

@@ -43,9 +43,10 @@ func (v conveyor) newLoader(seed uint64) *loader {
 	l := &loader{conveyor: v, rng: rand.New(rand.NewPCG(seed, v.after.Node.Sum)), tests: testsOf(v.after, v.before)}
 	l.comparable, l.intricate = v.isComparable(), v.isIntricate()
 	for _, key := range keysOf(v.after, v.before) {
-		if slices.ContainsFunc(l.keys, func(other pipeline.Key) bool { return other.Of == key.Of }) {
+		if i := slices.IndexFunc(l.keys, func(other pipeline.Key) bool { return other.Of == key.Of }); i >= 0 {
+			l.keys[i].IsNumber = l.keys[i].IsNumber || key.IsNumber
 			continue
-		} else if walk.IsNamedAsFlag(key.Of) || slices.ContainsFunc(l.keys, func(other pipeline.Key) bool { return l.areRelated(key.Of, other.Of) }) {
+		} else if walk.IsNamedAsFlag(key.Of) || hasFewValues().MatchString(key.Of) && !namedAsDate().MatchString(key.Of) || slices.ContainsFunc(l.keys, func(other pipeline.Key) bool { return l.areRelated(key.Of, other.Of) }) {
 			return nil
 		}
 		l.keys = append(l.keys, key)
@@ -99,7 +100,7 @@ func (l *loader) draw(shared *premises) (it item, ok bool) {
 	traces := l.test(open.Closed(open.Facts), it.passes)
 	read.add(nil, traces...)
 	it.isOnEdge = slices.ContainsFunc(traces, func(t *walk.Trace) bool { return t.Edge })
-	if open.AtOdds() || slices.ContainsFunc(read.facts, l.isUnfit) {
+	if open.AtOdds() || slices.ContainsFunc(read.facts, l.isUnfit) || len(read.facts)+len(l.keys) > 1 && slices.ContainsFunc(read.facts, l.judgesItem) {
 		return it, false
 	}
 	for _, f := range read.facts {
@@ -114,6 +115,12 @@ func (l *loader) draw(shared *premises) (it item, ok bool) {
 	}
 	it.text = l.say(it)
 	return it, it.text != "" && len(it.text) <= 2*optionWidth && len(it.facts) < maxPremises
+}
+
+// judgesItem reports whether a fact is what one of the file's functions says of an item, which may follow from any other.
+func (l *loader) judgesItem(f walk.Fact) bool {
+	callee, isOfItem := strings.CutSuffix(f.Label, "("+pipeline.Item+")")
+	return isOfItem && l.now.bindings[callee] > 0
 }
 
 func (l *loader) isUnfit(f walk.Fact) bool {
@@ -145,15 +152,22 @@ func (l *loader) rank(it *item) {
 	}
 }
 
-// canMap reports whether nothing that is said of an item could make a map fail. A filter is often
-// there to spare a later step a null, a zero or a missing key.
+// tellsShape matches a field that says which others an item has.
+var tellsShape = lazy.Regexp(`(?i)\b(get|is)?(type|kind|tag|status|ok|success)\b`)
+
+// canMap reports whether nothing that is said of an item would make a map fail. A filter is often
+// there to spare a later step a null, a zero, a missing key or a text that does not parse.
 func (l *loader) canMap(it item, needs string) bool {
 	failsTest := slices.ContainsFunc(l.tests, func(test *ir.Node) bool { return !it.passes[test] })
 	return !slices.ContainsFunc(it.facts, func(f walk.Fact) bool {
-		isHarmless := f.IsScalar() && !f.IsBlank() || f.IsPresent() || f.IsTruthy() || !failsTest && !f.IsBlank() && !f.MayBeNull()
-		return !isHarmless && (l.areRelated(f.Label, needs) || slices.Contains(fieldsIn(f.Label, nil), ""))
+		_, isNumber := f.Number()
+		isHarmless := isNumber && !strings.ContainsAny(needs, "/%([") || f.IsPresent() || f.IsTruthy() || !failsTest && !f.IsScalar() && !f.IsBlank() && !f.MayBeNull()
+		return failsTest && needs != "" && tellsShape().MatchString(f.Label) || !isHarmless && (l.areRelated(f.Label, needs) || slices.Contains(fieldsIn(f.Label, nil), ""))
 	})
 }
+
+// mayBeAbsent reports whether an item, or a part of it, may be a null.
+func (it item) mayBeAbsent() bool { return slices.ContainsFunc(it.facts, walk.Fact.IsAbsent) }
 
 // spread is how many values a key takes. A further key has a say only where the first is equal.
 func (l *loader) spread(key int) int {
@@ -165,8 +179,11 @@ func (l *loader) spread(key int) int {
 
 var (
 	sortedTexts = []string{"apple", "cherry", "fig", "lime", "pear", "plum"}
-	namedAsText = lazy.Regexp(`(?i)(name|title|label|path|email|slug|lower|upper|case|fold|text)["'\]()]*$`)
-	namedAsDate = lazy.Regexp(`(_at|[a-z]At|[Dd]ate|[Cc]reated|[Uu]pdated|[Mm]odified|[Dd]ue|[Dd]eadline)["'\]()]*$`)
+	// These match a field or a getter by its last word.
+	namedAsText = lazy.Regexp(`^[\w.\["']*(\b|_)(name|title|label|path|email|slug)["'\]]*(\(\))?(\.\w*([Ll]ower|[Uu]pper|fold)\w*\(\))?$|^[\w.]*(Name|Title|Label|Path|Email)(\(\))?$`)
+	namedAsDate = lazy.Regexp(`^[\w.\["']*((\b|_)(at|date|created|updated|modified|deadline)|[a-z.](At|Date|Created|Updated|Modified|Deadline))["'\]]*(\(\))?$`)
+	// hasFewValues matches a key that is most likely a yes or a no, or is looked up in a table.
+	hasFewValues = lazy.Regexp(`^(Number|int|bool)\(|([^e]ed|[Dd]one)["'\]()]*$|^[A-Z]\w*[\[.]`)
 )
 
 // say words all that is assumed of an item.
@@ -181,10 +198,12 @@ func (l *loader) say(it item) string {
 		rank, has := it.ranks[key.Of]
 		switch isTested := slices.ContainsFunc(l.tests, func(test *ir.Node) bool { return l.ordersBy(test, key.Of) }); {
 		case !has || slices.ContainsFunc(it.facts, func(f walk.Fact) bool { return f.Label == key.Of }):
-		case !isTested && (key.IsText || namedAsText().MatchString(key.Of) && !strings.HasPrefix(key.Of, "len(")):
-			parts = append(parts, fmt.Sprintf("%s = %q", key.Of, sortedTexts[int(rank)-1]))
-		case !isTested && namedAsDate().MatchString(key.Of):
+		case !isTested && (!key.IsNumber || l.lang.IsScript()) && namedAsDate().MatchString(key.Of):
 			parts = append(parts, fmt.Sprintf("%s is %v May", key.Of, rank))
+		case !isTested && !key.IsNumber && (key.IsText || namedAsText().MatchString(key.Of)):
+			parts = append(parts, fmt.Sprintf("%s = %q", key.Of, sortedTexts[int(rank)-1]))
+		case !isTested && !key.IsNumber && slices.Contains(l.variables(), key.Of):
+			parts = append(parts, fmt.Sprintf("%s sorts as %v does", key.Of, rank))
 		default:
 			parts = append(parts, fmt.Sprintf("%s = %v", key.Of, rank))
 		}
@@ -225,13 +244,4 @@ func (l *loader) bound(n *ir.Node, bounds map[string]int) (int, bool) {
 		bounds[n.Text] = 1 + l.rng.IntN(3)
 	}
 	return bounds[n.Text], true
-}
-
-// isFree reports whether a variable can be given any value: nothing else that is assumed has a say in it.
-func (l *loader) isFree(n *ir.Node) bool {
-	isSet := func(d *ir.Node) bool {
-		return d.Is(ir.Assign) && slices.Contains(ir.Names(d.Kid(0)), n.Text) && d.Kid(1).Is(ir.Binary) && d.Kid(1).Name != "??"
-	}
-	names := func(test *ir.Node) bool { return walk.Mentions(test.Text, n.Text) }
-	return ir.IsVariable(n.Name) && n.Name != "length" && !n.Has(ir.Call) && !l.isWrittenOut(n.Text) && !slices.ContainsFunc(l.tests, names) && !ir.Any(ir.Own(l.scope.Kid(1)), isSet)
 }

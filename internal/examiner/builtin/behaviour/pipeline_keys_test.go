@@ -46,8 +46,9 @@ func TestPipelineKeysAgreeWithTheRealToolchains(t *testing.T) {
 			results, compared := w.run(), 0
 			for i, q := range questions {
 				isCompared := strings.Contains(q.Prompt, whenLabels[0])
+				listed, _ := Sorted(q.Prompt)
 				compared += count(isCompared)
-				assert.Equal(t, fatesOf(results[2*i], results[2*i+1], isCompared), q.Key.Points, "%s\n%s\n%s", w.cases[2*i], w.cases[2*i+1], q.Prompt)
+				assert.Equal(t, fatesOf(results[2*i], results[2*i+1], isCompared)[:len(listed)], q.Key.Points, "%s\n%s\n%s", w.cases[2*i], w.cases[2*i+1], q.Prompt)
 			}
 			t.Logf("%d questions, %d of them about both sides", len(questions), compared)
 		})

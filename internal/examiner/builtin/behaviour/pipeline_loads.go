@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/pipeline"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
@@ -34,6 +35,9 @@ type load struct {
 
 // bestLoad returns the items that make the best question, or nil.
 func (v conveyor) bestLoad(seed uint64) (best *load) {
+	if !v.isComparable() && !slices.EqualFunc(testsOf(v.before), testsOf(v.after), func(a, b *ir.Node) bool { return a.Sum == b.Sum }) {
+		v.before = nil // what only its tests read would be clutter
+	}
 	l, bestScore := v.newLoader(seed), 0
 	if l == nil || !l.comparable && !l.intricate {
 		return nil
@@ -60,19 +64,21 @@ func (v conveyor) bestLoad(seed uint64) (best *load) {
 func (v conveyor) isIntricate() bool {
 	keys, steps := keysOf(v.after), slices.DeleteFunc(slices.Clone(v.after.Steps), func(s pipeline.Step) bool { return s.Op == pipeline.Map })
 	if len(keys) == 1 {
-		return steps[0].Name != steps[len(steps)-1].Name || keys[0].Descending
+		return steps[0].Name != steps[len(steps)-1].Name || keys[0].Descending || len(keysOf(v.before)) > 0
 	}
 	return len(keys) > 1 || len(testsOf(v.after)) > 0 && slices.ContainsFunc(steps, pipeline.Step.IsPositional)
 }
 
-// pick chooses items from a pool. If none are sorted, two may be alike: for want of others, or since their places tell them apart.
+// pick chooses items from a pool. Two may be alike, for want of others or since their places tell them
+// apart, unless they are sorted or could be the members of a set.
 func (l *loader) pick(pool []item) (items []item) {
 	var spare []item
 	isPositional := slices.ContainsFunc(stepsIn([]*pipeline.Pipeline{l.before, l.after}), pipeline.Step.IsPositional)
 	for _, it := range shuffled(l.rng, pool) {
-		if isPositional && len(l.keys) == 0 || !slices.ContainsFunc(items, func(other item) bool { return other.text == it.text }) {
+		mayRecur := len(l.keys) == 0 && !slices.ContainsFunc(it.facts, func(f walk.Fact) bool { return f.IsScalar() && slices.Contains(l.variables(), f.Label) })
+		if isPositional && mayRecur || !slices.ContainsFunc(items, func(other item) bool { return other.text == it.text }) {
 			items = append(items, it)
-		} else if len(l.keys) == 0 {
+		} else if mayRecur {
 			spare = append(spare, it)
 		}
 	}
@@ -88,6 +94,10 @@ func (l *load) run(p *pipeline.Pipeline) [][]int {
 		Maps:   func(needs string, i int) bool { return l.items[i].maps[needs] },
 		Bound:  func(n *ir.Node) (int, bool) { return l.bound(n, l.bounds) },
 	})
+	isRefused := l.lang == code.Java || l.isConsumedLazily() // a stream or a sum may fail on a null
+	if stages != nil && isRefused && slices.ContainsFunc(resultOf(stages), func(i int) bool { return l.items[i].mayBeAbsent() }) {
+		return nil
+	}
 	return stages
 }
 
@@ -103,7 +113,7 @@ func (l *load) rate() (score int) {
 	if l.is = l.run(l.after); l.before != nil {
 		l.was = l.run(l.before)
 	}
-	if l.is == nil || len(l.items) < sortedCases || len(resultOf(l.is)) == 0 || len(l.premises.facts)+len(l.premises.notes)+len(l.bounds) >= maxPremises {
+	if l.is == nil || len(l.items) < sortedCases-count(len(l.keys) == 0) || len(resultOf(l.is)) == 0 || len(l.premises.facts)+len(l.premises.notes)+len(l.bounds) >= maxPremises {
 		return 0
 	}
 	ways := distinctIn(l.ways())
@@ -204,7 +214,11 @@ func (l *load) setting() string {
 	for _, name := range slices.Sorted(maps.Keys(l.bounds)) {
 		lines = append(lines, fmt.Sprintf("%s = %d", quote(name), l.bounds[name]))
 	}
-	return "  " + strings.Join(append(lines, quote(l.after.Source.Source())+" has just these items, in this order"), "\n  ") + "\n"
+	lines = append(lines, quote(l.after.Source.Source())+" has just these items, in this order")
+	if slices.ContainsFunc(stepsIn([]*pipeline.Pipeline{l.before, l.after}), func(s pipeline.Step) bool { return s.Needs != "" }) {
+		lines = append(lines, "no step fails on any of them")
+	}
+	return "  " + strings.Join(lines, "\n  ") + "\n"
 }
 
 // fate tells what each step does to an item.

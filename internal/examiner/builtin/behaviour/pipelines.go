@@ -34,7 +34,9 @@ func (c *change) pipelines() (found []Candidate, asked []*ir.Node) {
 			if tried++; len(found) == maxPipelines || tried > maxPipelinesTried {
 				return found, asked
 			}
-			if l := v.bestLoad(0); l != nil {
+			if !v.isFit() || v.before == nil && c.hadSteps(was, v.after) {
+				continue
+			} else if l := v.bestLoad(0); l != nil {
 				found, asked = append(found, v.candidate(l.worth)), append(asked, v.after.Node)
 			}
 		}
@@ -79,14 +81,14 @@ func (c *change) conveyorsIn(was, fn *ir.Node) (found []conveyor) {
 					continue
 				} else if p := c.now.pipelineAt(n); p == nil || !decides(p) {
 					visit(n)
-				} else if !c.hadSteps(was, p) {
+				} else {
 					found = append(found, conveyor{change: c, scope: fn, after: p, parent: parent})
 				}
 			}
 		}
 		visit(fn)
 	}
-	return slices.DeleteFunc(found, func(v conveyor) bool { return !v.isFit() })
+	return found
 }
 
 // editedPipeline goes down two sides of a function for as long as they differ in one part, until
@@ -176,8 +178,14 @@ func (c *change) hadSteps(was *ir.Node, p *pipeline.Pipeline) (had bool) {
 
 // isComparable reports whether the sides differ in their steps, and no test or key may only have another name.
 func (v conveyor) isComparable() bool {
-	if v.before == nil {
-		return false
+	maps := func(p *pipeline.Pipeline) (sum uint64) {
+		for _, s := range p.Steps {
+			sum += s.Sum
+		}
+		return sum
+	}
+	if v.before == nil || maps(v.before) != maps(v.after) {
+		return false // a test may have moved into a map
 	}
 	was, is := readings(v.before), readings(v.after)
 	within := func(some, all []string) bool {
@@ -192,48 +200,6 @@ func (v conveyor) variables() []string {
 		return v.before.Variables
 	}
 	return v.after.Variables
-}
-
-// isFit reports whether the source could hold any items, and all steps have one name for them.
-func (v conveyor) isFit() bool {
-	source := v.after.Source
-	switch {
-	case v.before != nil && len(v.before.Variables) > 0 && !slices.Equal(v.before.Variables, v.variables()):
-	case !source.Is(ir.Name, ir.Member, ir.Call, ir.Index), source.Has(ir.Func, ir.List, ir.Range, ir.Other), len(source.Source()) > codeWidth:
-	case source.Is(ir.Call) && source.Kid(0).Text == "range", v.isWrittenOut(source.Text), v.after.Node.End-v.after.Node.Line >= longRegion:
-	default:
-		return !v.sharesFields() && !slices.ContainsFunc(testsOf(v.before, v.after), v.isUnsteady)
-	}
-	return false
-}
-
-// isWrittenOut reports whether the file gives a variable a literal, which no premise may deny.
-func (v conveyor) isWrittenOut(name string) bool {
-	isLiteralFor := func(n *ir.Node) bool {
-		value := n.Kid(1)
-		return n.Is(ir.Assign) && n.Kid(0).Text == name && (value.Is(ir.Number, ir.String, ir.Bool) || value.Is(ir.List, ir.Tuple, ir.Record) && len(value.Kids) > 0)
-	}
-	return ir.Any(ir.Own(v.scope.Kid(1), v.now.root), isLiteralFor)
-}
-
-// isUnsteady reports whether a test may change something, or names a constant that the edit changed.
-func (v conveyor) isUnsteady(test *ir.Node) bool {
-	return ir.Any(ir.Own(test), func(n *ir.Node) bool {
-		return n.Is(ir.Call) && walk.ChangesState(n.Kid(0)) && n.Kid(0).Name != "now" || n.Is(ir.Name) && sumOf(v.old.constants[n.Name]) != sumOf(v.now.constants[n.Name]) && v.before != nil
-	})
-}
-
-// sharesFields reports whether a pipeline further up reads what this one does, and so may have
-// ruled some items, or some orders, out.
-func (v conveyor) sharesFields() (shares bool) {
-	own := fieldsIn(strings.Join(slices.Concat(readings(v.before), readings(v.after)), " "), v.variables())
-	v.scope.Walk(func(n *ir.Node) bool {
-		if p := v.now.pipelineAt(n); p != nil && decides(p) && n.End < v.after.Node.Line {
-			shares = shares || overlap(own, fieldsIn(strings.Join(readings(p), " "), p.Variables))
-		}
-		return !shares && n.Line < v.after.Node.Line
-	})
-	return shares
 }
 
 // destination names what gets a pipeline's items.

@@ -64,6 +64,21 @@ func TestNoPipelineIsAskedAboutWhoseItemsAreInDoubt(t *testing.T) {
 		"or on a field that is one":         {"js", "return xs«¦.filter(x => x.home)».map(x => x.home.city)"},
 		"or on a missing key":               {"py", `return [x["id"] for x in xs«¦ if "id" in x»]`},
 		"or on a zero":                      {"py", "return [n / x for x in xs«¦ if x != 0»]"},
+		"or on what a number is made into":  {"py", "return [x.a / (x.b - 1) for x in xs«¦ if x.b != 1»]"},
+		"or on a text that does not parse":  {"py", "return [int(x) for x in xs«¦ if x.isdigit()»]"},
+		"or on an item of another shape":    {"js", "return xs«¦.filter(r => r.status === \"fulfilled\")».map(r => r.value.id)"},
+		"a stream cannot find a null":       {"java", "return xs.stream()«¦.filter(s -> s != null)».findFirst();"},
+		"a sum stops at one":                {"py", "return sum(x.n for x in xs«¦ if x.n is not None»)"},
+		"only one item is asked for":        {"java", "return xs.stream()«¦.filter(x -> x.ok())».findAny();"},
+		"a test moved into the map":         {"py", "return sum(«1 for x in xs if x.n > 2¦x.n > 2 for x in xs»)"},
+		"the source has filtered already":   {"js", "const ys = find({ active: true })\n  return ys«.filter(x => x.active)¦»"},
+		"a split gives no empty word":       {"py", "return [w for w in xs.split()«¦ if w»]"},
+		"positions are not free":            {"py", "return [x for i, x in enumerate(xs)«¦ if i > 0»]"},
+		"a test reads the first item":       {"js", "const first = xs[0]\n  return xs«¦.filter(x => x.group === first.group)»"},
+		"a bound is worked out":             {"js", "const limit = Math.max(n, 10)\n  return xs.filter(x => x.ok)«¦.slice(0, limit)»"},
+		"a key is a yes or a no":            {"js", "return xs«¦.sort((a, b) => Number(b.pinned) - Number(a.pinned))»"},
+		"the items are characters":          {"py", "return \"\".join(c for c in xs«¦ if c.isalnum()»)"},
+		"a method may be static":            {"java", "return xs.stream()«¦.filter(StringHelper::isValid)»;"},
 		"a test keeps count":                {"js", "return xs«¦.filter(x => !seen.has(x) && seen.add(x))»"},
 		"a test is given the position":      {"js", "return xs«¦.filter((x, i) => i > 0 && x.ok)»"},
 		"a bare sort compares texts":        {"js", "return xs.filter(x => x > 0)«¦.sort()».slice(0, 2)"},
@@ -87,5 +102,27 @@ func TestNoPipelineIsAskedAboutWhoseItemsAreInDoubt(t *testing.T) {
 		"js": "return xs«¦.filter(x => x.ok)»", "py": "return sorted(xs«¦, reverse=True»)", "rs": "xs.iter()«¦.filter(|x| x.ok)»", "java": "return xs.stream()«¦.filter(x -> x.ok())»;",
 	} {
 		assert.NotEmpty(t, pipelinesIn(t, file, body), "its like without the doubt, in %s", file)
+	}
+}
+
+func TestAKeyIsGivenValuesOfItsOwnSort(t *testing.T) {
+	needGrammars(t)
+	for comparison, want := range map[string]string{
+		"counts[b.label] - counts[a.label]": `counts\[item.label\] = \d`, "b.amountDue - a.amountDue": `amountDue = \d`,
+		"b.title.localeCompare(a.title)": `title = "`, "b.createdAt - a.createdAt": `createdAt is \d May`,
+	} {
+		asked := pipelinesIn(t, "js", "return xs«¦.sort((a, b) => "+comparison+")»")
+		require.NotEmpty(t, asked, comparison)
+		assert.Regexp(t, want, asked[0])
+	}
+}
+
+func TestADictHasNoKeyTwice(t *testing.T) {
+	needGrammars(t)
+	asked := pipelinesIn(t, "py", `return {k: v for k, v in xs.items()«¦ if k not in ("token", "secret")»}`)
+	require.NotEmpty(t, asked)
+	for _, q := range asked {
+		items, _ := Sorted(q)
+		assert.True(t, allDifferent(items), q)
 	}
 }
