@@ -17,7 +17,7 @@ import (
 // mayCompare reports whether a region's code, before any of it is run, lets its sides be compared.
 func (r *region) mayCompare() bool {
 	if r.fair == nil {
-		fair := r.before != nil && !r.relocatesName() && !r.startsOtherwise() && !r.takesOver() && !slices.ContainsFunc(r.awaitedAnew(), r.callsEdited)
+		fair := r.before != nil && !r.relocatesName() && !r.startsOtherwise() && !r.lendsOtherwise() && !r.takesOver() && !slices.ContainsFunc(r.awaitedAnew(), r.callsEdited)
 		r.fair = &fair
 	}
 	return *r.fair

@@ -108,6 +108,7 @@ func TestTheBestQuestionShowsThePointOfAnEdit(t *testing.T) {
 +        return "utf-8"
 `, `Key: None, then "utf-8"`},
 		"a field is narrowed before a return": {"f.rs", `
+ struct Seq { prefix: bool }
  fn union(mut a: Seq, b: Seq) -> Seq {
 +    a.prefix = a.prefix && b.prefix;
      a

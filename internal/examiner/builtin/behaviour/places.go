@@ -12,10 +12,13 @@ import (
 
 // A place is a block, and how it is reached.
 type place struct {
+	file  *file
 	block *ir.Node
 	// funcs are the functions around it, outermost first.
 	funcs  []*ir.Node
 	guards []guard
+	// given are the guards of a closure that is about to be entered.
+	given []guard
 	// conditions are those of the branches and loops around it, within its function.
 	conditions []*ir.Node
 	// definitions are those that [place.definitionsAt] gives for the block's statement.
@@ -72,7 +75,7 @@ func (p place) closureAt(n *ir.Node) *ir.Node {
 
 // below returns the blocks that lie directly within one of p's statements.
 func (p place) below(statement *ir.Node, cell int) []place {
-	inner := place{funcs: p.funcs, conditions: p.conditions, cell: cell, listed: p.listed, looped: p.looped, ends: p.ends && statement == p.block.Kids[len(p.block.Kids)-1]}
+	inner := place{file: p.file, funcs: p.funcs, conditions: p.conditions, cell: cell, listed: p.listed, looped: p.looped, ends: p.ends && statement == p.block.Kids[len(p.block.Kids)-1]}
 	if len(p.funcs) > 0 {
 		inner.guards, inner.definitions = p.guardsAt(statement), p.definitionsAt(statement)
 		inner.listed = inner.listed || statement.Is(ir.Each) && statement.Kid(1).Is(ir.Name) && p.fixedAt(statement)[statement.Kid(1).Name]
@@ -97,10 +100,12 @@ func (p place) collect(found []place, n *ir.Node) []place {
 		inner.looped = n.Is(ir.Loop, ir.Each) || p.looped && !n.Is(ir.Func)
 		if n.Is(ir.Call) && k.Is(ir.Func) {
 			inner.taker = code.LastName(n.Kid(0).Text)
+			inner.given = p.closureGuards(n, k)
 		}
 		switch n.Kind {
 		case ir.Func:
-			inner.funcs, inner.guards, inner.conditions, inner.ends = append(slices.Clip(p.funcs), n), nil, nil, true
+			inner.funcs, inner.guards, inner.conditions, inner.ends = append(slices.Clip(p.funcs), n), p.given, nil, true
+			inner.given = nil
 			inner.role, inner.header = "func "+n.Name, p.header+firstLine(n.Text)
 		case ir.If:
 			inner.guards, inner.header = append(slices.Clip(p.guards), guard{n.Kid(1), i == 2}), n.Kid(1).Text
@@ -111,7 +116,7 @@ func (p place) collect(found []place, n *ir.Node) []place {
 		case ir.Loop, ir.Each:
 			inner.listed = p.listed || n.Is(ir.Each) && n.Kid(1).Is(ir.List, ir.Tuple)
 			if k.Is(ir.Block) && !slices.ContainsFunc(n.Kids[:i], func(earlier *ir.Node) bool { return earlier.Is(ir.Block) }) {
-				inner.guards = slices.Concat(p.guards, loopGuards(n))
+				inner.guards = slices.Concat(p.guards, loopGuards(n), p.file.itemGuards(p.scope(), n))
 			}
 		case ir.Case, ir.Catch, ir.Other, ir.Call:
 			inner.header += firstLine(n.Text)

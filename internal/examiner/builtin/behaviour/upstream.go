@@ -3,6 +3,7 @@ package behaviour
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
@@ -59,8 +60,14 @@ func upstreamOf(scope *ir.Node, side *walk.Side) upstream {
 			}
 			u.variables = append(u.variables, n.Name)
 		case n.End < first.Line && n.Whole != "" && n.Is(ir.Call, ir.Effect):
-			for _, name := range alteredBy(n) {
-				u.updates[name] += "altered"
+			for i, name := range alteredBy(n) {
+				u.updates[name] += "altered as " + strconv.Itoa(i)
+			}
+		case n.End < first.Line && n.Is(ir.Call):
+			for i, argument := range n.Kids {
+				if argument.Is(ir.Borrow) {
+					u.updates[argument.Kid(0).Text] += "lent as " + strconv.Itoa(i)
+				}
 			}
 		case n.Is(ir.Assign) && n.End <= first.Line && target.Is(ir.Name, ir.Member) && n.Kid(1) != nil && !walk.IsError(target.Name):
 			isUpdate := slices.Contains(bound, target.Text) || walk.Mentions(n.Kid(1).Text, target.Text) || n.Name != "=" && !n.Declares()
@@ -104,4 +111,49 @@ func shapeOf(n *ir.Node) string {
 		}
 		return ""
 	})
+}
+
+// writesThroughAlias reports whether a region goes by both a variable and a pointer to it that was taken
+// further up, and assigns by either. A run would take them for two things.
+func (r *region) writesThroughAlias() bool {
+	statements := slices.Concat(r.before.Statements(), r.after.Code)
+	writes := func(name string) func(*ir.Node) bool {
+		return func(n *ir.Node) bool { return n.Is(ir.Assign) && !n.Declares() && walk.Mentions(n.Kid(0).Text, name) }
+	}
+	names := func(name string) bool {
+		return slices.ContainsFunc(statements, func(n *ir.Node) bool { return walk.Mentions(n.Text, name) })
+	}
+	for n := range ir.Own(r.scope.Kid(1), r.oldScope.Kid(1)) {
+		if !n.Is(ir.Assign) || !n.Kid(1).Is(ir.Borrow) || !n.Kid(1).Kid(0).Is(ir.Name, ir.Member, ir.Index) {
+			continue
+		}
+		pointer, target := n.Kid(0).Text, n.Kid(1).Kid(0).Text
+		isInside := slices.ContainsFunc(statements, func(s *ir.Node) bool { return s.Holds(n) })
+		if !isInside && names(pointer) && names(target) && (ir.Any(ir.Own(statements...), writes(pointer)) || ir.Any(ir.Own(statements...), writes(target))) {
+			return true
+		}
+	}
+	return false
+}
+
+// lendsOtherwise reports whether both sides lend a variable to one function, as different arguments. It gets other values from that.
+func (r *region) lendsOtherwise() bool {
+	places := func(side *walk.Side) map[string]int {
+		at := map[string]int{}
+		for n := range ir.Own(side.Code...) {
+			for i, argument := range n.Kids {
+				if n.Is(ir.Call) && argument.Is(ir.Borrow) {
+					at[n.Kid(0).Text+" "+argument.Text] = i
+				}
+			}
+		}
+		return at
+	}
+	was := places(r.before)
+	for lent, i := range places(r.after) {
+		if was[lent] != 0 && was[lent] != i {
+			return true
+		}
+	}
+	return false
 }

@@ -327,5 +327,80 @@ func TestAFieldThatTheEditBringsInHadNoValueBefore(t *testing.T) {
 +	opts.Editor = !opts.Web && (opts.Editor || prefers)
  	start()
  }
+`, claimsAChange}, {"one of another file", "f.go", `
+ package p
+ func prepare(opts *Options, prefers bool) {
++	opts.Editor = !opts.Web && (opts.Editor || prefers)
+ 	start()
+ }
 `, claimsAChange}})
+}
+
+func TestAVariableThatIsLentIsNotTakenToBeLeftAlone(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"a pointer stands for it", "f.go", `
+ package p
+ func count(items []string) int {
+ 	n := 0
+ 	p := &n
+ 	_ = p
+ 	for _, it := range items {
+ 		if it != "" {
+-			n++
++			*p++
+ 		}
+ 	}
+ 	return n
+ }
+`, claimsAChange},
+		{"a call fills it from another column", "f.go", `
+ package p
+ func load(row Row) int {
+ 	var a, b int
+-	row.Scan(&a, &b)
++	row.Scan(&b, &a)
+ 	note(row)
+-	if a > 3 {
++	if a >= 3 {
+ 		return 1
+ 	}
+ 	return 0
+ }
+`, claimsAChange},
+		{"another is emptied in its place", "f.rs", `
+ fn step(mut a: u32, mut b: u32) -> u32 {
+-    let old = std::mem::replace(&mut a, 0);
++    let old = std::mem::replace(&mut b, 0);
+     note(old);
+-    if a > 3 {
++    if a >= 3 {
+         return 1;
+     }
+     2
+ }
+`, claimsAChange},
+	})
+}
+
+func TestNoItemIsMadeUpThatAFilterHasStopped(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"in a loop", "f.ts", `
+ function f(xs: Item[]) {
+   const live = xs.filter(x => x.size > 3);
+   for (const x of live) {
+-    if (x.size > 10) drop(x);
++    if (x.size > 10 || x.size === 0) drop(x);
+   }
+ }
+`, `size.*= (0|.*, 0)`},
+		{"in a later step", "f.ts", `
+ function f(xs: Item[]) {
+   return xs.filter(x => x.size > 3).map(y => {
+-    if (y.size < 6) return small(y);
++    if (y.size <= 6) return small(y);
+     return big(y);
+   });
+ }
+`, `y.size = [0-3]\b`},
+	})
 }

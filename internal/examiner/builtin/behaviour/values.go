@@ -228,12 +228,9 @@ func (s *study) hadVariable(one run, name string) bool {
 	return (outlives(s.before, name) || leftAlone && one.now.Derived && indexOf(one.now.Facts, walk.Fact{Label: name}) >= 0) && !s.isUsedAnew(name) && !s.isFinishedBelow(name)
 }
 
-// hadField reports whether a probe is of a field or an entry, other than a field that the edit brings into the rest of the file.
+// hadField reports whether a probe asks about an entry, or a field that the old file names. Any other may be as new as the edit.
 func (r *region) hadField(probe walk.Probe) bool {
-	if field := probe.Field; field.Is(ir.Member) && !walk.Mentions(r.old.root.Text, field.Name) {
-		return !walk.Mentions(strings.Replace(r.now.root.Text, r.scope.Text, "", 1), field.Name)
-	}
-	return probe.Field != nil
+	return probe.Field != nil && (!probe.Field.Is(ir.Member) || probe.Field.Name == "*" || walk.Mentions(r.old.root.Text, probe.Field.Name))
 }
 
 // isShortcut reports whether the old value is just what a premise says of a call that
