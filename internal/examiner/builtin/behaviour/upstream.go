@@ -117,9 +117,6 @@ func shapeOf(n *ir.Node) string {
 // further up, and assigns by either. A run would take them for two things.
 func (r *region) writesThroughAlias() bool {
 	statements := slices.Concat(r.before.Statements(), r.after.Code)
-	writes := func(name string) func(*ir.Node) bool {
-		return func(n *ir.Node) bool { return n.Is(ir.Assign) && !n.Declares() && walk.Mentions(n.Kid(0).Text, name) }
-	}
 	names := func(name string) bool {
 		return slices.ContainsFunc(statements, func(n *ir.Node) bool { return walk.Mentions(n.Text, name) })
 	}
@@ -129,7 +126,10 @@ func (r *region) writesThroughAlias() bool {
 		}
 		pointer, target := n.Kid(0).Text, n.Kid(1).Kid(0).Text
 		isInside := slices.ContainsFunc(statements, func(s *ir.Node) bool { return s.Holds(n) })
-		if !isInside && names(pointer) && names(target) && (ir.Any(ir.Own(statements...), writes(pointer)) || ir.Any(ir.Own(statements...), writes(target))) {
+		writes := func(s *ir.Node) bool {
+			return s.Is(ir.Assign) && !s.Declares() && s.Kid(0).Text != pointer && (walk.Mentions(s.Kid(0).Text, pointer) || walk.Mentions(s.Kid(0).Text, target))
+		}
+		if !isInside && names(pointer) && names(target) && ir.Any(ir.Own(statements...), writes) {
 			return true
 		}
 	}
