@@ -55,25 +55,6 @@ var goRules = sync.OnceValue(table{
 	"send_statement":               {kind: Effect, name: "=send", slots: "*"},
 }.expand)
 
-// A TimeUnit is one of the constants that Go writes durations with.
-type TimeUnit struct {
-	Name         string
-	Milliseconds int
-}
-
-// TimeUnits has the largest first.
-var TimeUnits = []TimeUnit{{"time.Hour", 3_600_000}, {"time.Minute", 60_000}, {"time.Second", 1000}, {"time.Millisecond", 1}}
-
-// Milliseconds returns the length of the [TimeUnit] that a node names, or 0.
-func (n *Node) Milliseconds() int {
-	for _, unit := range TimeUnits {
-		if unit.Name == n.Text {
-			return unit.Milliseconds
-		}
-	}
-	return 0
-}
-
 // goStatement reads `handlers[i](c)` as the call that it is. To the grammar it is a
 // conversion to a generic type, which cannot be a statement.
 func goStatement(l *lowerer, src *code.Node, n *Node) *Node {

@@ -131,5 +131,5 @@ func isLiteral(n *Node) bool {
 		}
 		return true
 	}
-	return n.Is(Number, String, Char, Bool) || n.Is(Member) && n.Milliseconds() > 0
+	return n.Is(Number, String, Char, Bool) || n.Is(Member, Call) && n.Milliseconds() > 0
 }

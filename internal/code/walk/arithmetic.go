@@ -75,7 +75,7 @@ func (m *machine) binary(n *ir.Node) value {
 	if m.scene.UsesTable(n) {
 		return derived(truth(m.test(n))) // the table may not stay as it is
 	}
-	a, b := m.eval(n.Kid(0)), m.eval(n.Kid(1))
+	a, b := m.operands(n)
 	if m.dialect.floors && (n.Name == "-" || n.Name == "//") && (m.peek(a).kind == text || m.peek(b).kind == text) {
 		m.refuse() // it raises, whether or not its result is needed
 	}

@@ -40,7 +40,9 @@ func (m *machine) invoke(n *ir.Node) value {
 	if MayNotReturn(m.scene.lang, callee) || unwrapsError(name) {
 		m.refuse()
 	}
-	if u, ok := m.scene.tableUses[n]; ok {
+	if ms := n.Milliseconds(); ms > 0 && m.dialect.floors && !m.shadowed(name) {
+		return duration(float64(ms))
+	} else if u, ok := m.scene.tableUses[n]; ok {
 		return m.onTable(n, u)
 	} else if s := m.searchOf(n); s != nil {
 		return m.search(n, s)

@@ -278,9 +278,11 @@ func (s *Scene) variants(d *domain) []value {
 }
 
 func (s *Scene) numbers(d *domain) []value {
-	out := slices.DeleteFunc(d.samplesOf(number), func(v value) bool { return !d.typ.num.holds(v.num) || v.num < -1 && isPosition(d.label) })
+	out := slices.DeleteFunc(d.samplesOf(number), func(v value) bool {
+		return !d.typ.num.holds(v.num) && (!v.isDuration() || !s.dialect.floors) || v.num < -1 && isPosition(d.label)
+	})
 	if slices.ContainsFunc(out, value.isDuration) {
-		return slices.DeleteFunc(out, func(v value) bool { return !v.isDuration() && v.num != 0 })
+		return slices.DeleteFunc(out, func(v value) bool { return !v.isDuration() && (v.num != 0 || s.dialect.floors) })
 	}
 	add := func(n float64) {
 		if d.typ.num.holds(n) && !slices.ContainsFunc(out, func(v value) bool { return v.num == n }) {

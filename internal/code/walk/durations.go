@@ -7,8 +7,8 @@ import (
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
 
-// millis marks a number as one of Go's durations, counted in milliseconds. A plain number
-// that stands for one counts nanoseconds, so the two are never mixed.
+// millis marks a number as one of Go's durations or Python's timedeltas, counted in milliseconds. A plain number
+// that stands for one counts nanoseconds, or is an error, so the two are never mixed.
 const millis = "ms"
 
 func (v value) isDuration() bool { return v.kind == number && v.str == millis }
@@ -17,25 +17,33 @@ func duration(ms float64) value {
 	return value{kind: number, num: ms, str: millis, typ: numberType{whole: true, bits: 32}}
 }
 
-// unitOf returns the largest unit that a duration is a whole number of.
-func unitOf(ms float64) ir.TimeUnit {
-	return ir.TimeUnits[slices.IndexFunc(ir.TimeUnits, func(u ir.TimeUnit) bool { return int(ms)%u.Milliseconds == 0 })]
+func (d *dialect) timeUnits() []ir.TimeUnit {
+	if d.floors {
+		return ir.TimedeltaUnits
+	}
+	return ir.TimeUnits
 }
 
-func spellDuration(ms float64) string {
-	if ms == 0 {
+// spellDuration writes a duration in the largest unit that it is a whole number of.
+func (d *dialect) spellDuration(ms float64) string {
+	units := d.timeUnits()
+	unit := units[slices.IndexFunc(units, func(u ir.TimeUnit) bool { return int(ms)%u.Milliseconds == 0 })]
+	switch count := strconv.Itoa(int(ms) / unit.Milliseconds); {
+	case d.floors:
+		return "timedelta(" + unit.Name + "=" + count + ")"
+	case ms == 0:
 		return "0"
+	default:
+		return count + "*" + unit.Name
 	}
-	unit := unitOf(ms)
-	return strconv.Itoa(int(ms)/unit.Milliseconds) + "*" + unit.Name
 }
 
 // stepBeside returns how far from an edge its neighbours lie.
-func stepBeside(edge value) float64 {
+func (d *dialect) stepBeside(edge value) float64 {
 	if !edge.isDuration() {
 		return 1
 	}
-	for _, unit := range ir.TimeUnits {
+	for _, unit := range d.timeUnits() {
 		if int(edge.num)%unit.Milliseconds == 0 && int(edge.num) > unit.Milliseconds {
 			return float64(unit.Milliseconds)
 		}
@@ -43,9 +51,9 @@ func stepBeside(edge value) float64 {
 	return 1
 }
 
-// inOneUnit gives up on two numbers of which just one is a duration, unless the other is 0.
+// inOneUnit gives up on two numbers of which just one is a duration, unless in Go the other is 0.
 func (m *machine) inOneUnit(a, b value) {
-	if a.isDuration() != b.isDuration() && (a.isDuration() && b.num != 0 || b.isDuration() && a.num != 0) {
+	if a.isDuration() != b.isDuration() && (m.dialect.floors || a.isDuration() && b.num != 0 || b.isDuration() && a.num != 0) {
 		m.doubt()
 	}
 }
@@ -55,6 +63,8 @@ func (m *machine) unitOfResult(op string, a, b value) string {
 	switch {
 	case !a.isDuration() && !b.isDuration():
 		return ""
+	case m.dialect.floors:
+		m.doubt() // the other is most likely a time
 	case op == "+" || op == "-":
 		m.inOneUnit(a, b)
 	case a.isDuration() == b.isDuration(), op != "*" && (op != "/" || b.isDuration() || b.num == 0 || int(a.num)%int(b.num) != 0):
@@ -69,4 +79,19 @@ func (m *machine) plain(v value) value {
 		m.doubt()
 	}
 	return v
+}
+
+// operands evaluates those of an operation. A difference that Python holds against a timedelta is one of
+// two times, which no premise could give as numbers, so it is an input of its own.
+func (m *machine) operands(n *ir.Node) (a, b value) {
+	left, right := n.Kid(0), n.Kid(1)
+	if constant := m.side.Constants[right.Name]; right.Is(ir.Name) && constant != nil {
+		right = constant.Kid(1)
+	}
+	if m.dialect.floors && n.IsTest() && left.Is(ir.Binary) && left.Name == "-" && right.Milliseconds() > 0 {
+		a = m.unsupported(left, m.eval(left.Kid(0)), m.eval(left.Kid(1)))
+	} else {
+		a = m.eval(left)
+	}
+	return a, m.eval(n.Kid(1))
 }

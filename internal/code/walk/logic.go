@@ -28,7 +28,8 @@ func (m *machine) test(n *ir.Node) bool {
 		case n.Is(ir.Binary) && m.scene.UsesTable(n):
 			return m.onTable(n, m.scene.tableUses[n]).num != 0
 		case n.IsTest() && n.Is(ir.Binary):
-			return m.compare(n, m.eval(n.Kid(0)), m.eval(n.Kid(1)))
+			a, b := m.operands(n)
+			return m.compare(n, a, b)
 		case n.Is(ir.Name) && m.dialect.identity && m.side.Types[n.Name] == "Boolean":
 			return m.truthOf(m.deref(m.eval(n), n))
 		}

@@ -2,6 +2,7 @@ package walk
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
@@ -49,7 +50,7 @@ func (m *machine) probed() (v value) {
 // report puts a value in the trace, if it can be known exactly.
 func (m *machine) report(v value) {
 	v = m.resolve(v)
-	if spelling, ok := m.dialect.spell(v); ok {
+	if spelling, ok := m.dialect.spell(v); ok && (!m.dialect.floors || !strings.Contains(spelling, "timedelta(")) { // it has many spellings
 		m.trace.Value, m.trace.Derived = spelling, v.derived
 	}
 }

@@ -171,7 +171,7 @@ func (d *dialect) spell(v value) (string, bool) {
 	switch v.kind {
 	case number:
 		if v.isDuration() {
-			return spellDuration(v.num), true
+			return d.spellDuration(v.num), true
 		}
 		return strconv.FormatFloat(v.num+0, 'f', -1, 64), true
 	case char:

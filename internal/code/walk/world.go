@@ -469,7 +469,7 @@ func (m *machine) teach(v, other value, below bool) {
 
 // teachEdge teaches an input the values at and beside the one on which v would equal a number.
 func (m *machine) teachEdge(d *domain, v, other value, below bool) {
-	edge, step := other.num+v.base-v.num, stepBeside(other)
+	edge, step := other.num+v.base-v.num, m.dialect.stepBeside(other)
 	if d.startsSearchAt(other) {
 		d.uses |= asSigned
 	}

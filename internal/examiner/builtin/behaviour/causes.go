@@ -3,7 +3,6 @@ package behaviour
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
@@ -30,10 +29,8 @@ func (c *change) causes() (found []Candidate) {
 	if c.lang != code.Go && c.lang != code.Python {
 		return nil
 	}
-	old := c.functionsIn(c.old)
-	for _, fn := range c.functionsIn(c.now) {
-		was, isOne := sole(old, func(other *ir.Node) bool { return other.Name == fn.Name })
-		if !isOne {
+	for was, fn := range c.editedFunctions() {
+		if was == nil {
 			continue
 		}
 		before, after := c.old.relaysIn(was), c.now.relaysIn(fn)
@@ -46,25 +43,6 @@ func (c *change) causes() (found []Candidate) {
 		}
 	}
 	return found
-}
-
-// functionsIn returns the changed functions of a side that have a name.
-func (c *change) functionsIn(f *file) (found []*ir.Node) {
-	f.root.Walk(func(n *ir.Node) bool {
-		if n.Is(ir.Func) && n.Name != "" && c.changed[n] {
-			found = append(found, n)
-		}
-		return n == f.root || c.changed[n]
-	})
-	return found
-}
-
-// sole returns the one item that fits, if just one does.
-func sole[T any](items []T, fits func(T) bool) (item T, ok bool) {
-	if i := slices.IndexFunc(items, fits); i >= 0 {
-		return items[i], !slices.ContainsFunc(items[i+1:], fits)
-	}
-	return item, false
 }
 
 func (r rewrap) candidate() Candidate {

@@ -75,10 +75,8 @@ func (c *change) merges() (found []Candidate) {
 	objectIn := func(fn *ir.Node) (*ir.Node, bool) {
 		return sole(slices.Collect(ir.Own(fn.Kid(1))), func(n *ir.Node) bool { return c.layersOf(n) != nil })
 	}
-	old := c.functionsIn(c.old)
-	for _, fn := range c.functionsIn(c.now) {
-		was, isOne := sole(old, func(other *ir.Node) bool { return other.Name == fn.Name })
-		if !isOne || len(found) == maxMerges {
+	for was, fn := range c.editedFunctions() {
+		if was == nil || len(found) == maxMerges {
 			continue
 		}
 		before, wasOne := objectIn(was)

@@ -27,9 +27,8 @@ type conveyor struct {
 // pipelines asks which items come through a row of filters, sorts and cuts, or in what order. It also returns
 // the pipelines that it asks about.
 func (c *change) pipelines() (found []Candidate, asked []*ir.Node) {
-	old, tried := c.functionsIn(c.old), 0
-	for _, fn := range c.functionsIn(c.now) {
-		was, _ := sole(old, func(other *ir.Node) bool { return other.Name == fn.Name })
+	tried := 0
+	for was, fn := range c.editedFunctions() {
 		for _, v := range c.conveyorsIn(was, fn) {
 			if tried++; len(found) == maxPipelines || tried > maxPipelinesTried {
 				return found, asked

@@ -38,16 +38,6 @@ func (c *change) spellReleases() {
 	}
 }
 
-func functionsByName(file *ir.Node) map[string][]*ir.Node {
-	functions := map[string][]*ir.Node{}
-	for n := range ir.Own(file) {
-		if n.Is(ir.Func) && n.Name != "" {
-			functions[n.Name] = append(functions[n.Name], n)
-		}
-	}
-	return functions
-}
-
 // spellReleasesIn reports whether it has spelt any. Of one resource it spells all or none.
 func spellReleasesIn(bodies ...*ir.Node) (isSpelt bool) {
 	var holders []holder
