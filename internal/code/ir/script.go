@@ -68,8 +68,8 @@ var scriptRules = sync.OnceValue(table{
 // scriptStatement reads `a && act();` as the if that it stands for.
 func scriptStatement(l *lowerer, src *code.Node, n *Node) *Node {
 	n = unwrap(l, src, n)
-	if n.Is(Try) && n.Type == OfPromise {
-		n.Kid(0).Kid(0).Whole = "await " + n.Kid(0).Text
+	if call := n.Promised(); call != nil {
+		call.Whole = "await " + call.Text
 	}
 	act := n.Kid(1)
 	if !n.Is(Binary) || n.Name != "&&" || !act.Is(Call, Assign) || src.Field == "condition" || src.Field == "initializer" {

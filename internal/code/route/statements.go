@@ -43,6 +43,9 @@ func (r *run) control(n *ir.Node) (t term) {
 	case ir.Switch:
 		t = r.choice(n)
 	case ir.Try:
+		if n.Promised() != nil {
+			r.refuse() // a claim would not tell a rejection from a throw
+		}
 		r.try(n)
 	case ir.With:
 		r.with(n)

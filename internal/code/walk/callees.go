@@ -68,7 +68,7 @@ func MayNotReturn(lang code.Language, n *ir.Node) bool {
 	case "abort":
 		// As a method it cancels a request, but Python's libraries raise to do that.
 		return !n.Is(ir.Member) || lang == code.Python || n.Kid(0).Text == "process"
-	case "exit", "die", "fatal", "fatalf", "fatalln", "fail", "panic", "panicf", "throw", "raise", "bail", "goexit", "recover", "eval", "exec":
+	case "exit", "die", "fatal", "fatalf", "fatalln", "fail", "panic", "panicf", "throw", "rethrow", "raise", "bail", "goexit", "recover", "eval", "exec":
 		return code.LastName(callee) != "exec" || callee == "exec"
 	}
 	return strings.HasSuffix(callee, "!") && slices.ContainsFunc([]string{"try", "ensure", "return", "ready", "assert", "_or"}, func(word string) bool {

@@ -18,7 +18,7 @@ func (s *Scene) mayFail(f Failure) {
 // attempt makes an opaque call, which raises if it is the one that fails.
 func (m *machine) attempt(n *ir.Node, label string) {
 	m.mayReject(label)
-	if try := len(m.handlers) - 1; try >= 0 && m.handlers[try].Type == ir.OfPromise && m.handlers[try].Kid(0).Holds(n) && m.handlers[try].Kid(0).Kid(0) != n {
+	if slices.ContainsFunc(m.handlers, func(try *ir.Node) bool { return try.Promised() != n && try.Promised().Holds(n) }) {
 		if label == m.world.Failure.Call {
 			m.refuse() // it is made before there is a promise to reject
 		}

@@ -71,13 +71,21 @@ func (m *machine) applyOption(n *ir.Node, op string, args []value) (value, bool)
 	return value{}, false
 }
 
+// lookUps are the methods that give None for a reason that the lines around them may rule out.
+const lookUps = "get get_mut pop next first last remove find position"
+
 // fallBack evaluates unwrap_or or unwrap_or_default, where the edit trades it for a way to stop at a failure. Then
 // it matters whether there is one, even if nothing reads the result. It reports false for any other call.
 func (m *machine) fallBack(n *ir.Node, receiver value, args []value) (value, bool) {
 	callee := n.Kid(0)
 	if !Mentions("unwrap_or unwrap_or_default", callee.Name) || !m.scene.changed[n] || !m.scene.insistsOn(callee.Kid(0)) {
 		return value{}, false
+	} else if source := callee.Kid(0); source.Is(ir.Call) && Mentions(lookUps, source.Kid(0).Name) {
+		return value{}, false
 	} else if receiver.kind == unread && receiver.in.call == "" {
+		if m.domain(receiver.in).typ.alien || Mentions(m.side.Returns, "Result") && !m.isOption(receiver) {
+			return value{}, false // it may be a Result
+		}
 		m.isVariant(receiver, compound(variant, "Some", value{}))
 	}
 	inner, good := m.outcome(receiver, true)

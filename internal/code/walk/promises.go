@@ -16,6 +16,10 @@ func AwaitedAnew(lang code.Language, old, now *Side) []*ir.Node {
 	if !lang.IsScript() || old == nil || now == nil || !old.Function.IsAsync() || !now.Function.IsAsync() {
 		return nil
 	}
+	isChain := func(n *ir.Node) bool { return n.Promised() != nil }
+	if ir.Any(ir.Own(old.Function.Kid(1), now.Function.Kid(1)), isChain) {
+		return nil // a handler's result is waited for without a word
+	}
 	dropped := slices.DeleteFunc(awaitedOnlyIn(old, now), func(call *ir.Node) bool { return !now.showsPromise(call) })
 	return slices.DeleteFunc(append(awaitedOnlyIn(now, old), dropped...), func(call *ir.Node) bool {
 		return old.givesNoPromise(call) || now.givesNoPromise(call) || !slices.Equal(old.introductionsOf(call), now.introductionsOf(call))
@@ -84,7 +88,7 @@ func (s *Side) functionsNamedBy(call *ir.Node) (found []*ir.Node) {
 // isChainedTo reports whether a side gives a call's promise a handler, which would not see the call itself throw.
 func (s *Scene) isChainedTo(label string) bool {
 	handles := func(n *ir.Node) bool {
-		return n.Is(ir.Try) && n.Type == ir.OfPromise && s.labels[n.Kid(0).Kid(0)] == label
+		return n.Promised() != nil && s.labels[n.Promised()] == label
 	}
 	return slices.ContainsFunc(s.sides(), func(side *Side) bool { return ir.Any(ir.Own(side.Code...), handles) })
 }

@@ -21,7 +21,7 @@ func happened(t *walk.Trace, key string) (did, sure bool) {
 		return t.Verdict == walk.Rejected, t.Verdict != walk.Undecided
 	}
 	did = slices.Contains(t.Ran, key) || slices.Contains(t.Instances, key)
-	return did, !slices.Contains(t.Unsure, key)
+	return did, !slices.Contains(t.Unsure, key) && (did || !isCrash(key) || !t.Crashed()) // to crash on something else is no plain no
 }
 
 // disagree reports whether two traces surely differ on an event.

@@ -242,3 +242,22 @@ func TestAFallbackIsAskedAboutByTheFailureThatUsedToStopTheCode(t *testing.T) {
 `, "when `", map[string]string{onlyNow: `^read`, bothTimes: `^nothing`}},
 	})
 }
+
+func TestNoFallbackIsAskedAboutOnAValueThatCannotBe(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"a Result is no Option", "f.rs", `
+ fn f(r: Result<u32, Error>) -> Result<u32, Error> {
+-    let n = r?;
++    let n = r.unwrap_or(5);
+     Ok(n)
+ }
+`, "None"},
+		{"the key is known to be there", "f.rs", `
+ fn f(m: &HashMap<String, u32>, k: &str) -> u32 {
+     if !m.contains_key(k) { return 7; }
+-    *m.get(k).unwrap()
++    *m.get(k).unwrap_or(&0)
+ }
+`, "fails"},
+	})
+}

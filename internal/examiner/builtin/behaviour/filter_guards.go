@@ -13,6 +13,9 @@ func (f *file) itemGuards(scope, loop *ir.Node) []guard {
 	if !loop.Is(ir.Each) || loop.Name != "of" {
 		return nil
 	}
+	if target, source := loop.Kid(0), loop.Kid(1); source.Is(ir.Call) && source.Kid(0).Text == "enumerate" && target.Is(ir.Tuple) && len(target.Kids) == 2 {
+		return f.filterGuards(scope, source.Kid(1), target.Kid(1).Text)
+	}
 	return f.filterGuards(scope, loop.Kid(1), loop.Kid(0).Source())
 }
 
@@ -53,10 +56,14 @@ func (f *file) filterGuards(scope, collection *ir.Node, variable string) (guards
 // loopsOverFiltered reports whether a region has a loop whose tests read what a filter has read of its
 // items. A premise about each item could deny that filter.
 func (r *region) loopsOverFiltered() bool {
-	return ir.Any(ir.Own(r.after.Code...), func(loop *ir.Node) bool {
-		return slices.ContainsFunc(r.now.itemGuards(r.scope, loop), func(g guard) bool {
+	return r.now.loopsOverFiltered(r.scope, r.after) || r.old.loopsOverFiltered(r.oldScope, r.before)
+}
+
+func (f *file) loopsOverFiltered(scope *ir.Node, side *walk.Side) bool {
+	return ir.Any(ir.Own(side.Statements()...), func(loop *ir.Node) bool {
+		return slices.ContainsFunc(f.itemGuards(scope, loop), func(g guard) bool {
 			return ir.Any(ir.Own(testsIn(loop.Kids[2:3])...), func(n *ir.Node) bool {
-				return n.Is(ir.Member) && n.Kid(0).Text == loop.Kid(0).Text && walk.Mentions(g.condition.Text, n.Text)
+				return n.Is(ir.Member) && walk.Mentions(loop.Kid(0).Text, n.Kid(0).Text) && walk.Mentions(g.condition.Text, n.Text)
 			})
 		})
 	})

@@ -112,3 +112,8 @@ func (v conveyor) isNarrowedAbove() bool {
 		return walk.Mentions(strings.ToLower(origin), field) || walk.Mentions(strings.ToLower(origin), "get"+field)
 	})
 }
+
+// ignoresOrder reports whether what gets the items makes the same of them in any order.
+func (v conveyor) ignoresOrder() bool {
+	return walk.Mentions("count len length size sum set frozenset Set", strings.Trim(v.destination(), "`"))
+}

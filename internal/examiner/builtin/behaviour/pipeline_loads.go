@@ -120,7 +120,7 @@ func (l *load) rate() (score int) {
 	switch shows := l.was != nil && !slices.Equal(resultOf(l.was), resultOf(l.is)); {
 	case l.isCompared() && ways > 1:
 		l.worth = pipelineWorth
-	case l.isCompared(), slices.Equal(resultOf(l.is), l.is[0]):
+	case l.isCompared(), l.ignoresOrder(), slices.Equal(resultOf(l.is), l.is[0]):
 		return 0
 	case shows && (l.comparable || l.intricate):
 		l.worth = pipelineWorth - 4

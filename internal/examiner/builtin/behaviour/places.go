@@ -84,8 +84,8 @@ func (p place) below(statement *ir.Node, cell int) []place {
 }
 
 func (p place) collect(found []place, n *ir.Node) []place {
-	if n == nil {
-		return found
+	if n == nil || n.Promised() != nil && n.Promised().End == n.End {
+		return found // a handler on its call's line could not be cited alone
 	}
 	if n.Kind == ir.Block {
 		p.block = n

@@ -64,3 +64,71 @@ func TestAPromisesHandlerIsNotSaidToCatchWhatComesBeforeThePromise(t *testing.T)
 `, claimsAChange},
 	})
 }
+
+func TestAHandlerThatIsOnlyRespeltIsNoChange(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"it rejects where it threw", "f.ts", `
+ async function f(id: string) {
+   await save(id).catch((e) => {
+     log.warn(e);
+-    throw e;
++    return Promise.reject(e);
+   });
+   notify(id);
+ }
+`, `(?s)Select everything|only before`},
+		{"it passes the error on", "f.ts", `
+ async function f(id: string) {
+-  await save(id);
++  await save(id).catch((e) => Promise.reject(e));
+   notify(id);
+ }
+`, claimsAChange},
+		{"a finally awaits what it returned", "f.ts", `
+ async function f(id: string) {
+-  await save(id).finally(() => conn.close());
++  await save(id).finally(async () => { await conn.close(); });
+   notify(id);
+ }
+`, claimsAChange},
+		{"so does a catch", "f.ts", `
+ async function f(id: string) {
+-  await save(id).catch(() => rollback(id));
++  await save(id).catch(async () => { await rollback(id); });
+   notify(id);
+ }
+`, claimsAChange},
+		{"it calls what throws", "f.ts", `
+ async function rethrow(e) { log.warn(e); throw e; }
+ async function f(id: string) {
+-  await save(id);
++  await save(id).catch((e) => rethrow(e));
+   notify(id);
+ }
+`, claimsAChange},
+		{"it logs by name", "f.ts", `
+ async function f(id: string) {
+-  const r = await load(id).catch((e) => console.error(e));
++  const r = await load(id).catch(console.error);
+   if (!r) return "none";
+   return "some";
+ }
+`, claimsAChange},
+		{"it gives void", "f.ts", `
+ async function f(id: string) {
+-  const r = await load(id).catch(() => undefined);
++  const r = await load(id).catch(() => void 0);
+   if (!r) return "none";
+   return "some";
+ }
+`, claimsAChange},
+		{"or a resolved promise", "f.ts", `
+ async function f(id: string) {
+-  const r = await load(id).catch(() => null);
++  const r = await load(id).catch(() => Promise.resolve(null));
+   if (!r) return "none";
+   return "some";
+ }
+`, claimsAChange},
+	})
+}

@@ -404,3 +404,17 @@ func TestNoItemIsMadeUpThatAFilterHasStopped(t *testing.T) {
 `, `y.size = [0-3]\b`},
 	})
 }
+
+func TestAGuardThatAFilterMakesNeedlessIsNoChange(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"it is deleted", "f.ts", `
+ function f(xs: Item[]) {
+   const live = xs.filter(x => x.ok);
+   for (const x of live) {
+-    if (!x.ok) continue;
+     send(x);
+   }
+ }
+`, claimsAChange},
+	})
+}
