@@ -92,7 +92,7 @@ var drawnTypes = builtInTypes[:4]
 // isBuiltIn evaluates Python's isinstance on a value that is known.
 func (m *machine) isBuiltIn(v value, types string) (is, sure bool) {
 	own := map[kind]string{text: "str", number: "int", boolean: "bool int", list: "list", null: "None"}[v.kind]
-	if !m.dialect.floors || own == "" || v.kind == number && !v.typ.whole || v.kind == list && v.in != nil && v.from.uses&asType == 0 {
+	if !m.dialect.floors || own == "" || v.kind == number && (!v.typ.whole || v.isDuration()) || v.kind == list && v.in != nil && v.from.uses&asType == 0 {
 		return false, false
 	}
 	sure = true
