@@ -30,15 +30,7 @@ type rule struct {
 type table map[string]rule
 
 // expand gives every node type a key of its own.
-func (t table) expand() table {
-	out := table{}
-	for types, r := range t {
-		for typ := range strings.FieldsSeq(types) {
-			out[typ] = r
-		}
-	}
-	return out
-}
+func (t table) expand() table { return code.ByName(t) }
 
 var tables = map[code.Language]func() table{
 	code.Go: goRules, code.Python: pythonRules, code.Rust: rustRules, code.Java: javaRules,

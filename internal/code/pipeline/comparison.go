@@ -17,10 +17,10 @@ type comparison struct {
 	neverEqual bool
 }
 
-// settle says of the sort that was just added whether it is stable.
-func (c *comparison) settle(stable bool) bool {
-	c.Steps[len(c.Steps)-1].Stable = stable && !c.neverEqual
-	return true
+// sortWith adds the sort that a function makes.
+func (c *comparison) sortWith(fn *ir.Node, stable bool) bool {
+	keys := c.keysOfFunction(fn)
+	return c.sortBy(keys, stable && !c.neverEqual)
 }
 
 // keysOfFunction reads a return, and any ifs before it that return where one key differs.
@@ -55,11 +55,11 @@ func (c *comparison) keysOf(n *ir.Node) []Key {
 	case n.Is(ir.Binary) && n.Name == "-":
 		return ofNumber(c.between(n.Kid(0), n.Kid(1)))
 	case n.Is(ir.Binary) && n.Name == "||" && c.lang.IsScript():
-		first := joined(n.Kids[:1], c.keysOf)
-		if first == nil || c.neverEqual {
-			return nil
+		if first := c.keysOf(n.Kid(0)); first != nil && !c.neverEqual {
+			if next := c.keysOf(n.Kid(1)); next != nil {
+				return append(first, next...)
+			}
 		}
-		return joined(n.Kids, c.keysOf)
 	case n.Is(ir.Unary) && n.Name == "-":
 		return reversed(c.keysOf(n.Kid(0)))
 	case n.Is(ir.If) && textOf(n.Kid(2)) == "-1" && textOf(n.Kid(3)) == "1":

@@ -65,6 +65,9 @@ func (r *reader) keysIn(n *ir.Node) []Key {
 	return nil
 }
 
+// naturalOrder returns the key of items that are compared as they are.
+func (r *reader) naturalOrder() []Key { return r.keysIn(r.bound(Item, name(Item))) }
+
 func sortsByKey(r *reader, arguments []*ir.Node) bool {
 	return len(arguments) == 1 && r.sortBy(r.keysIn(r.applied(arguments[0])), true)
 }
@@ -93,14 +96,14 @@ func sortsByKeywords(r *reader, arguments []*ir.Node) bool {
 func compares(stable bool) reading {
 	return func(r *reader, arguments []*ir.Node) bool {
 		if len(arguments) == 0 && r.lang == code.Java {
-			return r.sortBy(r.keysIn(r.bound(Item, name(Item))), stable)
+			return r.sortBy(r.naturalOrder(), stable)
 		} else if len(arguments) != 1 {
 			return false
 		} else if !arguments[0].Is(ir.Func) {
 			return r.sortBy(r.comparator(arguments[0]), stable)
 		}
 		c := &comparison{reader: r}
-		return r.sortBy(c.keysOfFunction(arguments[0]), false) && c.settle(stable)
+		return c.sortWith(arguments[0], stable)
 	}
 }
 
@@ -108,7 +111,7 @@ func compares(stable bool) reading {
 func comparesByIndex(stable bool) reading {
 	return func(r *reader, arguments []*ir.Node) bool {
 		c := &comparison{reader: r, indexed: r.Source.Text}
-		return len(arguments) == 1 && r.sortBy(c.keysOfFunction(arguments[0]), false) && c.settle(stable)
+		return len(arguments) == 1 && c.sortWith(arguments[0], stable)
 	}
 }
 
@@ -122,9 +125,9 @@ func (r *reader) comparator(n *ir.Node) []Key {
 	case callee.Name == "reversed":
 		return reversed(r.comparator(callee.Kid(0)))
 	case isStatic && callee.Name == "naturalOrder":
-		return r.keysIn(r.bound(Item, name(Item)))
+		return r.naturalOrder()
 	case isStatic && callee.Name == "reverseOrder":
-		return reversed(r.keysIn(r.bound(Item, name(Item))))
+		return reversed(r.naturalOrder())
 	case isStatic && callee.Name == "comparing":
 		return r.keysIn(r.applied(n.Kid(1)))
 	case isStatic && strings.HasPrefix(callee.Name, "comparing"):

@@ -46,7 +46,7 @@ func (r *reader) read(n *ir.Node) {
 	l := r.linkOf(n)
 	if l.read == nil {
 		r.Source = n
-		r.isSequence = r.isSequence || n.Is(ir.Call) && slices.Contains(strings.Fields(dialectOf(r.lang).sequences), n.Kid(0).Name)
+		r.isSequence = r.isSequence || n.Is(ir.Call) && slices.Contains(dialectOf(r.lang).sequences, n.Kid(0).Name)
 		return
 	}
 	r.read(l.operand)
@@ -57,7 +57,7 @@ func (r *reader) read(n *ir.Node) {
 			r.Steps[i].Line = l.arguments[0].Line
 		}
 	}
-	isInPlace := slices.Contains(strings.Fields(dialectOf(r.lang).inPlace), l.name)
+	isInPlace := slices.Contains(dialectOf(r.lang).inPlace, l.name)
 	r.copies, r.isVoid = r.copies || !isInPlace, isInPlace && !r.lang.IsScript()
 }
 

@@ -18,30 +18,30 @@ type dialect struct {
 	// operandAt is the place of the collection among a function's arguments, unless that is the first.
 	operandAt map[string]int
 	// inPlace names the links that change their collection, and sequences the other methods that are known to give one.
-	inPlace, sequences string
+	inPlace, sequences []string
 }
 
 var dialects = sync.OnceValue(func() map[code.Language]dialect {
 	return map[code.Language]dialect{
 		code.JavaScript: {
-			methods: spread(map[string]reading{
+			methods: code.ByName(map[string]reading{
 				"filter": tests(Keep), "map": maps, "slice": slice, "reverse toReversed": reverses, "sort toSorted": compares(true),
 				"find": all(tests(Keep), picks(0)), "findLast": all(tests(Keep), picks(-1)), "at": picksAt,
 			}),
-			functions: spread(map[string]reading{"Array.from": passes}),
-			inPlace:   "sort reverse",
+			functions: code.ByName(map[string]reading{"Array.from": passes}),
+			inPlace:   strings.Fields("sort reverse"),
 		},
 		code.Python: {
-			methods: spread(map[string]reading{"sort": sortsByKeywords}),
-			functions: spread(map[string]reading{
+			methods: code.ByName(map[string]reading{"sort": sortsByKeywords}),
+			functions: code.ByName(map[string]reading{
 				"list tuple": passes, "filter": tests(Keep), "map": maps, "reversed": reverses, "sorted": sortsByKeywords,
 				"min": all(sortsByKeywords, unstable, picks(0)), "max": all(sortsByKeywords, unstable, picks(-1)), "next": picks(0),
 			}),
 			operandAt: map[string]int{"filter": 1, "map": 1},
-			inPlace:   "sort",
+			inPlace:   strings.Fields("sort"),
 		},
 		code.Rust: {
-			methods: spread(map[string]reading{
+			methods: code.ByName(map[string]reading{
 				"iter into_iter": all(passes, ofSequence), "cloned copied": passes, "filter": tests(Keep), "map": maps,
 				"take_while": all(tests(KeepWhile), ofSequence), "skip_while": all(tests(DropWhile), ofSequence), "retain": all(tests(Keep), ofSequence),
 				"take": takes, "skip": skips, "rev": all(reverses, ofSequence), "find": all(tests(Keep), picks(0)), "next": picks(0), "last": picks(-1),
@@ -49,25 +49,25 @@ var dialects = sync.OnceValue(func() map[code.Language]dialect {
 				"sort_by_key sort_by_cached_key": all(sortsByKey, ofSequence), "sort_unstable_by_key": all(sortsByKey, unstable, ofSequence),
 				"min_by_key": all(sortsByKey, unstable, picks(0)), "max_by_key": all(sortsByKey, unstable, picks(-1)),
 			}),
-			inPlace:   "retain sort_by sort_unstable_by sort_by_key sort_by_cached_key sort_unstable_by_key",
-			sequences: "split split_whitespace lines chars keys values enumerate",
+			inPlace:   strings.Fields("retain sort_by sort_unstable_by sort_by_key sort_by_cached_key sort_unstable_by_key"),
+			sequences: strings.Fields("split split_whitespace lines chars keys values enumerate"),
 		},
 		code.Java: {
-			methods: spread(map[string]reading{
+			methods: code.ByName(map[string]reading{
 				"stream": all(passes, ofSequence), "toList": passes, "filter": tests(Keep), "map mapToInt mapToLong mapToDouble": maps,
 				"takeWhile": tests(KeepWhile), "dropWhile": tests(DropWhile), "removeIf": all(tests(Drop), ofSequence),
 				"limit": takes, "skip": skips, "findFirst": picks(0), "sorted sort": all(compares(true), ofSequence),
 				"min": all(compares(false), picks(0)), "max": all(compares(false), picks(-1)),
 			}),
-			inPlace: "sort removeIf",
+			inPlace: strings.Fields("sort removeIf"),
 		},
 		code.Go: {
-			functions: spread(map[string]reading{
+			functions: code.ByName(map[string]reading{
 				"slices.DeleteFunc": tests(Drop), "slices.Clone": passes, "slices.SortFunc": compares(false), "slices.SortStableFunc": compares(true),
 				"sort.Slice": comparesByIndex(false), "sort.SliceStable": comparesByIndex(true),
 				"slices.MinFunc": all(compares(false), picks(0)), "slices.MaxFunc": all(compares(false), picks(-1)),
 			}),
-			inPlace: "slices.SortFunc slices.SortStableFunc sort.Slice sort.SliceStable",
+			inPlace: strings.Fields("slices.SortFunc slices.SortStableFunc sort.Slice sort.SliceStable"),
 		},
 	}
 })
@@ -77,16 +77,6 @@ func dialectOf(lang code.Language) dialect {
 		lang = code.JavaScript
 	}
 	return dialects()[lang]
-}
-
-func spread(table map[string]reading) map[string]reading {
-	byName := map[string]reading{}
-	for names, read := range table {
-		for name := range strings.FieldsSeq(names) {
-			byName[name] = read
-		}
-	}
-	return byName
 }
 
 // all gives a link's arguments to the first of several readings.

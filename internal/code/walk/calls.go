@@ -40,8 +40,8 @@ func (m *machine) invoke(n *ir.Node) value {
 	if MayNotReturn(m.scene.lang, callee) || unwrapsError(name) {
 		m.refuse()
 	}
-	if ms := n.Milliseconds(); ms > 0 && m.dialect.floors && !m.shadowed(name) {
-		return duration(float64(ms))
+	if m.dialect.floors && n.Milliseconds() > 0 && !m.shadowed(name) {
+		return duration(float64(n.Milliseconds()))
 	} else if u, ok := m.scene.tableUses[n]; ok {
 		return m.onTable(n, u)
 	} else if s := m.searchOf(n); s != nil {

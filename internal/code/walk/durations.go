@@ -84,14 +84,16 @@ func (m *machine) plain(v value) value {
 // operands evaluates those of an operation. A difference that Python holds against a timedelta is one of
 // two times, which no premise could give as numbers, so it is an input of its own.
 func (m *machine) operands(n *ir.Node) (a, b value) {
-	left, right := n.Kid(0), n.Kid(1)
-	if constant := m.side.Constants[right.Name]; right.Is(ir.Name) && constant != nil {
-		right = constant.Kid(1)
+	if left := n.Kid(0); m.dialect.floors && left.Is(ir.Binary) && left.Name == "-" && n.IsTest() && m.isTimedelta(n.Kid(1)) {
+		return m.unsupported(left, m.eval(left.Kid(0)), m.eval(left.Kid(1))), m.eval(n.Kid(1))
 	}
-	if m.dialect.floors && n.IsTest() && left.Is(ir.Binary) && left.Name == "-" && right.Milliseconds() > 0 {
-		a = m.unsupported(left, m.eval(left.Kid(0)), m.eval(left.Kid(1)))
-	} else {
-		a = m.eval(left)
+	return m.eval(n.Kid(0)), m.eval(n.Kid(1))
+}
+
+// isTimedelta recognises one that is written out, or is one of the file's constants.
+func (m *machine) isTimedelta(n *ir.Node) bool {
+	if constant := m.side.Constants[n.Name]; n.Is(ir.Name) && constant != nil {
+		n = constant.Kid(1)
 	}
-	return a, m.eval(n.Kid(1))
+	return n.Milliseconds() > 0
 }

@@ -33,11 +33,17 @@ func TestKeysAgreeWithTheRealToolchains(t *testing.T) {
 	})
 }
 
+// keysWanted reads SPHINX_KEYS and SPHINX_KEYS_SEED. Each is 0 if it is not set.
+func keysWanted() (count int, seed uint64) {
+	count, _ = strconv.Atoi(os.Getenv("SPHINX_KEYS"))
+	seed, _ = strconv.ParseUint(os.Getenv("SPHINX_KEYS_SEED"), 10, 32)
+	return count, seed
+}
+
 // inEachLanguage runs a test with each toolchain. SPHINX_KEYS sets how much it asks in each
 // language. Without it there is a small sample of Go. SPHINX_KEYS_SEED picks other programs.
 func inEachLanguage(t *testing.T, test func(b *bench, extension string, seed uint64, count int)) {
-	count, _ := strconv.Atoi(os.Getenv("SPHINX_KEYS"))
-	seed, _ := strconv.ParseUint(os.Getenv("SPHINX_KEYS_SEED"), 10, 32)
+	count, seed := keysWanted()
 	for _, lang := range [][2]string{{"go", "go"}, {"py", "python3"}, {"js", "node"}, {"ts", "tsc"}, {"rs", "rustc"}, {"java", "javac"}} {
 		t.Run(lang[0], func(t *testing.T) {
 			needGrammars(t)

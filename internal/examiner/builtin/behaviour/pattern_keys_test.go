@@ -30,8 +30,7 @@ import (
 // SPHINX_KEYS sets the number of questions for each language. Without it there
 // is a small sample of Go. SPHINX_KEYS_SEED picks other patterns.
 func TestPatternKeysAgreeWithTheRealToolchains(t *testing.T) {
-	count, _ := strconv.Atoi(os.Getenv("SPHINX_KEYS"))
-	seed, _ := strconv.ParseUint(os.Getenv("SPHINX_KEYS_SEED"), 10, 32)
+	count, seed := keysWanted()
 	for ext, tool := range map[string]string{"go": "go", "py": "python3", "js": "node", "rs": "cargo", "java": "javac"} {
 		t.Run(ext, func(t *testing.T) {
 			needGrammars(t)

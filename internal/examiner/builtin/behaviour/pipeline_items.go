@@ -92,13 +92,11 @@ func (l *loader) isOfItem(f walk.Fact) bool { return len(fieldsIn(f.Label, l.var
 
 // draw makes an item up, and adds to the premises what its tests read of anything else.
 func (l *loader) draw(shared *premises) (it item, ok bool) {
-	it = item{passes: map[*ir.Node]bool{}, ranks: map[string]float64{}, maps: map[string]bool{}}
-	open := &walk.World{Facts: slices.Clone(shared.facts), Rand: l.rng}
-	l.test(open, it.passes)
-	read := &premises{}
-	clear(it.passes)
-	traces := l.test(open.Closed(open.Facts), it.passes)
+	open, read := &walk.World{Facts: slices.Clone(shared.facts), Rand: l.rng}, &premises{}
+	l.test(open)
+	passes, traces := l.test(open.Closed(open.Facts))
 	read.add(nil, traces...)
+	it = item{passes: passes, ranks: map[string]float64{}, maps: map[string]bool{}}
 	it.isOnEdge = slices.ContainsFunc(traces, func(t *walk.Trace) bool { return t.Edge })
 	if open.AtOdds() || slices.ContainsFunc(read.facts, l.isUnfit) || len(read.facts)+len(l.keys) > 1 && slices.ContainsFunc(read.facts, l.judgesItem) {
 		return it, false
@@ -110,8 +108,10 @@ func (l *loader) draw(shared *premises) (it item, ok bool) {
 	}
 	shared.add(it.facts, &walk.Trace{Facts: read.facts, Notes: read.notes})
 	l.rank(&it)
-	for _, s := range stepsIn([]*pipeline.Pipeline{l.before, l.after}) {
-		it.maps[s.Needs] = l.canMap(it, s.Needs)
+	for _, s := range stepsIn(l.before, l.after) {
+		if s.Op == pipeline.Map {
+			it.maps[s.Needs] = l.canMap(it, s.Needs)
+		}
 	}
 	it.text = l.say(it)
 	return it, it.text != "" && len(it.text) <= 2*optionWidth && len(it.facts) < maxPremises
@@ -128,7 +128,8 @@ func (l *loader) isUnfit(f walk.Fact) bool {
 }
 
 // test applies every test to the item of a world. One that crashes, or is not understood, has no outcome.
-func (l *loader) test(w *walk.World, passes map[*ir.Node]bool) (traces []*walk.Trace) {
+func (l *loader) test(w *walk.World) (passes map[*ir.Node]bool, traces []*walk.Trace) {
+	passes = map[*ir.Node]bool{}
 	for _, test := range l.tests {
 		side := *l.side
 		side.Code, side.IsCondition = []*ir.Node{test}, true
@@ -136,7 +137,7 @@ func (l *loader) test(w *walk.World, passes map[*ir.Node]bool) (traces []*walk.T
 			passes[test], traces = strings.EqualFold(t.Value, "true"), append(traces, t)
 		}
 	}
-	return traces
+	return passes, traces
 }
 
 // rank gives an item a value for each key, unless a test has read one, or what rules one out.
@@ -189,10 +190,8 @@ var (
 // say words all that is assumed of an item.
 func (l *loader) say(it item) string {
 	var parts []string
-	for _, f := range it.facts {
-		if !slices.ContainsFunc(it.facts, f.GoesWithoutSaying) {
-			parts = append(parts, f.String())
-		}
+	if len(it.facts) > 0 {
+		parts = []string{say(it.facts)}
 	}
 	for _, key := range l.keys {
 		rank, has := it.ranks[key.Of]

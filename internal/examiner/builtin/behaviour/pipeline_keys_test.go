@@ -23,8 +23,7 @@ import (
 // TestPipelineKeysAgreeWithTheRealToolchains edits random pipelines, and has each language send a question's
 // items through them. What the question leaves unsaid is random. Half of SPHINX_KEYS are asked in each language.
 func TestPipelineKeysAgreeWithTheRealToolchains(t *testing.T) {
-	wanted, _ := strconv.Atoi(os.Getenv("SPHINX_KEYS"))
-	seed, _ := strconv.ParseUint(os.Getenv("SPHINX_KEYS_SEED"), 10, 32)
+	wanted, seed := keysWanted()
 	for ext, tool := range map[string]string{"go": "go", "py": "python3", "js": "node", "rs": "rustc", "java": "javac"} {
 		t.Run(ext, func(t *testing.T) {
 			needGrammars(t)

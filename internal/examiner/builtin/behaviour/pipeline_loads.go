@@ -30,7 +30,9 @@ type load struct {
 	items    []item
 	// was and is hold the items that are left after each step. was is nil if the old side is absent or in doubt.
 	was, is [][]int
-	worth   int
+	// isCompared is set if the edit changed which of the items come through, and not just their order.
+	isCompared bool
+	worth      int
 }
 
 // bestLoad returns the items that make the best question, or nil.
@@ -73,7 +75,7 @@ func (v conveyor) isIntricate() bool {
 // apart, unless they are sorted or could be the members of a set.
 func (l *loader) pick(pool []item) (items []item) {
 	var spare []item
-	isPositional := slices.ContainsFunc(stepsIn([]*pipeline.Pipeline{l.before, l.after}), pipeline.Step.IsPositional)
+	isPositional := slices.ContainsFunc(stepsIn(l.before, l.after), pipeline.Step.IsPositional)
 	for _, it := range shuffled(l.rng, pool) {
 		mayRecur := len(l.keys) == 0 && !slices.ContainsFunc(it.facts, func(f walk.Fact) bool { return f.IsScalar() && slices.Contains(l.variables(), f.Label) })
 		if isPositional && mayRecur || !slices.ContainsFunc(items, func(other item) bool { return other.text == it.text }) {
@@ -103,11 +105,6 @@ func (l *load) run(p *pipeline.Pipeline) [][]int {
 
 func resultOf(stages [][]int) []int { return stages[len(stages)-1] }
 
-// isCompared reports whether the edit changed which of the items come through, and not just their order.
-func (l *load) isCompared() bool {
-	return l.was != nil && l.comparable && !slices.Equal(slices.Sorted(slices.Values(resultOf(l.was))), slices.Sorted(slices.Values(resultOf(l.is))))
-}
-
 // rate runs a load, and says how good a question it makes, or 0 if none. It is better the more steps have a say.
 func (l *load) rate() (score int) {
 	if l.is = l.run(l.after); l.before != nil {
@@ -116,11 +113,12 @@ func (l *load) rate() (score int) {
 	if l.is == nil || len(l.items) < sortedCases-count(len(l.keys) == 0) || len(resultOf(l.is)) == 0 || len(l.premises.facts)+len(l.premises.notes)+len(l.bounds) >= maxPremises {
 		return 0
 	}
+	l.isCompared = l.was != nil && l.comparable && !slices.Equal(slices.Sorted(slices.Values(resultOf(l.was))), slices.Sorted(slices.Values(resultOf(l.is))))
 	ways := distinctIn(l.ways())
 	switch shows := l.was != nil && !slices.Equal(resultOf(l.was), resultOf(l.is)); {
-	case l.isCompared() && ways > 1:
+	case l.isCompared && ways > 1:
 		l.worth = pipelineWorth
-	case l.isCompared(), l.ignoresOrder(), slices.Equal(resultOf(l.is), l.is[0]):
+	case l.isCompared, l.ignoresOrder(), slices.Equal(resultOf(l.is), l.is[0]):
 		return 0
 	case shows && (l.comparable || l.intricate):
 		l.worth = pipelineWorth - 4
@@ -133,7 +131,7 @@ func (l *load) rate() (score int) {
 	for _, it := range l.items {
 		texts = append(texts, it.text)
 	}
-	if !l.isCompared() && len(resultOf(l.is)) == 1 {
+	if !l.isCompared && len(resultOf(l.is)) == 1 {
 		return 0 // a guess would pass one time in four
 	} else if distinctIn(texts) == 2 && ways == 2 {
 		l.worth = min(l.worth, goodWorth-1) // one yes or no decides
@@ -161,7 +159,7 @@ func (l *load) ways() (ways []string) {
 	for i := range l.items {
 		place := slices.Index(resultOf(l.is), i)
 		switch {
-		case l.isCompared():
+		case l.isCompared:
 			ways = append(ways, whenLetter(slices.Contains(resultOf(l.was), i), place >= 0))
 		case place < 0:
 			ways = append(ways, letter(len(placeLabels)-1))
@@ -186,7 +184,7 @@ func (v conveyor) ask(seed uint64) (quiz.Question, bool) {
 	if !slices.ContainsFunc(v.after.Steps, func(s pipeline.Step) bool { return s.Test != nil || s.Op == pipeline.Slice }) {
 		o.labels = placeLabels[:sortedCases]
 	}
-	if l.isCompared() {
+	if l.isCompared {
 		before := &walk.Side{Code: []*ir.Node{v.before.Node}}
 		where, cites = v.spans(before, after), append(cites, v.cite(before.Code, true))
 		if o.ask, o.labels = "a letter for when it gets to "+v.destination(), whenLabels; v.after.Node.Whole != "" {
@@ -196,7 +194,7 @@ func (v conveyor) ask(seed uint64) (quiz.Question, bool) {
 	var cases []sortedCase
 	for i, way := range l.ways() {
 		reason := fate(v.path, v.after, l.is, i)
-		if l.isCompared() {
+		if l.isCompared {
 			reason += "\n  Before, " + fate(v.old.path, v.before, l.was, i)
 		}
 		cases = append(cases, sortedCase{l.items[i].text, way, reason})
@@ -215,7 +213,7 @@ func (l *load) setting() string {
 		lines = append(lines, fmt.Sprintf("%s = %d", quote(name), l.bounds[name]))
 	}
 	lines = append(lines, quote(l.after.Source.Source())+" has just these items, in this order")
-	if slices.ContainsFunc(stepsIn([]*pipeline.Pipeline{l.before, l.after}), func(s pipeline.Step) bool { return s.Needs != "" }) {
+	if slices.ContainsFunc(stepsIn(l.before, l.after), func(s pipeline.Step) bool { return s.Needs != "" }) {
 		lines = append(lines, "no step fails on any of them")
 	}
 	return "  " + strings.Join(lines, "\n  ") + "\n"

@@ -17,7 +17,7 @@ const maxPipelines, maxPipelinesTried = 2, 8
 // A conveyor is a pipeline that the edit wrote or changed, in its function.
 type conveyor struct {
 	*change
-	scope, oldScope *ir.Node
+	scope *ir.Node
 	// before is nil unless the edit changed nothing else in the function.
 	before, after *pipeline.Pipeline
 	// parent is what gets the result.
@@ -97,12 +97,12 @@ func (c *change) editedPipeline(was, fn *ir.Node) (conveyor, bool) {
 	for old != nil && now != nil {
 		before, after := c.old.pipelineAt(old), c.now.pipelineAt(now)
 		if before != nil && after != nil && before.Source.Sum == after.Source.Sum && (decides(before) || decides(after)) {
-			return conveyor{c, fn, was, before, after, parent}, true
+			return conveyor{c, fn, before, after, parent}, true
 		} else if old.Kind != now.Kind || old.Name != now.Name || len(old.Kids) != len(now.Kids) || now.Is(ir.Func) && now.Name != "" {
 			break
 		}
-		at, isOne := sole(indexes(len(now.Kids)), func(i int) bool { return sumOf(old.Kids[i]) != sumOf(now.Kids[i]) })
-		if !isOne {
+		at := soleDifference(old.Kids, now.Kids)
+		if at < 0 {
 			break
 		}
 		parent, old, now = now, old.Kids[at], now.Kids[at]
@@ -110,12 +110,17 @@ func (c *change) editedPipeline(was, fn *ir.Node) (conveyor, bool) {
 	return conveyor{}, false
 }
 
-func indexes(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
+// soleDifference returns the one place at which two rows of as many nodes differ, or -1.
+func soleDifference(was, is []*ir.Node) int {
+	at := -1
+	for i := range is {
+		if differs := sumOf(was[i]) != sumOf(is[i]); differs && at >= 0 {
+			return -1
+		} else if differs {
+			at = i
+		}
 	}
-	return all
+	return at
 }
 
 func sumOf(n *ir.Node) uint64 {
@@ -129,7 +134,7 @@ func sumOf(n *ir.Node) uint64 {
 func decides(p *pipeline.Pipeline) bool { return len(testsOf(p))+len(keysOf(p)) > 0 }
 
 func testsOf(pipelines ...*pipeline.Pipeline) (tests []*ir.Node) {
-	for _, s := range stepsIn(pipelines) {
+	for _, s := range stepsIn(pipelines...) {
 		if s.Test != nil {
 			tests = append(tests, s.Test)
 		}
@@ -138,13 +143,13 @@ func testsOf(pipelines ...*pipeline.Pipeline) (tests []*ir.Node) {
 }
 
 func keysOf(pipelines ...*pipeline.Pipeline) (keys []pipeline.Key) {
-	for _, s := range stepsIn(pipelines) {
+	for _, s := range stepsIn(pipelines...) {
 		keys = append(keys, s.Keys...)
 	}
 	return keys
 }
 
-func stepsIn(pipelines []*pipeline.Pipeline) (steps []pipeline.Step) {
+func stepsIn(pipelines ...*pipeline.Pipeline) (steps []pipeline.Step) {
 	for _, p := range pipelines {
 		if p != nil {
 			steps = append(steps, p.Steps...)

@@ -116,6 +116,9 @@ func shapeOf(n *ir.Node) string {
 // writesThroughAlias reports whether a region goes by both a variable and a pointer to it that was taken
 // further up, and assigns by either. A run would take them for two things.
 func (r *region) writesThroughAlias() bool {
+	if r.lang != code.Go && r.lang != code.Rust {
+		return false
+	}
 	statements := slices.Concat(r.before.Statements(), r.after.Code)
 	names := func(name string) bool {
 		return slices.ContainsFunc(statements, func(n *ir.Node) bool { return walk.Mentions(n.Text, name) })
