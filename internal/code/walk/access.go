@@ -56,6 +56,8 @@ func (m *machine) member(n *ir.Node) value {
 	}
 	if ms := n.Milliseconds(); ms > 0 && m.dialect.errors == byErrorValue && !m.shadowed(n.Text) {
 		return duration(float64(ms))
+	} else if m.isSeparator(n) {
+		return m.separator()
 	}
 	object, ok := m.object(n)
 	if !ok {
@@ -71,6 +73,8 @@ func (m *machine) member(n *ir.Node) value {
 	v := m.inside(n, object, "."+n.Name)
 	if v.kind == unread && m.dialect.script && n.Kid(0).Text == "process.env" {
 		m.domain(v.in).declare("string | undefined")
+	} else if v.kind == unread && m.dialect.errors == byErrorValue && n.Name == "StatusCode" {
+		m.domain(v.in).declare("int")
 	}
 	if v.kind == unread && len(m.side.Shapes) > 0 {
 		m.declareField(n, v.in)
@@ -298,6 +302,8 @@ func (m *machine) slice(n *ir.Node, object value, from, to *ir.Node) value {
 	case m.isText(object):
 	case m.takesRow(object):
 		return m.mildly(func() value { return m.sublist(object, from, to, ends) })
+	case object.kind == sized && object.in != nil && m.epoch[object.in.origin] == 0:
+		return m.partOfSized(n, object, from, to, ends)
 	case !object.known() || object.kind == present || object.kind == truthy || object.kind == filled:
 		part := m.inside(n, object, "["+ends[0].origin()+":"+ends[1].origin()+"]")
 		if to != nil && part.kind == unread {

@@ -104,8 +104,8 @@ func (m *machine) binary(n *ir.Node) value {
 	if d := m.source(a); d != nil && n.Name == "+" && n.Kid(0).Is(ir.Slice) && !m.dialect.dynamic {
 		d.uses |= asText // no other slice can be added to
 	}
-	if m.scene.old != nil && strings.Contains("// %", n.Name) && m.isEdited(n) {
-		m.suggestNegative(a)
+	if strings.Contains("// %", n.Name) {
+		m.suggestForDivision(n, a, b)
 	}
 	v := m.lazily(n, func(u use) value {
 		if strings.Contains("// %", n.Name) && (m.isEdited(n) || m.probe.asksForValue()) {
@@ -120,32 +120,6 @@ func (m *machine) binary(n *ir.Node) value {
 }
 
 func (m *machine) isEdited(n *ir.Node) bool { return m.scene.changed[n] || m.heat == 2 }
-
-// suggestNegative teaches a dividend the sign on which kinds of division disagree.
-func (m *machine) suggestNegative(v value) {
-	if d := m.source(v); d != nil && v.in != nil && (m.dialect.dynamic || d.typ.num.whole) && natureOf(d.label) != list && !Mentions("i count size len length index", d.label) {
-		d.add(value{kind: number, num: float64(-3 - 2*m.scene.offset)})
-	}
-}
-
-// suggestDividends teaches an input the values on which a division comes out even or nearly rounds up, and the
-// one on which a position wraps round.
-func (m *machine) suggestDividends(op string, dividend, divisor value) {
-	d := m.source(dividend)
-	if divisor.kind == unread && divisor.in.literal != nil {
-		divisor = *divisor.in.literal
-	}
-	switch {
-	case d == nil || dividend.isSize || dividend.isDuration() || natureOf(d.label) == list:
-	case dividend.derived && op == "%":
-		d.add(integer(0))
-	case dividend.derived || !isWritten(divisor) || divisor.num < 4 || divisor.num > 4096:
-	case op == "%":
-		d.add(integer(int(divisor.num)))
-	case int(divisor.num)%4 == 0:
-		d.add(integer(int(divisor.num * 1.75)))
-	}
-}
 
 // mutated records a changed sum, and raises it by one if it is the mutant.
 func (m *machine) mutated(n *ir.Node, v value) value {

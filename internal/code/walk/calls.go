@@ -42,6 +42,8 @@ func (m *machine) invoke(n *ir.Node) value {
 	}
 	if m.dialect.floors && n.Milliseconds() > 0 && !m.shadowed(name) {
 		return duration(float64(n.Milliseconds()))
+	} else if m.isSeparator(n) {
+		return m.separator()
 	} else if u, ok := m.scene.tableUses[n]; ok {
 		return m.onTable(n, u)
 	} else if s := m.searchOf(n); s != nil {
@@ -196,7 +198,9 @@ func (m *machine) plainCall(n *ir.Node) value {
 // shadowed reports whether the file gives another meaning to a library name.
 func (m *machine) shadowed(path string) bool {
 	root, _, _ := strings.Cut(path, ".")
-	return m.side.Bindings[root] > 0
+	module := m.side.Globals[root].Kid(1)
+	isRequired := module.Is(ir.Call) && module.Kid(0).Text == "require" && module.Kid(1).Is(ir.String) && strings.TrimPrefix(module.Kid(1).Name, "node:") == root
+	return m.side.Bindings[root] > 0 && !isRequired
 }
 
 // isWatched reports whether code may hold the call that fails, or the one that is probed.
@@ -335,11 +339,11 @@ func (m *machine) taint(arg value) flags {
 	if arg.kind == unread && m.stated(arg.in) >= 0 {
 		if f := m.world.Facts[m.stated(arg.in)]; f.value.scalar() {
 			return guessed
-		} else if f.value.kind == null || f.value.kind == list || f.value.kind == hollow {
+		} else if f.value.kind == null || f.value.kind == list || f.value.kind == hollow || f.value.kind == copies {
 			return beyond
 		}
 	}
-	if m.failed(arg) || arg.in != nil && (arg.kind == null || arg.kind == list || arg.kind == hollow) {
+	if m.failed(arg) || arg.in != nil && (arg.kind == null || arg.kind == list || arg.kind == hollow || arg.kind == copies) {
 		return beyond
 	}
 	if arg.scalar() && (arg.in != nil || arg.derived) {

@@ -253,6 +253,8 @@ func (m *machine) same(n *ir.Node, a, b value, op string) bool {
 		m.trace.Edge = m.trace.Edge || m.heat == 2 && a.num == b.num
 		m.noteEdge(a, b)
 		return a.num == b.num
+	case a.kind == copies && b.kind == text && b.str == "" && !byAddress:
+		return false
 	case a.kind == boolean && b.kind == boolean:
 		return a.num == b.num
 	case a.kind == text && b.kind == text && !byAddress && m.areStrings(a, b):

@@ -38,6 +38,8 @@ type dialect struct {
 	identity bool
 	// unsigned is set if a number of unknown type may have no sign.
 	unsigned bool
+	// counts is the unit of a text's length.
+	counts unit
 	// breaksSwitch is set if break leaves a switch and not the loop around it.
 	breaksSwitch bool
 	// functions and methods map a name to an operation of the library.
@@ -52,6 +54,8 @@ type dialect struct {
 	throws, halts []string
 	// aborts lists those of well-known frameworks. A name proves nothing, so a question states that they do not.
 	aborts []string
+	// separators are the names of what stands between the parts of a path.
+	separators []string
 	// parsers read a whole number from a text.
 	parsers []string
 	// dependable lists the calls, and with a dot the modules, that nobody would
@@ -100,38 +104,42 @@ func goDialect() *dialect {
 		unsigned: true, breaksSwitch: true, searches: "MatchString", substitutes: "ReplaceAllString",
 		functions: pairs(`len=len min=min max=max append=append math.Floor=floor math.Ceil=ceil math.Pow=floatPower
 			filepath.Base=base path.Base=base filepath.Ext=extension path.Ext=extension
+			filepath.Join=joinPath path.Join=joinPath filepath.Clean=cleanPath path.Clean=cleanPath filepath.IsAbs=isAbsolute path.IsAbs=isAbsolute
 			strings.TrimSpace=trim strings.ToLower=lower strings.ToUpper=upper strings.EqualFold=equalFold
 			strings.HasPrefix=hasPrefix strings.HasSuffix=hasSuffix strings.Contains=hasText strings.Index=indexText
-			strings.TrimPrefix=trimPrefix strings.TrimSuffix=trimSuffix strings.Split=split strings.SplitN=split
+			strings.TrimPrefix=trimPrefix strings.TrimSuffix=trimSuffix strings.Split=split strings.SplitN=split strings.Fields=fields
 			strings.Trim=trimChars strings.TrimLeft=trimStartChars strings.TrimRight=trimEndChars
 			strings.Cut=cut strings.CutPrefix=cutPrefix strings.CutSuffix=cutSuffix
 			strings.ContainsAny=hasAny strings.IndexAny=indexAny strings.LastIndex=lastIndexText strings.Count=countText
 			unicode.IsDigit=isDigit unicode.IsLetter=isLetter unicode.IsSpace=isSpace unicode.IsUpper=isUpper unicode.IsLower=isLower
-			strings.ReplaceAll=replaceAll strings.Join=join strings.LastIndexByte=lastIndexText strings.IndexByte=indexText strings.IndexRune=indexText slices.Contains=contains
+			strings.ReplaceAll=replaceAll strings.Replace=replaceAll strings.Join=join strings.LastIndexByte=lastIndexText strings.IndexByte=indexText strings.IndexRune=indexText slices.Contains=contains
 			bytes.TrimSpace=trim bytes.ToLower=lower bytes.HasPrefix=hasPrefix bytes.HasSuffix=hasSuffix bytes.Contains=hasText
 			bytes.TrimPrefix=trimPrefix bytes.TrimSuffix=trimSuffix bytes.EqualFold=equalFold bytes.IndexByte=indexText
 			fmt.Sprintf=sprintf errors.New=newError fmt.Errorf=newError errors.Is=isError errors.As=isError
 			os.IsNotExist=isError os.IsExist=isError os.IsPermission=isError`),
 		constants: pairs(goStatuses + ` math.MaxInt8=127 math.MaxUint8=255 math.MaxInt16=32767 math.MaxUint16=65535
 			unicode.MaxASCII=127 unicode.MaxLatin1=255 utf8.RuneSelf=128 utf8.UTFMax=4`),
-		throws: strings.Fields("panic log.Panic log.Panicf log.Panicln t.Fatal t.Fatalf t.FailNow t.Skip t.Skipf"),
-		halts:  strings.Fields("os.Exit log.Fatal log.Fatalf log.Fatalln"),
+		separators: strings.Fields("string(filepath.Separator) string(os.PathSeparator)"),
+		throws:     strings.Fields("panic log.Panic log.Panicf log.Panicln t.Fatal t.Fatalf t.FailNow t.Skip t.Skipf"),
+		halts:      strings.Fields("os.Exit log.Fatal log.Fatalf log.Fatalln"),
 	}
 }
 
 func pythonDialect() *dialect {
 	return &dialect{
-		booleans: [2]string{"False", "True"}, null: "None", fails: "raises", aList: "a list", dynamic: true, floors: true,
+		booleans: [2]string{"False", "True"}, null: "None", fails: "raises", aList: "a list", dynamic: true, floors: true, counts: codePoints,
 		searches: "search match fullmatch", substitutes: "sub",
 		functions: pairs(`len=len min=min max=max abs=abs bool=truth int=int hasattr=hasattr range=range math.floor=floor math.ceil=ceil round=round pow=power os.path.basename=basename
+			os.path.splitext=splitExtension os.path.join=appendPath os.path.normpath=cleanPath os.path.abspath=resolvePath os.path.isabs=isAbsolute
 			cast=second t.cast=second typing.cast=second`),
 		methods: pairs(`strip=trim lstrip=trimStart rstrip=trimEnd lower=lower upper=upper
 			startswith=hasPrefix endswith=hasSuffix removeprefix=trimPrefix removesuffix=trimSuffix
-			split=split rsplit=rsplit partition=partition rpartition=rpartition casefold=lower
+			split=split rsplit=rsplit splitlines=splitLines partition=partition rpartition=rpartition casefold=lower
 			isspace=allSpace isdigit=allDigits isalpha=allLetters isalnum=allAlphanumeric
 			replace=replaceAll join=joinBy find=index rfind=lastIndex append=push rjust=padStart ljust=padEnd zfill=zeroFill`),
 		dependable: strings.Fields("str repr type range cast exc_info hasattr callable print format _ logger. log. warnings."),
 		parsers:    []string{"int"},
+		separators: strings.Fields("os.sep os.path.sep"),
 		aborts:     strings.Fields("abort flask.abort parser.error"),
 		halts:      strings.Fields("sys.exit exit quit os._exit"),
 		everyday:   strings.Fields("TypeError KeyError RuntimeError AttributeError"), unlikely: "KeyboardInterrupt",
@@ -152,9 +160,10 @@ func pythonDialect() *dialect {
 func scriptDialect() *dialect {
 	return &dialect{
 		booleans: [2]string{"false", "true"}, null: "undefined", fails: "throws", aList: "an array",
-		dynamic: true, script: true, breaksSwitch: true, searches: "test", substitutes: "replace",
+		dynamic: true, script: true, counts: utf16Units, breaksSwitch: true, searches: "test", substitutes: "replace",
 		functions: pairs(`Math.min=min Math.max=max Math.abs=abs Math.floor=floor Math.ceil=ceil Math.trunc=trunc Math.round=round Math.pow=power
-			Boolean=truth Array.isArray=isArray
+			Boolean=truth Array.isArray=isArray Buffer.byteLength=recount
+			path.join=normalizePath path.normalize=normalizePath path.resolve=resolvePath path.isAbsolute=isAbsolute
 			Number.isFinite=numberTest Number.isInteger=numberTest Number.isSafeInteger=numberTest Number.isNaN=numberTest isNaN=numberTest isFinite=numberTest`),
 		methods: pairs(`trim=trim trimStart=trimStart trimEnd=trimEnd trimLeft=trimStart trimRight=trimEnd toLowerCase=lower toUpperCase=upper
 			startsWith=hasPrefix endsWith=hasSuffix includes=contains indexOf=index split=split
@@ -163,6 +172,7 @@ func scriptDialect() *dialect {
 		dependable: strings.Fields("String toString get has console. Object. Math."),
 		properties: pairs("length=len"),
 		parsers:    strings.Fields("Number parseInt Number.parseInt"),
+		separators: []string{"path.sep"},
 		halts:      []string{"process.exit"},
 		aborts:     []string{"notFound"},
 	}
@@ -171,13 +181,13 @@ func scriptDialect() *dialect {
 func rustDialect() *dialect {
 	return &dialect{
 		booleans: [2]string{"false", "true"}, errors: byResult, fails: "fails", aList: "a slice", unsigned: true,
-		functions: pairs(`cmp::min=min cmp::max=max std::cmp::min=min std::cmp::max=max`),
+		functions: pairs(`cmp::min=min cmp::max=max std::cmp::min=min std::cmp::max=max OsStr::new=sameText`),
 		methods: pairs(`len=len is_empty=isEmpty trim=trim trim_start=trimStart trim_end=trimEnd
 			to_lowercase=lower to_uppercase=upper to_ascii_lowercase=lower to_ascii_uppercase=upper
 			starts_with=hasPrefix ends_with=hasSuffix contains=contains eq_ignore_ascii_case=equalFold
-			trim_start_matches=trimPrefixes trim_end_matches=trimSuffixes
-			replace=replaceAll strip_prefix=stripPrefix strip_suffix=stripSuffix min=min max=max abs=abs push=push
-			clamp=clamp pow=power floor=floor ceil=ceil or=or
+			trim_start_matches=trimPrefixes trim_end_matches=trimSuffixes split_once=splitAtFirst rsplit_once=splitAtLast
+			replace=replaceAll replacen=replaceAll strip_prefix=stripPrefix strip_suffix=stripSuffix min=min max=max abs=abs push=push
+			clamp=clamp div_ceil=divideUp pow=power floor=floor ceil=ceil or=or
 			checked_sub=checkedSub checked_add=checkedAdd saturating_sub=saturatingSub
 			is_ascii_digit=isDigit is_ascii_alphabetic=isLetter is_alphabetic=isLetter is_ascii_whitespace=isSpace is_whitespace=isSpace
 			is_ascii_uppercase=isUpper is_uppercase=isUpper is_ascii_lowercase=isLower is_lowercase=isLower
@@ -194,15 +204,15 @@ func rustDialect() *dialect {
 func javaDialect() *dialect {
 	return &dialect{
 		booleans: [2]string{"false", "true"}, null: "null", fails: "throws", aList: "an array", identity: true, breaksSwitch: true,
-		searches: "find matches lookingAt", substitutes: "replaceAll",
+		counts: utf16Units, searches: "find matches lookingAt", substitutes: "replaceAll",
 		functions: pairs(`Math.min=min Math.max=max Math.abs=abs Math.floor=floor Math.ceil=ceil Math.pow=floatPower Objects.equals=equalsSafely
-			Math.floorMod=floorMod Boolean.TRUE.equals=isTrue
+			Math.floorMod=floorMod Boolean.TRUE.equals=isTrue Boolean.parseBoolean=spellsTrue Boolean.getBoolean=retrieval
 			Character.isDigit=isDigit Character.isLetter=isLetter
 			Character.isWhitespace=isSpace Character.isUpperCase=isUpper Character.isLowerCase=isLower Character.isLetterOrDigit=isAlphanumeric`),
 		methods: pairs(`length=len size=len isEmpty=isEmpty trim=trim strip=trim toLowerCase=lower toUpperCase=upper
 			startsWith=hasPrefix endsWith=hasSuffix contains=contains indexOf=index
 			lastIndexOf=lastIndex substring=substring charAt=charAt isBlank=isBlank
-			equals=equals equalsIgnoreCase=equalFold replace=replaceAll`),
+			equals=equals equalsIgnoreCase=equalFold replace=replaceAll split=split`),
 		constants: pairs(`Character.MIN_SURROGATE=55296 Character.MAX_SURROGATE=57343 Character.MIN_SUPPLEMENTARY_CODE_POINT=65536
 			Character.MAX_CODE_POINT=1114111`),
 		dependable: strings.Fields("toString toExternalForm getMessage getClass hashCode"),
@@ -249,7 +259,7 @@ func isConversion(callee string) bool {
 // IsPredicate reports whether a node is a call of the library that answers yes or no.
 func IsPredicate(lang code.Language, n *ir.Node) bool {
 	callee := n.Kid(0)
-	return n.Is(ir.Call) && (Mentions("contains hasText hasAny hasPrefix hasSuffix equalFold equals equalsSafely", Operation(lang, n)) ||
+	return n.Is(ir.Call) && (Mentions("contains hasText hasAny hasPrefix hasSuffix equalFold equals equalsSafely spellsTrue isAbsolute", Operation(lang, n)) ||
 		lang.IsScript() && callee.Is(ir.Member) && callee.Name == "has")
 }
 
@@ -278,5 +288,6 @@ func Raises(lang code.Language) bool { return dialects()[lang].errors == byExcep
 func WorksOut(lang code.Language, callee string) bool {
 	d := dialects()[lang]
 	op := cmp.Or(d.functions[callee], d.methods[code.LastName(callee)])
-	return Evaluates(lang, callee) && !Mentions("len isEmpty truth equals same second isArray isSome isNone isOk isErr ok unwrap isError newError charAt hasattr sprintf numberTest spellNumber", op)
+	return Evaluates(lang, callee) && !Mentions("len isEmpty truth equals same second isArray isSome isNone isOk isErr ok unwrap isError newError charAt hasattr sprintf numberTest spellNumber", op) &&
+		(pathOperations[op] == nil || !strings.EqualFold(code.LastName(callee), "join"))
 }

@@ -41,6 +41,10 @@ const (
 	asLikeness // two objects that are one, equal or neither
 	asRow      // a list of which a part is taken
 	asSigned   // an item that is ordered against a 0 from which a search starts
+	asFolder   // a path to which others are joined
+	asPath     // one that is joined to it, or cleaned
+	asCopies   // a text that is measured in more than one unit
+	asAstral   // two of which differ only on characters such as emoji
 
 	asScalar = asNumber | asChar | asText | asBool
 )
@@ -89,6 +93,8 @@ type domain struct {
 	closed bool
 	// wide is set if it is to have values of its own where "truthy" would do.
 	wide bool
+	// mayBeUnset is set for an entry that may be missing.
+	mayBeUnset bool
 	// heat is 2 if a changed test reads the input, and 1 if one beside it does.
 	heat int
 	// edited are the literals and the constants that only one side has.
@@ -170,7 +176,9 @@ func (s *Scene) draw(d *domain, rng *rand.Rand) value {
 		d.options, d.learnt = s.options(d, rng), learnt
 	}
 	options := d.options
-	if s.mayBeNull(d) && rng.IntN(min(len(options), 3)+1) == 0 {
+	if d.mayBeUnset && rng.IntN(3) == 0 {
+		return unset
+	} else if s.mayBeNull(d) && rng.IntN(min(len(options), 3)+1) == 0 {
 		nulls := s.nullsOf(d)
 		return nulls[rng.IntN(len(nulls))]
 	}
@@ -225,6 +233,8 @@ func (s *Scene) options(d *domain, rng *rand.Rand) []value {
 		return []value{integer(-1), integer(0), integer(1)}
 	case d.uses&asLikeness != 0:
 		return []value{integer(unequal), integer(equalOnly), integer(identical)}
+	case d.uses&asCopies != 0:
+		return s.copiesFor(d)
 	case d.uses&asRow != 0:
 		return []value{row()}
 	case d.uses&asVersion != 0 && len(d.samplesOf(tuple)) > 0:
@@ -237,6 +247,8 @@ func (s *Scene) options(d *domain, rng *rand.Rand) []value {
 		return s.characters(d)
 	case d.typ.texts != "":
 		return d.allowedTexts()
+	case d.uses&(asFolder|asPath) != 0:
+		return d.pathsFor()
 	case scalar&asText != 0:
 		return s.texts(d)
 	case scalar&asNumber != 0:

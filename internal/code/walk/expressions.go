@@ -22,6 +22,12 @@ func (m *machine) eval(n *ir.Node) value {
 		return m.onTable(n, u)
 	} else if l, ok := m.scene.likenings[n]; ok {
 		return derived(truth(m.heated(n, func() bool { return m.liken(n, l) })))
+	} else if r, ok := m.scene.retrievals[n]; ok {
+		return m.retrieve(n, r)
+	} else if r, ok := m.scene.recounts[n]; ok {
+		return m.recount(n, r)
+	} else if isChecked, ok := m.scene.assertions[n]; ok {
+		return m.assertType(n, isChecked)
 	}
 	switch n.Kind {
 	case ir.Nop:
@@ -308,16 +314,28 @@ func (m *machine) span(n *ir.Node) value {
 	if n.Name == "..=" {
 		to++
 	}
-	return m.count(from, to)
+	return m.count(from, to, 1)
 }
 
-func (m *machine) count(from, to int) value {
-	if to-from > maxRounds {
-		m.doubt()
+func (m *machine) pythonRange(args []value) value {
+	if len(args) == 1 {
+		return m.count(0, m.whole(args[0]), 1)
+	} else if len(args) == 2 {
+		return m.count(m.whole(args[0]), m.whole(args[1]), 1)
+	}
+	return m.count(m.whole(args[0]), m.whole(args[1]), m.whole(args[2]))
+}
+
+// count lists the numbers from one up or down to just short of another.
+func (m *machine) count(from, to, step int) value {
+	if step == 0 {
+		m.refuse()
 	}
 	var items []value
-	for i := from; i < to; i++ {
-		items = append(items, integer(i))
+	for i := from; (to-i)*step > 0; i += step {
+		if items = append(items, integer(i)); len(items) > maxRounds {
+			m.doubt()
+		}
 	}
 	return compound(list, "", items...)
 }

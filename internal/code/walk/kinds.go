@@ -152,6 +152,8 @@ func (m *machine) isOfKind(subject *ir.Node, v value, types ...string) bool {
 func phraseKind(v value) string {
 	if v.kind == variant {
 		return "is of type " + v.str
+	} else if named := v.items(); len(named) == 1 {
+		return "is not of type " + named[0].str
 	}
 	return "is of none of the named types"
 }

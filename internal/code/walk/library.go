@@ -34,6 +34,8 @@ func (m *machine) apply(n *ir.Node, op string, args []value) (value, bool) {
 		return m.hasAffix(n, t, args[0], args[1])
 	} else if ok {
 		return m.applyText(n, t, args)
+	} else if operate := pathOperations[op]; operate != nil {
+		return m.onPaths(n, operate, args)
 	}
 	if m.dialect.errors == byResult {
 		if v, ok := m.applyOption(n, op, args); ok {
@@ -65,6 +67,8 @@ func (m *machine) operation(n *ir.Node, op string, args []value) func() value {
 		return func() value {
 			return truth(!m.isNull(first, value{kind: null, str: m.dialect.null}, true) && m.truthOf(first))
 		}
+	case len(args) == 1 && op == "spellsTrue":
+		return func() value { return truth(m.spellsTrue(first)) }
 	case len(args) == 1 && op == "isArray":
 		return func() value { return truth(m.isArray(n, first)) }
 	case len(args) == 1 && characterTests[op] != nil:
@@ -85,7 +89,11 @@ func (m *machine) operation(n *ir.Node, op string, args []value) func() value {
 		return func() value { return m.rounded(op, first) }
 	case len(args) == 3 && op == "clamp":
 		return m.clamping(first, args[1], args[2])
+	case len(args) == 3 && (op == "min" || op == "max"):
+		return func() value { return m.extreme(op, m.extreme(op, first, args[1]), args[2]) }
 	case len(args) != 2:
+	case op == "divideUp":
+		return func() value { return m.divideUp(m.numeric(first), m.numeric(args[1])) }
 	case (op == "power" || op == "floatPower") && canBeNumber(first) && canBeNumber(args[1]):
 		return func() value { return m.power(first, args[1], op == "floatPower") }
 	case op == "floorMod" && canBeNumber(first) && canBeNumber(args[1]):
@@ -132,6 +140,8 @@ func (m *machine) applyNow(n *ir.Node, op string, args []value) (value, bool) {
 		return m.joining(n, first, args[1])
 	case op == "joinBy" && len(args) == 2:
 		return m.joining(n, args[1], first)
+	case op == "int" && len(args) == 1 && isWritten(first):
+		return first, true
 	case op == "second" && len(args) == 2:
 		return args[1], true
 	case op == "sprintf" && first.kind == text && first.in == nil:
@@ -152,30 +162,30 @@ func (m *machine) applyNow(n *ir.Node, op string, args []value) (value, bool) {
 	case op == "append" && (own || first.kind == null && first.in == nil):
 		return derived(compound(list, "", slices.Concat(first.items(), args[1:])...)), len(args) > 1
 	case op == "append" && first.kind == unread && !first.has(beyond|spelt|made|broken) && m.epoch[first.in.origin] == 0:
-		return m.lengthened(first, len(args)-1, m.fresh(m.scene.labels[n], beyond)), true
+		return onlyMeasurable(m.fresh(m.scene.labels[n], beyond), func() value {
+			length := m.length(first, "len(_)")
+			length.num += float64(len(args) - 1)
+			return length
+		}), true
 	case op == "append":
 		return m.fresh(m.scene.labels[n], beyond), true
 	case op == "push" && own && len(args) == 2 && !args[1].holds(first.seq):
 		first.seq.items = append(slices.Clip(first.seq.items), derived(args[1]))
 		return value{}, true
-	case op == "range" && len(args) <= 2 && m.statement.Is(ir.Each):
-		if len(args) == 1 {
-			return m.count(0, m.whole(first)), true
-		}
-		return m.count(m.whole(first), m.whole(args[1])), true
+	case op == "range" && len(args) <= 3 && m.statement.Is(ir.Each):
+		return m.pythonRange(args), true
 	}
 	return value{}, false
 }
 
-// lengthened returns a slice with more items than an input, of which only the
-// length can be known.
-func (m *machine) lengthened(v value, by int, unknown value) value {
+// onlyMeasurable returns a collection of which nothing can be known but its length.
+func onlyMeasurable(unknown value, length func() value) value {
 	return value{kind: pending, str: unknown.origin(), later: func(u use) value {
 		if u != asSize {
 			return unknown
 		}
-		n := m.length(v, "len(_)")
-		return value{kind: sized, num: n.num + float64(by), from: n.from}
+		n := length()
+		return value{kind: sized, num: n.num, from: n.from}
 	}}
 }
 
@@ -192,6 +202,8 @@ func (m *machine) length(v value, form string) value {
 		n.num = float64(len(v.str))
 	case v.kind == sized:
 		n.num = v.num
+	case v.kind == copies:
+		n.num = m.lengthOfCopies(v)
 	case v.kind == null && m.dialect.errors != byErrorValue:
 		m.refuse()
 	case v.kind != list && v.kind != null && (v.kind != tuple || !m.dialect.floors), v.isSet():
@@ -209,6 +221,8 @@ func (m *machine) isEmpty(v value) bool {
 		return len(v.items()) == 0
 	case sized, filled:
 		return v.kind == sized && v.num == 0
+	case copies:
+		return false
 	}
 	m.doubt()
 	return false

@@ -96,7 +96,7 @@ func (m *machine) truthOf(v value) bool {
 		return v.str != ""
 	case null, falsy, hollow:
 		return false
-	case truthy, filled:
+	case truthy, filled, copies:
 		return true
 	case list, tuple:
 		return m.dialect.script || len(v.items()) > 0

@@ -89,14 +89,17 @@ func natureOf(label string) kind {
 // usualNumbers returns values that would look natural beside those that an input is
 // compared with, if small ones would not.
 func usualNumbers(label string, edges []value) []float64 {
-	isStatus := slices.ContainsFunc(nameWords(label), func(word string) bool { return word == "status" || word == "code" })
-	if !isStatus || len(edges) == 0 || slices.ContainsFunc(edges, func(v value) bool { return v.num < 99 || v.num > 600 }) {
+	if !isStatus(label) || len(edges) == 0 || slices.ContainsFunc(edges, func(v value) bool { return v.num < 99 || v.num > 600 }) {
 		return nil
 	}
 	if strings.Contains(strings.ToLower(label), "err") {
 		return []float64{403, 404, 503, 429}
 	}
 	return []float64{200, 404, 503, 302}
+}
+
+func isStatus(label string) bool {
+	return slices.ContainsFunc(nameWords(label), func(word string) bool { return word == "status" || word == "code" })
 }
 
 // isPosition reports whether a name suggests an index, which is -1 at the least.

@@ -160,6 +160,15 @@ func (m *machine) clamping(v, low, high value) func() value {
 	return func() value { return m.extreme("min", m.extreme("max", v, low), high) }
 }
 
+// divideUp evaluates Rust's div_ceil, which only unsigned numbers have.
+func (m *machine) divideUp(a, b value) value {
+	if m.teach(a, b, false); a.num < 0 || b.num <= 0 {
+		m.refuse()
+	}
+	a.num = b.num * math.Ceil(a.num/b.num)
+	return m.calculate("/", a, b)
+}
+
 // cast converts a number to another type, if it fits. What is not known to be a number, as a
 // character or an enum's case may not be, is left to a premise.
 func (m *machine) cast(n *ir.Node, v value, typ string) value {

@@ -78,8 +78,13 @@ func (f Fact) denies(other Fact) bool {
 	if a, b, isTest := strings.Cut(other.Label, " == "); isTest && (f.Label == a+" === "+b || f.Label == a+" is "+b) {
 		return f.affirms() && !other.affirms()
 	}
-	return f.rulesOutTaking(other) || f.rulesOutSize(other) || f.rulesOutMismatch(other) ||
+	return f.predates(other) || f.rulesOutTaking(other) || f.rulesOutSize(other) || f.rulesOutMismatch(other) ||
 		f.rulesOutStatus(other) || f.rulesOutEntry(other) || f.rulesOutSearch(other) || other.affirms() && f.rulesOutTest(other) || f.rulesOutLonger(other) || f.rulesOutUse(other)
+}
+
+// predates reports whether f was drawn as Some(_) before the code showed what that holds, which other then says apart from it.
+func (f Fact) predates(other Fact) bool {
+	return f.value.kind == variant && other.dom == f.dom.item && other.IsScalar() && strings.HasPrefix(other.origin, f.origin)
 }
 
 // rulesOutTaking reports whether f says what an Option holds, and other that something else is taken from it.

@@ -7,6 +7,7 @@ import (
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/pattern"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // longPattern is the length past which a pattern is too much to ask a reader to
@@ -23,6 +24,17 @@ type search struct {
 	samples        []string
 }
 
+var anyBreak = lazy.Regexp(`^\[(\\[rnt])+\]\+?$|^\\[rnt](\|\\[rnt])*$`)
+
+// breaks returns the characters that a search looks for anywhere, if those are only line breaks and tabs.
+// Patterns are otherwise applied to printable texts alone.
+func (s *search) breaks() string {
+	if _, isSure := s.Match("", s.how); !isSure || s.how != pattern.Anywhere || !anyBreak().MatchString(s.Source) {
+		return ""
+	}
+	return strings.NewReplacer(`\r`, "\r", `\n`, "\n", `\t`, "\t", "[", "", "]", "", "+", "", "|", "").Replace(s.Source)
+}
+
 // searchOf returns the search that a call is, or nil.
 func (m *machine) searchOf(call *ir.Node) *search {
 	found, known := m.scene.searches[call]
@@ -36,6 +48,10 @@ func (m *machine) searchOf(call *ir.Node) *search {
 }
 
 func (m *machine) sample(s *search, call *ir.Node) {
+	if breaks := s.breaks(); breaks != "" {
+		s.samples = []string{"a" + breaks[:1] + "b", "a" + breaks[len(breaks)-1:], "a b"}
+		return
+	}
 	s.samples = s.Samples(rand.New(rand.NewPCG(uint64(m.scene.offset), call.Sum)), maxSamples*2/3)
 }
 
@@ -107,6 +123,9 @@ func (m *machine) search(call *ir.Node, s *search) value {
 			m.refuse()
 		}
 		matches, sure := s.Match(v.str, s.how)
+		if breaks := s.breaks(); breaks != "" {
+			matches, sure = strings.ContainsAny(v.str, breaks), true
+		}
 		if m.searched = true; !sure {
 			m.doubt()
 		}

@@ -132,6 +132,12 @@ type Scene struct {
 	tableUses map[*ir.Node]tableUse
 	// likenings holds the tests of objects that are compared both by == and by a call.
 	likenings map[*ir.Node]likening
+	// retrievals holds those of the entries that the sides get at in different manners.
+	retrievals map[*ir.Node]retrieval
+	// recounts holds what measures a text in another unit than the language's own.
+	recounts map[*ir.Node]recount
+	// assertions holds Go's type assertions that are computed, and whether each has a second result.
+	assertions map[*ir.Node]bool
 	// instants are the two times that the code puts in order, if any.
 	instants [2]*ir.Node
 	// awaitedAnew holds the labels of the calls that only one side awaits.
@@ -172,6 +178,9 @@ func NewScene(lang code.Language, old, now *Side, changed map[*ir.Node]bool, rng
 	s.findTables()
 	s.findLikenings()
 	s.findInstants()
+	s.findRetrievals()
+	s.findRecounts()
+	s.findAssertions()
 	for _, call := range AwaitedAnew(lang, old, now) {
 		set(&s.awaitedAnew, s.labels[call], true)
 	}

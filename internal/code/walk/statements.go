@@ -325,7 +325,7 @@ func (m *machine) itemsOf(n *ir.Node, collection value) []value {
 	switch {
 	case v.kind == null && m.dialect.errors == byErrorValue, v.kind == sized && v.num == 0:
 	case v.kind == number && keyed && !n.Kid(0).Is(ir.Tuple):
-		return m.count(0, m.whole(v)).items()
+		return m.count(0, m.whole(v), 1).items()
 	case v.kind == null && n.Name == "of":
 		m.crash(n.Kid(1), v.absence())
 	case v.isSet():

@@ -22,8 +22,8 @@ type textOperation struct {
 	trims bool
 	// strips is -1 or 1 if it takes the second operand off the start or the end.
 	strips int
-	// cuts is set if it has several results.
-	cuts bool
+	// gives is the kind of its result, if that holds pieces of the text.
+	gives kind
 	// examples are texts on which a test of one operand turns.
 	examples []string
 	// samples suggests values for the first operand, from the second.
@@ -59,7 +59,7 @@ var textOperations = sync.OnceValue(func() map[string]textOperation {
 		return binary(samples, func(a, b string) value { return index(f(a, b)) })
 	}
 	cut := func(samples sampler, f func(a, b string) (string, bool)) textOperation {
-		return textOperation{arity: 2, samples: samples, cuts: true, compute: func(s []string) value {
+		return textOperation{arity: 2, samples: samples, gives: tuple, compute: func(s []string) value {
 			rest, found := f(s[0], s[1])
 			return compound(tuple, "", derived(textOf(rest)), truth(found))
 		}}
@@ -96,7 +96,7 @@ var textOperations = sync.OnceValue(func() map[string]textOperation {
 		"countText":      search(separated, strings.Count),
 		"cutPrefix":      cut(startingWith, strings.CutPrefix),
 		"cutSuffix":      cut(endingWith, strings.CutSuffix),
-		"cut": {arity: 2, samples: separated, cuts: true, compute: func(s []string) value {
+		"cut": {arity: 2, samples: separated, gives: tuple, compute: func(s []string) value {
 			before, after, found := strings.Cut(s[0], s[1])
 			return compound(tuple, "", derived(textOf(before)), derived(textOf(after)), truth(found))
 		}},
@@ -121,7 +121,16 @@ var textOperations = sync.OnceValue(func() map[string]textOperation {
 			arity: 2, use: asCased, samples: func(arg, _ string) []string { return []string{strings.ToUpper(arg)} },
 			compute: func(s []string) value { return truth(strings.EqualFold(s[0], s[1])) },
 		},
-		"split":        {arity: 2, separates: true, samples: separated, compute: split},
+		"split":          {arity: 2, separates: true, gives: list, samples: separated, compute: split},
+		"splitShort":     {arity: 2, separates: true, gives: list, samples: separated, compute: splitShort},
+		"splitLines":     {arity: 1, gives: list, examples: []string{"a\nb", "a\nb\n", "a\r\nb", "a\n\nb", ""}, compute: splitLines},
+		"splitExtension": {arity: 1, gives: tuple, examples: []string{"a.b", "a.b.c", ".a", "a.b/c"}, compute: splitExtension},
+		"fields": {
+			arity: 1, gives: list, examples: []string{"a b", "a  b", " a", "a\tb", ""},
+			compute: func(s []string) value { return pieces(list, strings.Fields(s[0])) },
+		},
+		"splitAtFirst": partingIfFound(strings.Index),
+		"splitAtLast":  partingIfFound(strings.LastIndex),
 		"replaceAll":   replacing(-1),
 		"replaceFirst": replacing(1),
 	}
@@ -157,36 +166,18 @@ func replacing(times int) textOperation {
 	}}
 }
 
-// parting cuts a text at the separator that find gives. A tuple holds the separator
-// between the parts, and a text without one at its start or else its end.
-func parting(find func(s, separator string) int, into kind, atStart bool) textOperation {
-	return textOperation{arity: 2, separates: true, cuts: into == tuple, samples: separated, compute: func(s []string) value {
-		i, parts := find(s[0], s[1]), []string{s[0], "", ""}
-		switch {
-		case s[1] == "":
-			return value{}
-		case i >= 0 && into == list:
-			parts = []string{s[0][:i], s[0][i+len(s[1]):]}
-		case i >= 0:
-			parts = []string{s[0][:i], s[1], s[0][i+len(s[1]):]}
-		case into == list:
-			parts = parts[:1]
-		case !atStart:
-			slices.Reverse(parts)
-		}
-		return pieces(into, parts)
-	}}
-}
-
 // textVariant returns the operation and the operands of a call whose further
 // arguments make it another than its name says.
 func (m *machine) textVariant(n *ir.Node, op string, args []value) (string, []value) {
-	limit := map[bool]string{true: "1", false: "2"}[m.dialect.floors]
 	switch {
 	case m.dialect.floors && len(args) == 2 && textOperations()[op+"Chars"].arity == 2:
 		return op + "Chars", args
-	case strings.HasSuffix(op, "split") && !m.dialect.script && len(args) == 3 && n.Kids[len(n.Kids)-1].Text == limit:
-		return op + "Once", args[:2]
+	case op == "replaceAll" && len(args) == 4 && !m.dialect.script && n.Kids[len(n.Kids)-1].Text == "1":
+		return "replaceFirst", args[:3]
+	case op == "replaceAll" && len(args) == 4 && !m.dialect.script && n.Kids[len(n.Kids)-1].Text == "-1":
+		return op, args[:3]
+	case strings.HasSuffix(op, "split") && (len(n.Kids) > 1 || m.dialect.floors):
+		return m.splitVariant(n, op, args)
 	}
 	return op, args
 }
@@ -218,27 +209,19 @@ func (m *machine) hasAffix(n *ir.Node, t textOperation, subject, choices value) 
 	return m.lazily(n, func(use) value { return derived(truth(slices.ContainsFunc(tests, m.truthOf))) }, subject), len(tests) > 0
 }
 
-func split(s []string) value {
-	if s[1] == "" {
-		return value{}
-	}
-	return pieces(list, strings.Split(s[0], s[1]))
-}
-
-// pieces makes a list or a tuple of the parts of a text.
-func pieces(into kind, parts []string) value {
-	var items []value
-	for _, part := range parts {
-		items = append(items, derived(textOf(part)))
-	}
-	return compound(into, "", items...)
-}
-
 func (m *machine) isText(v value) bool {
 	if v.kind == unread {
 		return m.domain(v.in).scalarUses() == asText || v.in.literal != nil && v.in.literal.kind == text
 	}
 	return v.kind == text || v.yields == text
+}
+
+// canBeText reports whether an operand is a text or a null, or may be given one.
+func canBeText(v value) bool {
+	if v.kind == unread {
+		return !v.has(spelt|made|beyond|foreign) && (!v.has(constant) || v.in.literal != nil)
+	}
+	return v.kind == text || v.kind == null || v.kind == pending || v.in != nil
 }
 
 var namedAsPattern = lazy.Regexp(`([a-z]Re|_RE|(?i:regexp?))$`)
@@ -257,20 +240,15 @@ func (m *machine) applyText(n *ir.Node, t textOperation, args []value) (value, b
 			return value{}, false
 		case arg.kind == char && i > 0:
 			args[i] = textOf(string(rune(arg.num)))
-		case arg.kind == unread && (arg.has(spelt|made|beyond|foreign) || arg.has(constant) && arg.in.literal == nil || m.domain(arg.in).typ.alien && n.Kid(0).Is(ir.Member) && m.dialect.errors != byErrorValue),
-			arg.known() && arg.kind != text && arg.kind != null && arg.in == nil, arg.kind == spoilt:
+		case !canBeText(arg), arg.kind == unread && m.domain(arg.in).typ.alien && n.Kid(0).Is(ir.Member) && m.dialect.errors != byErrorValue:
 			return value{}, false
 		}
 	}
 	v := m.lazily(n, func(use) value { return m.computeText(t, args) }, args...)
-	if v.kind == pending && t.arity == 1 && t.examples == nil {
-		v.yields = text
-	} else if v.kind == pending && t.cuts {
-		v.yields = tuple
-	} else if v.kind == pending && t.separates && t.arity == 2 {
-		v.yields = list
-	} else if v.kind == pending && t.arity == 3 {
-		v.yields = text
+	if t.arity == 1 && t.examples == nil || t.arity == 3 {
+		return asPendingText(v), true
+	} else if v.kind == pending {
+		v.yields = t.gives
 	}
 	return v, true
 }
@@ -293,6 +271,8 @@ func (m *machine) computeText(t textOperation, args []value) value {
 		}
 		if v = m.read(v, asText|t.use); v.kind == null {
 			m.refuse()
+		} else if v.kind == copies && t.use == asPadded {
+			return v // there is nothing to trim
 		} else if v.kind != text {
 			m.doubt()
 		}
@@ -308,12 +288,9 @@ func (m *machine) computeText(t textOperation, args []value) value {
 	if d := m.source(subject); d != nil && result.kind == text {
 		d.uses |= t.use
 		result.from = d
-	} else if d != nil && (t.separates || t.cuts) {
-		d.separator = texts[1]
-		for i, piece := range result.items() {
-			if piece.kind == text {
-				result.seq.items[i].from = d
-			}
+	} else if d != nil && t.gives != spoilt {
+		if traceTo(d, result); len(texts) > 1 {
+			d.separator = texts[1]
 		}
 	}
 	return result

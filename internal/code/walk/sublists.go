@@ -45,7 +45,31 @@ func (m *machine) sublist(object value, from, to *ir.Node, ends []value) value {
 	if object = m.read(object, asRow); object.kind != list {
 		m.refuse()
 	}
-	length := len(object.items())
+	bounds := m.boundsWithin(object, len(object.items()), from, to, ends)
+	return derived(compound(list, "", slices.Clone(object.items()[bounds[0]:bounds[1]])...))
+}
+
+// partOfSized takes a part of an input of which only the length is known. So is that of the part.
+func (m *machine) partOfSized(n *ir.Node, object value, from, to *ir.Node, ends []value) value {
+	if !m.dialect.floors {
+		written := []int{0, int(object.num), int(object.num)}
+		for i, end := range []*ir.Node{from, to} {
+			if end != nil {
+				written[i] = m.whole(ends[i])
+			}
+		}
+		if written[0] < 0 || !slices.IsSorted(written) {
+			m.refuse() // it fails, unless Go's has room past its end
+		}
+	}
+	return onlyMeasurable(m.fresh(n.Source(), beyond), func() value {
+		bounds := m.boundsWithin(object, int(object.num), from, to, ends)
+		return integer(bounds[1] - bounds[0])
+	})
+}
+
+// boundsWithin returns where a slice starts and ends. A bound may count from the end, or lie outside.
+func (m *machine) boundsWithin(object value, length int, from, to *ir.Node, ends []value) [2]int {
 	bounds := [2]int{0, length}
 	for i, end := range []*ir.Node{from, to} {
 		if end == nil {
@@ -60,5 +84,5 @@ func (m *machine) sublist(object value, from, to *ir.Node, ends []value) value {
 		}
 		bounds[i] = min(max(bounds[i], 0), length)
 	}
-	return derived(compound(list, "", slices.Clone(object.items()[bounds[0]:max(bounds[0], bounds[1])])...))
+	return [2]int{bounds[0], max(bounds[0], bounds[1])}
 }

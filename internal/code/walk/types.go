@@ -50,7 +50,7 @@ func (m *machine) typeOf(n *ir.Node, v value) value {
 	switch v = m.readForType(v, asNull|asScalar|asTruth); {
 	case v.kind == number, v.kind == notFinite:
 		return textOf("number")
-	case v.kind == text:
+	case v.kind == text, v.kind == copies:
 		return textOf("string")
 	case v.kind == boolean:
 		return textOf("boolean")
@@ -91,7 +91,7 @@ var drawnTypes = builtInTypes[:4]
 
 // isBuiltIn evaluates Python's isinstance on a value that is known.
 func (m *machine) isBuiltIn(v value, types string) (is, sure bool) {
-	own := map[kind]string{text: "str", number: "int", boolean: "bool int", list: "list", null: "None"}[v.kind]
+	own := map[kind]string{text: "str", copies: "str", number: "int", boolean: "bool int", list: "list", null: "None"}[v.kind]
 	if !m.dialect.floors || own == "" || v.kind == number && (!v.typ.whole || v.isDuration()) || v.kind == list && v.in != nil && v.from.uses&asType == 0 {
 		return false, false
 	}

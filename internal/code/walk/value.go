@@ -23,6 +23,7 @@ const (
 	list
 	tuple
 	variant // a named constant or an enum's case; seq holds its fields
+	copies  // a text of num times str, which may lie beyond ASCII
 
 	// Known in part, which is all that a question then says.
 	present // not null

@@ -54,7 +54,7 @@ func (f Fact) RulesOut(part Fact) bool {
 // Varies reports whether the input is a number, a text or a choice among names,
 // and so has more to it than yes or no.
 func (f Fact) Varies() bool {
-	return f.dom.uses&(asVariant|asSize|asItems|asOrder|asLikeness|asVersion|asType) != 0 || f.dom.scalarUses()&^asBool != 0 || f.dom.wide
+	return f.dom.uses&(asVariant|asSize|asItems|asOrder|asLikeness|asVersion|asType) != 0 || f.dom.scalarUses()&^asBool != 0 || f.dom.wide || f.dom.mayBeUnset
 }
 
 // Class is the same for values of an input that are alike to the code but for
@@ -195,6 +195,13 @@ func (s *Scene) Says(f Failure) string {
 }
 
 func (s *Scene) phrase(f Fact) (subject, claim string) {
+	if subject, claim = s.phraseValue(f); f.dom.mayBeUnset {
+		claim = phraseEntry(f.value, claim)
+	}
+	return subject, claim
+}
+
+func (s *Scene) phraseValue(f Fact) (subject, claim string) {
 	d, v := s.dialect, f.value
 	f.Label, _, _ = strings.Cut(f.Label, "⟨")
 	if subject, object, isOfTimes := strings.Cut(f.Label, instantMark); isOfTimes {
@@ -224,6 +231,8 @@ func (s *Scene) phrase(f Fact) (subject, claim string) {
 		return f.Label, "is falsy but not " + s.nulls()
 	case filled:
 		return f.Label, "is not empty"
+	case copies:
+		return f.Label, phraseCopies(v)
 	case unlike:
 		if f.MayBeNull() && len(v.items()) == 1 {
 			return f.Label, "is neither " + s.nulls() + " nor " + v.items()[0].str

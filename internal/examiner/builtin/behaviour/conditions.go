@@ -240,7 +240,7 @@ func (c *change) offers(n *ir.Node) bool {
 // isWithinChoice reports whether a file has a node somewhere in an operand of another operator, or in an arm of a ? b : c.
 func isWithinChoice(root, n *ir.Node) (found bool) {
 	root.Walk(func(outer *ir.Node) bool {
-		isChoice := outer.Is(ir.Binary) || outer.Is(ir.If) && !outer.Kid(2).Is(ir.Block)
+		isChoice := outer.Is(ir.Binary) && (outer.Name != "+" || slices.Contains(outer.Kids, n)) || outer.Is(ir.If) && !outer.Kid(2).Is(ir.Block)
 		found = found || outer != n && isChoice && outer.Holds(n)
 		return outer == root || outer.Line <= n.Line && n.End <= outer.End
 	})

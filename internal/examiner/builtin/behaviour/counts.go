@@ -35,8 +35,26 @@ func askCount(s *study) *draft {
 	}
 	if statement := cmp.Or(s.firstOfEditedLoop(), s.cutShortByEdit()); statement != "" {
 		return s.probing(walk.Probe{Repeated: statement, Counts: true}, true).compareCounts()
+	} else if statement := s.workOfNewLoop(); statement != "" {
+		return s.probing(walk.Probe{Repeated: statement, Counts: true}, false).sortByCount()
 	}
 	return nil
+}
+
+// workOfNewLoop returns the last statement that stores or calls in a new loop which only a test within it ends. It
+// returns "" if there is none.
+func (s *study) workOfNewLoop() (last string) {
+	for loop := range ir.Own(s.after.Code...) {
+		if s.before != nil || !loop.Is(ir.Loop) || !s.changed[loop] || loop.Kid(2) != nil {
+			continue
+		}
+		for _, n := range loop.Kid(3).Kids {
+			if key := walk.Event(n); n.Is(ir.Assign, ir.Call) && !n.Declares() && has(s.newEvents, key) && s.isNamedByText(key) {
+				last = key
+			}
+		}
+	}
+	return last
 }
 
 // firstOfEditedLoop returns the statement that starts each round, before and now, of a loop whose
@@ -70,7 +88,11 @@ func (s *study) cutShortByEdit() (last string) {
 
 // canCount reports whether both sides have a statement, and its text alone names it.
 func (s *study) canCount(statement string) bool {
-	return len(statement) <= codeWidth && has(s.newEvents, statement) && has(s.oldEvents, statement) && s.lineOf(statement) > 0 && !s.hasLookalike(statement)
+	return has(s.newEvents, statement) && has(s.oldEvents, statement) && s.isNamedByText(statement)
+}
+
+func (s *study) isNamedByText(statement string) bool {
+	return len(statement) <= codeWidth && s.lineOf(statement) > 0 && !s.hasLookalike(statement)
 }
 
 // repeatedCallees returns the names that a region calls within a loop, for an effect or for the next result. The edit
@@ -191,6 +213,10 @@ func (s *study) sortByCount() *draft {
 	if len(s.tests(s.changedLoops())) == 0 {
 		return nil
 	}
+	counted := quote(s.probe.Callee) + " is called"
+	if s.probe.Repeated != "" {
+		counted = quote(s.probe.Repeated) + " runs"
+	}
 	for _, pivot := range s.best(4, func(one run) int { return s.promiseAsPivot(one) * max(0, min(countIn(one.now), len(howOften)-1)) }) {
 		inputs, _ := s.inputsAround(pivot)
 		columns := inputs[:min(len(inputs), 2*maxColumns)]
@@ -199,7 +225,7 @@ func (s *study) sortByCount() *draft {
 		}
 		o := sorting{
 			table: s.tabulate(pivot, columns), style: sortCounts, goal: target{strength: mutated}, minCases: sortedCases, minWays: 3,
-			ask: "a letter for how often " + quote(s.probe.Callee) + " is called", labels: howOften,
+			ask: "a letter for how often " + counted, labels: howOften,
 			wayOf: func(one run) (string, bool) {
 				n := countIn(one.now)
 				return letter(min(n, len(howOften)-1)), n >= 0

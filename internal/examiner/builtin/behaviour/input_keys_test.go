@@ -32,6 +32,38 @@ func TestOperationsAgreeWithTheRealToolchains(t *testing.T) {
 			},
 		},
 		{
+			"text.go", "go run", "package p\nfunc f(v string) bool {\n\treturn %s\n}\n",
+			"package main\nimport (\"fmt\"; \"path/filepath\"; \"strings\"; \"unicode/utf8\")\nfunc main() {\n%s}\n", "{ v := %s; fmt.Println(%s) }\n",
+			[]string{
+				`len(strings.Fields(v)) > 1`, `len(strings.Replace(v, "-", "", 1)) > 3`, `len(strings.Replace(v, "-", "", -1)) > 2`,
+				`utf8.RuneCountInString(v) > 2 || len(v) > 3`, `len([]rune(v)) < 3`, `!filepath.IsAbs(v)`, `len(filepath.Clean(v)) > 2`,
+				`strings.HasPrefix(filepath.Join("/srv", v), "/srv"+string(filepath.Separator))`,
+			},
+		},
+		{
+			"text.js", "node", "function f(v) {\n  return %s;\n}\n", "const path = require('path');\n%s", "{ const v = %s; console.log(%s); }\n",
+			[]string{
+				`Buffer.byteLength(v) > 3`, `new TextEncoder().encode(v).length > v.length`, `!/[\r\n]/.test(v)`, `!/\t|\n/.test(v)`, `!path.isAbsolute(v)`,
+				`path.join("/srv", v, "/").length > 7`, `path.resolve("/srv", v).startsWith("/srv" + path.sep)`, `path.normalize(v).length > 2`,
+			},
+		},
+		{"text.ts", "node", "function f(v: string) {\n  return %s;\n}\n", "%s", "{ const v = %s; console.log(%s); }\n", []string{`[...v].length > 2 || v.length > 3`, `Array.from(v).length < 3`}},
+		{
+			"text.py", "python3", "def f(v):\n    return %s\n", "import os\n%s", "v = %s; print(%s)\n",
+			[]string{
+				`len(v.split()) > 1`, `len(v.splitlines()) > 1`, `os.path.splitext(v)[1] == ".b"`, `len(v.replace("-", "", 1)) > 3`, `len(v.encode()) > 3 and len(v) < 4`,
+				`os.path.join("/srv", v).startswith("/srv")`, `os.path.abspath(os.path.join("/srv", v)).startswith("/srv" + os.sep)`, `len(os.path.normpath(v)) > 2`,
+			},
+		},
+		{
+			"Text.java", "java", "class F {\n  boolean f(String v) {\n    return %s;\n  }\n}\n",
+			"import java.nio.charset.StandardCharsets;\nclass F { public static void main(String[] a) {\n%s} }\n", "{ String v = %s; System.out.println(%s); }\n",
+			[]string{
+				`v.split(",").length > 1`, `v.split("\\.", -1).length > 1`, `v.split("=", 2).length > 1`, `!Boolean.parseBoolean(v)`,
+				`v.getBytes(StandardCharsets.UTF_8).length > 3`, `v.codePointCount(0, v.length()) > 2 || v.length() > 3`,
+			},
+		},
+		{
 			"f.ts", "node", "function f(v: number) {\n  return %s;\n}\n", "%s", "{ const v = %s; console.log(%s); }\n",
 			[]string{`!Number.isFinite(v)`, `!Number.isInteger(v)`, `!Number.isSafeInteger(v)`, `!Number.isNaN(v)`, `!isNaN(v)`, `!isFinite(v)`, `v.toString().length > 1`},
 		},

@@ -90,9 +90,9 @@ func (r *region) isUsedAnew(variable string) bool {
 
 // respells reports whether one side says in another way what the other tests, so that no premise ties the
 // two together. own and theirs are the tests that only the one has, and only the other.
-func (r *region) respells(one, other footprint, own, theirs []*ir.Node) bool {
-	return r.standsFor(one, other, own, theirs) || r.looksUpInstead(one, theirs) || len(theirs) > 0 && one.catchesMore(other) || one.comprehendsInstead(other) ||
-		one.sortsByHand(own, other) || len(theirs) > 0 && one.assertsType(other)
+func (s *study) respells(one, other footprint, own, theirs []*ir.Node) bool {
+	return s.standsFor(one, other, own, theirs) || s.looksUpInstead(one, theirs) || len(theirs) > 0 && one.catchesMore(other) || one.comprehendsInstead(other) ||
+		one.sortsByHand(own, other) || len(theirs) > 0 && s.assertsType(one, other)
 }
 
 // standsFor reports whether a side's own tests read a variable that is worked out from what the other's read.
@@ -155,14 +155,14 @@ func (f footprint) sortsByHand(own []*ir.Node, other footprint) bool {
 	})
 }
 
-// assertsType reports whether a side has Go's x.(T), which panics, where the other is told whether it would.
-func (f footprint) assertsType(other footprint) bool {
+// assertsType reports whether a side has Go's x.(T), which panics, where the other is told whether it would, and no premise says.
+func (s *study) assertsType(f, other footprint) bool {
 	asks := func(side footprint, assertion *ir.Node) bool {
 		return ir.Any(ir.Own(side.Code...), func(n *ir.Node) bool {
 			return n.Is(ir.Assign) && n.Kid(0).Is(ir.Tuple) && n.Kid(1) != nil && n.Kid(1).Sum == assertion.Sum
 		})
 	}
 	return ir.Any(ir.Own(f.Code...), func(n *ir.Node) bool {
-		return n.Is(ir.Other) && strings.HasPrefix(n.Name, "type_assertion") && asks(other, n) && !asks(f, n)
+		return n.Is(ir.Other) && strings.HasPrefix(n.Name, "type_assertion") && asks(other, n) && !asks(f, n) && !s.scene.KnowsTypeIn(n)
 	})
 }

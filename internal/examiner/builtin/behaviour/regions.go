@@ -3,6 +3,7 @@ package behaviour
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
@@ -368,6 +369,6 @@ func (r *region) estimate() int {
 
 // computes reports whether a node is an operation whose result can be worked out.
 func (r *region) computes(n *ir.Node) bool {
-	return n.Is(ir.Binary, ir.Slice, ir.Index, ir.Range) || n.Is(ir.Assign) && len(n.Name) == 2 && !n.Declares() && n.Name != "as" ||
+	return n.Is(ir.Binary, ir.Slice, ir.Index, ir.Range) || n.Is(ir.Assign) && len(n.Name) > 1 && strings.HasSuffix(n.Name, "=") && !n.Declares() ||
 		n.Is(ir.Call) && walk.Evaluates(r.lang, n.Kid(0).Text)
 }

@@ -56,12 +56,18 @@ func (s *study) delegates(spelt, calling footprint, hasMoreTests bool) bool {
 		stores = stores || n.Is(ir.Assign) && n.Kid(0).Is(ir.Member) && s.changed[n] && !strings.Contains(calling.text, n.Kid(0).Source()+" =")
 	}
 	for n := range ir.Own(calling.Code...) {
-		if call := callOf(n); call != nil && (stores || hasMoreTests) && s.changed[call] && (!walk.Mentions(spelt.text, call.Kid(0).Name) || s.edits(call.Kid(0).Name)) &&
+		if call := callOf(n); call != nil && (stores || hasMoreTests) && s.changed[call] && (!walk.Mentions(spelt.text, call.Kid(0).Name) || s.callsEdited(call) && !s.wraps(call)) &&
 			!walk.Evaluates(s.lang, call.Kid(0).Text) && !walk.Stops(s.lang, call.Kid(0).Text) {
 			return true
 		}
 	}
 	return false
+}
+
+// wraps reports whether a call hands a method's work on to its namesake in another object.
+func (r *region) wraps(call *ir.Node) bool {
+	callee := call.Kid(0)
+	return callee.Is(ir.Member) && callee.Name == r.function && !walk.Mentions("self this super", callee.Kid(0).Text)
 }
 
 // leavesToHelper reports whether a side calls an edited function of its file that makes one of some tests.

@@ -1,0 +1,168 @@
+package behaviour
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestAChangedDefaultShowsWhereTheEntryIsNotSet(t *testing.T) {
+	sortsAs(t, []sorted{
+		{"a dict", "f.py", `
+ def connect(opts, host):
+-    verify = opts.get("verify", True)
++    verify = opts.get("verify", False)
+     if verify:
+         check(host)
+     return dial(host)
+`, "`opts` is a plain `dict`", map[string]string{onlyBefore: `is not set`, bothTimes: `truthy`, neitherTime: `falsy`}},
+		{"an attribute", "f.py", `
+ def enter(user):
+-    if getattr(user, "is_active", False):
++    if getattr(user, "is_active", True):
+         login(user)
+`, "`login(user)` runs", map[string]string{onlyNow: `^user.is_active is not set`, bothTimes: `True`, neitherTime: `False`}},
+		{"the environment", "f.py", `
+ def debugs():
+-    return os.environ.get("DEBUG", "false").lower() == "true"
++    return os.getenv("DEBUG", "true").lower() == "true"
+`, "it returns true", map[string]string{onlyNow: `is not set`, bothTimes: `(?i)"true"`}},
+		{"a Map", "F.java", `
+ class F {
+   void f(Map<String, Integer> conf) {
+-    int tries = conf.getOrDefault("tries", 0);
++    int tries = conf.getOrDefault("tries", 3);
+     if (tries > 0) {
+       retry();
+     }
+   }
+ }
+`, "`retry()` runs", map[string]string{onlyNow: `is not set`, neitherTime: `set to 0`}},
+		{"a property", "F.java", `
+ class F {
+   boolean isOn() {
+-    return Boolean.getBoolean("http");
++    return Boolean.parseBoolean(System.getProperty("http", "true"));
+   }
+ }
+`, "it returns true", map[string]string{onlyNow: `is not set`, bothTimes: `"true"`}},
+	})
+}
+
+func TestGoTellsAZeroEntryFromAMissingOne(t *testing.T) {
+	sortsAs(t, []sorted{
+		{"a map", "f.go", `
+ package p
+ func limit(m map[string]int, k string) int {
+-	if v := m[k]; v != 0 {
++	if v, ok := m[k]; ok {
+ 		return v
+ 	}
+ 	return 30
+ }
+`, "`return v` runs", map[string]string{onlyNow: `set to 0`, neitherTime: `is not set`}},
+		{"the environment", "f.go", `
+ package p
+ func editor() string {
+-	if v, ok := os.LookupEnv("EDITOR"); ok {
++	if v := os.Getenv("EDITOR"); v != "" {
+ 		return v
+ 	}
+ 	return "vi"
+ }
+`, "`return v` runs", map[string]string{onlyBefore: `set to ""`, neitherTime: `is not set`}},
+	})
+}
+
+func TestADefaultThatDecidesNothingIsNotAskedAbout(t *testing.T) {
+	assert.Empty(t, Candidates(editOf(t, "f.py", ` def f(conf):
+-    timeout = conf.get("timeout", 30)
++    timeout = conf.get("timeout", 60)
+     return fetch(timeout)
+`)))
+}
+
+func TestNoEntryIsSaidToBeMissingThatTheFunctionKnowsMoreOf(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"it has asked for the key", "f.py", `
+ def f(opts):
+     if "verify" not in opts:
+         return
+-    if opts.get("verify", True):
++    if opts.get("verify", False):
+         check()
+`, `is not set`},
+		{"it has set a default", "f.py", `
+ def f(opts):
+     opts.setdefault("verify", True)
+-    if opts.get("verify", True):
++    if opts.get("verify", False):
+         check()
+`, `is not set`},
+		{"it has stored the entry", "f.go", `
+ package p
+ func f(m map[string]int, k string) {
+ 	m[k] = 2
+-	if v := m[k]; v != 0 {
++	if v, ok := m[k]; ok {
+ 		use(v)
+ 	}
+ }
+`, `is not set|set to 0`},
+		{"it has set the variable", "f.go", `
+ package p
+ func f() {
+ 	os.Setenv("A", "1")
+-	if v := os.Getenv("A"); v != "" {
++	if v, ok := os.LookupEnv("A"); ok {
+ 		use(v)
+ 	}
+ }
+`, `is not set`},
+		{"the second argument is no default", "f.py", `
+ def f(session, kind):
+-    if session.get(kind, 1):
++    if session.get(kind, 0):
+         done()
+`, `is not set`},
+	})
+}
+
+func TestAnAssertionThatIsCheckedNoLongerCrashes(t *testing.T) {
+	sortsAs(t, []sorted{
+		{"a wrapper", "f.go", `
+ package p
+ func (w *W) Flush() {
+-	w.Inner.(http.Flusher).Flush()
++	if f, ok := w.Inner.(http.Flusher); ok {
++		f.Flush()
++	}
+ }
+`, "crashes on a value of another type", map[string]string{onlyBefore: `w.Inner is not of type http.Flusher`}},
+		{"a check that is dropped", "f.go", `
+ package p
+ func user(v any) {
+-	name, ok := v.(string)
+-	if !ok {
+-		return
+-	}
++	name := v.(string)
+ 	audit(name)
+ }
+`, "crashes on a value of another type", map[string]string{onlyNow: `v is not of type string`}},
+	})
+	neverSays(t, []forbidden{{"a switch has told the type", "f.go", `
+ package p
+ func user(v any) {
+ 	switch v.(type) {
+ 	case string:
+-		name := v.(string)
++		name, ok := v.(string)
++		if !ok {
++			return
++		}
+ 		audit(name)
+ 	}
+ }
+`, `crashes`}})
+}

@@ -1,0 +1,164 @@
+package behaviour
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestALengthInOtherUnitsShowsBeyondASCII(t *testing.T) {
+	sortsAs(t, []sorted{
+		{"runes for bytes", "f.go", `
+ package p
+ func check(name string) error {
+-	if len(name) > 50 {
++	if utf8.RuneCountInString(name) > 50 {
+ 		return errors.New("too long")
+ 	}
+ 	return nil
+ }
+`, "2 bytes in UTF-8", map[string]string{onlyBefore: `is (26|49|50) copies of "é"`, bothTimes: `is 51 copies`}},
+		{"a new limit on bytes", "f.py", `
+ def digest(password):
++    if len(password.encode()) > 72:
++        raise ValueError("too long")
+     return bcrypt(password)
+`, "this code raises", map[string]string{onlyNow: `is (37|71|72|73) copies of "é"|73 copies`}},
+		{"code points for units", "f.ts", `
+ function check(title: string) {
+-  if (title.length > 20) {
++  if ([...title].length > 20) {
+     throw new Error("long");
+   }
+ }
+`, "2 UTF-16 units", map[string]string{onlyBefore: `is (11|19|20) copies of "😀"`, bothTimes: `is 21 copies`}},
+		{"characters for bytes", "f.rs", `
+ fn fits(s: &str) -> bool {
+-    s.len() <= 8
++    s.chars().count() <= 8
+ }
+`, "it returns true", map[string]string{onlyNow: `is [578] copies of "é"`, neitherTime: `is 9 copies`}},
+	})
+}
+
+func TestAPathIsFollowedOutOfItsFolder(t *testing.T) {
+	sortsAs(t, []sorted{
+		{"a folder with a longer name", "f.js", `
+ const path = require("node:path");
+ function open(root, name) {
+   const full = path.resolve(root, name);
+-  if (!full.startsWith(root)) throw new Error("escape");
++  if (!full.startsWith(root + path.sep)) throw new Error("escape");
+   return read(full);
+ }
+`, "`root` = \"/srv\"", map[string]string{onlyNow: `srv2`, neitherTime: `"(a|a\.\.b|a/\.\./b)"`}},
+		{"dots that lead nowhere", "f.go", `
+ package p
+ func check(p string) error {
+-	if strings.Contains(p, "..") {
++	if strings.HasPrefix(path.Clean(p), "../") {
+ 		return ErrEscape
+ 	}
+ 	return nil
+ }
+`, "`return ErrEscape` runs", map[string]string{onlyBefore: `"(a\.\.b|a/\.\./b)"`, neitherTime: `"/?a"`}},
+	})
+	neverSays(t, []forbidden{{"an array that is called path", "f.js", `
+ function name(path, sep) {
+-  return path.join(sep).length > 2;
++  return path.join(sep).length > 3;
+ }
+`, `Linux`}})
+}
+
+func TestANewCheckForLineBreaksIsGivenSome(t *testing.T) {
+	sortsAs(t, []sorted{{"a header", "f.js", `
+ function set(res, value) {
++  if (/[\r\n]/.test(value)) {
++    throw new Error("bad header");
++  }
+   res.write(value);
+ }
+`, "this code throws", map[string]string{onlyNow: `\\[rn]`}}})
+}
+
+func TestValuesThatTheLibraryWorksOut(t *testing.T) {
+	for _, c := range []struct{ name, file, edit, says string }{
+		{"the last separator", "f.rs", `
+ fn key(line: &str) -> Option<&str> {
+-    let (k, _) = line.split_once('=')?;
++    let (k, _) = line.rsplit_once('=')?;
+     Some(k)
+ }
+`, `(?s)"a=b=c".*Key: Some\("a"\), then Some\("a=b"\)`},
+		{"a division that rounds up", "f.rs", `
+ fn pages(n: usize) -> usize {
+-    n / 4
++    n.div_ceil(4)
+ }
+`, `(?s)= [1-3]\n.*Key: 0, then 1|= [5-7]\n.*Key: 1, then 2`},
+		{"a third bound", "f.py", `
+ def wait(a, b):
+-    return max(a, b)
++    return max(a, b, 10)
+`, `Key: \d, then 10`},
+		{"a store that keeps what is there", "f.js", `
+ function prepare(o) {
+-  o.retries = 3;
++  o.retries ??= 3;
+   return o.retries;
+ }
+`, `(?s)= 0\n.*Key: 3, then 0|= [1-9]\n.*Key: 3, then [1-9]`},
+		{"a range that counts down", "f.py", `
+ def drain(items):
+-    for i in range(len(items) - 1, 0, -1):
++    for i in range(len(items) - 1, -1, -1):
+         drop(i)
+`, `(?s)= 2\n.*Key: 1, then 2|= 3\n.*Key: 2, then 3|= 4\n.*Key: 3, then 4|= 5\n.*Key: 4, then 5|= 6\n.*Key: 5, then 6`},
+		{"batches", "f.go", `
+ package p
+ func send(items []Item) {
+-	for i := 0; i < len(items); i += 2 {
++	for i := 0; i <= len(items); i += 2 {
+ 		post(items[i:min(i+2, len(items))])
+ 	}
+ }
+`, `(?s)= 2\n.*Key: 1, then 2|= 4\n.*Key: 2, then 3|= 6\n.*Key: 3, then 4`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			questions := eachBest(t, c.file, c.edit)
+			assert.NotEmpty(t, questions)
+			for _, q := range questions {
+				assert.Regexp(t, c.says, q)
+			}
+		})
+	}
+}
+
+func TestANewLoopThatDividesIsAskedByItsRounds(t *testing.T) {
+	ways := waysOf(t, "f.rs", `
++fn spell(mut n: u64, out: &mut Digits) {
++    loop {
++        out.len += 1;
++        n /= 10;
++        if n == 0 {
++            break;
++        }
++    }
++}
+`)
+	assert.Subset(t, ways, map[string]string{"n = 0": "B", "n = 10": "C", "n = 100": "D"})
+}
+
+func TestAClassOfStatusesIsAskedByRealOnes(t *testing.T) {
+	sortsAs(t, []sorted{{"the 200s", "f.go", `
+ package p
+ func check(resp *http.Response) error {
+-	if resp.StatusCode != 200 {
++	if resp.StatusCode/100 != 2 {
+ 		return ErrBad
+ 	}
+ 	return nil
+ }
+`, "`return ErrBad` runs", map[string]string{onlyBefore: `= 2(0[1-9]|[1-9]\d)$`, bothTimes: `= [1345]\d\d$`}}})
+}
