@@ -1,7 +1,6 @@
 package ir
 
 import (
-	"strconv"
 	"strings"
 	"sync"
 
@@ -147,7 +146,7 @@ func javaCase(l *lowerer, src *code.Node, n *Node) *Node {
 func javaTry(l *lowerer, src *code.Node, n *Node) *Node {
 	if resources := src.Child("resources"); resources != nil {
 		opened := l.block(resources, named(resources)).Kids
-		n.Name, n.Kids[0].Kids = strconv.Itoa(len(opened)), append(opened, n.Kids[0].Kids...)
+		n.Opens, n.Kids[0].Kids = int32(len(opened)), append(opened, n.Kids[0].Kids...)
 	}
 	return catches(l, src, n)
 }

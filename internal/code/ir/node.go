@@ -55,7 +55,7 @@ const (
 	Continue               // [label]
 	Assert                 // [condition]
 	Defer                  // [call]
-	Try                    // [body, else, finally, Catch...]; Name may count the resources that start its body
+	Try                    // [body, else, finally, Catch...]
 	Catch                  // [body, types...]; Name is the variable
 	With                   // [List of resources, body, Group from [Node.Release]]
 	Effect                 // [parts...]; a statement that acts elsewhere and goes on
@@ -86,7 +86,9 @@ type Node struct {
 	Optional bool
 	// Awaited is set on the operand of an await.
 	Awaited bool
-	Name    string
+	// Opens counts the resources that start the body of a Try.
+	Opens int32
+	Name  string
 	// Type is the declared type of a Param or an Assign, or in Go, Rust and Java a Func's result, as written.
 	Type string
 	Kids []*Node
@@ -244,7 +246,7 @@ func (n *Node) seal(salt map[string]uint64) uint64 {
 	if n == nil {
 		return prime
 	}
-	sum := uint64(n.Kind) + 14695981039346656037
+	sum := uint64(n.Kind) + uint64(n.Opens)<<9 + 14695981039346656037
 	if n.Optional {
 		sum += 128
 	}

@@ -1,14 +1,11 @@
 package ir
 
-import "strconv"
-
 // Resources returns what a With, or a Try of Java's, opens before its statements.
 func (n *Node) Resources() []*Node {
 	if n.Is(With) {
 		return n.Kid(0).Kids
 	}
-	count, _ := strconv.Atoi(n.Name)
-	return n.Kid(0).Kids[:count]
+	return n.Kid(0).Kids[:n.Opens]
 }
 
 // Release gives a block that has resources a copy of the statement which its end stands for. A Try
@@ -19,7 +16,7 @@ func (n *Node) Release(statement *Node) {
 		statements.Kids = body.Kids[len(resources):]
 		with := &Node{Kind: With, Text: n.Text, Whole: n.Whole, Line: n.Line, End: body.End}
 		with.Kids = []*Node{{Kind: List, Kids: resources, Line: n.Line, End: n.Line}, &statements}
-		body.Kids, n.Name, n = []*Node{with}, "", with
+		body.Kids, n.Opens, n = []*Node{with}, 0, with
 	}
 	end := &Node{Kind: Group, Line: n.End, End: n.End}
 	end.Kids = []*Node{Substitute(statement, end, nil)}

@@ -2,9 +2,6 @@ package behaviour
 
 import (
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -57,19 +54,13 @@ def main():
 
 // observe returns what is true of each ending's error.
 func (b relayBench) observe(t *testing.T) (truths [][]string) {
-	if _, err := exec.LookPath(b.command[0]); err != nil {
-		t.Skip(b.command[0], "is not installed")
-	}
+	needTools(t, b.command[0])
 	source := b.program
 	for i, ending := range b.endings {
 		source += fmt.Sprintf(b.handler, i, ending)
 	}
-	cmd := exec.CommandContext(t.Context(), b.command[0], b.command[1:]...)
-	cmd.Dir = t.TempDir()
-	require.NoError(t, os.WriteFile(filepath.Join(cmd.Dir, b.file), []byte(source), 0o600))
-	out, err := cmd.Output()
-	require.NoError(t, err)
-	for line := range strings.Lines(strings.ToLower(string(out))) {
+	out := runScript(t, map[string]string{b.file: source}, strings.Join(b.command, " "), "")
+	for line := range strings.Lines(strings.ToLower(out)) {
 		truths = append(truths, strings.Fields(line))
 	}
 	require.Len(t, truths, len(b.endings))

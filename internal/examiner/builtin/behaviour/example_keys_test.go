@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -30,16 +29,11 @@ const bag = (...items) => new Bag(...items), pour = (b) => b.add(3);
 
 // runScripts returns the awaited value of each of some scripts, as JSON, or else its error.
 func runScripts(t *testing.T, scripts []string) (values []string) {
-	if _, err := exec.LookPath("node"); err != nil {
-		t.Skip("node is not installed")
-	}
+	needTools(t, "node")
 	listed, err := json.Marshal(scripts)
 	require.NoError(t, err)
-	node := exec.CommandContext(t.Context(), "node")
-	node.Stdin = strings.NewReader(bags + "(async () => { for (const s of " + string(listed) + ") try { console.log(JSON.stringify(await eval(s))) } catch (e) { console.log(e.message) } })()")
-	out, err := node.CombinedOutput()
-	require.NoError(t, err, string(out))
-	return strings.Split(strings.TrimSpace(string(out)), "\n")
+	out := runScript(t, nil, "node", bags+"(async () => { for (const s of "+string(listed)+") try { console.log(JSON.stringify(await eval(s))) } catch (e) { console.log(e.message) } })()")
+	return strings.Split(strings.TrimSpace(out), "\n")
 }
 
 // randomTest returns the statements of a test. An assertion is its subject after a question mark.

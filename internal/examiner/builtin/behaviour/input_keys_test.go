@@ -2,9 +2,6 @@ package behaviour
 
 import (
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -82,10 +79,7 @@ func TestOperationsAgreeWithTheRealToolchains(t *testing.T) {
 		},
 	} {
 		t.Run(c.file, func(t *testing.T) {
-			command := strings.Fields(c.run)
-			if _, err := exec.LookPath(command[0]); err != nil {
-				t.Skip(command[0], "is not installed")
-			}
+			needTools(t, strings.Fields(c.run)[0])
 			var lines, ours []string
 			for _, expression := range c.expressions {
 				results := resultsOf(t, c.file, fmt.Sprintf(c.function, expression))
@@ -94,12 +88,10 @@ func TestOperationsAgreeWithTheRealToolchains(t *testing.T) {
 					lines, ours = append(lines, fmt.Sprintf(c.line, v, expression)), append(ours, result)
 				}
 			}
-			path := filepath.Join(t.TempDir(), strings.Replace(c.file, ".ts", ".js", 1))
-			require.NoError(t, os.WriteFile(path, fmt.Appendf(nil, c.program, strings.Join(lines, "")), 0o600))
-			out, err := exec.CommandContext(t.Context(), command[0], append(command[1:], path)...).CombinedOutput()
-			require.NoError(t, err, "%s", out)
-			require.Len(t, strings.Fields(string(out)), len(ours))
-			for i, theirs := range strings.Fields(string(out)) {
+			name := strings.Replace(c.file, ".ts", ".js", 1)
+			results := strings.Fields(runScript(t, map[string]string{name: fmt.Sprintf(c.program, strings.Join(lines, ""))}, c.run+" "+name, ""))
+			require.Len(t, results, len(ours))
+			for i, theirs := range results {
 				assert.Equal(t, theirs, ours[i], lines[i])
 			}
 		})

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -50,11 +48,7 @@ func inEachLanguage(t *testing.T, test func(b *bench, extension string, seed uin
 			if count == 0 && lang[0] != "go" {
 				t.Skip("set SPHINX_KEYS to run other toolchains than Go's")
 			}
-			for _, tool := range []string{"sh", lang[1]} {
-				if _, err := exec.LookPath(tool); err != nil {
-					t.Skip(tool, "is not installed")
-				}
-			}
+			needTools(t, "sh", lang[1])
 			b := &bench{t: t, grammar: loadGrammar(t, lang[0]), rng: rand.New(rand.NewPCG(seed, 2)), ids: map[string]int{}}
 			test(b, lang[0], seed<<20, cmp.Or(count, 40))
 		})
@@ -106,19 +100,13 @@ func (b *bench) gather(extension string, seed uint64, count int, fits func(*regi
 }
 
 func (b *bench) run() {
-	dir := b.t.TempDir()
+	files := map[string]string{}
 	for name, text := range b.grammar {
 		if strings.HasPrefix(strings.ToLower(name), "main.") {
-			text = strings.NewReplacer("{PIECES}", strings.Join(b.pieces, "\n"), "{ENTRIES}", strings.Join(b.entries, "\n")).Replace(text)
-			require.NoError(b.t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+			files[name] = strings.NewReplacer("{PIECES}", strings.Join(b.pieces, "\n"), "{ENTRIES}", strings.Join(b.entries, "\n")).Replace(text)
 		}
 	}
-	var stderr strings.Builder
-	cmd := exec.CommandContext(b.t.Context(), "sh", "-c", b.grammar["run"])
-	cmd.Dir, cmd.Stdin, cmd.Stderr = dir, strings.NewReader(strings.Join(b.cases, "\n")+"\n"), &stderr
-	out, err := cmd.Output()
-	require.NoError(b.t, err, "%.2000s%.500s", &stderr, out)
-	for line := range strings.Lines(string(out)) {
+	for line := range strings.Lines(runScript(b.t, files, b.grammar["run"], strings.Join(b.cases, "\n")+"\n")) {
 		b.logs = append(b.logs, strings.Split(strings.TrimRight(line, "\r\n"), "\t"))
 	}
 	require.Len(b.t, b.logs, len(b.cases))

@@ -5,8 +5,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -70,11 +68,7 @@ type realEngine struct {
 }
 
 func newRealEngine(t *testing.T, ext, tool string) *realEngine {
-	for _, program := range []string{"sh", tool} {
-		if _, err := exec.LookPath(program); err != nil {
-			t.Skip(program, "is not installed")
-		}
-	}
+	needTools(t, "sh", tool)
 	archive, err := txtar.ParseFile(filepath.Join("testdata", "engines.txtar"))
 	require.NoError(t, err)
 	e := &realEngine{t: t, dir: t.TempDir(), files: map[string]string{}, ids: map[string]int{}}
@@ -91,18 +85,11 @@ func newRealEngine(t *testing.T, ext, tool string) *realEngine {
 
 // shell writes the files, and runs one of them on the cases.
 func (e *realEngine) shell(script string) (string, error) {
+	files := map[string]string{}
 	for name, text := range e.files {
-		text = strings.Replace(text, "{PATTERNS}\n", strings.Join(e.entries, ""), 1)
-		require.NoError(e.t, os.WriteFile(filepath.Join(e.dir, name), []byte(text), 0o600))
+		files[name] = strings.Replace(text, "{PATTERNS}\n", strings.Join(e.entries, ""), 1)
 	}
-	var complaints strings.Builder
-	cmd := exec.CommandContext(e.t.Context(), "sh", "-c", e.files[script])
-	cmd.Dir, cmd.Stdin, cmd.Stderr = e.dir, strings.NewReader(strings.Join(e.cases, "")), &complaints
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("%w: %.2000s", err, &complaints)
-	}
-	return string(out), nil
+	return tryScript(e.t, e.dir, files, e.files[script], strings.Join(e.cases, ""))
 }
 
 func (e *realEngine) run() {

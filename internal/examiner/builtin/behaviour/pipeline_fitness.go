@@ -28,14 +28,14 @@ var (
 
 // isFit reports whether the source could hold any items, all steps have one name for them, and all that come through are taken.
 func (v conveyor) isFit() bool {
-	source, taker := v.after.Source, strings.Trim(v.destination(), "`")
+	source := v.after.Source
 	switch {
 	case v.before != nil && len(v.before.Variables) > 0 && !slices.Equal(v.before.Variables, v.variables()):
 	case !source.Is(ir.Name, ir.Member, ir.Call, ir.Index), source.Has(ir.Func, ir.List, ir.Range, ir.Other), len(source.Source()) > codeWidth:
 	case walk.Mentions(source.Text, pipeline.Item), v.isWrittenOut(source.Text), v.after.Node.End-v.after.Node.Line >= longRegion:
 	case makesItsItems().MatchString(source.Text + v.definitionOf(source.Text)), isNoList().MatchString(v.now.typesOf(v.scope)[source.Text]):
 	case takesCharacters().MatchString(v.after.Node.Text):
-	case v.parent.Is(ir.Quantifier, ir.Binary), v.isConsumedLazily() && !walk.Mentions(takesAll, taker):
+	case v.parent.Is(ir.Quantifier, ir.Binary), v.isConsumedLazily() && !walk.Mentions(takesAll, v.taker()):
 	default:
 		return !v.isNarrowedAbove() && !slices.ContainsFunc(testsOf(v.before, v.after), v.isUnsteady)
 	}
@@ -115,5 +115,5 @@ func (v conveyor) isNarrowedAbove() bool {
 
 // ignoresOrder reports whether what gets the items makes the same of them in any order.
 func (v conveyor) ignoresOrder() bool {
-	return walk.Mentions("count len length size sum set frozenset Set", strings.Trim(v.destination(), "`"))
+	return walk.Mentions("count len length size sum set frozenset Set", v.taker())
 }

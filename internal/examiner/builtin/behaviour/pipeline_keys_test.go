@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -27,8 +25,8 @@ func TestPipelineKeysAgreeWithTheRealToolchains(t *testing.T) {
 	for ext, tool := range map[string]string{"go": "go", "py": "python3", "js": "node", "rs": "rustc", "java": "javac"} {
 		t.Run(ext, func(t *testing.T) {
 			needGrammars(t)
-			if _, err := exec.LookPath(tool); err != nil || wanted == 0 && ext != "go" && ext != "js" {
-				t.Skip("it takes", tool, "and, but for Go and JavaScript, SPHINX_KEYS")
+			if needTools(t, tool); wanted == 0 && ext != "go" && ext != "js" {
+				t.Skip("only Go and JavaScript are run without SPHINX_KEYS")
 			}
 			w := newWorks(t, ext, seed)
 			var questions []quiz.Question
@@ -159,18 +157,13 @@ func (w *works) plan(q quiz.Question, form string, sides [2]string) {
 }
 
 func (w *works) run() []string {
-	dir := w.t.TempDir()
+	files := map[string]string{}
 	for name, text := range w.files {
 		if strings.Contains(text, "{CASES}") {
-			require.NoError(w.t, os.WriteFile(filepath.Join(dir, name), []byte(strings.Replace(text, "{CASES}", strings.Join(w.cases, "\n"), 1)), 0o600))
+			files[name] = strings.Replace(text, "{CASES}", strings.Join(w.cases, "\n"), 1)
 		}
 	}
-	var complaints strings.Builder
-	cmd := exec.CommandContext(w.t.Context(), "sh", "-c", w.files["run"])
-	cmd.Dir, cmd.Stderr = dir, &complaints
-	out, err := cmd.Output()
-	require.NoError(w.t, err, "%.2000s", &complaints)
-	results := strings.Fields(string(out))
+	results := strings.Fields(runScript(w.t, files, w.files["run"], ""))
 	require.Len(w.t, results, len(w.cases))
 	return results
 }

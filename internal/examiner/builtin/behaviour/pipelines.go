@@ -1,7 +1,6 @@
 package behaviour
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -206,21 +205,32 @@ func (v conveyor) variables() []string {
 	return v.after.Variables
 }
 
-// destination names what gets a pipeline's items.
+// taker returns the variable, field or function that gets a pipeline's items, or "".
+func (v conveyor) taker() string {
+	switch p := v.parent; {
+	case p.Is(ir.Assign):
+		return p.Kid(0).Source()
+	case p.Is(ir.Member, ir.New):
+		return p.Name
+	case p.Is(ir.Call):
+		return p.Kid(0).Name
+	}
+	return ""
+}
+
+// destination words what gets them.
 func (v conveyor) destination() string {
 	switch p := v.parent; {
+	case v.taker() != "":
+		return quote(walk.Shorten(v.taker(), 30))
 	case p.Is(ir.Return) && strings.HasPrefix(p.Text, "return"):
 		return "the `return`"
-	case p.Is(ir.Assign):
-		return quote(walk.Shorten(p.Kid(0).Source(), 30))
 	case p.Is(ir.Each):
 		return "the loop"
 	case p.Is(ir.Index, ir.Slice):
 		return "the brackets"
-	case p.Is(ir.Member, ir.New):
-		return quote(p.Name)
 	case p.Is(ir.Call):
-		return quote(cmp.Or(p.Kid(0).Name, "the call"))
+		return "the call"
 	}
 	return "the result"
 }

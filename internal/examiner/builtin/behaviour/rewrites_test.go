@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"os/exec"
 	"regexp"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 )
 
 var changeInKey = regexp.MustCompile(showsAChange)
@@ -77,9 +75,7 @@ pairs.forEach(([before, after], i) => {
 });`
 
 func TestTheRewritesKeepBehaviour(t *testing.T) {
-	if _, err := exec.LookPath("node"); err != nil {
-		t.Skip("node is not installed")
-	}
+	needTools(t, "node")
 	w, applied := newRewriter(t, "js"), map[string]bool{}
 	pairs := `["function run(size) { return size < 2 }", "function run(size) { return size <= 2 }"],`
 	for seed := range uint64(1500) {
@@ -92,9 +88,6 @@ func TestTheRewritesKeepBehaviour(t *testing.T) {
 	for _, rules := range w.equal {
 		assert.Subset(t, applied, rules)
 	}
-	cmd := exec.CommandContext(t.Context(), "node")
-	cmd.Stdin = strings.NewReader("const pairs = [" + pairs + "];" + sameInNode)
-	out, err := cmd.CombinedOutput()
-	require.NoError(t, err, "%.2000s", out)
-	assert.Equal(t, "0\n", string(out), "only the first pair, which is no rewrite, differs")
+	out := runScript(t, nil, "node", "const pairs = ["+pairs+"];"+sameInNode)
+	assert.Equal(t, "0\n", out, "only the first pair, which is no rewrite, differs")
 }

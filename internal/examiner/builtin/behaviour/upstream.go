@@ -64,10 +64,8 @@ func upstreamOf(scope *ir.Node, side *walk.Side) upstream {
 				u.updates[name] += "altered as " + strconv.Itoa(i)
 			}
 		case n.End < first.Line && n.Is(ir.Call):
-			for i, argument := range n.Kids {
-				if argument.Is(ir.Borrow) {
-					u.updates[argument.Kid(0).Text] += "lent as " + strconv.Itoa(i)
-				}
+			for name, i := range lentTo(n) {
+				u.updates[name] += "lent as " + strconv.Itoa(i)
 			}
 		case n.Is(ir.Assign) && n.End <= first.Line && target.Is(ir.Name, ir.Member) && n.Kid(1) != nil && !walk.IsError(target.Name):
 			isUpdate := slices.Contains(bound, target.Text) || walk.Mentions(n.Kid(1).Text, target.Text) || n.Name != "=" && !n.Declares()
@@ -78,6 +76,17 @@ func upstreamOf(scope *ir.Node, side *walk.Side) upstream {
 		}
 	}
 	return u
+}
+
+// lentTo returns the place among a call's arguments of each thing that it is lent for writing.
+func lentTo(call *ir.Node) map[string]int {
+	places := map[string]int{}
+	for i, argument := range call.Kids {
+		if call.Is(ir.Call) && argument.Is(ir.Borrow) {
+			places[argument.Kid(0).Text] = i
+		}
+	}
+	return places
 }
 
 // alteredBy returns what a statement tells to do something, sends on, or lends to a call.
@@ -144,10 +153,8 @@ func (r *region) lendsOtherwise() bool {
 	places := func(side *walk.Side) map[string]int {
 		at := map[string]int{}
 		for n := range ir.Own(side.Code...) {
-			for i, argument := range n.Kids {
-				if n.Is(ir.Call) && argument.Is(ir.Borrow) {
-					at[n.Kid(0).Text+" "+argument.Text] = i
-				}
+			for name, i := range lentTo(n) {
+				at[n.Kid(0).Text+" "+name] = i
 			}
 		}
 		return at
