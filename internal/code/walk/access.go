@@ -170,6 +170,9 @@ func (m *machine) subscript(n *ir.Node, object value) value {
 			key = integer(i)
 		}
 	}
+	if key.kind == number && object.kind != sized && object.in != nil && m.scene.isEditedCall(object.in.call) {
+		m.trace.PicksBlindly = true
+	}
 	suffix := m.suffixOf(key)
 	if walked && object.num > 1 {
 		m.walksThrough(object)
@@ -185,6 +188,16 @@ func (m *machine) subscript(n *ir.Node, object value) value {
 		v = v.with(guessed)
 	}
 	return v
+}
+
+// isEditedCall reports whether a label is that of a call which the edit wrote or deleted.
+func (s *Scene) isEditedCall(label string) bool {
+	for call, other := range s.labels {
+		if other == label && s.changed[call] {
+			return true
+		}
+	}
+	return false
 }
 
 // itemPicked returns the item, from 0, that a key picks from an input of which only the length is
@@ -304,6 +317,8 @@ func (m *machine) slice(n *ir.Node, object value, from, to *ir.Node) value {
 		return m.mildly(func() value { return m.sublist(object, from, to, ends) })
 	case object.kind == sized && object.in != nil && m.epoch[object.in.origin] == 0:
 		return m.partOfSized(n, object, from, to, ends)
+	case object.kind == pending && object.yields == sized:
+		return m.partOfSized(n, m.settle(object, asSize), from, to, ends)
 	case !object.known() || object.kind == present || object.kind == truthy || object.kind == filled:
 		part := m.inside(n, object, "["+ends[0].origin()+":"+ends[1].origin()+"]")
 		if to != nil && part.kind == unread {

@@ -2,6 +2,7 @@ package walk
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
@@ -60,6 +61,9 @@ func (m *machine) assertType(n *ir.Node, isChecked bool) value {
 	m.heat = outer
 	if holds {
 		converted = inputValue(m.settle(subject, 0).origin()+".(T)", Shorten(n.Text, 2*longLabel), 0)
+		if typ := n.Kid(1).Text; !strings.ContainsAny(typ, "*[(") && parseType(typ).kind == spoilt {
+			converted = converted.with(made) // an interface that holds a type is not nil
+		}
 		m.domain(converted.in).declare(n.Kid(1).Text)
 	} else if !isChecked {
 		m.crash(n, "a value of another type")

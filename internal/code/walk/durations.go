@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // millis marks a number as one of Go's durations or Python's timedeltas, counted in milliseconds. A plain number
@@ -85,9 +86,29 @@ func (m *machine) plain(v value) value {
 // two times, which no premise could give as numbers, so it is an input of its own.
 func (m *machine) operands(n *ir.Node) (a, b value) {
 	if left := n.Kid(0); m.dialect.floors && left.Is(ir.Binary) && left.Name == "-" && n.IsTest() && m.isTimedelta(n.Kid(1)) {
+		if m.isConstrained(left) {
+			m.refuse()
+		}
 		return m.unsupported(left, m.eval(left.Kid(0)), m.eval(left.Kid(1))), m.eval(n.Kid(1))
 	}
 	return m.eval(n.Kid(0)), m.eval(n.Kid(1))
+}
+
+var givesDate = lazy.Regexp(`(?m)\bdate\.today\(\)|\.date\(\)|^(datetime\.)?date$`)
+
+// isConstrained reports whether a difference cannot be just any timedelta: it is one of
+// dates, which are whole days apart, or the code holds its operands against each other elsewhere.
+func (m *machine) isConstrained(difference *ir.Node) bool {
+	a, b := difference.Kid(0), difference.Kid(1)
+	for _, operand := range difference.Kids {
+		if givesDate().MatchString(m.side.provenanceOf(operand) + "\n" + m.side.typeOf(operand)) {
+			return true
+		}
+	}
+	return ir.Any(ir.Own(m.side.Code...), func(n *ir.Node) bool {
+		return n.Is(ir.Binary) && n.Sum != difference.Sum && n.Kid(1) != nil &&
+			(n.Kid(0).Sum == a.Sum && n.Kid(1).Sum == b.Sum || n.Kid(0).Sum == b.Sum && n.Kid(1).Sum == a.Sum)
+	})
 }
 
 // isTimedelta recognises one that is written out, or is one of the file's constants.

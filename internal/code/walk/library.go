@@ -180,7 +180,7 @@ func (m *machine) applyNow(n *ir.Node, op string, args []value) (value, bool) {
 
 // onlyMeasurable returns a collection of which nothing can be known but its length.
 func onlyMeasurable(unknown value, length func() value) value {
-	return value{kind: pending, str: unknown.origin(), later: func(u use) value {
+	return value{kind: pending, str: unknown.origin(), yields: sized, later: func(u use) value {
 		if u != asSize {
 			return unknown
 		}

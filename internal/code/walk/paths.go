@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // Paths are joined and cleaned as on a POSIX system, which a question states. The libraries differ on an
@@ -61,10 +62,10 @@ func (m *machine) onPaths(n *ir.Node, operate func([]string) value, args []value
 	result := m.lazily(n, func(use) value {
 		parts := make([]string, len(args))
 		for i, arg := range args {
-			parts[i] = m.readPath(arg, i == 0 && len(args) > 1)
+			parts[i] = m.readPath(n.Kid(len(n.Kids)-len(args)+i), arg, i == 0 && len(args) > 1)
 		}
 		if !strings.HasPrefix(n.Kid(0).Text, "path.") || m.dialect.script {
-			m.note(onPOSIX)
+			m.assumePOSIX()
 		}
 		return derived(operate(parts))
 	}, args...)
@@ -74,11 +75,25 @@ func (m *machine) onPaths(n *ir.Node, operate func([]string) value, args []value
 	return asPendingText(result), true
 }
 
-const onPOSIX = "it runs on Linux"
+var namesWindows = lazy.Regexp(`_windows\.go\n|//go:build windows|win32 as path|path/win32|ntpath`)
+
+// assumePOSIX states that, unless the file is written for Windows.
+func (m *machine) assumePOSIX() {
+	if namesWindows().MatchString(m.side.Path + "\n" + m.side.File.Text[:min(len(m.side.File.Text), 2000)]) {
+		m.doubt()
+	}
+	m.note("it runs on Linux")
+}
+
+// givesTidyPath matches a call whose result is clean already, or is a bare name.
+var givesTidyPath = lazy.Regexp(`\b(file)?path\.\w+\(|(?i:listdir|readdir|scandir)|\.Name\(\)`)
 
 // readPath reads an operand, and teaches its input the paths that suit its place.
-func (m *machine) readPath(v value, isFolder bool) string {
+func (m *machine) readPath(written *ir.Node, v value, isFolder bool) string {
 	if v = m.settle(v, asText); v.in != nil && v.in.literal == nil {
+		if !isFolder && givesTidyPath().MatchString(m.side.provenanceOf(written)) {
+			m.doubt()
+		}
 		m.domain(v.in).uses |= map[bool]use{true: asFolder, false: asPath}[isFolder]
 	}
 	if v = m.read(v, asText); v.kind == null {
@@ -107,6 +122,6 @@ func (m *machine) isSeparator(n *ir.Node) bool {
 
 // separator returns that.
 func (m *machine) separator() value {
-	m.note(onPOSIX)
+	m.assumePOSIX()
 	return textOf("/")
 }

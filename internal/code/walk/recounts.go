@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -89,14 +90,17 @@ func (s *Side) holdsText(n *ir.Node) bool {
 	return isPath(n) && (parseType(typ).kind == text || typ == "" && natureOf(n.Text) == text)
 }
 
-// findRecounts notes all recounts, if the edit wrote or deleted any.
+// makesOtherText matches what gives bytes, or nothing but ASCII.
+var makesOtherText = lazy.Regexp(`\b(Buffer|Uint8Array)\b|json\.dumps\(|Itoa\(|(?i:base64|hex)|encodeURI`)
+
+// findRecounts notes all recounts, if the edit wrote or deleted any, or a test or sum with a text that is counted.
 func (s *Scene) findRecounts() {
 	isEdited := false
 	for _, side := range s.sides() {
 		for n := range ir.Own(side.Code...) {
 			if r := recountOf(s.lang, side, n); r.subject != nil {
 				set(&s.recounts, n, r)
-				isEdited = isEdited || s.changed[n]
+				isEdited = isEdited || s.changed[n] || !r.converts && s.editsUseOf(r.subject)
 			}
 		}
 	}
@@ -105,22 +109,40 @@ func (s *Scene) findRecounts() {
 	}
 }
 
+// editsUseOf reports whether the edit wrote or deleted an expression of which another is an operand.
+func (s *Scene) editsUseOf(operand *ir.Node) bool {
+	for n := range s.changed {
+		if n.Is(ir.Binary, ir.Call, ir.Member) && slices.ContainsFunc(n.Kids, func(k *ir.Node) bool { return k != nil && k.Sum == operand.Sum }) {
+			return true
+		}
+	}
+	return false
+}
+
 // recount evaluates one. What a conversion gives can only be measured, or handed on.
 func (m *machine) recount(n *ir.Node, r recount) value {
 	subject := m.eval(r.subject)
-	if m.dialect.errors != byErrorValue {
+	if m.dialect.errors != byErrorValue && (!m.dialect.script || r.unit != utf8Bytes) { // an encoder takes anything
 		subject = m.deref(subject, n)
 	}
+	length := func() value {
+		if makesOtherText().MatchString(m.side.provenanceOf(r.subject) + "\n" + m.side.typeOf(r.subject)) {
+			m.doubt()
+		}
+		return m.lengthIn(r.unit, subject)
+	}
 	if !r.converts {
-		return m.lazily(n, func(use) value { return m.lengthIn(r.unit, subject) }, subject)
+		return m.lazily(n, func(use) value { return length() }, subject)
 	}
 	converted := inputValue("‹"+calleeOf(n)+subject.origin()+"›", Shorten(n.Source(), 2*longLabel), beyond)
-	return onlyMeasurable(converted, func() value { return m.lengthIn(r.unit, subject) })
+	return onlyMeasurable(converted, length)
 }
 
 // lengthIn measures a text, and teaches its input to go beyond ASCII.
 func (m *machine) lengthIn(u unit, v value) value {
-	v = m.settle(v, asText)
+	if v = m.settle(v, asText); v.has(constant) && v.in.literal == nil {
+		m.doubt() // the file may spell it, beyond ASCII
+	}
 	if d := m.source(v); d != nil && (d.typ.kind == text || d.typ == declared{}) {
 		if d.uses |= asCopies; u == codePoints && m.dialect.counts == utf16Units {
 			d.uses |= asAstral

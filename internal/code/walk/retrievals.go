@@ -76,13 +76,18 @@ func (s *Scene) retrievalsIn(side *Side) (found map[*ir.Node]retrieval) {
 
 var goMap = lazy.Regexp(`^map\[\w+\](\*?[\w.]+)$`)
 
+// isAskedOtherwise matches a get that fetches a URL, or reads a section of an INI file.
+var isAskedOtherwise = lazy.Regexp(`\.get\(.(/|\w+://)|(?i)parser\.get\(`)
+
 // retrievalOf returns the retrieval that a node is, or one without an entry.
 func retrievalOf(lang code.Language, side *Side, n *ir.Node) retrieval {
 	first := n.Kid(0)
 	if n.Is(ir.Index) && lang == code.Go && isPath(first) && isPlainOperand(n.Kid(1)) {
+		r := retrieval{holder: first, key: n.Kid(1), entry: n.Text}
 		if types := goMap().FindStringSubmatch(side.typeOf(first)); types != nil {
-			return retrieval{holder: first, key: n.Kid(1), entry: n.Text, typ: types[1]}
+			r.typ = types[1]
 		}
+		return r
 	}
 	if !n.Is(ir.Call) || len(n.Kids) < 2 || slices.ContainsFunc(n.Kids[1:], func(k *ir.Node) bool { return !isPlainOperand(k) }) {
 		return retrieval{}
@@ -100,7 +105,7 @@ func retrievalOf(lang code.Language, side *Side, n *ir.Node) retrieval {
 	case lang == code.Java && isStandard && (callee == "System.getProperty" || callee == "Boolean.getBoolean"):
 		r.entry, r.typ, r.isFlag = "System.getProperty("+key.Text+")", "String", callee == "Boolean.getBoolean"
 	case !first.Is(ir.Member) || !isPath(first.Kid(0)) || len(n.Kids) > 3:
-	case lang == code.Python && first.Name == "get" && (key.Is(ir.String) || mapType().MatchString(side.typeOf(first.Kid(0)))):
+	case lang == code.Python && first.Name == "get" && (key.Is(ir.String) && !isAskedOtherwise().MatchString(n.Text) || mapType().MatchString(side.typeOf(first.Kid(0)))):
 		r.holder, r.entry = first.Kid(0), first.Kid(0).Text+"["+key.Text+"]"
 	case lang == code.Java && (first.Name == "getOrDefault" || first.Name == "get" && r.fallback == nil):
 		r.holder, r.entry = first.Kid(0), first.Kid(0).Text+".get("+key.Text+")"
@@ -171,8 +176,8 @@ func (m *machine) fallbackOf(r retrieval) value {
 // entryOf returns the input that a retrieval gets if it is set.
 func (m *machine) entryOf(n *ir.Node, r retrieval) value {
 	key := m.peek(m.settle(m.eval(r.key), 0))
-	if !key.hasIdentity() || key.kind == null {
-		m.refuse()
+	if !key.hasIdentity() || key.kind == null || r.holder != nil && r.key.Is(ir.Name) && Mentions(m.side.provenanceOf(r.key), r.holder.Text) {
+		m.refuse() // a key that comes from the map is in it
 	} else if r.holder == nil {
 		return inputValue("‹environment›["+key.origin()+"]", r.entry, 0)
 	}

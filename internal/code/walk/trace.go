@@ -34,6 +34,8 @@ type Trace struct {
 	Exit string
 	// CrashedAt is the expression that met a null or a bad index, if that was the exit.
 	CrashedAt *ir.Node
+	// PicksBlindly is set if an item was taken from the result of an edited call, which may not have had it.
+	PicksBlindly bool
 	// Verdict says whether the run ended in an error.
 	Verdict Verdict
 	// Value is the source form of the condition's truth or of the probed value,

@@ -60,7 +60,7 @@ type value struct {
 	// cut marks the result of an optional chain that stopped early.
 	cut bool
 	// yields is the kind of a pending value, as far as it is known: text, a
-	// tuple, a list, a variant for an Option, or null if it may be that.
+	// tuple, a list, a variant for an Option, sized if it can only be measured, or null if it may be that.
 	yields kind
 	later  func(use) value
 }

@@ -32,10 +32,15 @@ func disagree(a, b *walk.Trace, key string) bool {
 }
 
 // compares reports whether the two sides of a run can be set side by side. They
-// cannot if only one makes the call that fails, or holds the expression that crashes.
+// cannot if only one makes the call that fails, or holds the expression that crashes, or knows the list that is too short.
 func (s *study) compares(one run) bool {
 	return s.comparable && one.old != nil && (one.old.Failed == one.now.Failed || s.bothCall(one.world.Failure.Call)) &&
-		!standsApart(one.old.CrashedAt, s.after, s.scope) && !standsApart(one.now.CrashedAt, s.before, s.oldScope)
+		!standsApart(one.old.CrashedAt, s.after, s.scope) && !standsApart(one.now.CrashedAt, s.before, s.oldScope) &&
+		!mayCrashAlike(one.old, one.now) && !mayCrashAlike(one.now, one.old)
+}
+
+func mayCrashAlike(crashed, other *walk.Trace) bool {
+	return crashed.Crashed() && !other.Crashed() && other.PicksBlindly
 }
 
 // standsApart reports whether a side lacks a slice or an index that the rest of its function has.

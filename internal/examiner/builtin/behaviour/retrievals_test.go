@@ -166,3 +166,51 @@ func TestAnAssertionThatIsCheckedNoLongerCrashes(t *testing.T) {
  }
 `, `crashes`}})
 }
+
+func TestNoEntryIsMissingThatCannotBe(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"the key comes from the map", "f.py", `
+ def f(scores: dict):
+     for k in scores:
+-        if scores.get(k, 0) > 3:
++        if scores.get(k, 9) > 3:
+             alert()
+`, `is not set`},
+		{"it fetches a URL", "f.py", `
+ def f(session, params):
+-    r = session.get("http://x/y", None)
++    r = session.get("http://x/y", params)
+     if r:
+         ok()
+`, "`dict`"},
+		{"the map is declared elsewhere", "f.go", `
+ package p
+ func (s *S) f(k string) {
+-	if s.users[k] != nil {
++	if u, ok := s.users[k]; ok && u != nil {
+ 		hit()
+ 	}
+ }
+`, claimsAChange},
+		{"the variable has a value", "f.go", `
+ package p
+ func f() {
+-	if v := os.Getenv("A"); v == "1" {
++	if v, ok := os.LookupEnv("A"); ok && v == "1" {
+ 		hit()
+ 	}
+ }
+`, `ok = false; v = "\w`},
+		{"an interface holds a type", "f.go", `
+ package p
+ func f(v any) error {
+-	c := v.(io.Closer)
++	c, ok := v.(io.Closer)
++	if !ok || c == nil {
++		return errNo
++	}
+ 	return c.Close()
+ }
+`, `= nil`},
+	})
+}

@@ -19,10 +19,10 @@ func TestALengthInOtherUnitsShowsBeyondASCII(t *testing.T) {
  }
 `, "2 bytes in UTF-8", map[string]string{onlyBefore: `is (26|49|50) copies of "é"`, bothTimes: `is 51 copies`}},
 		{"a new limit on bytes", "f.py", `
- def digest(password):
+ def check(password):
+     audit()
 +    if len(password.encode()) > 72:
 +        raise ValueError("too long")
-     return bcrypt(password)
 `, "this code raises", map[string]string{onlyNow: `is (37|71|72|73) copies of "é"|73 copies`}},
 		{"code points for units", "f.ts", `
  function check(title: string) {
@@ -123,7 +123,7 @@ func TestValuesThatTheLibraryWorksOut(t *testing.T) {
  		post(items[i:min(i+2, len(items))])
  	}
  }
-`, `(?s)= 2\n.*Key: 1, then 2|= 4\n.*Key: 2, then 3|= 6\n.*Key: 3, then 4`},
+`, `(?s)= 2\n.*Key: 1, then 2|= 4\n.*Key: 2, then 3|= 6\n.*Key: 3, then 4|= 8\n.*Key: 4, then 5|= 10\n.*Key: 5, then 6`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			questions := eachBest(t, c.file, c.edit)
@@ -137,14 +137,17 @@ func TestValuesThatTheLibraryWorksOut(t *testing.T) {
 
 func TestANewLoopThatDividesIsAskedByItsRounds(t *testing.T) {
 	ways := waysOf(t, "f.rs", `
-+fn spell(mut n: u64, out: &mut Digits) {
++fn spell(mut n: u64, buf: &mut [u8; 20]) -> usize {
++    let mut i = 20;
 +    loop {
-+        out.len += 1;
++        i -= 1;
++        buf[i] = b'0' + (n % 10) as u8;
 +        n /= 10;
 +        if n == 0 {
 +            break;
 +        }
 +    }
++    i
 +}
 `)
 	assert.Subset(t, ways, map[string]string{"n = 0": "B", "n = 10": "C", "n = 100": "D"})
@@ -161,4 +164,75 @@ func TestAClassOfStatusesIsAskedByRealOnes(t *testing.T) {
  	return nil
  }
 `, "`return ErrBad` runs", map[string]string{onlyBefore: `= 2(0[1-9]|[1-9]\d)$`, bothTimes: `= [1345]\d\d$`}}})
+}
+
+func TestATextIsGivenNoValueThatItsSourceRulesOut(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"a split that is not computed may be as short", "f.py", `
+ def f(line):
+-    return line.split(":")[1]
++    return re.split(":", line)[1]
+`, `crashes`},
+		{"an encoder takes undefined", "f.js", `
+ function f(text) {
+-  return new TextEncoder().encode(text).length;
++  return new TextEncoder().encode(text ?? "").length;
+ }
+`, `crashes`},
+		{"a constant is spelt", "f.go", `
+ package p
+ const ellipsis = "…"
+ func f(w int) int {
+-	return w - len(ellipsis)
++	return w - utf8.RuneCountInString(ellipsis)
+ }
+`, `é`},
+		{"a count goes with its text", "f.go", `
+ package p
+ func f(s string) error {
+-	if utf8.RuneCountInString(s) < 3 {
++	if s == "" || utf8.RuneCountInString(s) < 3 {
+ 		return errShort
+ 	}
+ 	return nil
+ }
+`, claimsAChange},
+		{"a buffer is no text", "f.js", `
+ function f(res, obj) {
+   const body = Buffer.from(JSON.stringify(obj));
+-  res.setHeader("Content-Length", body.length);
++  res.setHeader("Content-Length", Buffer.byteLength(body));
+ }
+`, `é`},
+		{"a path is clean already", "f.py", `
+ import os
+ def f(name):
+     p = os.path.abspath(name)
+-    return os.path.normpath(p)
++    return p
+`, `\.\./`},
+		{"a folder lists bare names", "f.js", `
+ function f(dir) {
+   for (const entry of fs.readdirSync(dir)) {
+-    const p = path.join(dir, entry);
++    const p = path.resolve(dir, entry);
+     load(p);
+   }
+ }
+`, `"/a"`},
+		{"the file is for Windows", "f_windows.go", `
+ package p
+ func f(name string) bool {
+-	return strings.HasPrefix(name, "/")
++	return filepath.IsAbs(name)
+ }
+`, `Linux`},
+		{"a part of a part has a length", "f.py", `
+ def f(items):
+-    while len(items) > 2:
++    while len(items) >= 2:
+         send(items[:2])
+         items = items[2:]
+`, `len\(items\[`},
+	})
 }

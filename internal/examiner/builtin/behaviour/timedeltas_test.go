@@ -37,6 +37,18 @@ func TestATimedeltaIsNotMixedWithNumbersOrTimes(t *testing.T) {
          return refresh(entry)
      return entry.value
 `, "now.? = "},
+		{"dates are whole days apart", "f.py", `
+ def check(due):
+-    if date.today() - due > timedelta(days=1):
++    if date.today() - due >= timedelta(days=2):
+         late()
+`, claimsAChange},
+		{"a difference is taken both ways", "f.py", `
+ def check(a, b):
+-    if a - b > timedelta(minutes=5):
++    if a - b > timedelta(minutes=5) or b - a > timedelta(minutes=5):
+         skew()
+`, `a - b = .*b - a = `},
 		{"it is respelt", "f.py", `
  def get(age):
 -    if age > timedelta(hours=1):

@@ -312,7 +312,7 @@ func TestTwoWaysToOneValueAreNotGivenTwo(t *testing.T) {
 +	}
  	send(s)
  }
-`, claimsAChange},
+`, `(?s)send\(s\).*(` + claimsAChange + `)`},
 	})
 }
 
