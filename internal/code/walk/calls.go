@@ -53,6 +53,11 @@ func (m *machine) invoke(n *ir.Node) value {
 	} else if v, ok := m.lookUp(n); ok {
 		return v
 	}
+	if m.scene.optionals[n] {
+		if v, ok := m.onOptional(n); ok {
+			return v
+		}
+	}
 	if helper, parameters := m.helperOf(n); helper != nil {
 		return m.follow(n, helper, parameters)
 	}

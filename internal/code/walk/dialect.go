@@ -212,7 +212,8 @@ func javaDialect() *dialect {
 		methods: pairs(`length=len size=len isEmpty=isEmpty trim=trim strip=trim toLowerCase=lower toUpperCase=upper
 			startsWith=hasPrefix endsWith=hasSuffix contains=contains indexOf=index
 			lastIndexOf=lastIndex substring=substring charAt=charAt isBlank=isBlank
-			equals=equals equalsIgnoreCase=equalFold replace=replaceAll split=split`),
+			equals=equals equalsIgnoreCase=equalFold replace=replaceAll split=split
+			orElse=open orElseGet=open orElseThrow=open`),
 		constants: pairs(`Character.MIN_SURROGATE=55296 Character.MAX_SURROGATE=57343 Character.MIN_SUPPLEMENTARY_CODE_POINT=65536
 			Character.MAX_CODE_POINT=1114111`),
 		dependable: strings.Fields("toString toExternalForm getMessage getClass hashCode"),
@@ -288,6 +289,6 @@ func Raises(lang code.Language) bool { return dialects()[lang].errors == byExcep
 func WorksOut(lang code.Language, callee string) bool {
 	d := dialects()[lang]
 	op := cmp.Or(d.functions[callee], d.methods[code.LastName(callee)])
-	return Evaluates(lang, callee) && !Mentions("len isEmpty truth equals same second isArray isSome isNone isOk isErr ok unwrap isError newError charAt hasattr sprintf numberTest spellNumber", op) &&
+	return Evaluates(lang, callee) && !Mentions("len isEmpty truth equals same second isArray isSome isNone isOk isErr ok unwrap open isError newError charAt hasattr sprintf numberTest spellNumber", op) &&
 		(pathOperations[op] == nil || !strings.EqualFold(code.LastName(callee), "join"))
 }

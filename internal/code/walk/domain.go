@@ -95,6 +95,8 @@ type domain struct {
 	wide bool
 	// mayBeUnset is set for an entry that may be missing.
 	mayBeUnset bool
+	// isContent is set for what an Optional holds.
+	isContent bool
 	// heat is 2 if a changed test reads the input, and 1 if one beside it does.
 	heat int
 	// edited are the literals and the constants that only one side has.
@@ -289,7 +291,13 @@ func (s *Scene) variants(d *domain) []value {
 	return append(named, compound(unlike, "", named...))
 }
 
+// givesSign matches a call that orders two things, or gives a sign. Of most types it gives no other number.
+var givesSign = lazy.Regexp(`\.(compareTo|signum|Cmp|Sign)\([^()]*(\([^()]*\)[^()]*)*\)$`)
+
 func (s *Scene) numbers(d *domain) []value {
+	if givesSign().MatchString(d.label) {
+		return []value{integer(-1), integer(0), integer(1)}
+	}
 	out := slices.DeleteFunc(d.samplesOf(number), func(v value) bool {
 		return !d.typ.num.holds(v.num) && (!v.isDuration() || !s.dialect.floors) || v.num < -1 && isPosition(d.label)
 	})

@@ -89,12 +89,19 @@ func (s *Scene) evaluated(side *Side) iter.Seq[*ir.Node] {
 	for _, helper := range side.Helpers {
 		code = append(slices.Clip(code), helper.Kid(1))
 	}
-	for n := range ir.Own(side.Code...) {
-		if closure := n.Kid(max(len(n.Kids), 1) - 1); s.dialect.errors == byResult && n.Is(ir.Call) && closure.Is(ir.Func) && takesClosure(n.Kid(0).Name) {
-			code = append(slices.Clip(code), closure.Kid(1))
+	for i := 0; i < len(code); i++ { // it grows
+		for n := range ir.Own(code[i]) {
+			if closure := n.Kid(max(len(n.Kids), 1) - 1); n.Is(ir.Call) && closure.Is(ir.Func) && s.runsClosureOf(n.Kid(0).Name) {
+				code = append(slices.Clip(code), closure.Kid(1))
+			}
 		}
 	}
 	return ir.Own(code...)
+}
+
+// runsClosureOf reports whether a method may be one of Rust's Option or Java's Optional that is computed.
+func (s *Scene) runsClosureOf(method string) bool {
+	return s.dialect.errors == byResult && takesClosure(method) || s.optionals != nil && Mentions(optionalsOwn+" "+optionalsChains, method)
 }
 
 func calleeOf(n *ir.Node) string {

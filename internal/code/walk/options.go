@@ -181,13 +181,10 @@ func (m *machine) applyClosure(n *ir.Node, receiver value) (value, bool) {
 		m.doubt()
 	}
 	apply := func() value {
-		depth := len(m.variables)
-		if parameter := closure.Kid(0).Kid(0); parameter != nil {
-			m.bind(parameter.Name, m.item(held, 0), true)
+		if closure.Kid(0).Kid(0) == nil {
+			return m.applyTo(closure)
 		}
-		result := m.eval(closure.Kid(1).Kid(0).Kid(0))
-		m.variables = m.variables[:depth]
-		return result
+		return m.applyTo(closure, m.item(held, 0))
 	}
 	switch isFallback := strings.HasSuffix(name, "or_else"); {
 	case isFallback && !some, !isFallback && some && name != "map" && name != "filter":

@@ -30,7 +30,7 @@ func Rejects(lang code.Language) (does, do string) {
 func IsRejection(lang code.Language, side *Side, n *ir.Node) bool {
 	switch {
 	case Raises(lang):
-		return n.Is(ir.Throw, ir.Assert)
+		return n.Is(ir.Throw, ir.Assert) || ThrowsIfEmpty(n)
 	case !side.GivesErrors():
 		return false
 	case n.Is(ir.Call):

@@ -22,6 +22,8 @@ type retrieval struct {
 	fallback *ir.Node
 	// saysIfSet is set for Go's forms with two results, and isFlag for Java's Boolean.getBoolean.
 	saysIfSet, isFlag bool
+	// removes is set for Python's pop and del, and insists if they fail on a missing entry.
+	removes, insists bool
 }
 
 // differsFrom reports whether two retrievals of one entry deal with its absence in different manners.
@@ -32,7 +34,7 @@ func (r retrieval) differsFrom(other retrieval) bool {
 		}
 		return fallback.Sum
 	}
-	return r.entry == other.entry && (sum(r.fallback) != sum(other.fallback) || r.saysIfSet != other.saysIfSet)
+	return r.entry == other.entry && (sum(r.fallback) != sum(other.fallback) || r.saysIfSet != other.saysIfSet || r.insists != other.insists)
 }
 
 // findRetrievals notes those of each entry that the two sides get at in different manners.
@@ -89,6 +91,9 @@ func retrievalOf(lang code.Language, side *Side, n *ir.Node) retrieval {
 		}
 		return r
 	}
+	if n.Is(ir.Effect) && n.Name == "delete" && len(n.Kids) == 1 && first.Is(ir.Index) && isPath(first.Kid(0)) && isPlainOperand(first.Kid(1)) {
+		return retrieval{holder: first.Kid(0), key: first.Kid(1), entry: first.Text, removes: true, insists: true}
+	}
 	if !n.Is(ir.Call) || len(n.Kids) < 2 || slices.ContainsFunc(n.Kids[1:], func(k *ir.Node) bool { return !isPlainOperand(k) }) {
 		return retrieval{}
 	}
@@ -107,6 +112,8 @@ func retrievalOf(lang code.Language, side *Side, n *ir.Node) retrieval {
 	case !first.Is(ir.Member) || !isPath(first.Kid(0)) || len(n.Kids) > 3:
 	case lang == code.Python && first.Name == "get" && (key.Is(ir.String) && !isAskedOtherwise().MatchString(n.Text) || mapType().MatchString(side.typeOf(first.Kid(0)))):
 		r.holder, r.entry = first.Kid(0), first.Kid(0).Text+"["+key.Text+"]"
+	case lang == code.Python && first.Name == "pop" && first.Kid(0).Text != "os.environ":
+		r.holder, r.entry, r.removes, r.insists = first.Kid(0), first.Kid(0).Text+"["+key.Text+"]", true, r.fallback == nil
 	case lang == code.Java && (first.Name == "getOrDefault" || first.Name == "get" && r.fallback == nil):
 		r.holder, r.entry = first.Kid(0), first.Kid(0).Text+".get("+key.Text+")"
 	}
@@ -130,8 +137,14 @@ func (s *Scene) asksOtherwiseFor(r retrieval) bool {
 		if side.Function == nil {
 			scope = side.Code
 		}
+		var deleted *ir.Node
 		return ir.Any(ir.Own(scope...), func(n *ir.Node) bool {
-			if r.holder == nil && n.Is(ir.Call) && setsEnvironment().MatchString(n.Kid(0).Text) {
+			if other := retrievalOf(s.lang, side, n); other.entry == r.entry && other.removes {
+				deleted = n.Kid(0)
+				return n.End < side.Code[0].Line
+			} else if n == deleted {
+				return false
+			} else if r.holder == nil && n.Is(ir.Call) && setsEnvironment().MatchString(n.Kid(0).Text) {
 				return true
 			}
 			isKey := func(k *ir.Node) bool { return k != nil && k.Sum == r.key.Sum }
@@ -151,8 +164,14 @@ func (m *machine) retrieve(n *ir.Node, r retrieval) value {
 	entry = m.read(entry, 0)
 	isSet := !entry.isUnset()
 	if !isSet {
+		if r.insists {
+			m.crash(n, "a missing key")
+		}
 		m.explain(n, r.entry, "is not set")
 		entry = m.fallbackOf(r)
+	}
+	if r.removes {
+		m.disturb(m.eval(r.holder))
 	}
 	switch {
 	case r.saysIfSet:
@@ -186,7 +205,7 @@ func (m *machine) entryOf(n *ir.Node, r retrieval) value {
 	if !isOpen || holder.in == nil || holder.has(constant|made|spelt|beyond|broken|empty) || m.epoch[holder.in.origin] > 0 {
 		m.refuse()
 	}
-	if holder = m.deref(holder, n); m.dialect.floors && n.Kid(0).Is(ir.Member) && !mapType().MatchString(m.side.typeOf(r.holder)) {
+	if holder = m.deref(holder, n); m.dialect.floors && n.Kid(0).Is(ir.Member, ir.Index) && !mapType().MatchString(m.side.typeOf(r.holder)) {
 		if !m.mayBeMap(r.holder) {
 			m.refuse()
 		}

@@ -134,6 +134,8 @@ type Scene struct {
 	likenings map[*ir.Node]likening
 	// retrievals holds those of the entries that the sides get at in different manners.
 	retrievals map[*ir.Node]retrieval
+	// optionals holds the calls that make or open one of Java's.
+	optionals map[*ir.Node]bool
 	// recounts holds what measures a text in another unit than the language's own.
 	recounts map[*ir.Node]recount
 	// assertions holds Go's type assertions that are computed, and whether each has a second result.
@@ -172,6 +174,7 @@ func NewScene(lang code.Language, old, now *Side, changed map[*ir.Node]bool, rng
 		domains: map[string]*domain{}, bound: map[string]int{},
 		offset: 1 + rng.IntN(4), words: words[rng.IntN(len(words))],
 	}
+	s.findOptionals()
 	s.nameCalls()
 	s.findPolls()
 	s.findEdited()

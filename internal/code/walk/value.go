@@ -85,6 +85,8 @@ type input struct {
 	about []value
 	// literal is the value of a constant that the file defines.
 	literal *value
+	// content is what an Optional holds that the code has made.
+	content *value
 	flags   flags
 }
 

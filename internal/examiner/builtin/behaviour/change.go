@@ -268,11 +268,14 @@ func testOf(n *ir.Node) *ir.Node {
 		return nil
 	case n.Condition() != nil:
 		return n.Condition()
-	case n.IsTest(), n.Is(ir.Binary) && n.Name == "??":
+	case n.IsTest(), coalesces(n):
 		return n
 	}
 	return nil
 }
+
+// coalesces recognises what tests for an absent value, and gives no truth but a value: ?? and Java's orElse.
+func coalesces(n *ir.Node) bool { return n.Is(ir.Binary) && n.Name == "??" || walk.OpensOptional(n) }
 
 // passesErrorOn recognises Go's `if err != nil { return ... err ... }`.
 func passesErrorOn(n *ir.Node) bool {

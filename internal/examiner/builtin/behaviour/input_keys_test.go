@@ -54,10 +54,20 @@ func TestOperationsAgreeWithTheRealToolchains(t *testing.T) {
 		},
 		{
 			"Text.java", "java", "class F {\n  boolean f(String v) {\n    return %s;\n  }\n}\n",
-			"import java.nio.charset.StandardCharsets;\nclass F { public static void main(String[] a) {\n%s} }\n", "{ String v = %s; System.out.println(%s); }\n",
+			"import java.nio.charset.StandardCharsets;\nimport java.util.Optional;\nclass F { public static void main(String[] a) {\n%s} }\n", "{ String v = %s; System.out.println(%s); }\n",
 			[]string{
 				`v.split(",").length > 1`, `v.split("\\.", -1).length > 1`, `v.split("=", 2).length > 1`, `!Boolean.parseBoolean(v)`,
+				`!Optional.ofNullable(v).filter(x -> !x.isEmpty()).isPresent()`,
 				`v.getBytes(StandardCharsets.UTF_8).length > 3`, `v.codePointCount(0, v.length()) > 2 || v.length() > 3`,
+			},
+		},
+		{
+			"Held.java", "java", "class F {\n  boolean f(Optional<Integer> v) {\n    return %s;\n  }\n}\n",
+			"import java.util.Optional;\nclass F { public static void main(String[] a) {\n%s} }\n", "{ Optional<Integer> v = %s; System.out.println(%s); }\n",
+			[]string{
+				`v.orElse(4) > 3`, `v.isPresent() && v.get() < 3`, `v.isEmpty() || v.orElseThrow() > 2`, `v.filter(x -> x > 0).orElseGet(() -> 7) > 5`,
+				`v.map(x -> x * 2).filter(x -> x != 4).orElse(0) > 1`, `!v.map(x -> x > 2 ? x : null).isPresent()`, `v.or(() -> Optional.of(3)).get() == 3`,
+				`!v.flatMap(x -> x < 2 ? Optional.empty() : Optional.of(x)).isEmpty()`,
 			},
 		},
 		{
@@ -102,7 +112,7 @@ func TestOperationsAgreeWithTheRealToolchains(t *testing.T) {
 func resultsOf(t *testing.T, path, source string) map[string]string {
 	results := map[string]string{}
 	regions := readChange(inputOf(t, path, "", source)).regions()
-	r := regions[slices.IndexFunc(regions, func(r *region) bool { return !r.after.IsCondition })]
+	r := regions[slices.IndexFunc(regions, func(r *region) bool { return !r.after.IsCondition && slices.Contains(r.after.Parameters, "v") })]
 	for seed := range uint64(6) {
 		s := newStudy(r, seed)
 		for _, one := range s.runs {
@@ -112,6 +122,10 @@ func resultsOf(t *testing.T, path, source string) map[string]string {
 			}
 			if v, isExact := strings.CutPrefix(trace.Facts[0].Claim, "= "); isExact {
 				results[v] = trace.Value
+			} else if content, isHeld := strings.CutPrefix(v, "holds "); isHeld {
+				results["Optional.of("+content+")"] = trace.Value
+			} else if v == "is empty" && strings.Contains(source, "Optional<") {
+				results["Optional.empty()"] = trace.Value
 			}
 		}
 	}

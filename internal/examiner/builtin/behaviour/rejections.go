@@ -32,7 +32,7 @@ func (s *study) rejections(side *walk.Side) (all, edited int) {
 func (s *study) editsRejections() bool {
 	_, added := s.rejections(s.after)
 	_, removed := s.rejections(s.before)
-	return added != removed && len(s.added)+len(s.dropped) > 0 && !s.after.IsCondition && !s.editsAssertions() && s.probe.Callee+s.probe.Variable == "" &&
+	return (added != removed || slices.ContainsFunc(s.added, walk.ThrowsIfEmpty)) && len(s.added)+len(s.dropped) > 0 && !s.after.IsCondition && !s.editsAssertions() && s.probe.Callee+s.probe.Variable == "" &&
 		(!s.scene.Raises() || !s.mayThrowUnseen(s.after) && !s.mayThrowUnseen(s.before))
 }
 
@@ -65,6 +65,8 @@ func (s *study) mayThrowUnseen(side *walk.Side) (found bool) {
 			return false
 		case n.Is(ir.Call) && callee.Text == "Promise.reject":
 			found = true
+		case s.scene.IsOfOptional(n):
+			operands = nil
 		case n.Is(ir.Call) && (checksItsInput().MatchString(callee.Name) || walk.Evaluates(s.lang, callee.Text)):
 		case s.picksByPosition(side, n), n.Is(ir.Index) && !s.lang.IsScript(), n.Is(ir.Binary) && !s.lang.IsScript(), n.Is(ir.New) && n.Name == "URL":
 		default:

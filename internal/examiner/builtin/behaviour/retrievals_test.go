@@ -16,6 +16,17 @@ func TestAChangedDefaultShowsWhereTheEntryIsNotSet(t *testing.T) {
          check(host)
      return dial(host)
 `, "`opts` is a plain `dict`", map[string]string{onlyBefore: `is not set`, bothTimes: `truthy`, neitherTime: `falsy`}},
+		{"an entry that is taken out", "f.py", `
+ def connect(**kwargs):
+-    if kwargs.pop("verify", True):
++    if kwargs.pop("verify", False):
+         check()
+`, "`check()` runs", map[string]string{onlyBefore: `is not set`}},
+		{"one that is deleted", "f.py", `
+ def evict(cache, key):
+-    del cache[key]
++    cache.pop(key, None)
+`, "crashes on a missing key", map[string]string{onlyBefore: `is not set`}},
 		{"an attribute", "f.py", `
  def enter(user):
 -    if getattr(user, "is_active", False):
@@ -176,6 +187,13 @@ func TestNoEntryIsMissingThatCannotBe(t *testing.T) {
 +        if scores.get(k, 9) > 3:
              alert()
 `, `is not set`},
+		{"it is asked for once it is taken out", "f.py", `
+ def f(opts):
+     opts.pop("a", None)
+-    if opts.get("a", 1):
++    if opts.get("a", 0):
+         ok()
+`, `is set`},
 		{"it fetches a URL", "f.py", `
  def f(session, params):
 -    r = session.get("http://x/y", None)

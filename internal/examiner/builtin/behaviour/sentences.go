@@ -183,7 +183,7 @@ func (s *study) reason(t *walk.Trace) string {
 		limit = 4
 	}
 	for i, d := range t.Decisions {
-		if d.Test.Is(ir.List) || d.Test.Name == "??" || t.Failed || t.Crashed() {
+		if d.Test.Is(ir.List) || coalesces(d.Test) || t.Failed || t.Crashed() {
 			tests.Steps = nil
 			break
 		}

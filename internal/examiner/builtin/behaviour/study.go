@@ -194,7 +194,7 @@ func (s *study) mutant(w *walk.World, t *walk.Trace, probe walk.Probe) *walk.Tra
 // or no.
 func (r *region) returnsTest() bool {
 	for n := range ir.Own(r.after.Code...) {
-		if v := n.Kid(0); n.Is(ir.Return) && (v.Is(ir.Bool) || v.Is(ir.Name) && r.after.Types[v.Name] == "bool" || walk.IsPredicate(r.lang, v) || v.IsTest() && (v.Name != "||" || v.Kid(1).IsTest())) {
+		if v := n.Kid(0); n.Is(ir.Return) && (v.Is(ir.Bool) || walk.OpensOptional(v) && v.Kid(1).Is(ir.Bool) || v.Is(ir.Name) && r.after.Types[v.Name] == "bool" || walk.IsPredicate(r.lang, v) || v.IsTest() && (v.Name != "||" || v.Kid(1).IsTest())) {
 			return true
 		}
 	}
@@ -205,7 +205,7 @@ func (r *region) returnsTest() bool {
 // outcome of a changed test, or "".
 func (r *region) storedTest() string {
 	last := r.after.Code[len(r.after.Code)-1]
-	if name := last.Kid(0); last.Is(ir.Assign) && name.Is(ir.Name) && slices.Contains(r.added, last.Kid(1)) && last.Kid(1).Name != "??" && !r.fallsBack(last.Kid(1)) &&
+	if name := last.Kid(0); last.Is(ir.Assign) && name.Is(ir.Name) && slices.Contains(r.added, last.Kid(1)) && !coalesces(last.Kid(1)) && !r.fallsBack(last.Kid(1)) &&
 		len(r.after.Code) > 1 && outlives(r.after, name.Name) && (r.before == nil || outlives(r.before, name.Name)) {
 		return name.Name
 	}

@@ -227,6 +227,16 @@ func TestATextIsGivenNoValueThatItsSourceRulesOut(t *testing.T) {
 +	return filepath.IsAbs(name)
  }
 `, `Linux`},
+		{"an ordering gives a sign", "F.java", `
+ class F {
+   void f(BigDecimal amount) {
+-    if (amount.compareTo(BigDecimal.ZERO) < 0) {
++    if (amount.compareTo(BigDecimal.ZERO) <= 0) {
+       reject();
+     }
+   }
+ }
+`, `= -?[2-9]`},
 		{"a part of a part has a length", "f.py", `
  def f(items):
 -    while len(items) > 2:

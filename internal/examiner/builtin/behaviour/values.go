@@ -274,7 +274,7 @@ func isAnother(a, b string) bool {
 // workedOut returns the changed slices, and the changed calls that a reader has to work out.
 func (r *region) workedOut() (found []*ir.Node) {
 	for n := range ir.Own(r.after.Code...) {
-		if r.changed[n] && (n.Is(ir.Slice) || n.Is(ir.Call) && walk.WorksOut(r.lang, n.Kid(0).Text)) {
+		if r.changed[n] && (n.Is(ir.Slice) || n.Is(ir.Call) && walk.WorksOut(r.lang, n.Kid(0).Text) || walk.OpensOptional(n) && n.Kid(0).Has(ir.Func)) {
 			found = append(found, n)
 		}
 	}

@@ -1,0 +1,101 @@
+package behaviour
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestAnOptionalIsAskedByWhatItHolds(t *testing.T) {
+	sortsAs(t, []sorted{
+		{"another fallback", "F.java", `
+ class F {
+   void f(Optional<Integer> limit) {
+-    int n = limit.orElse(10);
++    int n = limit.orElse(100);
+     if (n > 50) {
+       warn();
+     }
+   }
+ }
+`, "`warn()` runs", map[string]string{onlyNow: `limit is empty`, bothTimes: `holds 51`}},
+		{"a new filter", "F.java", `
+ class F {
+   User f(long id) {
+-    return repo.find(id).orElseThrow(NotFound::new);
++    return repo.find(id).filter(User::isActive).orElseThrow(NotFound::new);
+   }
+ }
+`, "this code throws", map[string]string{onlyNow: `isActive = false`, bothTimes: `is empty`, neitherTime: `isActive = true`}},
+		{"a fallback for a crash", "F.java", `
+ class F {
+   void f(Optional<Integer> limit) {
+-    int n = limit.get();
++    int n = limit.orElse(0);
+   }
+ }
+`, "crashes on an empty `Optional`", map[string]string{onlyBefore: `is empty`}},
+		{"an empty text within", "F.java", `
+ class F {
+   void f(Optional<String> name) {
+-    if (name.isPresent()) {
++    if (name.isPresent() && !name.get().isEmpty()) {
+       greet(name.get());
+     }
+   }
+ }
+`, "`greet(name.get())` runs", map[string]string{onlyBefore: `holds ""`, neitherTime: `is empty`}},
+	})
+}
+
+func TestAGuardOfAnOptionalIsNotSaidToAddAThrow(t *testing.T) {
+	for _, q := range eachBest(t, "F.java", `
+ class F {
+   String f(Optional<User> user) {
++    if (user.isEmpty()) {
++      throw new NotFound();
++    }
+     return user.get().getName();
+   }
+ }
+`) {
+		assert.Contains(t, q, "crashes on an empty `Optional`")
+	}
+}
+
+func TestAnOptionalThatIsOpenedOtherwiseIsNoChange(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"by orElseThrow", "F.java", `
+ class F {
+   void f(long id) {
+-    Optional<User> found = repo.find(id);
+-    if (!found.isPresent()) {
+-      throw new NotFound(id);
+-    }
+-    User user = found.get();
++    User user = repo.find(id).orElseThrow(() -> new NotFound(id));
+     audit(user);
+   }
+ }
+`, claimsAChange},
+		{"by orElse", "F.java", `
+ class F {
+   int f(Optional<Integer> a) {
+-    return a.isPresent() ? a.get() : 5;
++    return a.orElse(5);
+   }
+ }
+`, claimsAChange},
+		{"it is another library's", "F.java", `
+ import io.vavr.control.Option;
+ class F {
+   void f(Option<Integer> a) {
+-    if (a.orElse(first).isEmpty()) {
++    if (a.orElse(second).isEmpty()) {
+       warn();
+     }
+   }
+ }
+`, `is present|holds`},
+	})
+}
