@@ -48,7 +48,7 @@ func TypeMadeBy(n *Node) string {
 var (
 	emptyTable = lazy.Regexp(`^(\{\}|(set|dict|Counter)\(\)|defaultdict\(\w*\)|Object\.create\(null\)|make\(map\[.*|map\[.*\{\}|` +
 		`new \w*(Set|Map)(<.*>)?\(\d*\)|[\w:]*(Set|Map)::(<.*>::)?(new|default|with_capacity)\(.*)$`)
-	emptySequence = lazy.Regexp(`^(\[\]|(list|deque|(Vec|VecDeque|String)::new)\(\)|make\(\[\][^,]*, 0(, .*)?\)|` +
+	emptySequence = lazy.Regexp(`^(\[\]|(list|deque|List\.of|Set\.of|Collections\.empty(List|Set)|(Vec|VecDeque|String)::new)\(\)|make\(\[\][^,]*, 0(, .*)?\)|` +
 		`new (ArrayList|ArrayDeque|LinkedList|StringBuilder)(<.*>)?\(\))$`)
 )
 
@@ -70,5 +70,6 @@ func mayMakeCollection(n *Node) bool {
 		return n.Is(New, Record, List)
 	}
 	callee := n.Kid(0)
-	return callee.Is(Name) && (len(n.Kids) == 1 || callee.Name == "make" || callee.Name == "defaultdict" || strings.Contains(callee.Name, "::")) || callee.Text == "Object.create"
+	return callee.Is(Name) && (len(n.Kids) == 1 || callee.Name == "make" || callee.Name == "defaultdict" || strings.Contains(callee.Name, "::")) || callee.Text == "Object.create" ||
+		len(n.Kids) == 1 && (callee.Name == "of" || strings.HasPrefix(callee.Name, "empty"))
 }

@@ -81,3 +81,7 @@ func TestEveryKindOfBranchHasAllItsSlots(t *testing.T) {
 		assert.Subset(t, []int{4}, slots, lang)
 	}
 }
+
+func TestAChainIsJoinedWithoutItsEmptyComments(t *testing.T) {
+	assert.Equal(t, "a.of(b).first()", ir.OneLine("a.of(b) //\n\t\t.first()"))
+}

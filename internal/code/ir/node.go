@@ -6,6 +6,8 @@ package ir
 import (
 	"iter"
 	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // Kind says what a node is, and with it what its slots hold.
@@ -215,6 +217,9 @@ func (n *Node) IsTest() bool {
 // Source returns the node's text on one line.
 func (n *Node) Source() string { return OneLine(n.Text) }
 
+// keptApart matches an empty comment in a chain of calls, which only keeps a formatter from joining the lines.
+var keptApart = lazy.Regexp(`\s*//\s*\n\s*\.`)
+
 // OneLine joins the lines of a piece of source, without whole-line comments.
 func OneLine(text string) string {
 	if !strings.Contains(text, "\n") {
@@ -222,7 +227,7 @@ func OneLine(text string) string {
 	}
 	var b strings.Builder
 	last := byte('(')
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(keptApart().ReplaceAllString(text, "\n.")) {
 		line = strings.TrimSpace(line)
 		if line == "" || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "# ") {
 			continue

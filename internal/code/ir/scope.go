@@ -8,11 +8,18 @@ func Names(pattern *Node) []string {
 	pattern.Walk(func(n *Node) bool {
 		if n.Kind == Name && n.Name != "_" {
 			names = append(names, n.Name)
+		} else if n.IsDefaulted() {
+			names = append(names, Names(n.Kid(0))...)
 		}
-		return !n.Is(Member, Index)
+		return !n.Is(Member, Index) && !n.IsDefaulted()
 	})
 	return names
 }
+
+const defaulted = "default"
+
+// IsDefaulted recognises a part of a JavaScript pattern that has a default. Its slots are the part and the default.
+func (n *Node) IsDefaulted() bool { return n.Is(Other) && n.Name == defaulted && len(n.Kids) == 2 }
 
 // bindings calls bind for every variable that n declares or assigns.
 func (n *Node) bindings(bind func(name string)) {

@@ -26,6 +26,8 @@ var scriptRules = sync.OnceValue(table{
 	"export_statement":                      {slots: "declaration|value", fix: unwrap},
 	"array":                                 {kind: List, slots: "*", fix: scriptArray},
 	"object regex":                          {kind: Record, slots: "*"},
+	"object_assignment_pattern":             {kind: Other, name: "=" + defaulted, slots: "left right"},
+	"assignment_pattern":                    {kind: Other, name: "=" + defaulted, slots: "left right"},
 	"member_expression":                     {kind: Member, name: "property", slots: "object", fix: scriptChain},
 	"subscript_expression":                  {kind: Index, slots: "object index", fix: scriptChain},
 	"call_expression":                       {kind: Call, slots: "function arguments/*", fix: scriptCall},

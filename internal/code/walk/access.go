@@ -125,6 +125,11 @@ func (m *machine) index(n *ir.Node) value {
 	}
 	if r := n.Kid(1); r.Is(ir.Range) && r.Name == ".." {
 		return m.slice(n, object, r.Kid(0), r.Kid(1))
+	} else if r.Is(ir.Range) && r.Kid(1) != nil {
+		one := &ir.Node{Kind: ir.Number, Name: "1", Text: "1"}
+		return m.slice(n, object, r.Kid(0), &ir.Node{Kind: ir.Binary, Name: "+", Kids: []*ir.Node{r.Kid(1), one}, Text: r.Kid(1).Text + " + 1", Line: r.Line, End: r.End})
+	} else if m.dialect.errors == byResult && strings.HasPrefix(r.Text, "..") {
+		m.refuse() // a range that the grammar does not read
 	}
 	return m.subscript(n, object)
 }
@@ -317,6 +322,9 @@ func (m *machine) slice(n *ir.Node, object value, from, to *ir.Node) value {
 		return m.mildly(func() value { return m.sublist(object, from, to, ends) })
 	case object.kind == sized && object.in != nil && m.epoch[object.in.origin] == 0:
 		return m.partOfSized(n, object, from, to, ends)
+	case m.loops > 0 && object.in != nil && (object.kind == truthy || object.kind == filled):
+		m.domain(object.in).uses |= asSize // later worlds say how much is left for each round
+		m.refuse()
 	case object.kind == pending && object.yields == sized:
 		return m.partOfSized(n, m.settle(object, asSize), from, to, ends)
 	case !object.known() || object.kind == present || object.kind == truthy || object.kind == filled:

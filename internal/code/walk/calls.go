@@ -219,6 +219,7 @@ func (m *machine) opaque(n *ir.Node, receiver value, args []value) value {
 	if v, ok := m.parsed(n, args); ok {
 		return v
 	}
+	m.checkFold(n)
 	label, origin := m.scene.labels[n], "‹"+calleeOf(n)
 	instance, byValue := m.instanceLabel(n)
 	if byValue {

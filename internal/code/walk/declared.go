@@ -172,12 +172,14 @@ func (m *machine) isRequired(n *ir.Node) bool {
 	return n.Is(ir.Name) && scalarTypes()[typ].kind != spoilt || n.Is(ir.Member) && !n.Optional && (typ == ir.Object || strings.HasPrefix(typ, "{") && strings.HasSuffix(typ, "}"))
 }
 
-// provenanceOf returns an expression's source, with that of what its function assigns to it or draws it from in a loop.
+// provenanceOf returns an expression's source, with that of what its function assigns to it or draws it from in a loop, and so on.
 func (s *Side) provenanceOf(n *ir.Node) string {
 	sources := []string{n.Text}
-	for d := range ir.Own(s.Function.Kid(1)) {
-		if d.Is(ir.Assign, ir.Each) && d.Kid(1) != nil && slices.Contains(ir.Names(d.Kid(0)), n.Text) {
-			sources = append(sources, d.Kid(1).Text)
+	for i := 0; i < len(sources); i++ { // it grows
+		for d := range ir.Own(s.Function.Kid(1)) {
+			if d.Is(ir.Assign, ir.Each) && d.Kid(1) != nil && slices.Contains(ir.Names(d.Kid(0)), sources[i]) && !slices.Contains(sources, d.Kid(1).Text) {
+				sources = append(sources, d.Kid(1).Text)
+			}
 		}
 	}
 	return strings.Join(sources, "\n")

@@ -291,11 +291,13 @@ func (s *Scene) variants(d *domain) []value {
 	return append(named, compound(unlike, "", named...))
 }
 
-// givesSign matches a call that orders two things, or gives a sign. Of most types it gives no other number.
-var givesSign = lazy.Regexp(`\.(compareTo|signum|Cmp|Sign)\([^()]*(\([^()]*\)[^()]*)*\)$`)
+// givesSign matches a call that orders two things, or gives a sign. Only compareTo may give another number, as a String's does.
+var givesSign = lazy.Regexp(`\.(compareTo|Compare|signum|Cmp|Sign)\([^()]*(\([^()]*\)[^()]*)*\)$`)
+
+func isNoSign(v value) bool { return math.Abs(v.num) > 1 }
 
 func (s *Scene) numbers(d *domain) []value {
-	if givesSign().MatchString(d.label) {
+	if ordering := givesSign().FindString(d.label); ordering != "" && (!slices.ContainsFunc(d.samples, isNoSign) || !strings.Contains(ordering, "compareTo") || strings.Contains(ordering, "Big")) {
 		return []value{integer(-1), integer(0), integer(1)}
 	}
 	out := slices.DeleteFunc(d.samplesOf(number), func(v value) bool {

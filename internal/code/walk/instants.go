@@ -39,7 +39,9 @@ func (s *Scene) findInstants() {
 	for _, side := range s.sides() {
 		for n := range ir.Own(side.Code...) {
 			operands, ok := s.instantsOf(n)
-			if !ok {
+			if !ok && n.Is(ir.Call) && instantTests[n.Kid(0).Name] != 0 {
+				return // it may order the same two under other names
+			} else if !ok {
 				continue
 			} else if pair[0] == nil {
 				pair = operands

@@ -17,7 +17,7 @@ import (
 const (
 	optionalsOwn    = "isPresent orElse orElseGet orElseThrow ifPresent ifPresentOrElse"
 	optionalsChains = "filter map flatMap or"
-	optionalsShared = "get isEmpty"
+	optionalsShared = "get getAsInt getAsLong getAsDouble isEmpty"
 )
 
 // contentMark ends the label of what an Optional holds.
@@ -59,6 +59,26 @@ func (s *Scene) findOptionals() {
 	if !isEdited {
 		s.optionals = nil
 	}
+}
+
+// RetypesOptional reports whether what one side opens as an Optional, the other takes for its content. Then a callee has changed too.
+func (s *Scene) RetypesOptional() bool {
+	for call := range s.optionals {
+		isOpened := func(n *ir.Node) bool {
+			return n.Is(ir.Call, ir.Name, ir.Member) && n.Sum == call.Kid(0).Kid(0).Sum && n.Text != "Optional"
+		}
+		takesForContent := func(n *ir.Node) bool {
+			return n.Is(ir.Assign) && isOpened(n.Kid(1)) && n.Type != "" && n.Type != "var" && !strings.Contains(n.Type, "Optional") ||
+				n.Is(ir.Call) && n.Kid(0).Is(ir.Member) && isOpened(n.Kid(0).Kid(0)) && !Mentions(optionalsOwn+" "+optionalsChains+" "+optionalsShared+" stream equals", n.Kid(0).Name)
+		}
+		if ir.Any(ir.Own(slices.Concat(s.old.Statements(), s.now.Statements())...), takesForContent) {
+			return true
+		}
+	}
+	return s.old != nil && s.now != nil && slices.ContainsFunc(slices.Collect(maps.Keys(s.now.Types)), func(name string) bool {
+		was, is := s.old.Types[name], s.now.Types[name]
+		return s.optionals != nil && was != "" && was != "var" && is != "var" && strings.HasPrefix(was, "Optional") != strings.HasPrefix(is, "Optional")
+	})
 }
 
 // noteOptionals adds the sums of the expressions that are one, by their declarations or by what is called on them.
@@ -131,7 +151,14 @@ func (m *machine) nothing() value { return value{kind: null, str: m.dialect.null
 
 // isAbsent tests a content. That is a decision of its own only where a call deals with its absence.
 func (m *machine) isAbsent(n *ir.Node, content value) bool {
-	test := func() bool { return m.isNull(content, m.nothing(), true) }
+	test := func() bool {
+		wasAsked := content.in != nil && m.meant[content.in.label] != ""
+		isAbsent := m.isNull(content, m.nothing(), true)
+		if _, isLocal := m.side.Locals[n.Kid(0).Kid(0).Text]; isAbsent && wasAsked && !isLocal && len(m.trace.Calls) > 0 {
+			m.refuse() // what it has called since is most likely meant to fill it
+		}
+		return isAbsent
+	}
 	if OpensOptional(n) {
 		return m.heated(n, test)
 	}
@@ -193,7 +220,7 @@ func optionalOf(n *ir.Node, content value) value {
 
 // contentOf returns what an Optional holds, which is an input unless the code has made it.
 func (m *machine) contentOf(written *ir.Node, optional value) value {
-	if optional = m.settle(optional, 0); optional.in == nil || optional.has(constant) {
+	if optional = m.settle(optional, 0); optional.in == nil || optional.has(constant) || m.followsFromList(written) {
 		m.refuse()
 	} else if optional.in.content != nil {
 		return *optional.in.content
@@ -207,23 +234,57 @@ func (m *machine) contentOf(written *ir.Node, optional value) value {
 	return content
 }
 
-var getterReference = lazy.Regexp(`^[A-Z]\w*::((?:get|is|has)[A-Z]\w*)$`)
+// followsFromList reports whether an Optional comes from a stream of a list that either side also looks at by itself.
+func (m *machine) followsFromList(optional *ir.Node) bool {
+	list := streamed().FindStringSubmatch(m.side.provenanceOf(optional))
+	return list != nil && slices.ContainsFunc(m.scene.sides(), func(side *Side) bool {
+		return slices.ContainsFunc(side.Code, func(n *ir.Node) bool {
+			return strings.Count(n.Text, list[1]+".") > strings.Count(n.Source(), list[1]+".stream(") || strings.Contains(n.Text, ": "+list[1]+")")
+		})
+	})
+}
 
-// applyTo calls a lambda of one expression, or a reference to a getter.
-func (m *machine) applyTo(function *ir.Node, args ...value) value {
-	if getter := getterReference().FindStringSubmatch(function.Text); getter != nil && len(args) == 1 && args[0].in != nil {
-		callee := &ir.Node{Kind: ir.Member, Name: getter[1], Text: function.Text, Kids: []*ir.Node{{Kind: ir.Name}}}
-		return inputValue(m.within(args[0])+"."+getter[1]+m.occasionOf(&ir.Node{Kind: ir.Call, Kids: []*ir.Node{callee}})+"›", function.Text, 0)
-	} else if !isPlainClosure(function) {
+var (
+	streamed        = lazy.Regexp(`([\w.]+)\s*\.stream\(\)`)
+	methodReference = lazy.Regexp(`^[A-Z]\w*::(\w+)$`)
+	getterName      = lazy.Regexp(`^(get|is|has)[A-Z]`)
+	// answersYesOrNo matches the end of a call, or of a reference, that gives a primitive boolean.
+	answersYesOrNo = lazy.Regexp(`(\.|::)(is|has)[A-Z]\w*(\(\))?$`)
+)
+
+// applyTo calls a lambda of one expression, or a reference to a method.
+func (m *machine) applyTo(function *ir.Node, args ...value) (result value) {
+	if method := methodReference().FindStringSubmatch(function.Text); method != nil && len(args) == 1 {
+		result = m.callByReference(function, method[1], args[0])
+	} else if isPlainClosure(function) {
+		depth := len(m.variables)
+		for _, arg := range args {
+			m.bind(function.Kid(0).Kid(0).Name, arg, true)
+		}
+		result = m.eval(function.Kid(1).Kid(0).Kid(0))
+		m.variables = m.variables[:depth]
+	} else {
 		m.refuse()
 	}
-	depth := len(m.variables)
-	for _, arg := range args {
-		m.bind(function.Kid(0).Kid(0).Name, arg, true)
+	if result.kind == unread && answersYesOrNo().MatchString(function.Text) {
+		return result.with(made)
 	}
-	result := m.eval(function.Kid(1).Kid(0).Kid(0))
-	m.variables = m.variables[:depth]
 	return result
+}
+
+// callByReference calls a method that is computed, or a getter, whose result is the input that a written call would give.
+func (m *machine) callByReference(reference *ir.Node, method string, receiver value) value {
+	callee := &ir.Node{Kind: ir.Member, Name: method, Text: reference.Text, Kids: []*ir.Node{{Kind: ir.Name}}}
+	call := &ir.Node{Kind: ir.Call, Text: reference.Text, Kids: []*ir.Node{callee}, Line: reference.Line, End: reference.End}
+	if op := m.dialect.methods[method]; op != "" {
+		if v, ok := m.apply(call, op, []value{receiver}); ok {
+			return v
+		}
+		m.refuse()
+	} else if !getterName().MatchString(method) || receiver.in == nil || m.peek(receiver).scalar() || strings.HasPrefix(reference.Text, "Optional") {
+		m.refuse()
+	}
+	return inputValue(m.within(receiver)+"."+method+m.occasionOf(call)+"›", reference.Text, 0)
 }
 
 // phraseContent turns a claim about what an Optional holds into one about the Optional.

@@ -168,7 +168,9 @@ func (m *machine) retrieve(n *ir.Node, r retrieval) value {
 			m.crash(n, "a missing key")
 		}
 		m.explain(n, r.entry, "is not set")
-		entry = m.fallbackOf(r)
+		if entry = m.fallbackOf(r); entry.has(spelt) && r.fallback == nil && !r.saysIfSet {
+			m.refuse() // a zero that is not known
+		}
 	}
 	if r.removes {
 		m.disturb(m.eval(r.holder))
@@ -233,8 +235,11 @@ var unset = value{kind: null, str: "unset"}
 func (v value) isUnset() bool { return v.kind == null && v.str == unset.str }
 
 // phraseEntry turns a claim about an entry's value into one that leaves no doubt whether it is set.
-func phraseEntry(v value, claim string) string {
+func phraseEntry(f Fact, claim string) string {
+	v := f.value
 	switch spelling, isExact := strings.CutPrefix(claim, "= "); {
+	case v.kind == present && !f.MayBeNull():
+		return "is set"
 	case v.isUnset():
 		return "is not set"
 	case v.kind == sized:

@@ -196,7 +196,7 @@ func (s *Scene) Says(f Failure) string {
 
 func (s *Scene) phrase(f Fact) (subject, claim string) {
 	if subject, claim = s.phraseValue(f); f.dom.mayBeUnset {
-		claim = phraseEntry(f.value, claim)
+		claim = phraseEntry(f, claim)
 	} else if f.dom.isContent && strings.Contains(subject, contentMark) {
 		return phraseContent(f.value, subject, claim)
 	}

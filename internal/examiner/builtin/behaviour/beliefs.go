@@ -54,7 +54,8 @@ func (r *region) findsWhatIsNotThere(one run) bool {
 			return n.Is(ir.Assign) && targets.Is(ir.Tuple) && len(targets.Kids) == 2 && targets.Kid(1).Text == ok.Label &&
 				(n.Kid(1).Is(ir.Index, ir.Other) || n.Kid(1).Is(ir.Call) && n.Kid(1).Kid(0).Text == "os.LookupEnv") &&
 				slices.ContainsFunc(one.world.Facts, func(v walk.Fact) bool {
-					return v.Label == targets.Kid(0).Text && r.after.Bound[v.Label] == 1 && v.FindsEntry()
+					name := targets.Kid(0).Text
+					return (v.Label == name || strings.HasPrefix(v.Label, name+".") || strings.HasPrefix(v.Label, name+"[")) && r.after.Bound[name] == 1 && v.FindsEntry()
 				})
 		})
 	})

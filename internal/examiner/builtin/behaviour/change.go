@@ -274,8 +274,10 @@ func testOf(n *ir.Node) *ir.Node {
 	return nil
 }
 
-// coalesces recognises what tests for an absent value, and gives no truth but a value: ?? and Java's orElse.
-func coalesces(n *ir.Node) bool { return n.Is(ir.Binary) && n.Name == "??" || walk.OpensOptional(n) }
+// coalesces recognises what tests for an absent value, and gives no truth but a value: ??, a pattern's default, Java's orElse.
+func coalesces(n *ir.Node) bool {
+	return n.Is(ir.Binary) && n.Name == "??" || n.IsDefaulted() || walk.OpensOptional(n)
+}
 
 // passesErrorOn recognises Go's `if err != nil { return ... err ... }`.
 func passesErrorOn(n *ir.Node) bool {

@@ -261,3 +261,20 @@ func TestNoFallbackIsAskedAboutOnAValueThatCannotBe(t *testing.T) {
 `, "fails"},
 	})
 }
+
+func TestAFoldWithoutADefaultCrashesOnAnEmptyList(t *testing.T) {
+	sortsAs(t, []sorted{
+		{"a guard is added", "f.js", `
+ function f(xs) {
++  if (xs.length === 0) return 0;
+   return xs.reduce((a, b) => a + b);
+ }
+`, "crashes on an empty list", map[string]string{onlyBefore: `= 0`}},
+		{"a default is added", "f.py", `
+ def f(xs):
+-    top = max(xs)
++    top = max(xs, default=0)
+     show(top)
+`, "crashes on an empty list", map[string]string{onlyBefore: `= 0`}},
+	})
+}

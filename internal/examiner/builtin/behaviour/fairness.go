@@ -17,7 +17,7 @@ import (
 // mayCompare reports whether a region's code, before any of it is run, lets its sides be compared.
 func (r *region) mayCompare() bool {
 	if r.fair == nil {
-		fair := r.before != nil && !r.relocatesName() && !r.startsOtherwise() && !r.lendsOtherwise() && !r.takesOver() && !slices.ContainsFunc(r.awaitedAnew(), r.callsEdited)
+		fair := r.before != nil && !r.relocatesName() && !r.startsOtherwise() && !r.lendsOtherwise() && !r.takesOver() && !r.tradesThrow() && !slices.ContainsFunc(r.awaitedAnew(), r.callsEdited)
 		r.fair = &fair
 	}
 	return *r.fair
@@ -33,7 +33,7 @@ func (s *study) isUnfair() bool {
 		ownOld, ownNew = nil, nil
 	}
 	rebinds := func(f walk.Fact) bool { return binds(old.Side, f.Label) && binds(now.Side, f.Label) }
-	if s.forestalls(s.added, s.dropped, s.before) || s.forestalls(s.dropped, s.added, s.after) || s.assumesWork(ownNew, s.before) || s.assumesWork(ownOld, s.after) {
+	if s.scene.RetypesOptional() || s.forestalls(s.added, s.dropped, s.before) || s.forestalls(s.dropped, s.added, s.after) || s.assumesWork(ownNew, s.before) || s.assumesWork(ownOld, s.after) {
 		return true
 	}
 	if old.renames(now) || now.renames(old) || slices.ContainsFunc(slices.Concat(ownOld, ownNew), rebinds) || slices.ContainsFunc(lost, s.namesWhatIsGone) && len(gained) > 0 {

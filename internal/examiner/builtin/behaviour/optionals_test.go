@@ -86,6 +86,50 @@ func TestAnOptionalThatIsOpenedOtherwiseIsNoChange(t *testing.T) {
    }
  }
 `, claimsAChange},
+		{"by a reference to a text's method", "F.java", `
+ class F {
+   boolean f(Optional<String> token) {
+-    return token.isEmpty() || token.get().isBlank();
++    return token.map(String::isBlank).orElse(true);
+   }
+ }
+`, claimsAChange},
+		{"in the place of another check", "F.java", `
+ class F {
+   void f(long id) {
+-    if (!repo.existsById(id)) throw new NotFound(id);
+-    User user = repo.findById(id).get();
++    User user = repo.findById(id).orElseThrow(() -> new NotFound(id));
+     audit(user);
+   }
+ }
+`, claimsAChange},
+		{"the callee gives one now", "F.java", `
+ class F {
+   User f(long id) {
+-    User user = repo.find(id);
++    User user = repo.find(id).orElse(null);
+     if (user == null) return guest();
+     return user;
+   }
+ }
+`, claimsAChange},
+		{"it falls back to an empty list", "F.java", `
+ class F {
+   void f(List<X> xs) {
+-    if (xs != null) for (X x : xs) go(x);
++    for (X x : Optional.ofNullable(xs).orElse(Collections.emptyList())) go(x);
+   }
+ }
+`, claimsAChange},
+		{"it is the first of a list", "F.java", `
+ class F {
+   String f(List<String> xs) {
+-    return xs.isEmpty() ? "none" : xs.get(0);
++    return xs.stream().findFirst().orElse("none");
+   }
+ }
+`, claimsAChange},
 		{"it is another library's", "F.java", `
  import io.vavr.control.Option;
  class F {

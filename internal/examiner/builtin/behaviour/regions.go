@@ -347,7 +347,7 @@ func (r *region) estimate() int {
 			handling++
 		case testOf(n) != nil, n.Is(ir.Try, ir.Propagate):
 			decisions++
-		case r.changed[n] && (r.computes(n) || n.Optional && slices.ContainsFunc(r.after.Code, func(s *ir.Node) bool { return s.Holds(n) })):
+		case r.changed[n] && (r.computes(n) || walk.NeedsItems(r.lang, n) || r.lang.IsScript() && walk.ReadsNumber(r.lang, n) || n.Optional && slices.ContainsFunc(r.after.Code, func(s *ir.Node) bool { return s.Holds(n) })):
 			sums++
 		}
 	}

@@ -165,3 +165,23 @@ func messageOf(statement *ir.Node) string {
 	}
 	return message[:words]
 }
+
+// tradesThrow reports whether a function has Java's orElseThrow in the place of a throw, or the reverse. It is most likely the same check.
+func (r *region) tradesThrow() bool {
+	count := func(scope *ir.Node) (written, supplied int) {
+		for n := range ir.Own(scope.Kids...) {
+			if n.Is(ir.Throw) {
+				written++
+			} else if walk.OpensOptional(n) && n.Kid(0).Name == "orElseThrow" {
+				supplied++
+			}
+		}
+		return written, supplied
+	}
+	if r.lang != code.Java {
+		return false
+	}
+	wasWritten, wasSupplied := count(r.oldScope)
+	written, supplied := count(r.scope)
+	return (written-wasWritten)*(supplied-wasSupplied) < 0
+}

@@ -210,6 +210,22 @@ func TestNoEntryIsMissingThatCannotBe(t *testing.T) {
  	}
  }
 `, claimsAChange},
+		{"its zero is not known", "f.go", `
+ package p
+ func (s *S) f(k string) {
+-	if time.Now().Before(s.until[k]) {
++	if t, ok := s.until[k]; ok && time.Now().Before(t) {
+ 		hit()
+ 	}
+ }
+`, claimsAChange},
+		{"the keys were listed", "f.py", `
+ def f(d):
+     keys = list(d)
+     for k in keys:
+-        del d[k]
++        d.pop(k, None)
+`, `is not set`},
 		{"the variable has a value", "f.go", `
  package p
  func f() {
@@ -230,5 +246,28 @@ func TestNoEntryIsMissingThatCannotBe(t *testing.T) {
  	return c.Close()
  }
 `, `= nil`},
+	})
+}
+
+func TestADefaultInAPatternStandsInForUndefinedAlone(t *testing.T) {
+	sortsAs(t, []sorted{
+		{"another default", "f.ts", `
+ function f(user: User) {
+-  const { role = "admin" } = user;
++  const { role = "guest" } = user;
+   if (role === "admin") {
+     grant();
+   }
+ }
+`, "`grant()` runs", map[string]string{onlyBefore: `undefined`, bothTimes: `"admin"`}},
+		{"in the place of ||", "f.js", `
+ function f(opts) {
+-  const retries = opts.retries || 3;
++  const { retries = 3 } = opts;
+   if (retries > 1) {
+     retry();
+   }
+ }
+`, "`retry()` runs", map[string]string{onlyBefore: `= (0|null)$`}},
 	})
 }

@@ -109,6 +109,18 @@ func TestValuesThatTheLibraryWorksOut(t *testing.T) {
    return o.retries;
  }
 `, `(?s)= 0\n.*Key: 3, then 0|= [1-9]\n.*Key: 3, then [1-9]`},
+		{"a slice that takes in its end", "f.rs", `
+ fn head(s: &str) -> &str {
+-    &s[0..2]
++    &s[0..=2]
+ }
+`, `Key: "\w\w", then "\w\w\w"`},
+		{"Number for parseInt", "f.js", `
+ function page(q) {
+-  return parseInt(q, 10) || 1;
++  return Number(q) || 1;
+ }
+`, `(?s)"2.5"\n.*Key: 2, then 2.5|"12px"\n.*Key: 12, then 1`},
 		{"a range that counts down", "f.py", `
  def drain(items):
 -    for i in range(len(items) - 1, 0, -1):
@@ -237,6 +249,15 @@ func TestATextIsGivenNoValueThatItsSourceRulesOut(t *testing.T) {
    }
  }
 `, `= -?[2-9]`},
+		{"a range that takes in its end", "f.rs", `
+ fn f(mut items: &[u8]) {
+     while items.len() > 2 {
+         send(items);
+-        items = &items[..items.len() - 1];
++        items = &items[..=items.len() - 2];
+     }
+ }
+`, claimsAChange},
 		{"a part of a part has a length", "f.py", `
  def f(items):
 -    while len(items) > 2:
