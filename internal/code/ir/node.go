@@ -227,7 +227,10 @@ func OneLine(text string) string {
 	}
 	var b strings.Builder
 	last := byte('(')
-	for line := range strings.Lines(keptApart().ReplaceAllString(text, "\n.")) {
+	if strings.Contains(text, "//") { // runs ask for a source all the time
+		text = keptApart().ReplaceAllString(text, "\n.")
+	}
+	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
 		if line == "" || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "# ") {
 			continue

@@ -75,9 +75,9 @@ func (s *Scene) RetypesOptional() bool {
 			return true
 		}
 	}
-	return s.old != nil && s.now != nil && slices.ContainsFunc(slices.Collect(maps.Keys(s.now.Types)), func(name string) bool {
+	return s.optionals != nil && s.old != nil && s.now != nil && slices.ContainsFunc(slices.Collect(maps.Keys(s.now.Types)), func(name string) bool {
 		was, is := s.old.Types[name], s.now.Types[name]
-		return s.optionals != nil && was != "" && was != "var" && is != "var" && strings.HasPrefix(was, "Optional") != strings.HasPrefix(is, "Optional")
+		return was != "" && was != "var" && is != "var" && strings.HasPrefix(was, "Optional") != strings.HasPrefix(is, "Optional")
 	})
 }
 

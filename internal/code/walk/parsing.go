@@ -63,7 +63,7 @@ func isNoNumber(text string) bool {
 
 // isReadOtherwise reports whether the edit put JavaScript's Number in the place of its parseInt, or the reverse, and a call is one of the two.
 func (s *Scene) isReadOtherwise(call *ir.Node) bool {
-	return s.dialect.script && s.changed[call] && ReadsNumber(s.lang, call) && ir.Any(ir.Own(slices.Concat(s.old.Statements(), s.now.Statements())...), func(n *ir.Node) bool {
+	return s.dialect.script && s.changed[call] && ir.Any(ir.Own(slices.Concat(s.old.Statements(), s.now.Statements())...), func(n *ir.Node) bool {
 		return s.changed[n] && ReadsNumber(s.lang, n) && n.Kid(1).Sum == call.Kid(1).Sum && (n.Kid(0).Text == "Number") != (call.Kid(0).Text == "Number")
 	})
 }

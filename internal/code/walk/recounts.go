@@ -148,8 +148,9 @@ func (m *machine) lengthIn(u unit, v value) value {
 			d.uses |= asAstral
 		}
 	}
-	length := m.length(m.read(v, asText), "")
-	switch v = m.read(v, asText); v.kind {
+	v = m.read(v, asText)
+	length := m.length(v, "")
+	switch v.kind {
 	case copies:
 		length.num = v.num * float64(u.in(v.str))
 		length.base = length.num

@@ -139,7 +139,8 @@ func (s *Scene) asksOtherwiseFor(r retrieval) bool {
 		}
 		var deleted *ir.Node
 		return ir.Any(ir.Own(scope...), func(n *ir.Node) bool {
-			if other := retrievalOf(s.lang, side, n); other.entry == r.entry && other.removes {
+			other := retrievalOf(s.lang, side, n)
+			if other.entry == r.entry && other.removes {
 				deleted = n.Kid(0)
 				return n.End < side.Code[0].Line
 			} else if n == deleted {
@@ -150,7 +151,7 @@ func (s *Scene) asksOtherwiseFor(r retrieval) bool {
 			isKey := func(k *ir.Node) bool { return k != nil && k.Sum == r.key.Sum }
 			isOfHolder := r.holder == nil && Mentions(n.Text, "environ") || r.holder != nil && Mentions(n.Text, r.holder.Text)
 			return n.Is(ir.Member) && n.Text == r.entry || n.Is(ir.Assign) && n.Kid(0).Text == r.entry && n.Line < side.Code[0].Line ||
-				n.Is(ir.Call, ir.Index, ir.Binary) && slices.ContainsFunc(n.Kids, isKey) && isOfHolder && retrievalOf(s.lang, side, n).entry != r.entry
+				n.Is(ir.Call, ir.Index, ir.Binary) && slices.ContainsFunc(n.Kids, isKey) && isOfHolder && other.entry != r.entry
 		})
 	})
 }
@@ -191,7 +192,7 @@ func (m *machine) fallbackOf(r retrieval) value {
 	case m.dialect.errors == byErrorValue:
 		return m.zero(r.typ)
 	}
-	return value{kind: null, str: m.dialect.null}
+	return m.nothing()
 }
 
 // entryOf returns the input that a retrieval gets if it is set.
