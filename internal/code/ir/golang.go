@@ -44,7 +44,7 @@ var goRules = sync.OnceValue(table{
 	"for_statement":                {fix: goFor},
 	"expression_switch_statement":  {kind: Switch, slots: "initializer value", fix: goSwitch},
 	"type_switch_statement":        {kind: Switch, name: "=" + OfTypes, slots: "initializer value", fix: goTypeSwitch},
-	"select_statement":             {fix: goSwitch},
+	"select_statement":             {kind: Select, fix: goSwitch},
 	"expression_case default_case": {kind: Case, fix: goCase},
 	"type_case communication_case": {kind: Case, fix: goCase},
 	"return_statement":             {kind: Return, slots: "#0"},
@@ -52,6 +52,7 @@ var goRules = sync.OnceValue(table{
 	"continue_statement":           {kind: Continue, slots: "#0"},
 	"defer_statement":              {kind: Defer, slots: "#0"},
 	"go_statement":                 {kind: Effect, name: "=go", slots: "*"},
+	"receive_statement":            {kind: Assign, name: "=" + Declare, slots: "left right", fix: goReceive},
 	"send_statement":               {kind: Effect, name: "=send", slots: "*"},
 }.expand)
 
@@ -64,6 +65,16 @@ func goStatement(l *lowerer, src *code.Node, n *Node) *Node {
 	}
 	callee := inner.Child("type")
 	return at(inner, Call, "", at(callee, Other, callee.Text), l.lower(inner.Child("operand")))
+}
+
+// goReceive lowers the head of a select's case, which may assign what it receives or drop it.
+func goReceive(_ *lowerer, src *code.Node, n *Node) *Node {
+	if n.Kid(0) == nil {
+		return n.Kid(1)
+	} else if pick(src, "@=") != nil {
+		n.Name = "="
+	}
+	return n
 }
 
 func goUnary(_ *lowerer, src *code.Node, n *Node) *Node {
@@ -172,6 +183,9 @@ func goCase(l *lowerer, src *code.Node, n *Node) *Node {
 		n.Name, body = Falls, body[:last]
 	}
 	patterns := append(named(src.Child("value")), inRole(src, "type")...)
+	if communication := src.Child("communication"); communication != nil {
+		n.Name, patterns = communicates, []*code.Node{communication}
+	}
 	n.Kids = []*Node{at(src, List, "", l.all(patterns)...), nil, l.block(src, body)}
 	return n
 }

@@ -61,6 +61,7 @@ const (
 	Catch                  // [body, types...]; Name is the variable
 	With                   // [List of resources, body, Group from [Node.Release]]
 	Effect                 // [parts...]; a statement that acts elsewhere and goes on
+	Select                 // [Case...]; Go's, whose patterns are sends and receives
 )
 
 // Operators of an [Assign] that bring a variable into being.
@@ -78,6 +79,8 @@ const (
 	Binds   = "binds" // a Case whose patterns declare variables
 	Class   = "class" // a Block of members
 	OfTypes = "types" // a Switch whose patterns are types
+
+	communicates = "communicates" // a Case of a Select, other than its default
 )
 
 // A Node is one expression or statement.
@@ -191,6 +194,14 @@ func (n *Node) Condition() *Node {
 		return n.Kid(1)
 	case Assert:
 		return n.Kid(0)
+	}
+	return nil
+}
+
+// Communication returns the send or the receive of a Case of a Select, with any assignment of it, or nil.
+func (n *Node) Communication() *Node {
+	if n.Is(Case) && n.Name == communicates {
+		return n.Kid(0).Kid(0)
 	}
 	return nil
 }

@@ -165,6 +165,8 @@ func pythonCall(l *lowerer, src *code.Node, n *Node) *Node {
 	n.Kids = append(n.Kids, l.all(named(args))...)
 	if len(n.Kids) == 3 && n.Kids[0].Text == "isinstance" {
 		return at(src, Is, n.Kids[2].Source(), n.Kids[1])
+	} else if len(n.Kids) == 3 && n.Kids[0].Text == "getattr" && n.Kids[2].Is(String) {
+		return at(src, Member, n.Kids[2].Name, n.Kids[1])
 	}
 	return n
 }

@@ -225,8 +225,17 @@ func (m *machine) takesForList(object value, position *ir.Node) bool {
 	if object.num > 0 || position.Text != "0" || object.from.typ != (declared{}) || nature != list && (nature == text || object.from.sizeForm != "_.length") {
 		return false
 	}
-	m.note("`" + object.in.label + "` is " + m.dialect.aList)
+	m.assumeList(object.in.label, object)
 	return true
+}
+
+// assumeList states that an input is a list. That is said of all cases, of which some may give it a null.
+func (m *machine) assumeList(name string, v value) {
+	if d := m.source(v); d != nil && m.scene.mayBeNull(d) {
+		m.note("`" + name + "` is " + m.dialect.aList + " or " + m.scene.nulls())
+	} else {
+		m.note("`" + name + "` is " + m.dialect.aList)
+	}
 }
 
 // asList finds out what is in something that a number picks from, if that can be known.

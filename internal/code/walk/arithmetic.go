@@ -33,6 +33,7 @@ func (m *machine) unary(n *ir.Node) value {
 			return v
 		}, operand)
 	case "<-":
+		m.transfer(n)
 		return m.fresh(n.Source(), anonymous)
 	}
 	if typ, converts := strings.CutPrefix(n.Name, ir.As); converts {

@@ -11,7 +11,8 @@ import (
 // Go's v.(T) panics on a value of another type, unless its second result is taken. Where an edit starts or
 // ceases to take that, a premise gives the type of v.
 
-func isAssertion(n *ir.Node) bool {
+// IsAssertion recognises Go's v.(T).
+func IsAssertion(n *ir.Node) bool {
 	return n.Is(ir.Other) && len(n.Kids) == 2 && n.Text == n.Kid(0).Text+".("+n.Kid(1).Text+")"
 }
 
@@ -25,7 +26,7 @@ func (s *Scene) findAssertions() {
 	for n := range ir.Own(both...) {
 		if n.Is(ir.Assign) && n.Kid(0).Is(ir.Tuple) {
 			isChecked[n.Kid(1)] = true
-		} else if isAssertion(n) {
+		} else if IsAssertion(n) {
 			bySubject[n.Kid(0).Text] = append(bySubject[n.Kid(0).Text], n)
 		}
 	}
@@ -45,7 +46,7 @@ func (s *Scene) findAssertions() {
 // looksAtTypeOf reports whether the sides' functions look at a value's type other than by some number of assertions.
 func (s *Scene) looksAtTypeOf(subject *ir.Node, assertions int) bool {
 	for n := range ir.Own(s.old.Function.Kid(1), s.now.Function.Kid(1)) {
-		if isAssertion(n) && n.Kid(0).Sum == subject.Sum || n.Is(ir.Switch) && n.Name == ir.OfTypes && n.Kid(1).Sum == subject.Sum {
+		if IsAssertion(n) && n.Kid(0).Sum == subject.Sum || n.Is(ir.Switch) && n.Name == ir.OfTypes && n.Kid(1).Sum == subject.Sum {
 			assertions--
 		}
 	}

@@ -137,7 +137,7 @@ func (m *machine) didLeave(e *exit) {
 	case m.conduct == nil, e.kind == ir.Return && e.event == "return":
 	case e.passedOn.kind == variant:
 		m.did("returns", e.passedOn)
-	case e.failure || e.crash != nil || e.kind == ir.Throw && e.value.kind == spoilt:
+	case e.failure || e.crash != nil || e.kind == ir.Select || e.kind == ir.Throw && e.value.kind == spoilt:
 		m.did(e.event)
 	case e.kind == ir.Throw:
 		m.did("throws", e.value)

@@ -1,6 +1,8 @@
 package walk
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,18 +29,38 @@ func (m *machine) destructure(target *ir.Node, v value, declare bool) {
 }
 
 func (m *machine) bindFields(pattern *ir.Node, v value, declare bool) {
-	if pattern.Has(ir.Member, ir.Index, ir.Assign) || m.dialect.errors == byResult && pattern.Is(ir.Other) && !declare {
+	if pattern.Has(ir.Member, ir.Index, ir.Assign) || pattern.IsDefaulted() && m.isWatched(pattern) || m.dialect.errors == byResult && pattern.Is(ir.Other) && !declare {
 		m.refuse()
 	}
 	for _, name := range ir.Names(pattern) {
-		piece := m.part(v, fieldOf(pattern, name))
-		if entry, isPlain := m.entryFor(pattern, name); piece.in != nil && isPlain && entry.IsDefaulted() && m.scene.changed[entry] {
+		piece := m.fieldPart(v, fieldOf(pattern, name))
+		entry, isPlain := m.entryFor(pattern, name)
+		switch {
+		case piece.in != nil && isPlain && entry.IsDefaulted() && m.scene.changed[entry]:
 			piece = m.orDefault(entry, piece)
-		} else if piece.in != nil && strings.Contains(pattern.Text, "=") && (!isPlain || entry.IsDefaulted()) {
+		case !strings.Contains(pattern.Text, "=") || isPlain && !entry.IsDefaulted():
+		case m.isWatched(cmp.Or(entry, pattern)):
+			m.refuse() // a default may make the call that is asked about
+		case piece.in != nil:
 			piece.in.flags |= beyond // a default may stand in for it
 		}
 		m.bind(name, piece, declare)
 	}
+}
+
+// fieldPart returns the field that a pattern takes. It is not known if the code has stored in it or
+// changed its object, nor if it is a length.
+func (m *machine) fieldPart(object value, suffix string) value {
+	if object.in == nil || m.epoch[object.in.origin] > 0 && asksWhatIsHeld(suffix[1:]) || m.dialect.properties[suffix[1:]] != "" {
+		return value{}
+	}
+	isStoredIn := func(origin string) bool {
+		return origin == m.within(object)+suffix || suffix[0] == '#' && strings.HasPrefix(origin, object.in.origin)
+	}
+	if slices.ContainsFunc(slices.Collect(maps.Keys(m.fields)), isStoredIn) {
+		return value{}
+	}
+	return m.part(object, suffix)
 }
 
 // entryFor returns the part of a flat JavaScript object pattern that binds a name to the field of that name.
@@ -55,13 +77,15 @@ func (m *machine) entryFor(pattern *ir.Node, name string) (*ir.Node, bool) {
 // orDefault returns a field, or if that is undefined the default that a pattern gives it. A null is kept.
 func (m *machine) orDefault(entry *ir.Node, field value) value {
 	field.in.flags &^= anonymous
-	fallback, d := m.eval(entry.Kid(1)), m.domain(field.in)
-	if d.uses |= useOf(fallback.kind); fallback.scalar() && fallback.kind != boolean {
-		d.add(value{kind: fallback.kind}) // which || would replace
+	if written, d := entry.Kid(1), m.domain(field.in); isPlainOperand(written) {
+		fallback := m.eval(written)
+		if d.uses |= useOf(fallback.kind); fallback.scalar() && fallback.kind != boolean {
+			d.add(value{kind: fallback.kind}) // which || would replace
+		}
 	}
 	if m.heated(entry, func() bool { return m.isNull(field, value{kind: null, str: "undefined"}, false) }) {
 		m.explain(entry, entry.Source(), "takes its default")
-		return derived(fallback)
+		return derived(m.eval(entry.Kid(1)))
 	}
 	return derived(m.peek(field))
 }
@@ -96,7 +120,7 @@ func (m *machine) unpack(target *ir.Node, v value, declare bool) {
 	}
 	goCall := m.dialect.errors == byErrorValue && v.kind == unread && v.in.call != ""
 	for i, t := range target.Kids {
-		piece := m.part(v, "#"+strconv.Itoa(i))
+		piece := m.fieldPart(v, "#"+strconv.Itoa(i))
 		switch {
 		case exact:
 			piece = m.item(v, i)

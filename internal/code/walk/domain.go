@@ -25,26 +25,27 @@ const (
 	asSize
 	asEmptiness
 	asItems
-	asPeer     // compared or combined with another input
-	asPadded   // trimmed
-	asCased    // folded to one case
-	asOrder    // an assumed comparison: less, equal or greater
-	asVersion  // ordered against a tuple of numbers
-	asType     // asked for its type
-	asLoose    // compared by == on one side, and by === on the other
-	asTest     // an assumed equality or membership
-	asPart     // searched for within another text
-	asContent  // looked into, as a text
-	asKind     // the type of another input
-	asRanked   // an item that is ordered against those of another list, as in a merge
-	asKey      // looked for among those that came before it
-	asLikeness // two objects that are one, equal or neither
-	asRow      // a list of which a part is taken
-	asSigned   // an item that is ordered against a 0 from which a search starts
-	asFolder   // a path to which others are joined
-	asPath     // one that is joined to it, or cleaned
-	asCopies   // a text that is measured in more than one unit
-	asAstral   // two of which differ only on characters such as emoji
+	asPeer      // compared or combined with another input
+	asPadded    // trimmed
+	asCased     // folded to one case
+	asOrder     // an assumed comparison: less, equal or greater
+	asVersion   // ordered against a tuple of numbers
+	asType      // asked for its type
+	asLoose     // compared by == on one side, and by === on the other
+	asTest      // an assumed equality or membership
+	asPart      // searched for within another text
+	asContent   // looked into, as a text
+	asKind      // the type of another input
+	asRanked    // an item that is ordered against those of another list, as in a merge
+	asKey       // looked for among those that came before it
+	asLikeness  // two objects that are one, equal or neither
+	asRow       // a list of which a part is taken
+	asSigned    // an item that is ordered against a 0 from which a search starts
+	asFolder    // a path to which others are joined
+	asPath      // one that is joined to it, or cleaned
+	asCopies    // a text that is measured in more than one unit
+	asAstral    // two of which differ only on characters such as emoji
+	asReadiness // which case of a select is ready
 
 	asScalar = asNumber | asChar | asText | asBool
 )
@@ -195,6 +196,9 @@ func (s *Scene) draw(d *domain, rng *rand.Rand) value {
 
 // mayBeNull reports whether an input is tested for null, or has so few other values that a null which its type allows counts.
 func (s *Scene) mayBeNull(d *domain) bool {
+	if d.mayBeUnset && d.typ.kind == text {
+		return false // a text that is set is there
+	}
 	return d.uses&asNull != 0 || d.typ.object && d.uses&asTruth != 0 || s.dialect.dynamic && d.typ.null != "" && (d.typ.texts != "" || d.typ.kind == boolean)
 }
 
@@ -235,6 +239,8 @@ func (s *Scene) options(d *domain, rng *rand.Rand) []value {
 		return []value{integer(-1), integer(0), integer(1)}
 	case d.uses&asLikeness != 0:
 		return []value{integer(unequal), integer(equalOnly), integer(identical)}
+	case d.uses&asReadiness != 0:
+		return d.samples
 	case d.uses&asCopies != 0:
 		return s.copiesFor(d)
 	case d.uses&asRow != 0:

@@ -69,7 +69,7 @@ func (s *Scene) sitesOf(label string, side *Side) (sites int) {
 // Recurs reports whether a side makes the failing call in more than one place, or in a loop that tries it again.
 func (s *Scene) Recurs(f Failure) bool {
 	retries := func(n *ir.Node) bool {
-		return n.Is(ir.Loop) && n.Has(ir.Catch) && s.sitesOf(f.Call, &Side{Code: n.Kids}) > 0
+		return n.Is(ir.Loop) && (n.Has(ir.Catch) || !s.Raises()) && s.sitesOf(f.Call, &Side{Code: n.Kids}) > 0
 	}
 	return slices.ContainsFunc(s.sides(), func(side *Side) bool {
 		return s.sitesOf(f.Call, side) > 1 || ir.Any(ir.Own(side.Code...), retries)

@@ -55,6 +55,7 @@ type machine struct {
 	arguments int      // how many lists of arguments or items are being evaluated
 	helpers   int      // how many helpers are being run
 	loops     int      // how many loops have been entered
+	transfers int      // how often a case's channel has been ready
 	block     int      // where the innermost block's variables start
 	steps     int
 	serial    int
@@ -68,7 +69,7 @@ type machine struct {
 // An exit leaves the statements being run. Like a doubt, it travels as a panic,
 // because any expression can cause one.
 type exit struct {
-	kind  ir.Kind // Return, Throw, Break or Continue
+	kind  ir.Kind // Return, Throw, Break or Continue, or Select for a run that blocks
 	event string
 	value value
 	// raises is a thrown exception's type, if that is known.
@@ -82,6 +83,8 @@ type exit struct {
 	rejects bool
 	// labelled marks a jump that leaves every loop being run.
 	labelled bool
+	// resumes marks a run that blocks only for a time.
+	resumes bool
 }
 
 // A doubt gives a run up. A mild one says only that a value is unknown, so the
@@ -211,7 +214,7 @@ func (m *machine) leave(e *exit) {
 	}
 	m.didLeave(e)
 	m.trace.Exit, m.trace.CrashedAt, m.trace.Verdict = e.event, e.crash, m.verdictOn(e)
-	if e.failure || e.crash != nil {
+	if e.failure || e.crash != nil || e.kind == ir.Select {
 		m.trace.Ran = append(m.trace.Ran, e.event)
 	}
 	if e.kind == ir.Return && m.dialect.errors == byErrorValue && m.trace.Failed {

@@ -187,7 +187,7 @@ func (m *machine) onEmptyOptional(n *ir.Node) value {
 		return derived(m.applyTo(supplier))
 	case Mentions(optionalsChains, name):
 		return optionalOf(n, m.nothing())
-	case supplier == nil:
+	case supplier == nil, supplier.Text == "NoSuchElementException::new":
 		m.crash(n, "an empty `Optional`")
 	}
 	e := m.throwFrom(n.Kid(1))
@@ -244,48 +244,7 @@ func (m *machine) followsFromList(optional *ir.Node) bool {
 	})
 }
 
-var (
-	streamed        = lazy.Regexp(`([\w.]+)\s*\.stream\(\)`)
-	methodReference = lazy.Regexp(`^[A-Z]\w*::(\w+)$`)
-	getterName      = lazy.Regexp(`^(get|is|has)[A-Z]`)
-	// answersYesOrNo matches the end of a call, or of a reference, that gives a primitive boolean.
-	answersYesOrNo = lazy.Regexp(`(\.|::)(is|has)[A-Z]\w*(\(\))?$`)
-)
-
-// applyTo calls a lambda of one expression, or a reference to a method.
-func (m *machine) applyTo(function *ir.Node, args ...value) (result value) {
-	if method := methodReference().FindStringSubmatch(function.Text); method != nil && len(args) == 1 {
-		result = m.callByReference(function, method[1], args[0])
-	} else if isPlainClosure(function) {
-		depth := len(m.variables)
-		for _, arg := range args {
-			m.bind(function.Kid(0).Kid(0).Name, arg, true)
-		}
-		result = m.eval(function.Kid(1).Kid(0).Kid(0))
-		m.variables = m.variables[:depth]
-	} else {
-		m.refuse()
-	}
-	if result.kind == unread && answersYesOrNo().MatchString(function.Text) {
-		return result.with(made)
-	}
-	return result
-}
-
-// callByReference calls a method that is computed, or a getter, whose result is the input that a written call would give.
-func (m *machine) callByReference(reference *ir.Node, method string, receiver value) value {
-	callee := &ir.Node{Kind: ir.Member, Name: method, Text: reference.Text, Kids: []*ir.Node{{Kind: ir.Name}}}
-	call := &ir.Node{Kind: ir.Call, Text: reference.Text, Kids: []*ir.Node{callee}, Line: reference.Line, End: reference.End}
-	if op := m.dialect.methods[method]; op != "" {
-		if v, ok := m.apply(call, op, []value{receiver}); ok {
-			return v
-		}
-		m.refuse()
-	} else if !getterName().MatchString(method) || receiver.in == nil || m.peek(receiver).scalar() || strings.HasPrefix(reference.Text, "Optional") {
-		m.refuse()
-	}
-	return inputValue(m.within(receiver)+"."+method+m.occasionOf(call)+"›", reference.Text, 0)
-}
+var streamed = lazy.Regexp(`([\w.]+)\s*\.stream\(\)`)
 
 // phraseContent turns a claim about what an Optional holds into one about the Optional.
 func phraseContent(v value, subject, claim string) (string, string) {

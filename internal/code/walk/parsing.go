@@ -40,7 +40,7 @@ func (m *machine) parsed(call *ir.Node, args []value) (value, bool) {
 		return value{}, false
 	}
 	subject := m.peek(args[0])
-	if m.scene.isReadOtherwise(call) && canBeText(subject) {
+	if m.scene.isReadOtherwise(call) && canBeText(subject) && m.mayBeAnyText(call.Kid(1), subject) {
 		return m.readLoosely(call, subject), true
 	} else if subject.kind != text {
 		return value{}, false
@@ -66,6 +66,18 @@ func (s *Scene) isReadOtherwise(call *ir.Node) bool {
 	return s.dialect.script && s.changed[call] && ir.Any(ir.Own(slices.Concat(s.old.Statements(), s.now.Statements())...), func(n *ir.Node) bool {
 		return s.changed[n] && ReadsNumber(s.lang, n) && n.Kid(1).Sum == call.Kid(1).Sum && (n.Kid(0).Text == "Number") != (call.Kid(0).Text == "Number")
 	})
+}
+
+// isSifted matches what gives a number, or a text that may have been cut down to one.
+var isSifted = lazy.Regexp(`\.(replace|replaceAll|match|exec|toFixed|groups)\b|Math\.|\s[-*/%]\s`)
+
+// mayBeAnyText reports whether neither its type nor where it comes from limits what a parser is given.
+func (m *machine) mayBeAnyText(written *ir.Node, v value) bool {
+	for written.Is(ir.Index, ir.Member) {
+		written = written.Kid(0)
+	}
+	d := m.source(v)
+	return (d == nil || d.typ.kind != number) && !isSifted().MatchString(m.side.provenanceOf(written))
 }
 
 // startsWithNumber captures the whole number with which a text starts, its fraction, and a unit.

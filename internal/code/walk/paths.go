@@ -86,7 +86,7 @@ func (m *machine) assumePOSIX() {
 }
 
 // givesTidyPath matches a call whose result is clean already, or is a bare name.
-var givesTidyPath = lazy.Regexp(`\b(file)?path\.\w+\(|(?i:listdir|readdir|scandir)|\.Name\(\)`)
+var givesTidyPath = lazy.Regexp(`\b(file)?path\.\w+\(|(?i:listdir|readdir|scandir)|\.Name\(\)|strconv\.|(?i:uuid)|hexdigest`)
 
 // readPath reads an operand, and teaches its input the paths that suit its place.
 func (m *machine) readPath(written *ir.Node, v value, isFolder bool) string {

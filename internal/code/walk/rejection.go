@@ -69,6 +69,8 @@ func spellsError(lang code.Language, n *ir.Node) bool {
 // verdictOn judges the exit that ended a run.
 func (m *machine) verdictOn(e *exit) Verdict {
 	switch {
+	case e.resumes:
+		return Undecided
 	case e.kind != ir.Return && e.kind != ir.Throw:
 		return Accepted
 	case m.passesRejectionOn:

@@ -78,6 +78,9 @@ func (s *Scene) retrievalsIn(side *Side) (found map[*ir.Node]retrieval) {
 
 var goMap = lazy.Regexp(`^map\[\w+\](\*?[\w.]+)$`)
 
+// ofTexts matches the type of a Python map whose values are all texts.
+var ofTexts = lazy.Regexp(`^[\w.]+\[\w+, ?str\]$`)
+
 // isAskedOtherwise matches a get that fetches a URL, or reads a section of an INI file.
 var isAskedOtherwise = lazy.Regexp(`\.get\(.(/|\w+://)|(?i)parser\.get\(`)
 
@@ -112,6 +115,9 @@ func retrievalOf(lang code.Language, side *Side, n *ir.Node) retrieval {
 	case !first.Is(ir.Member) || !isPath(first.Kid(0)) || len(n.Kids) > 3:
 	case lang == code.Python && first.Name == "get" && (key.Is(ir.String) && !isAskedOtherwise().MatchString(n.Text) || mapType().MatchString(side.typeOf(first.Kid(0)))):
 		r.holder, r.entry = first.Kid(0), first.Kid(0).Text+"["+key.Text+"]"
+		if ofTexts().MatchString(side.typeOf(r.holder)) || Mentions("environ headers cookies form GET POST", r.holder.Name) || r.holder.Text == "request.args" {
+			r.typ = "str"
+		}
 	case lang == code.Python && first.Name == "pop" && first.Kid(0).Text != "os.environ":
 		r.holder, r.entry, r.removes, r.insists = first.Kid(0), first.Kid(0).Text+"["+key.Text+"]", true, r.fallback == nil
 	case lang == code.Java && (first.Name == "getOrDefault" || first.Name == "get" && r.fallback == nil):

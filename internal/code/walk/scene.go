@@ -140,6 +140,8 @@ type Scene struct {
 	recounts map[*ir.Node]recount
 	// assertions holds Go's type assertions that are computed, and whether each has a second result.
 	assertions map[*ir.Node]bool
+	// selected are the transfers that are a case of one of Go's selects.
+	selected []string
 	// instants are the two times that the code puts in order, if any.
 	instants [2]*ir.Node
 	// awaitedAnew holds the labels of the calls that only one side awaits.
@@ -184,6 +186,7 @@ func NewScene(lang code.Language, old, now *Side, changed map[*ir.Node]bool, rng
 	s.findRetrievals()
 	s.findRecounts()
 	s.findAssertions()
+	s.findSelects()
 	for _, call := range AwaitedAnew(lang, old, now) {
 		set(&s.awaitedAnew, s.labels[call], true)
 	}

@@ -141,6 +141,8 @@ func (m *machine) control(n *ir.Node) (v value) {
 		m.inRounds(func(enter func(int)) { m.each(n, enter) })
 	case ir.Switch:
 		v = m.choose(n)
+	case ir.Select:
+		m.selectCase(n)
 	case ir.Try:
 		v = m.try(n)
 	case ir.With:
@@ -225,6 +227,7 @@ func (m *machine) effect(n *ir.Node) {
 			m.eval(part)
 		}
 	}
+	m.transfer(n)
 }
 
 // maxRounds bounds a loop at what a reader can follow.

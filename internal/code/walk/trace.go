@@ -62,6 +62,9 @@ type Trace struct {
 // Crashed reports whether a run was ended by no statement, but by a null or an index.
 func (t *Trace) Crashed() bool { return t.CrashedAt != nil }
 
+// Blocked reports whether a run was ended by a channel.
+func (t *Trace) Blocked() bool { return t != nil && t.Exit == Blocks }
+
 // A Decision is the outcome of a test that holds no other.
 type Decision struct {
 	Test  *ir.Node

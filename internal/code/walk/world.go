@@ -217,6 +217,8 @@ func (s *Scene) phraseValue(f Fact) (subject, claim string) {
 	}
 	if f.dom.uses&asKind != 0 {
 		return f.Label, phraseKind(v)
+	} else if f.dom.uses&asReadiness != 0 {
+		return phraseReadiness(v)
 	}
 	count, _ := d.spell(value{kind: number, num: v.num})
 	switch v.kind {

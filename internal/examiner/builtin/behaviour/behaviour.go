@@ -113,7 +113,7 @@ func Candidates(in Input) []Candidate {
 	piped, pipelines := c.pipelines()
 	regions := slices.DeleteFunc(c.regions(), func(r *region) bool { return r.comparesFor(pipelines) })
 	found, unread := findings(regions)
-	all := slices.Concat(c.patterns(), distinct(found), c.rules(regions), postponed(unread, found), c.reach(), c.causes(), c.chains(), c.merges(), piped)
+	all := slices.Concat(c.patterns(), distinct(found), c.rules(regions), postponed(unread, found), c.reach(), c.causes(), c.chains(), c.merges(), c.holdings(), piped)
 	slices.SortStableFunc(all, func(a, b Candidate) int { return cmp.Compare(b.Worth, a.Worth) })
 	return all
 }

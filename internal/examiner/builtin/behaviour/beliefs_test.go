@@ -648,3 +648,48 @@ func TestAFieldWhoseTypeWasEditedIsNotDividedAsItWas(t *testing.T) {
  }
 `), "\n"))
 }
+
+func TestNoValueIsOfferedThatTheLinesAboveRuleOut(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"a list was measured", "f.py", `
+ def f(xs):
+     n = len(xs)
+     if n > 0:
+-        show(max(xs, default=0))
++        show(max(xs))
+`, `empty list`},
+		{"a list was given an item", "f.py", `
+ def f(xs):
+     xs = xs or [0]
+-    show(max(xs, default=0))
++    show(max(xs))
+`, `empty list`},
+		{"a number is parsed", "f.ts", `
+ function f(q: number) {
+-  return parseInt(q, 10);
++  return Number(q);
+ }
+`, `q.? = "`},
+		{"a text was sifted", "f.js", `
+ function f(q) {
+   const digits = q.replace(/\D/g, "");
+-  return parseInt(digits, 10);
++  return Number(digits);
+ }
+`, `digits.? = "`},
+		{"a name is a number", "f.go", `
+ package p
+ func f(root string, id int) string {
+ 	name := strconv.Itoa(id)
+-	return root + "/" + name
++	return filepath.Join(root, name)
+ }
+`, `\.\./`},
+		{"an array may be absent", "f.js", `
+ function f(tags) {
+-  if (tags.length > 0) go();
++  if (tags && tags.length > 0) go();
+ }
+`, `(?s)is an array\n.*undefined`},
+	})
+}

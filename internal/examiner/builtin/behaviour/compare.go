@@ -93,7 +93,7 @@ func (s *study) valueMoved(one run) bool {
 }
 
 // eventsIn returns the new side's events, with those that only a run shows: an
-// unhandled failure, a crash, and each round of a call in a loop.
+// unhandled failure, a crash, a block, and each round of a call in a loop.
 func (s *study) eventsIn(one run) []event {
 	events := slices.Clone(s.newEvents)
 	traces := []*walk.Trace{one.now}
@@ -111,7 +111,7 @@ func (s *study) eventsIn(one run) []event {
 				events = append(events, event{key: key})
 			}
 		}
-		if (t.Crashed() || t.Exit == walk.Escapes) && !has(events, t.Exit) {
+		if (t.Crashed() || t.Blocked() || t.Exit == walk.Escapes) && !has(events, t.Exit) {
 			events = append(events, event{key: t.Exit})
 		}
 	}

@@ -120,7 +120,7 @@ func (s *study) tabulateFailures(base *walk.World) *table {
 	if isGetter := func(f walk.Failure) bool { return getter().MatchString(f.Call) }; !isGetter(base.Failure) {
 		failures = slices.DeleteFunc(failures, isGetter)
 	}
-	failures = slices.DeleteFunc(failures, s.isOfCleanUp)
+	failures = slices.DeleteFunc(failures, s.isBesideThePoint)
 	watched := base.Failure.Call
 	for _, f := range failures {
 		if base.Failure = f; len(t.rows) < 12 {
@@ -163,10 +163,18 @@ func (s *study) isOfCleanUp(f walk.Failure) bool {
 	})
 }
 
+// handlesLock matches a call that takes a lock or gives it up.
+var handlesLock = lazy.Regexp(`(?i)(lock|mutex)(\(\))?\.(lock|unlock|acquire|release)\(\)$`)
+
+// isBesideThePoint reports whether nobody reckons with a failure. Rust makes its code do so for a lock.
+func (s *study) isBesideThePoint(f walk.Failure) bool {
+	return s.isOfCleanUp(f) || s.scene.Raises() && handlesLock().MatchString(f.Call)
+}
+
 // failureCounts reports whether a run's failure bears on the edit. Otherwise it
 // is one more thing to read.
 func (s *study) failureCounts(one run) bool {
-	if failure := one.world.Failure; failure.Call == "" || s.isOfCleanUp(failure) {
+	if failure := one.world.Failure; failure.Call == "" || s.isBesideThePoint(failure) {
 		return failure.Call == ""
 	}
 	w := one.world.Closed(one.world.Facts)

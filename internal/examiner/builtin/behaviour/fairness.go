@@ -33,7 +33,7 @@ func (s *study) isUnfair() bool {
 		ownOld, ownNew = nil, nil
 	}
 	rebinds := func(f walk.Fact) bool { return binds(old.Side, f.Label) && binds(now.Side, f.Label) }
-	if s.scene.RetypesOptional() || s.forestalls(s.added, s.dropped, s.before) || s.forestalls(s.dropped, s.added, s.after) || s.assumesWork(ownNew, s.before) || s.assumesWork(ownOld, s.after) {
+	if s.scene.RetypesOptional() || s.scene.TradesChannel() || s.forestalls(s.added, s.dropped, s.before) || s.forestalls(s.dropped, s.added, s.after) || s.assumesWork(ownNew, s.before) || s.assumesWork(ownOld, s.after) {
 		return true
 	}
 	if old.renames(now) || now.renames(old) || slices.ContainsFunc(slices.Concat(ownOld, ownNew), rebinds) || slices.ContainsFunc(lost, s.namesWhatIsGone) && len(gained) > 0 {

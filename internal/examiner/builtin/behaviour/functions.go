@@ -11,8 +11,13 @@ import (
 // just one has its name.
 func (c *change) editedFunctions() iter.Seq2[*ir.Node, *ir.Node] {
 	return func(yield func(was, is *ir.Node) bool) {
-		old := c.functionsIn(c.old)
-		for _, fn := range c.functionsIn(c.now) {
+		old, kept := namedFunctionsIn(c.old.root), namedFunctionsIn(c.now.root)
+		edited := slices.DeleteFunc(slices.Clone(kept), func(fn *ir.Node) bool { return !c.changed[fn] })
+		// One that only gained lines is on no changed line of the old side.
+		old = slices.DeleteFunc(old, func(fn *ir.Node) bool {
+			return !c.changed[fn] && slices.ContainsFunc(kept, func(other *ir.Node) bool { return other.Sum == fn.Sum })
+		})
+		for _, fn := range edited {
 			was, isOne := sole(old, func(other *ir.Node) bool { return other.Name == fn.Name })
 			if !isOne {
 				was = nil
@@ -24,13 +29,12 @@ func (c *change) editedFunctions() iter.Seq2[*ir.Node, *ir.Node] {
 	}
 }
 
-// functionsIn returns the changed functions of a side that have a name.
-func (c *change) functionsIn(f *file) (found []*ir.Node) {
-	f.root.Walk(func(n *ir.Node) bool {
-		if n.Is(ir.Func) && n.Name != "" && c.changed[n] {
+func namedFunctionsIn(file *ir.Node) (found []*ir.Node) {
+	file.Walk(func(n *ir.Node) bool {
+		if n.Is(ir.Func) && n.Name != "" {
 			found = append(found, n)
 		}
-		return n == f.root || c.changed[n]
+		return true
 	})
 	return found
 }

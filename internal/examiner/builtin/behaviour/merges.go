@@ -44,7 +44,7 @@ var (
 
 // layersOf takes an object apart. It returns nil if it spreads nothing, or has a part whose key is not plain or not its own.
 func (c *change) layersOf(object *ir.Node) (layers []layer) {
-	if !object.Is(ir.Record) || !c.changed[object] || !strings.HasPrefix(object.Text, "{") {
+	if !object.Is(ir.Record) || !strings.HasPrefix(object.Text, "{") {
 		return nil
 	}
 	for _, part := range object.Kids {
@@ -72,15 +72,17 @@ func (c *change) merges() (found []Candidate) {
 	if !c.isScripted() {
 		return nil
 	}
-	objectIn := func(fn *ir.Node) (*ir.Node, bool) {
-		return sole(slices.Collect(ir.Own(fn.Kid(1))), func(n *ir.Node) bool { return c.layersOf(n) != nil })
+	objectIn := func(fn, other *ir.Node) (*ir.Node, bool) {
+		return sole(slices.Collect(ir.Own(fn.Kid(1))), func(n *ir.Node) bool {
+			return c.layersOf(n) != nil && !ir.Any(ir.Own(other.Kid(1)), func(kept *ir.Node) bool { return kept.Sum == n.Sum })
+		})
 	}
 	for was, fn := range c.editedFunctions() {
 		if was == nil || len(found) == maxMerges {
 			continue
 		}
-		before, wasOne := objectIn(was)
-		after, isOne := objectIn(fn)
+		before, wasOne := objectIn(was, fn)
+		after, isOne := objectIn(fn, was)
 		if !wasOne || !isOne || !slices.Equal(casesAround(was, before), casesAround(fn, after)) {
 			continue
 		}

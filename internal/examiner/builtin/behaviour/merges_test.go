@@ -63,6 +63,12 @@ func TestADictThatIsSpreadLaterWins(t *testing.T) {
  def config(defaults, user):
 -    return {**user, **defaults}
 +    return {**defaults, **user}
+`, "its value from `defaults`", map[string]string{bothTimes: `^defaults has`, onlyBefore: ` have it`, neitherTime: `^user has`}}, {"one is added on a line of its own", "f.py", `
+ def config(defaults, user):
+     return {
+         **defaults,
++        **user,
+     }
 `, "its value from `defaults`", map[string]string{bothTimes: `^defaults has`, onlyBefore: ` have it`, neitherTime: `^user has`}}})
 }
 

@@ -163,6 +163,6 @@ func (s *study) assertsType(f, other footprint) bool {
 		})
 	}
 	return ir.Any(ir.Own(f.Code...), func(n *ir.Node) bool {
-		return n.Is(ir.Other) && strings.HasPrefix(n.Name, "type_assertion") && asks(other, n) && !asks(f, n) && !s.scene.KnowsTypeIn(n)
+		return walk.IsAssertion(n) && asks(other, n) && !asks(f, n) && !s.scene.KnowsTypeIn(n)
 	})
 }

@@ -143,3 +143,21 @@ func TestAnOptionalThatIsOpenedOtherwiseIsNoChange(t *testing.T) {
 `, `is present|holds`},
 	})
 }
+
+func TestAnOptionalThatIsOpenedInOtherWordsShowsNoChange(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"its getter gives a primitive", "f.java", `
+ class A { int f(Optional<User> o) {
+-  return o.isPresent() ? o.get().getAge() : 0;
++  return o.map(User::getAge).orElse(0);
+ }
+ static class User { int getAge() { return 1; } } }
+`, `only before|before, then`},
+		{"it throws what get would", "f.java", `
+ class A { String f(Optional<String> o) {
+-  return o.get();
++  return o.orElseThrow(NoSuchElementException::new);
+ } }
+`, `only before|before, then`},
+	})
+}

@@ -84,7 +84,7 @@ func (r *region) branchesOnAfterwards() bool {
 	for _, statement := range slices.Backward(r.after.Code) {
 		if len(r.tests([]*ir.Node{statement})) > 0 {
 			return false
-		} else if statement.Is(ir.If, ir.Switch, ir.Loop, ir.Each) {
+		} else if statement.Is(ir.If, ir.Switch, ir.Select, ir.Loop, ir.Each) {
 			return true
 		}
 	}
@@ -96,7 +96,7 @@ func (s *study) askAtJunction(pivot run, columns []walk.Fact) *draft {
 		return nil
 	}
 	t := s.tabulate(pivot, columns)
-	if t.rows = slices.DeleteFunc(t.rows, func(r *row) bool { return r.now.Crashed() }); len(t.rows) < sortedCases-1 {
+	if t.rows = slices.DeleteFunc(t.rows, func(r *row) bool { return r.now.Crashed() || r.now.Blocked() }); len(t.rows) < sortedCases-1 {
 		return nil
 	}
 	j := s.junctionOf(t, s.newEvents)

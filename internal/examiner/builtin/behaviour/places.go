@@ -118,7 +118,7 @@ func (p place) collect(found []place, n *ir.Node) []place {
 			if k.Is(ir.Block) && !slices.ContainsFunc(n.Kids[:i], func(earlier *ir.Node) bool { return earlier.Is(ir.Block) }) {
 				inner.guards = slices.Concat(p.guards, loopGuards(n), p.file.itemGuards(p.scope(), n))
 			}
-		case ir.Case, ir.Catch, ir.Other, ir.Call:
+		case ir.Case, ir.Catch, ir.Other, ir.Select, ir.Call:
 			inner.header += firstLine(n.Text)
 		}
 		found = inner.collect(found, k)

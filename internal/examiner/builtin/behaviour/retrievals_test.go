@@ -271,3 +271,97 @@ func TestADefaultInAPatternStandsInForUndefinedAlone(t *testing.T) {
 `, "`retry()` runs", map[string]string{onlyBefore: `= (0|null)$`}},
 	})
 }
+
+func TestAPatternTakesWhatItsObjectHoldsByThen(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"a field was stored in", "f.js", `
+ function f(s) {
+   s.count += 1;
+-  if (s.count > 3) warn();
++  const { count } = s;
++  if (count > 3) warn();
+ }
+`, `only before|before, then`},
+		{"a default is never needed", "f.js", `
+ function f(opts) {
+   opts.limit = 5;
+-  const { limit = 10 } = opts;
++  const { limit = 20 } = opts;
+   return limit;
+ }
+`, `only before|before, then`},
+		{"a struct is taken apart", "f.rs", `
+ fn f(mut p: P) {
+     p.n += 1;
+-    if p.n > 3 {
++    let P { n, .. } = p;
++    if n > 3 {
+         warn();
+     }
+ }
+`, `only before|before, then`},
+		{"a length is no field", "f.js", `
+ function f(items) {
+-  if (items.length > 3) warn();
++  const { length } = items;
++  if (length > 3) warn();
+ }
+`, `only before|before, then`},
+		{"getattr names the field", "f.py", `
+ def f(o):
+     o.n += 1
+-    if o.n > 3:
++    if getattr(o, "n") > 3:
+         go()
+`, `only before|before, then`},
+	})
+}
+
+func TestADefaultIsOnlyEvaluatedIfItIsNeeded(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"it is spelt out", "f.js", `
+ function f(opts) {
+-  const { id = makeId() } = opts;
++  let id = opts.id;
++  if (id === undefined) id = makeId();
+   save(id);
+ }
+`, `only before|before, then`},
+		{"it has another name", "f.js", `
+ function f(opts) {
+-  const { id: key = makeId() } = opts;
++  let key = opts.id;
++  if (key === undefined) key = makeId();
+   save(key);
+ }
+`, `only before|before, then`},
+		{"the edit left it alone", "f.js", `
+ function f(opts) {
+   const { id = makeId() } = opts;
++  if (opts.fresh) makeId();
+   save(id);
+ }
+`, `only before|before, then`},
+	})
+}
+
+func TestAnEntryThatIsATextIsNeverSetToNull(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"a property", "f.java", `
+ class A { String f() {
+-  String v = System.getProperty("a");
+-  if (v == null) v = "x";
++  String v = System.getProperty("a", "x");
+   return v;
+ } }
+`, `set to null`},
+		{"a dict of texts", "f.py", `
+ def f(h: dict[str, str]):
+-    v = h.get("a")
+-    if v is None:
+-        v = "x"
++    v = h.get("a", "x")
+     return v
+`, `set to None`},
+	})
+}

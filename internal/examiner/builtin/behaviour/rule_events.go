@@ -106,10 +106,10 @@ func (ch *chart) nameStatement(n *ir.Node) phrase {
 	return runs
 }
 
-// inSwitch reports whether a break in the region may only leave a switch around it.
+// inSwitch reports whether a break in the region may only leave a switch or a select around it.
 func (ch *chart) inSwitch() bool {
 	for n := range ir.Own(ch.scope.Kid(1)) {
-		if n.Is(ir.Switch) && n.Holds(ch.after.Code[0]) && ch.lang != code.Rust {
+		if n.Is(ir.Switch, ir.Select) && n.Holds(ch.after.Code[0]) && ch.lang != code.Rust {
 			return true
 		}
 	}

@@ -39,6 +39,8 @@ func (s *study) wordingOf(event string) wording {
 		return wording{s.returner(), "returns true", "return true", "returns false"}
 	case event == walk.Escapes:
 		return wording{"a stated error itself", "propagates out of this code", "propagate out of this code", ""} // some cases have none
+	case event == walk.Blocks:
+		return wording{"it", "blocks on a channel that is not ready", "block on a channel that is not ready", ""}
 	case isCrash(event):
 		on := strings.TrimPrefix(event, walk.Crashes)
 		return wording{"it", "crashes on " + on, "crash on " + on, ""}
@@ -168,7 +170,7 @@ func (s *study) explainCase(g target, text string, one run) string {
 	switch {
 	case g.old:
 		shown, verdict = one.old, "in the old code it "+word(one.old)
-	case s.compares(one) && g.splits(one.old, one.now) && (g.event == "" || g.event == finishes || g.event == rejects || g.event == walk.Escapes || isCrash(g.event) || has(s.oldEvents, g.event)):
+	case s.compares(one) && g.splits(one.old, one.now) && (g.event == "" || g.event == finishes || g.event == rejects || g.event == walk.Escapes || g.event == walk.Blocks || isCrash(g.event) || has(s.oldEvents, g.event)):
 		verdict += ", unlike before"
 	case g.changed:
 		verdict += ", as before"
@@ -183,7 +185,7 @@ func (s *study) reason(t *walk.Trace) string {
 		limit = 4
 	}
 	for i, d := range t.Decisions {
-		if d.Test.Is(ir.List) || coalesces(d.Test) || t.Failed || t.Crashed() {
+		if d.Test.Is(ir.List) || coalesces(d.Test) || t.Failed || t.Crashed() || t.Blocked() {
 			tests.Steps = nil
 			break
 		}

@@ -113,7 +113,8 @@ func (s *study) eventsToAskOf(t *table) []event {
 	}
 	for _, r := range t.rows {
 		for _, trace := range []*walk.Trace{r.now, r.old} {
-			if trace != nil && trace.Crashed() && s.compares(r.run) && r.now.Crashed() != r.old.Crashed() && !has(events, trace.Exit) {
+			isCutShort := s.compares(r.run) && (trace.Crashed() && r.now.Crashed() != r.old.Crashed() || trace.Blocked() && r.now.Blocked() != r.old.Blocked())
+			if isCutShort && !has(events, trace.Exit) {
 				events = append(events, event{key: trace.Exit})
 			}
 		}

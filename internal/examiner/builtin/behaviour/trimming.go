@@ -62,7 +62,7 @@ func (s *study) fromFirstBearingOn(event string) *study {
 // isIdle reports whether code starts with an if that neither leaves, nor holds an event, nor
 // names in its branches anything that a test below it reads.
 func isIdle(code []*ir.Node, event string) bool {
-	if len(code) < 2 || !code[0].Is(ir.If) || code[0].Has(ir.Return, ir.Throw, ir.Break, ir.Continue, ir.Assert, ir.Propagate, ir.Defer, ir.Func, ir.Other) {
+	if len(code) < 2 || !code[0].Is(ir.If) || code[0].Has(ir.Return, ir.Throw, ir.Break, ir.Continue, ir.Assert, ir.Propagate, ir.Defer, ir.Func, ir.Select, ir.Other) {
 		return false
 	}
 	written := slices.AppendSeq(changedInPlace(code[0]), maps.Keys(ir.Bindings(code[0])))
