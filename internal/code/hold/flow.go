@@ -12,10 +12,10 @@ import (
 // or give it up. It returns nil if the function uses it in a way that is not followed.
 func (h Hold) States(lang code.Language, fn *ir.Node) map[*ir.Node]State {
 	f, entry := &flow{Hold: h, lang: lang, fn: fn, states: map[*ir.Node]State{}}, Free
-	if isSynchronized(lang, fn) && h.Name == "this" {
-		entry = Held
+	if hasModifier(lang, fn, "synchronized") {
+		entry, f.isLost = Held, h.Name != "this" || hasModifier(lang, fn, "static")
 	}
-	if f.run(fn.Kid(1), entry); f.isLost || isSynchronized(lang, fn) && (h.Name != "this" || walk.Mentions(fn.Text, "static")) {
+	if f.run(fn.Kid(1), entry); f.isLost {
 		return nil
 	}
 	return f.states

@@ -32,7 +32,7 @@ var (
 	lockName        = lazy.Regexp(`(?i)(^|[._])(r|w|rw)?(lock|mutex)$|[a-z](Lock|Mutex)$`)
 	transactionCall = lazy.Regexp(`^[\w.]*\b(atomic|transaction|begin|begin_nested)\([^()]*\)$`)
 	// guardCall captures the lock of which Rust takes a guard.
-	guardCall = lazy.Regexp(`^([\w.]+)\.(?:lock|read|write)\(\)(?:\.await|\.unwrap\(\)|\.expect\("[^"]*"\)|\?)*$`)
+	guardCall = lazy.Regexp(`^([\w.]+)\.(?:lock\(\)\??|read\(\)|write\(\))(?:\.await|\.unwrap\(\)|\.expect\("[^"]*"\))*$`)
 )
 
 // The methods that take a lock and that give it up, in each language that has such.
@@ -43,7 +43,7 @@ var (
 
 // In returns what a function takes by its own statements, each once.
 func In(lang code.Language, fn *ir.Node) (holds []Hold) {
-	if isSynchronized(lang, fn) {
+	if hasModifier(lang, fn, "synchronized") {
 		holds = append(holds, Hold{Name: "this"})
 	}
 	for n := range ir.Own(fn.Kid(1)) {
@@ -56,9 +56,9 @@ func In(lang code.Language, fn *ir.Node) (holds []Hold) {
 	return holds
 }
 
-func isSynchronized(lang code.Language, fn *ir.Node) bool {
-	head, _, _ := strings.Cut(fn.Text, "{")
-	return lang == code.Java && slices.Contains(strings.Fields(head), "synchronized")
+// hasModifier reports whether a method of Java's has a word in its head.
+func hasModifier(lang code.Language, fn *ir.Node, word string) bool {
+	return lang == code.Java && fn.Kid(1) != nil && slices.Contains(strings.Fields(strings.TrimSuffix(fn.Text, fn.Kid(1).Text)), word)
 }
 
 func takenBy(lang code.Language, n *ir.Node) (holds []Hold) {

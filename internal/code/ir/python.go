@@ -123,7 +123,7 @@ func pythonStatement(l *lowerer, src *code.Node, n *Node) *Node {
 // pythonDecorated keeps a function's decorators as its Type: they may change
 // what its name stands for.
 func pythonDecorated(_ *lowerer, src *code.Node, n *Node) *Node {
-	n.Kids[0].Type = text(src, "@decorator")
+	n.Kids[0].Type = strings.TrimSpace(src.Text[:src.Child("definition").Start-src.Start])
 	return n.Kids[0]
 }
 

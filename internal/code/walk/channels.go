@@ -63,42 +63,60 @@ func (s *Scene) findSelects() {
 	}
 }
 
-// TradesChannel reports whether a case that only one side has may be the other's by another name:
-// that side has a transfer, a call or a test of its own, or uses the channel otherwise.
+// TradesChannel reports whether a case that only one side has may be the other's by another name: that
+// side has a transfer, a call or a test of its own, or its function uses the channel elsewhere.
 func (s *Scene) TradesChannel() bool {
-	mayStandIn := func(side *Side) bool {
+	return slices.ContainsFunc(s.sides(), func(side *Side) bool {
 		lacked := without(s.selected, waysIn(side, false))
-		return len(lacked) > 0 && ir.Any(ir.Own(side.Code...), func(n *ir.Node) bool {
+		mayStandIn := func(n *ir.Node) bool {
 			_, isTransfer := transferOf(n)
-			isOwn := s.changed[n] && (isTransfer && !n.Is(ir.Assign) || n.IsTest() || n.Is(ir.Call) && !Sleeps(n))
-			return isOwn || slices.Contains(lacked, "<-"+n.Text) || slices.Contains(lacked, n.Text+" <- …")
-		})
-	}
-	return slices.ContainsFunc(s.sides(), mayStandIn)
+			return s.changed[n] && (isTransfer && !n.Is(ir.Assign) || n.IsTest() || n.Is(ir.Call) && !Sleeps(n))
+		}
+		isLacked := func(n *ir.Node) bool { return slices.Contains(lacked, "<-"+n.Text) || slices.Contains(lacked, n.Text+" <- …") }
+		return len(lacked) > 0 && (ir.Any(ir.Own(side.Code...), mayStandIn) || ir.Any(ir.Own(side.Function.Kid(1)), isLacked))
+	})
 }
 
 // Sleeps recognises the call that a select on a timer mostly takes the place of.
 func Sleeps(call *ir.Node) bool { return call.Kid(0).Text == "time.Sleep" }
 
-// isReady reports whether a transfer is the one that the premise names.
-func (m *machine) isReady(t transfer) bool {
+// readyWay returns the way of the transfer that the premise names, or "".
+func (m *machine) readyWay() string {
 	ready := inputValue(readinessLabel, readinessLabel, 0)
 	for _, way := range append([]string{""}, m.scene.selected...) {
 		m.domain(ready.in).add(value{kind: variant, str: way})
 	}
-	if len(t.way) > 2*longLabel || m.readies(t) {
-		m.refuse()
-	}
-	return m.read(ready, asVariant|asReadiness).str == t.way
+	return m.read(ready, asVariant|asReadiness).str
 }
 
-// readies reports whether the function itself closes a transfer's channel, or serves its other end.
-func (m *machine) readies(t transfer) bool {
-	return ir.Any(ir.Own(m.side.Function.Kid(1)), func(n *ir.Node) bool {
-		other, isTransfer := transferOf(n)
-		return isTransfer && other.way != t.way && other.channel().Sum == t.channel().Sum ||
-			n.Is(ir.Call) && n.Text == "close("+t.channel().Text+")"
-	})
+// isReady reports whether a transfer goes ahead. Only a channel that a call gives, as Done or After does, is ready more than once.
+func (m *machine) isReady(t transfer) bool {
+	isSettled := func(side *Side) bool { return ir.Any(ir.Own(side.Function.Kid(1)), t.isSettledBy) }
+	if len(t.way) > 2*longLabel || slices.ContainsFunc(m.scene.sides(), isSettled) {
+		m.refuse()
+	} else if m.readyWay() != t.way {
+		return false
+	} else if m.hasTransferred && !t.channel().Is(ir.Call) {
+		m.refuse()
+	}
+	m.hasTransferred = true
+	return true
+}
+
+// isSettledBy reports whether a node has a say in whether a transfer is ready, or learns that in another way.
+func (t transfer) isSettledBy(n *ir.Node) bool {
+	isChannel := func(k *ir.Node) bool { return k != nil && k.Sum == t.channel().Sum }
+	context, isDone := strings.CutSuffix(t.channel().Text, ".Done()")
+	other, isTransfer := transferOf(n)
+	switch {
+	case isTransfer:
+		return other.way != t.way && isChannel(other.channel())
+	case isDone:
+		return (n.IsTest() || n.Is(ir.Assign)) && strings.Contains(n.Text, context+".Err()") || n.Is(ir.Call) && n.Whole != "" && Mentions("cancel stop", n.Kid(0).Text)
+	case n.Is(ir.Assign):
+		return t.node.Is(ir.Effect) && isChannel(n.Kid(0)) // a new buffer has room
+	}
+	return (n.IsTest() || n.Is(ir.Call) && Mentions("close len cap", n.Kid(0).Text)) && slices.ContainsFunc(n.Kids, isChannel)
 }
 
 func phraseReadiness(v value) (subject, claim string) {
@@ -141,7 +159,6 @@ func (m *machine) takenIn(n *ir.Node) (taken *ir.Node) {
 		m.explain(c, t.way, "is ready")
 		m.did(t.way, operands[1:]...)
 		taken = c
-		m.transfers++
 	}
 	if taken == nil && fallback == nil {
 		m.stall(n, isTimed)
@@ -164,12 +181,11 @@ func (m *machine) transfer(n *ir.Node) {
 	} else if !isReady {
 		m.stall(n, t.isTimed())
 	}
-	m.transfers++
 }
 
 // stall ends a run at a channel. If time will let it go on, nothing is sure of what it has yet to do.
 func (m *machine) stall(n *ir.Node, isTimed bool) {
-	if m.transfers > 0 || isTimed && (m.probe.Callee != "" || m.loops > 0) {
+	if m.hasTransferred || isTimed && (m.probe.Callee != "" || m.loops > 0 || m.readyWay() == "") {
 		m.refuse()
 	}
 	if isTimed {

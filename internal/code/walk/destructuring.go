@@ -51,7 +51,7 @@ func (m *machine) bindFields(pattern *ir.Node, v value, declare bool) {
 // fieldPart returns the field that a pattern takes. It is not known if the code has stored in it or
 // changed its object, nor if it is a length.
 func (m *machine) fieldPart(object value, suffix string) value {
-	if object.in == nil || m.epoch[object.in.origin] > 0 && asksWhatIsHeld(suffix[1:]) || m.dialect.properties[suffix[1:]] != "" {
+	if object.in == nil || m.epoch[object.in.origin] > 0 || m.dialect.properties[suffix[1:]] != "" {
 		return value{}
 	}
 	isStoredIn := func(origin string) bool {

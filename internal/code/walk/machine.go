@@ -55,12 +55,13 @@ type machine struct {
 	arguments int      // how many lists of arguments or items are being evaluated
 	helpers   int      // how many helpers are being run
 	loops     int      // how many loops have been entered
-	transfers int      // how often a case's channel has been ready
 	block     int      // where the innermost block's variables start
 	steps     int
 	serial    int
 	heat      int
 	searched  bool
+	// hasTransferred is set once the case that is ready has been taken.
+	hasTransferred bool
 	// passesRejectionOn is set once the failing call's promise is returned without an await.
 	passesRejectionOn bool
 	margin            Margin // of the latest ordering

@@ -46,13 +46,13 @@ func (r *region) usesFailedResult(one run) bool {
 	})
 }
 
-// findsWhatIsNotThere reports whether a premise has Go's v, ok := m[k], x.(T) or os.LookupEnv(k) give a value that is not the zero one though it is not ok.
+// findsWhatIsNotThere reports whether a premise has Go's v, ok := m[k], x.(T), <-c or os.LookupEnv(k) give a value that is not the zero one though it is not ok.
 func (r *region) findsWhatIsNotThere(one run) bool {
 	return r.lang == code.Go && slices.ContainsFunc(one.world.Facts, func(ok walk.Fact) bool {
 		return ok.Claim == "= false" && ir.Any(ir.Own(r.scope.Kids...), func(n *ir.Node) bool {
 			targets := n.Kid(0)
 			return n.Is(ir.Assign) && targets.Is(ir.Tuple) && len(targets.Kids) == 2 && targets.Kid(1).Text == ok.Label &&
-				(n.Kid(1).Is(ir.Index, ir.Other) || n.Kid(1).Is(ir.Call) && n.Kid(1).Kid(0).Text == "os.LookupEnv") &&
+				(n.Kid(1).Is(ir.Index, ir.Other, ir.Unary) || n.Kid(1).Is(ir.Call) && n.Kid(1).Kid(0).Text == "os.LookupEnv") &&
 				slices.ContainsFunc(one.world.Facts, func(v walk.Fact) bool {
 					name := targets.Kid(0).Text
 					return (v.Label == name || strings.HasPrefix(v.Label, name+".") || strings.HasPrefix(v.Label, name+"[")) && r.after.Bound[name] == 1 && v.FindsEntry()

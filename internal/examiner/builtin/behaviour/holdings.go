@@ -60,6 +60,9 @@ func (h holding) topic() string { return fmt.Sprintf("%s:holding:%s:%s", h.path,
 
 // comparable returns the statements that can be asked about: those near the first that the edit bears on.
 func (h holding) comparable() (found []covered) {
+	if h.MayHandOver(h.was, h.is) || h.MayHandOver(h.is, h.was) {
+		return nil
+	}
 	before, after := h.States(h.lang, h.was), h.States(h.lang, h.is)
 	isSure := func(state hold.State) bool { return state == hold.Free || state == hold.Held }
 	old, now := slices.Collect(ir.Own(h.was.Kid(1))), slices.Collect(ir.Own(h.is.Kid(1)))

@@ -42,7 +42,22 @@ func TestAStatementThatLeavesALockIsAskedAbout(t *testing.T) {
    count++;
 +  }
  } }
-`, "while `this` is held", map[string]string{onlyNow: `add|count`, neitherTime: `check`}}, {"a transaction", "f.py", `
+`, "while `this` is held", map[string]string{onlyNow: `add|count`, neitherTime: `check`}}, {"a whole method takes its object", "f.java", `
+ class C {
+   @SuppressWarnings({"unchecked", "rawtypes"})
+-  void f(String k) {
+-    synchronized (this) {
+-      m.put(k, 1);
+-      n.inc();
+-    }
+-    tell(k);
++  synchronized void f(String k) {
++    m.put(k, 1);
++    n.inc();
++    tell(k);
+   }
+ }
+`, "while `this` is held", map[string]string{bothTimes: `put|inc`, onlyNow: `tell`}}, {"a transaction", "f.py", `
  def transfer(a, b):
      with transaction.atomic():
          debit(a)
@@ -65,6 +80,100 @@ func TestNothingIsAskedOfALockThatIsNotFollowed(t *testing.T) {
 	} {
 		source := func(side int) string { return "package p\nfunc f() {\n" + bodies[side] + "\n}\n" }
 		assert.Empty(t, readChange(inputOf(t, "f.go", source(0), source(1))).holdings(), name)
+	}
+}
+
+func TestALockThatIsTakenInAnotherWayIsNotSaidToBeGone(t *testing.T) {
+	needGrammars(t)
+	for _, e := range []struct{ name, file, edit string }{
+		{"by another method", "f.rs", `
+ impl C {
+     async fn f(&self, k: u32) {
+         self.prep(k);
+-        let mut g = self.m.lock().await;
++        let mut g = self.m.clone().lock_owned().await;
+         g.insert(k, 1);
+         self.count(k);
+         self.notify(k);
+     }
+ }
+`},
+		{"by a helper", "f.go", `
+ package p
+ func (c *C) f(k string) {
+ 	c.prep(k)
+-	c.mu.Lock()
+-	defer c.mu.Unlock()
++	c.lock()
++	defer c.unlock()
+ 	c.m[k] = 1
+ 	c.n++
+ 	c.notify(k)
+ }
+ func (c *C) lock() { c.mu.Lock() }
+ func (c *C) unlock() { c.mu.Unlock() }
+`},
+		{"a helper gives it up", "f.go", `
+ package p
+ func (c *C) f(k string) {
+ 	c.prep(k)
+ 	c.mu.Lock()
+ 	c.m[k] = 1
+ 	c.n++
+-	c.dirty = true
+-	c.mu.Unlock()
++	c.markAndUnlock()
+ 	c.tell(k)
+ }
++func (c *C) markAndUnlock() {
++	c.dirty = true
++	c.mu.Unlock()
++}
+`},
+		{"it had a name that is not known", "f.py", `
+ class C:
+     def f(self, k):
+         self.prep(k)
+-        with self._mu:
++        with self._lock:
+             self.m[k] = 1
+             self.n += 1
+         self.notify(k)
+`},
+		{"by a second decorator", "f.py", `
+ @login_required
++@transaction.atomic
+ def f(k):
+     form = parse(k)
+-    with transaction.atomic():
+-        a.save()
+-        b.save()
++    a.save()
++    b.save()
+     return redirect(k)
+`},
+		{"with other arguments", "f.py", `
+ def f(k):
+     prep(k)
+-    with db.transaction():
++    with db.transaction(isolation=level()):
+         a.save()
+         b.save()
+     notify(k)
+`},
+		{"a file is no lock", "f.rs", `
+ impl C {
+     fn f(&self, k: u32) -> Result<()> {
+         self.prep(k);
++        let n = self.file.read().await?;
+         self.count(k);
+         self.notify(k);
+         Ok(())
+     }
+ }
+`},
+	} {
+		assert.Empty(t, readChange(editOf(t, e.file, e.edit[1:])).holdings(), e.name)
 	}
 }
 

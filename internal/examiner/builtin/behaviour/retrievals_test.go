@@ -290,6 +290,14 @@ func TestAPatternTakesWhatItsObjectHoldsByThen(t *testing.T) {
    return limit;
  }
 `, `only before|before, then`},
+		{"a field was deleted", "f.js", `
+ function f(opts) {
+   delete opts.n;
+-  const { n = 1 } = opts;
++  const { n = 2 } = opts;
+   if (n > 1) go();
+ }
+`, `only before|before, then`},
 		{"a struct is taken apart", "f.rs", `
  fn f(mut p: P) {
      p.n += 1;

@@ -13,20 +13,18 @@ import (
 )
 
 func TestASelectIsAskedByWhichCaseIsReady(t *testing.T) {
-	sortsAs(t, []sorted{{"a wait gains a time-out", "f.go", `
+	sortsAs(t, []sorted{{"a wait can be cancelled", "f.go", `
  package p
 
- func wait(ch chan R, d time.Duration) (R, error) {
--	r := <-ch
--	return r, nil
-+	select {
-+	case r := <-ch:
-+		return r, nil
-+	case <-time.After(d):
-+		return R{}, ErrTimeout
-+	}
+ func next(ctx context.Context, jobs chan Job) {
+ 	select {
++	case <-ctx.Done():
++		return
+ 	case job := <-jobs:
+ 		run(job)
+ 	}
  }
-`, "when it blocks", map[string]string{bothTimes: `no ready case`, onlyBefore: `^<-time.After`, neitherTime: `^<-ch`}}, {"a closed channel ends a worker", "f.go", `
+`, "when it blocks", map[string]string{bothTimes: `no ready case`, onlyBefore: `^<-ctx`, neitherTime: `^<-jobs`}}, {"a closed channel ends a worker", "f.go", `
  package p
 
  func (w *W) run() {
@@ -79,6 +77,117 @@ func TestNoChangeIsClaimedOfASelectThatMayDoWhatWasDone(t *testing.T) {
 		{"its channel had another name", "f.go", around(" \tselect {\n-\tcase <-w.done:\n+\tcase <-ctx.Done():\n \t\treturn ErrStopped\n \tcase <-w.tick:\n \t}\n"), "only before"},
 		{"the code closes the channel", "f.go", around(" \tclose(w.done)\n \tselect {\n \tcase <-w.done:\n+\tcase <-ctx.Done():\n+\t\treturn ErrStopped\n \t}\n"), "ready case"},
 		{"a ticker would have let it go on", "f.go", around(" \tselect {\n \tcase <-w.ticker.C:\n+\tcase <-ctx.Done():\n \t}\n"), "(?s)ctx.Done.*when `"},
+	})
+}
+
+func TestNoCaseIsSaidToBeReadyAgainstWhatTheFunctionKnows(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"a timer fires once", "f.go", `
+ package p
+ func (s *S) f(ctx context.Context) {
+ 	deadline := time.After(time.Minute)
+-	for i := 0; i < 2; i++ {
++	for i := 0; i < 3; i++ {
+ 		select {
+ 		case <-deadline:
+ 			s.warn()
+ 		case <-s.done:
+ 			return
+ 		}
+ 	}
+ }
+`, `how many times`},
+		{"the context is tested", "f.go", `
+ package p
+ func (s *S) f(ctx context.Context) error {
+ 	for {
+-		if ctx.Err() != nil {
+-			return ctx.Err()
+-		}
+ 		select {
+ 		case <-ctx.Done():
+ 			return ctx.Err()
+ 		default:
+ 		}
+ 		s.work()
+ 	}
+ }
+`, `ready case`},
+		{"the channel is measured", "f.go", `
+ package p
+ func (s *S) f() {
+-	if len(s.ch) > 0 {
+-		<-s.ch
+-	}
++	select {
++	case <-s.ch:
++	default:
++	}
+ 	s.next()
+ }
+`, `ready case`},
+		{"a closed channel gives a zero", "f.go", `
+ package p
+ func (s *S) f() {
+ 	select {
+ 	case n, ok := <-s.a:
+-		if ok && n > 0 {
++		if n > 0 {
+ 			s.x(n)
+ 		}
+ 	case <-s.b:
+ 		return
+ 	}
+ }
+`, `n = [1-9]\d*; ok = false`},
+		{"a new buffer has room", "f.go", `
+ package p
+ func f(v int) chan int {
+ 	ch := make(chan int, 1)
+-	ch <- v
++	select {
++	case ch <- v:
++	default:
++	}
+ 	return ch
+ }
+`, `ready case`},
+		{"the channel may be nil", "f.go", `
+ package p
+ func (s *S) f(v int) {
++	if s.ch == nil {
++		return
++	}
+ 	select {
+ 	case s.ch <- v:
+ 		s.sent()
+ 	default:
+ 	}
+ }
+`, `ready case`},
+		{"the context is cancelled", "f.go", `
+ package p
+ func (s *S) f(ctx context.Context) error {
+ 	ctx, cancel := context.WithCancel(ctx)
++	cancel()
+ 	select {
+ 	case <-ctx.Done():
+ 		return s.stop()
++	default:
+ 	}
+ 	return nil
+ }
+`, `ready case`},
+		{"a sleep waits too", "f.go", `
+ package p
+ func f(d time.Duration) error {
+-	time.Sleep(d)
++	select {
++	case <-time.After(d):
++	}
+ 	return work()
+ }
+`, `blocks`},
 	})
 }
 
