@@ -65,7 +65,9 @@ func (h Hold) MayHandOver(fn, other *ir.Node) bool {
 	for n := range ir.Own(other.Kid(1)) {
 		known[n.Sum] = true
 	}
-	isOwn := func(n *ir.Node) bool { return !known[n.Sum] && !strings.HasPrefix(n.Text, h.Name+".") && n.Text != h.Name }
+	isOwn := func(n *ir.Node) bool {
+		return !known[n.Sum] && !strings.HasPrefix(n.Text, h.Name+".") && n.Text != h.Name
+	}
 	return ir.Any(ir.Own(fn.Kid(1)), func(n *ir.Node) bool {
 		return n.Is(ir.Call) && isOwn(n) || n.Is(ir.With) && slices.ContainsFunc(n.Resources(), isOwn)
 	})

@@ -52,8 +52,10 @@ type Step struct {
 	// Needs is the source of what a map works on, in terms of the pipeline's variables. It is [Item] if that could be any part of one.
 	Needs string
 	// Sum is that of what a map makes.
-	Sum  uint64
-	Keys []Key
+	Sum uint64
+	// Field is the name of the field that a map takes of an item, if that is all that it does.
+	Field string
+	Keys  []Key
 	// Stable is set if a sort is sure to leave equal items in their order.
 	Stable   bool
 	From, To *ir.Node

@@ -198,6 +198,9 @@ func (r *reader) mapTo(pattern string, body *ir.Node) {
 	if body != nil {
 		step.Sum = body.Sum
 	}
+	if body.Is(ir.Member) && body.Kid(0).Text == pattern {
+		step.Field = body.Name
+	}
 	switch isName := !strings.ContainsAny(pattern, "([{,"); {
 	case body == nil || r.item == nil:
 	case isName && (r.pattern == "" || r.pattern == Item):

@@ -72,7 +72,9 @@ func (s *Scene) TradesChannel() bool {
 			_, isTransfer := transferOf(n)
 			return s.changed[n] && (isTransfer && !n.Is(ir.Assign) || n.IsTest() || n.Is(ir.Call) && !Sleeps(n))
 		}
-		isLacked := func(n *ir.Node) bool { return slices.Contains(lacked, "<-"+n.Text) || slices.Contains(lacked, n.Text+" <- …") }
+		isLacked := func(n *ir.Node) bool {
+			return slices.Contains(lacked, "<-"+n.Text) || slices.Contains(lacked, n.Text+" <- …")
+		}
 		return len(lacked) > 0 && (ir.Any(ir.Own(side.Code...), mayStandIn) || ir.Any(ir.Own(side.Function.Kid(1)), isLacked))
 	})
 }

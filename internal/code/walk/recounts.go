@@ -62,7 +62,8 @@ func recountOf(lang code.Language, side *Side, n *ir.Node) recount {
 	case !n.Is(ir.Call) || !callee.Is(ir.Member) || n.Optional || callee.Optional:
 		return recount{}
 	}
-	receiver, arguments, endsInUTF8 := callee.Kid(0), len(n.Kids)-1, namesUTF8().MatchString(last.Text)
+	receiver, arguments := callee.Kid(0), len(n.Kids)-1
+	endsInUTF8 := Mentions("encode getBytes byteLength", callee.Name) && namesUTF8().MatchString(last.Text)
 	switch isStandard := side.Bindings[receiver.Text] == 0; {
 	case lang == code.Go && isStandard && callee.Text == "utf8.RuneCountInString":
 		return recount{last, codePoints, false}

@@ -167,8 +167,14 @@ func (l *loader) canMap(it item, needs string) bool {
 	})
 }
 
-// mayBeAbsent reports whether an item, or a part of it, may be a null.
-func (it item) mayBeAbsent() bool { return slices.ContainsFunc(it.facts, walk.Fact.IsAbsent) }
+// mayBeAbsent reports whether what a pipeline makes of an item, or a part of that, may be a null.
+func (it item) mayBeAbsent(p *pipeline.Pipeline) bool {
+	taking, isOne := sole(p.Steps, func(s pipeline.Step) bool { return s.Op == pipeline.Map })
+	return slices.ContainsFunc(it.facts, func(f walk.Fact) bool {
+		isLeftBehind := isOne && taking.Field != "" && strings.HasPrefix(f.Label, pipeline.Item+".") && !walk.Mentions(f.Label, taking.Field)
+		return f.IsAbsent() && !isLeftBehind
+	})
+}
 
 // spread is how many values a key takes. A further key has a say only where the first is equal.
 func (l *loader) spread(key int) int {

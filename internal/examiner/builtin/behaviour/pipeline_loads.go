@@ -97,7 +97,7 @@ func (l *load) run(p *pipeline.Pipeline) [][]int {
 		Bound:  func(n *ir.Node) (int, bool) { return l.bound(n, l.bounds) },
 	})
 	isRefused := l.lang == code.Java || l.isConsumedLazily() // a stream or a sum may fail on a null
-	if stages != nil && isRefused && slices.ContainsFunc(resultOf(stages), func(i int) bool { return l.items[i].mayBeAbsent() }) {
+	if stages != nil && isRefused && slices.ContainsFunc(resultOf(stages), func(i int) bool { return l.items[i].mayBeAbsent(p) }) {
 		return nil
 	}
 	return stages

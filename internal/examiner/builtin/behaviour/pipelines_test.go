@@ -126,3 +126,15 @@ func TestADictHasNoKeyTwice(t *testing.T) {
 		assert.True(t, allDifferent(items), q)
 	}
 }
+
+func TestASumIsNotKeptFromAnItemByAFieldThatItDoesNotTake(t *testing.T) {
+	sortsAs(t, []sorted{{"a generator gains a test", "f.py", `
+ def total(items):
+-    return sum(i.price for i in items)
++    return sum(i.price for i in items if not i.free)
+`, "when it gets to `sum`", map[string]string{bothTimes: `falsy`, onlyBefore: `truthy`}}})
+	assert.Empty(t, Candidates(editOf(t, "f.py", ` def total(items):
+-    return sum(i.price for i in items)
++    return sum(i.price for i in items if i.price is not None)
+`)), "the old sum would have failed on a None")
+}
