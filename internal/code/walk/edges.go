@@ -33,7 +33,10 @@ func (s *Scene) Stretch(facts []Fact, rng *rand.Rand) ([]Fact, bool) {
 			written = append(written, v)
 		}
 	}
-	numbers := slices.DeleteFunc(slices.Clone(facts), func(f Fact) bool { return f.value.kind != number || f.Constant || f.value.isDuration() || f.Item > 0 })
+	numbers := slices.DeleteFunc(slices.Clone(facts), func(f Fact) bool {
+		_, isNumber := f.Number()
+		return !isNumber || f.Constant || f.Item > 0
+	})
 	if len(written) == 0 || len(numbers) == 0 {
 		return nil, false
 	}

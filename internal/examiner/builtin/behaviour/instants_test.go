@@ -1,6 +1,11 @@
 package behaviour
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
 
 func TestTwoTimesAreEarlierTheSameOrLater(t *testing.T) {
 	sortsAs(t, []sorted{
@@ -49,4 +54,33 @@ func TestNoOrderOfTimesIsStatedBesideAnotherTestOfThem(t *testing.T) {
  }
 `, `(?s)same time.*Sub|Sub.*same time`},
 	})
+}
+
+func TestAnOrderOfTimesIsNeverGivenALargeNumber(t *testing.T) {
+	needGrammars(t)
+	c := readChange(editOf(t, "f.go", ` package p
+
+ func (p *Pool) Release(timeout time.Duration) error {
+ 	end := time.Now().Add(timeout)
+ 	for time.Now().Before(end) {
+-		if p.Running() == 0 && atomic.LoadInt32(&p.done) == 1 {
++		if p.Running() == 0 && (p.quick || atomic.LoadInt32(&p.done) == 1) {
+ 			return nil
+ 		}
+ 		time.Sleep(10 * time.Millisecond)
+ 	}
+ 	return ErrTimeout
+ }
+`))
+	orders := 0
+	for _, r := range c.regions() {
+		s := newStudy(r, 0)
+		for _, one := range s.runs {
+			if stretched, _ := s.scene.Stretch(one.world.Facts, s.rng); strings.Contains(say(one.world.Facts), "time.Now() is") {
+				orders++
+				assert.NotRegexp(t, `Now\(\).* = \d`, say(stretched))
+			}
+		}
+	}
+	assert.Positive(t, orders)
 }
