@@ -29,7 +29,7 @@ var (
 
 // members are the well-known Python types that belong to another.
 var members = map[string]string{
-	"Iterable": "str bytes bytearray list tuple dict set frozenset Mapping Sequence", "Sequence": "str bytes bytearray list tuple", "Mapping": "dict", "int": "bool",
+	"Iterable": "str bytes bytearray memoryview list tuple dict set frozenset Mapping Sequence", "Sequence": "str bytes bytearray memoryview list tuple", "Mapping": "dict", "int": "bool",
 }
 
 // takesIn reports whether a Python type belongs to one of a list.

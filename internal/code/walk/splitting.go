@@ -17,6 +17,16 @@ func split(s []string) value {
 	return pieces(list, strings.Split(s[0], s[1]))
 }
 
+// splitTo is JavaScript's split with a limit, which drops the pieces past that.
+func splitTo(limit int) func([]string) value {
+	return func(s []string) value {
+		if parts := strings.Split(s[0], s[1]); s[1] != "" {
+			return pieces(list, parts[:min(len(parts), limit)])
+		}
+		return value{}
+	}
+}
+
 // splitShort is Java's split, which drops the empty pieces at the end of a text that it has cut.
 func splitShort(s []string) value {
 	parts := strings.Split(s[0], s[1])
@@ -106,6 +116,8 @@ func (m *machine) splitVariant(n *ir.Node, op string, args []value) (string, []v
 		return "fields", args
 	case !m.dialect.script && len(args) == 3 && last.Text == once:
 		return op + "Once", args[:2]
+	case m.dialect.script && len(args) == 3 && (last.Text == "1" || last.Text == "2"):
+		return op + "To" + last.Text, args[:2]
 	case m.dialect.identity && len(args) == 2:
 		return "splitShort", args
 	case m.dialect.identity && last.Text == "-1":

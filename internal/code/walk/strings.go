@@ -122,6 +122,8 @@ var textOperations = sync.OnceValue(func() map[string]textOperation {
 			compute: func(s []string) value { return truth(strings.EqualFold(s[0], s[1])) },
 		},
 		"split":          {arity: 2, separates: true, gives: list, samples: separated, compute: split},
+		"splitTo1":       {arity: 2, separates: true, gives: list, samples: separated, compute: splitTo(1)},
+		"splitTo2":       {arity: 2, separates: true, gives: list, samples: separated, compute: splitTo(2)},
 		"splitShort":     {arity: 2, separates: true, gives: list, samples: separated, compute: splitShort},
 		"splitLines":     {arity: 1, gives: list, examples: []string{"a\nb", "a\nb\n", "a\r\nb", "a\n\nb", ""}, compute: splitLines},
 		"splitExtension": {arity: 1, gives: tuple, examples: []string{"a.b", "a.b.c", ".a", "a.b/c"}, compute: splitExtension},

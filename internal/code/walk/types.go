@@ -84,7 +84,7 @@ func (m *machine) readForType(v value, telling use) value {
 
 // builtInTypes are the Python types that no value here belongs to by inheritance,
 // but for a bool, which is an int.
-var builtInTypes = []string{"str", "int", "bool", "list", "float", "bytes", "bytearray", "tuple", "dict", "set", "frozenset"}
+var builtInTypes = []string{"str", "int", "bool", "list", "float", "bytes", "bytearray", "memoryview", "tuple", "dict", "set", "frozenset"}
 
 // drawnTypes are those of which an input can be given a value.
 var drawnTypes = builtInTypes[:4]

@@ -42,6 +42,7 @@ func TestOperationsAgreeWithTheRealToolchains(t *testing.T) {
 			[]string{
 				`Buffer.byteLength(v) > 3`, `new TextEncoder().encode(v).length > v.length`, `!/[\r\n]/.test(v)`, `!/\t|\n/.test(v)`, `!path.isAbsolute(v)`,
 				`path.join("/srv", v, "/").length > 7`, `path.resolve("/srv", v).startsWith("/srv" + path.sep)`, `path.normalize(v).length > 2`,
+				`v.split(",", 1)[0].length > 0`, `v.split("=", 2).length > 1`,
 			},
 		},
 		{"text.ts", "node", "function f(v: string) {\n  return %s;\n}\n", "%s", "{ const v = %s; console.log(%s); }\n", []string{`[...v].length > 2 || v.length > 3`, `Array.from(v).length < 3`}},

@@ -28,6 +28,13 @@ func waysOf(t *testing.T, path, edit string) map[string]string {
 }
 
 func TestAWiderTypeTestIsAskedByTheTypeOfTheValue(t *testing.T) {
+	assert.Equal(t, map[string]string{"chunk is of type bytes": "D", "chunk is of type memoryview": "B", "chunk is of none of the named types": "A"}, waysOf(t, "f.py", `
+ def send(chunk):
+-    if not isinstance(chunk, bytes):
++    if not isinstance(chunk, (bytes, memoryview)):
+         chunk = encode(chunk)
+     write(chunk)
+`))
 	assert.Equal(t, map[string]string{"rv is of type dict": "A", "rv is of type tuple": "C", "rv is of none of the named types": "D"}, waysOf(t, "f.py", `
  def respond(rv):
 -    if isinstance(rv, dict):
