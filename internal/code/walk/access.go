@@ -225,12 +225,13 @@ func (m *machine) takesForList(object value, position *ir.Node) bool {
 	if object.num > 0 || position.Text != "0" || object.from.typ != (declared{}) || nature != list && (nature == text || object.from.sizeForm != "_.length") {
 		return false
 	}
-	m.assumeList(object.in.label, object)
+	m.assumeList(object)
 	return true
 }
 
 // assumeList states that an input is a list. That is said of all cases, of which some may give it a null.
-func (m *machine) assumeList(name string, v value) {
+func (m *machine) assumeList(v value) {
+	name := v.in.label
 	if d := m.source(v); d != nil && m.scene.mayBeNull(d) {
 		m.note("`" + name + "` is " + m.dialect.aList + " or " + m.scene.nulls())
 	} else {

@@ -55,7 +55,7 @@ func (m *machine) fieldPart(object value, suffix string) value {
 		return value{}
 	}
 	isStoredIn := func(origin string) bool {
-		return origin == m.within(object)+suffix || suffix[0] == '#' && strings.HasPrefix(origin, object.in.origin)
+		return origin == object.in.origin+suffix || suffix[0] == '#' && strings.HasPrefix(origin, object.in.origin)
 	}
 	if slices.ContainsFunc(slices.Collect(maps.Keys(m.fields)), isStoredIn) {
 		return value{}

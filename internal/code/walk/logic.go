@@ -105,7 +105,7 @@ func (m *machine) truthOf(v value) bool {
 		if v.num > 0 || !m.dialect.script || v.from.typ.kind == list {
 			return v.num > 0 || m.dialect.script
 		} else if v.in != nil && (natureOf(v.in.label) == list || m.statement != nil && strings.Contains(m.statement.Source(), "Array.isArray("+v.in.label+")")) {
-			m.assumeList(v.in.label, v)
+			m.assumeList(v)
 			return true
 		}
 	}

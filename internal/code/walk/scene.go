@@ -229,3 +229,9 @@ func (s *Scene) changedConstant(name string) bool {
 	before, after := s.old.Constants[name], s.now.Constants[name]
 	return before != nil && after != nil && before.Sum != after.Sum
 }
+
+// IsDynamic reports whether the language tests any value for truth.
+func (s *Scene) IsDynamic() bool { return s.dialect.dynamic }
+
+// Raises reports whether any call can fail, by an exception.
+func (s *Scene) Raises() bool { return Raises(s.lang) }

@@ -47,7 +47,9 @@ func (c *change) holdings() (found []Candidate) {
 		}
 		for _, held := range slices.Concat(after, lost) {
 			h := holding{change: c, Hold: held, was: was, is: fn}
-			if h.statements = h.comparable(); len(found) < maxHoldings && h.pick(rand.New(rand.NewPCG(0, 0))) != nil {
+			if len(found) == maxHoldings {
+				return found
+			} else if h.statements = h.comparable(); h.pick(rand.New(rand.NewPCG(0, 0))) != nil {
 				line := h.statements[slices.IndexFunc(h.statements, covered.isMoved)]
 				found = append(found, Candidate{Topic: h.topic(), Kind: Order, Function: fn.Name, Line: line.is.Line, OldLine: line.was.Line, Worth: holdingWorth, Make: h.ask})
 			}
