@@ -46,6 +46,8 @@ func (m *machine) invoke(n *ir.Node) value {
 		return m.separator()
 	} else if u, ok := m.scene.tableUses[n]; ok {
 		return m.onTable(n, u)
+	} else if v, ok := m.build(n); ok {
+		return v
 	} else if s := m.searchOf(n); s != nil {
 		return m.search(n, s)
 	} else if s := m.substitutionOf(n); s != nil {

@@ -115,7 +115,7 @@ func goDialect() *dialect {
 			strings.ReplaceAll=replaceAll strings.Replace=replaceAll strings.Join=join strings.LastIndexByte=lastIndexText strings.IndexByte=indexText strings.IndexRune=indexText slices.Contains=contains
 			bytes.TrimSpace=trim bytes.ToLower=lower bytes.HasPrefix=hasPrefix bytes.HasSuffix=hasSuffix bytes.Contains=hasText
 			bytes.TrimPrefix=trimPrefix bytes.TrimSuffix=trimSuffix bytes.EqualFold=equalFold bytes.IndexByte=indexText
-			fmt.Sprintf=sprintf errors.New=newError fmt.Errorf=newError errors.Is=isError errors.As=isError
+			unicode.ToLower=lower unicode.ToUpper=upper strconv.Itoa=spellWhole fmt.Sprintf=sprintf errors.New=newError fmt.Errorf=newError errors.Is=isError errors.As=isError
 			os.IsNotExist=isError os.IsExist=isError os.IsPermission=isError`),
 		constants: pairs(goStatuses + ` math.MaxInt8=127 math.MaxUint8=255 math.MaxInt16=32767 math.MaxUint16=65535
 			unicode.MaxASCII=127 unicode.MaxLatin1=255 utf8.RuneSelf=128 utf8.UTFMax=4`),
@@ -207,7 +207,7 @@ func javaDialect() *dialect {
 		counts: utf16Units, searches: "find matches lookingAt", substitutes: "replaceAll",
 		functions: pairs(`Math.min=min Math.max=max Math.abs=abs Math.floor=floor Math.ceil=ceil Math.pow=floatPower Objects.equals=equalsSafely
 			Math.floorMod=floorMod Boolean.TRUE.equals=isTrue Boolean.parseBoolean=spellsTrue Boolean.getBoolean=retrieval
-			Character.isDigit=isDigit Character.isLetter=isLetter
+			Character.toLowerCase=lower Character.toUpperCase=upper Character.isDigit=isDigit Character.isLetter=isLetter
 			Character.isWhitespace=isSpace Character.isUpperCase=isUpper Character.isLowerCase=isLower Character.isLetterOrDigit=isAlphanumeric`),
 		methods: pairs(`length=len size=len isEmpty=isEmpty trim=trim strip=trim toLowerCase=lower toUpperCase=upper
 			startsWith=hasPrefix endsWith=hasSuffix contains=contains indexOf=index
@@ -289,6 +289,6 @@ func Raises(lang code.Language) bool { return dialects()[lang].errors == byExcep
 func WorksOut(lang code.Language, callee string) bool {
 	d := dialects()[lang]
 	op := cmp.Or(d.functions[callee], d.methods[code.LastName(callee)])
-	return Evaluates(lang, callee) && !Mentions("len isEmpty truth equals same second isArray isSome isNone isOk isErr ok unwrap open isError newError charAt hasattr sprintf numberTest spellNumber", op) &&
+	return Evaluates(lang, callee) && !Mentions("len isEmpty truth equals same second isArray isSome isNone isOk isErr ok unwrap open isError newError charAt hasattr sprintf numberTest spellNumber spellWhole", op) &&
 		(pathOperations[op] == nil || !strings.EqualFold(code.LastName(callee), "join"))
 }

@@ -29,6 +29,9 @@ func (m *machine) apply(n *ir.Node, op string, args []value) (value, bool) {
 	}) {
 		return value{}, false
 	}
+	if v, ok := m.foldsCharacter(n, op, args[0]); ok {
+		return v, true
+	}
 	op, args = m.textVariant(n, op, args)
 	if t, ok := textOperations()[op]; ok && m.dialect.floors && len(args) == 2 && args[1].kind == tuple && (op == "hasPrefix" || op == "hasSuffix") {
 		return m.hasAffix(n, t, args[0], args[1])
@@ -132,6 +135,8 @@ func (m *machine) applyNow(n *ir.Node, op string, args []value) (value, bool) {
 		return m.mildly(func() value { return m.sublist(first, n.Kid(1), n.Kid(2), args[1:]) }), true
 	case op == "charAt" && m.isText(m.peek(first)) && len(args) == 2:
 		return m.mildly(func() value { return m.charAt(n, m.read(first, asText), m.whole(args[1])) }), true
+	case op == "spellWhole" && len(args) == 1 && canBeNumber(first):
+		return m.spelling(n, first, 10), true
 	case op == "spellNumber":
 		return m.spellsNumber(n, args)
 	case op == "padStart" || op == "padEnd" || op == "zeroFill":

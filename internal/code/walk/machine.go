@@ -46,6 +46,7 @@ type machine struct {
 	deferred  []postponed
 	handlers  []*ir.Node // the enclosing Try nodes
 	caught    *exit
+	built     string   // what was added to the probe's builder
 	series    string   // the origin of the list whose items are told apart
 	looping   []string // the variables of the innermost loop over a list
 	rounds    []int    // the round that each running loop is in

@@ -142,6 +142,7 @@ var subjects = sync.OnceValue(func() map[string][]string {
 		"platform,goos":                       "freebsd,openbsd,netbsd",
 		"ext,extension":                       ".txt,.png,.csv",
 		"email":                               "jo@a.org,al@b.org,bo@c.net",
+		"sep,separator,delim,delimiter":       "/,|,;",
 		"key,prop,property":                   "color,size,title",
 	} {
 		for name := range strings.SplitSeq(names, ",") {

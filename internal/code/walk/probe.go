@@ -22,6 +22,8 @@ type Probe struct {
 	Callee   string
 	Counts   bool
 	Argument int
+	// Builder asks for the text that is added to a variable, for which [Side.Builds] must hold.
+	Builder string
 	// Repeated, with Counts, asks how often an event happens.
 	Repeated string
 	// Until is an event after which nothing matters, so that no more facts are needed.
@@ -32,7 +34,9 @@ type Probe struct {
 	Omitted *ir.Node
 }
 
-func (p Probe) asksForValue() bool { return p.Result || p.Variable != "" || p.Argument > 0 }
+func (p Probe) asksForValue() bool {
+	return p.Result || p.Variable != "" || p.Argument > 0 || p.Builder != ""
+}
 
 // probed returns what the probe's variable holds.
 func (m *machine) probed() (v value) {
@@ -95,7 +99,7 @@ func (m *machine) watch(call *ir.Node, args []value) {
 	panic(doubt{answered: true})
 }
 
-// reportCalls answers the probe about a callee or a count, once the run is over.
+// reportCalls answers the probe about a callee, a count or a builder, once the run is over.
 func (m *machine) reportCalls() {
 	if event := m.probe.Repeated; event != "" {
 		if slices.Contains(m.trace.Unsure, event) {
@@ -106,5 +110,7 @@ func (m *machine) reportCalls() {
 		m.report(derived(integer(m.calls)))
 	} else if m.probe.Callee != "" {
 		m.report(truth(false))
+	} else if m.probe.Builder != "" && !m.trace.Failed && m.trace.Verdict != Rejected && !m.trace.Crashed() {
+		m.report(derived(textOf(m.built)))
 	}
 }

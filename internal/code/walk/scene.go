@@ -81,6 +81,11 @@ func (s *Side) Statements() []*ir.Node {
 	return s.Code
 }
 
+// Holds reports whether a node is part of a side's code.
+func (s *Side) Holds(n *ir.Node) bool {
+	return slices.ContainsFunc(s.Code, func(own *ir.Node) bool { return own.Holds(n) })
+}
+
 // LeavesAlone reports whether a name is that of a plain parameter, which the side's function neither assigns nor alters.
 func (s *Side) LeavesAlone(name string) bool {
 	if s.Bound[name] != 1 || !slices.Contains(s.Parameters, name) || strings.Contains(s.Function.Kid(0).Text, "*"+name) {

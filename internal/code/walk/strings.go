@@ -378,6 +378,19 @@ var characterTests = map[string]func(rune) bool{
 	"isAlphanumeric": func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) },
 }
 
+// foldsCharacter evaluates a change of case, if it is made to a character.
+func (m *machine) foldsCharacter(n *ir.Node, op string, v value) (value, bool) {
+	d := m.source(v)
+	isChar := v.kind == char || v.kind == unread && d.scalarUses() == asChar
+	if fold := map[string]func(rune) rune{"lower": unicode.ToLower, "upper": unicode.ToUpper}[op]; fold != nil && isChar && !strings.HasPrefix(n.Kid(0).Name, "to_"+op) {
+		return m.lazily(n, func(use) value {
+			m.classify(unicode.IsUpper, v)
+			return derived(value{kind: char, num: float64(fold(rune(m.read(v, asChar).num)))})
+		}, v), true
+	}
+	return value{}, false
+}
+
 func (m *machine) classify(test func(rune) bool, v value) bool {
 	if d := m.source(m.settle(v, asChar)); d != nil && d.uses&asText == 0 {
 		for _, r := range "G _" {

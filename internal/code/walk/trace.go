@@ -42,6 +42,8 @@ type Trace struct {
 	// or "". Derived is set if an operation produced it.
 	Value   string
 	Derived bool
+	// Pieces counts the texts that were added to the probe's builder.
+	Pieces int
 	// Failed is set if the world's failing call was made.
 	Failed bool
 	// Edge is set if a changed comparison met equal operands.

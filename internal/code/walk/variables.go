@@ -199,7 +199,7 @@ func sourceOf(v value) string {
 		return source + ")"
 	}
 	if i := strings.LastIndex(v.in.label, mark); i > 0 && v.has(anonymous) {
-		return v.in.label[:i]
+		return strings.TrimSuffix(v.in.label[:i], "#item")
 	}
 	return v.in.label
 }
@@ -247,7 +247,7 @@ func (m *machine) retype(v value, change func(value) value) value {
 		return value{kind: pending, str: v.origin(), yields: v.yields, later: func(u use) value {
 			settled := m.settle(v, u)
 			if settled.kind == unread && (settled.in.literal != nil || m.domain(settled.in).typ.kind == number) {
-				settled = m.read(settled, u)
+				settled = m.readAs(settled, u)
 			}
 			if settled.kind == number || settled.kind == char {
 				return change(settled)

@@ -57,7 +57,7 @@ func (s *study) delegates(spelt, calling footprint, hasMoreTests bool) bool {
 	}
 	for n := range ir.Own(calling.Code...) {
 		if call := callOf(n); call != nil && (stores || hasMoreTests) && s.changed[call] && (!walk.Mentions(spelt.text, call.Kid(0).Name) || s.callsEdited(call) && !s.wraps(call)) &&
-			!walk.Evaluates(s.lang, call.Kid(0).Text) && !walk.Stops(s.lang, call.Kid(0).Text) && !s.scene.IsOfOptional(call) && !walk.Sleeps(call) {
+			!walk.Evaluates(s.lang, call.Kid(0).Text) && !walk.Stops(s.lang, call.Kid(0).Text) && !s.scene.IsOfOptional(call) && !walk.Sleeps(call) && walk.BuilderOf(s.lang, call) == "" {
 			return true
 		}
 	}

@@ -69,7 +69,7 @@ func upstreamOf(scope *ir.Node, side *walk.Side) upstream {
 			}
 		case n.Is(ir.Assign) && n.End <= first.Line && target.Is(ir.Name, ir.Member) && n.Kid(1) != nil && !walk.IsError(target.Name):
 			isUpdate := slices.Contains(bound, target.Text) || walk.Mentions(n.Kid(1).Text, target.Text) || n.Name != "=" && !n.Declares()
-			if (isUpdate || n.Kid(1).Is(ir.Number)) && !slices.ContainsFunc(side.Code, func(own *ir.Node) bool { return own.Holds(n) }) {
+			if (isUpdate || n.Kid(1).Is(ir.Number)) && !side.Holds(n) {
 				u.updates[target.Text] += n.Name + shapeOf(n.Kid(1))
 			}
 			bound = append(bound, target.Text)

@@ -100,7 +100,7 @@ func (s *study) valueProbes() []walk.Probe {
 			add(walk.Probe{Result: true})
 		}
 	}
-	for _, probe := range s.argumentProbes() {
+	for _, probe := range slices.Concat(s.builderProbes(), s.argumentProbes()) {
 		add(probe)
 	}
 	for _, isEdited := range []bool{true, false} {
@@ -163,7 +163,7 @@ func isYesOrNo(value string) bool {
 }
 
 func (s *study) askFor(one run, probe walk.Probe) *draft {
-	compared := s.valueMoved(one) && typeable(one.old.Value) && (probe.Result || probe.Callee != "" || probe.Counts || s.hadField(probe) || s.hadVariable(one, probe.Variable))
+	compared := s.valueMoved(one) && typeable(one.old.Value) && (probe.Result || probe.Callee != "" || probe.Counts || probe.Builder != "" || s.hadField(probe) || s.hadVariable(one, probe.Variable))
 	if compared && (s.assumesTheDifference(one) || isShortcut(one) || probe.Field != nil && s.callsMethodOf(probe.Field.Kid(0))) || one.world.IsStrained() {
 		return nil
 	}
@@ -185,16 +185,7 @@ func (s *study) askFor(one run, probe walk.Probe) *draft {
 	} else {
 		sk.strength, replay.old = mutated, nil
 	}
-	if sk.cases = []run{replay}; s.isPlainValue(one, compared) {
-		sk.dullness = 36
-	} else if compared && ir.IsNullWord(one.old.Value) && !one.now.Derived {
-		sk.dullness = 20 // the new value only has to be copied
-	} else if !compared && s.stepsTo(one, probe) > 1 {
-		sk.dullness = -20 // the order of the steps is what a reader gets wrong
-	}
-	if value := one.now.Value; len(value) > len(`""`) && !plainWord().MatchString(value) {
-		sk.dullness += 4 // a text of nothing but separators looks like no real one
-	}
+	sk.cases, sk.dullness = []run{replay}, s.dullnessOfValue(one, probe, compared)
 	d := s.draft(Trace, sk)
 	if d == nil {
 		return nil
@@ -204,10 +195,31 @@ func (s *study) askFor(one run, probe walk.Probe) *draft {
 	return d
 }
 
+// dullnessOfValue says what a value loses for being easy to come by, or gains for the opposite.
+func (s *study) dullnessOfValue(one run, probe walk.Probe, compared bool) (dullness int) {
+	switch {
+	case s.isPlainValue(one, compared):
+		dullness = 36
+	case compared && ir.IsNullWord(one.old.Value) && !one.now.Derived:
+		dullness = 20 // the new value only has to be copied
+	case compared:
+	case probe.Builder != "":
+		dullness = -s.twistsIn(one.now)
+	case s.stepsTo(one, probe) > 1:
+		dullness = -20 // the order of the steps is what a reader gets wrong
+	}
+	if value := one.now.Value; len(value) > len(`""`) && !plainWord().MatchString(value) {
+		dullness += 4 // a text of nothing but separators looks like no real one
+	}
+	return dullness
+}
+
 // isPlainValue reports whether a value is one literal in place of another, one sum, or
 // strings that are only joined.
 func (s *study) isPlainValue(one run, compared bool) bool {
 	switch isText := strings.HasPrefix(one.now.Value, `"`); {
+	case !compared && one.now.Pieces > 0:
+		return one.now.Pieces < 3 || len(one.now.Decisions) == 0
 	case compared && len(one.now.Decisions) > len(turnsOf([]*walk.Trace{one.now})):
 		return false // a loop has picked it
 	case compared:
@@ -290,6 +302,10 @@ func (s *study) wordValue(probe walk.Probe, compared bool) string {
 		return fmt.Sprintf("Type how many times %s ran before, then how many times it runs now.", quote(probe.Repeated))
 	case probe.Counts:
 		return fmt.Sprintf("Type how many times %s was called before, then how many times it is called now.", quote(probe.Callee))
+	case probe.Builder != "" && compared:
+		return fmt.Sprintf("Type the whole text that this code added to %s before, then the one that it adds now.", quote(probe.Builder))
+	case probe.Builder != "":
+		return fmt.Sprintf("Type the whole text that this code adds to %s.", quote(probe.Builder))
 	case probe.Argument > 0 && compared:
 		return fmt.Sprintf("Type the value that %s was given%s before, then the one it is given now.", quote(probe.Callee), s.placeOf(probe))
 	case probe.Argument > 0:
