@@ -145,18 +145,7 @@ func (m *machine) operate(op string, a, b value, u use) value {
 		return v.kind == text || v.kind == unread && (m.domain(v.in).scalarUses() == asText || v.in.literal != nil && v.in.literal.kind == text)
 	}
 	if op == "+" && (isText(a) || isText(b) || u == asText && a.kind != number && b.kind != number) {
-		a, b = m.readAs(a, asText), m.readAs(b, asText)
-		if a.kind != b.kind && m.dialect.floors {
-			m.refuse()
-		}
-		if a.kind != text && b.kind != text {
-			m.doubt()
-		}
-		joined := value{kind: text, str: m.format(a) + m.format(b), derived: true}
-		if a.kind == b.kind {
-			joined.from = cmp.Or(a.from, b.from)
-		}
-		return joined
+		return m.concatenate(m.readAs(a, asText), m.readAs(b, asText))
 	}
 	if op == "+" && (a.kind == list || b.kind == list) {
 		m.doubt()
@@ -169,6 +158,24 @@ func (m *machine) operate(op string, a, b value, u use) value {
 		m.teach(a, b, false)
 	}
 	return m.calculate(op, a, b)
+}
+
+func (m *machine) concatenate(a, b value) value {
+	if a.kind != b.kind && m.dialect.floors {
+		for _, v := range []value{a, b} {
+			if v.from != nil && (v.kind == present || v.kind == truthy) {
+				v.from.uses |= asText // nothing else can be joined to one, so later runs draw that
+			}
+		}
+		m.refuse()
+	} else if a.kind != text && b.kind != text {
+		m.doubt()
+	}
+	joined := value{kind: text, str: m.format(a) + m.format(b), derived: true}
+	if a.kind == b.kind {
+		joined.from = cmp.Or(a.from, b.from)
+	}
+	return joined
 }
 
 func (m *machine) numeric(v value) value {

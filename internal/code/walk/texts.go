@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // texts lists the texts worth trying for an input.
@@ -31,10 +33,7 @@ func (s *Scene) texts(d *domain) []value {
 		d.words = slices.Concat(others, others)[:2]
 		add(others...)
 	}
-	words := s.wordsOf(d)
-	if d.uses&^asNull == asText && len(out) > 0 && natureOf(d.label) != text && words[0] == s.words[0] {
-		words = []string{"other", "another"} // it is one of a few tags, most likely
-	}
+	words := s.wordsBeside(d, out)
 	add(words[0])
 	add(d.marked()...)
 	if first := out[0].str; len(first) > 1 && strings.ContainsAny(first[len(first)-1:], ":/=") && d.uses&^asNull == asText {
@@ -201,3 +200,22 @@ func paddedWith(characters, filler string) []string {
 	}
 	return []string{first + filler, filler + last, first + last + filler + last + last}
 }
+
+// wordsBeside returns two texts for an input that are none of those that the code knows.
+func (s *Scene) wordsBeside(d *domain, known []value) []string {
+	words := s.wordsOf(d)
+	if d.isLetterOfText() {
+		return []string{"a", "z"}
+	} else if d.uses&^asNull == asText && len(known) > 0 && natureOf(d.label) != text && words[0] == s.words[0] {
+		return []string{"other", "another"} // it is one of a few tags, most likely
+	}
+	return words
+}
+
+// isLetterOfText reports whether an input is taken from a position, and only ever held against single characters.
+func (d *domain) isLetterOfText() bool {
+	known := d.samplesOf(text)
+	return pickedByPosition().MatchString(d.label) && d.uses&^asNull == asText && len(known) > 0 && !slices.ContainsFunc(known, func(v value) bool { return len(v.str) != 1 })
+}
+
+var pickedByPosition = lazy.Regexp(`\[(-?\d+|[ij]|pos|[\w.]+ - 1)\]$`)

@@ -1,6 +1,9 @@
 package behaviour
 
 import (
+	"maps"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -266,4 +269,34 @@ func TestATextIsGivenNoValueThatItsSourceRulesOut(t *testing.T) {
          items = items[2:]
 `, `len\(items\[`},
 	})
+}
+
+func TestAValueThatIsJoinedToATextIsDrawnAsOne(t *testing.T) {
+	ways := waysOf(t, "f.py", `
+ def f(options, outer, inner):
+-    if outer is not None and inner is None:
+-        options["host"] = outer
++    if outer is not None and inner is not None:
++        options["host"] = inner + "." + outer
+     elif inner is not None:
+         options["host"] = inner
++    elif outer is not None:
++        options["host"] = outer
+`)
+	assert.Contains(t, slices.Collect(maps.Values(ways)), onlyBefore)
+	for text, way := range ways {
+		assert.Equal(t, !strings.Contains(text, "None"), way == onlyBefore, text)
+	}
+}
+
+func TestAPositionOfATextHoldsOneCharacter(t *testing.T) {
+	for _, q := range eachBest(t, "f.js", `
+ function f(path, bare) {
+-  if (path[0] !== '/') lead(path);
++  if (path[0] !== '/' && !bare) lead(path);
+ }
+`) {
+		assert.Regexp(t, `path\[0\].? = "."`, q)
+		assert.NotRegexp(t, `path\[0\].? = "[^"]{2}`, q)
+	}
 }
