@@ -36,7 +36,11 @@ func IsRejection(lang code.Language, side *Side, n *ir.Node) bool {
 	case n.Is(ir.Call):
 		return code.LastName(n.Kid(0).Text) == "bail!"
 	}
-	return n.Is(ir.Return) && spellsError(lang, lastResult(n))
+	if result := lastResult(n); n.Is(ir.Return) && spellsError(lang, result) {
+		_, isLocal := side.Locals[result.Text]
+		return !isLocal
+	}
+	return false
 }
 
 var errorResult = lazy.Regexp(`(^|[ ,(])error,?\s*\)?$|^([\w:]+::)?Result\b`)
@@ -55,7 +59,7 @@ func lastResult(exit *ir.Node) *ir.Node {
 // variables that are never meant to hold it.
 var (
 	errorMaker = lazy.Regexp(`^errors\.New$|Errorf$|(^|\.)[Nn]ew\w*Error$`)
-	sentinel   = lazy.Regexp(`(^|\.)Err[A-Z]\w*$|^io\.EOF$`)
+	sentinel   = lazy.Regexp(`(^|\.)Err[A-Z]\w*$|^err[A-Z]\w*$|^io\.EOF$`)
 )
 
 // spellsError reports whether an expression is an error, whatever its inputs are.

@@ -237,7 +237,18 @@ func (s *study) askWhatHappens(one run) *draft {
 	} else if p.failure.Call != "" {
 		kind = Failure
 	}
-	return s.listEvents(kind, sk, s.eventsIn(replay), pivots)
+	d := s.listEvents(kind, sk, s.eventsIn(replay), pivots)
+	if d != nil && d.worth > fairWorth && (how != moved || !replay.meetsFailure()) && !s.recovers(replay.now) {
+		d.worth = fairWorth + (d.worth-fairWorth)/4 // it is read off the lines, from the top down
+	}
+	return d
+}
+
+// recovers reports whether a handler or a deferred call runs after a trace's failure.
+func (s *study) recovers(t *walk.Trace) bool {
+	return t.Failed && slices.ContainsFunc(s.newEvents, func(e event) bool {
+		return slices.Contains(t.Ran, e.key) && (e.node.Is(ir.Defer) || s.isHandling(e.node) && s.scene.Raises())
+	})
 }
 
 // isHappyPath reports whether a trace meets no failure and no edge, and the edit's tests are

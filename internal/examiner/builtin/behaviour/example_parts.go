@@ -26,7 +26,7 @@ const (
 	alteredPart, changedPart, citedPart, lonePart = 4, 5, 1, 2
 	wholeField, mixedParts                        = 3, -6
 	// usualPart is as telling as an example that is asked about whole.
-	usualPart = 4
+	usualPart = 12
 )
 
 // A mention says whether an example's result contains a part.

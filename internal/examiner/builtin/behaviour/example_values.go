@@ -17,7 +17,7 @@ import (
 const inTurn = "Type the value that they expect of each, in turn."
 
 // maxTypedCases is how many values a person is asked to type, and typedWorth what that is worth.
-const maxTypedCases, typedWorth = 3, 62
+const maxTypedCases, typedWorth = 3, 50
 
 // askValues draws a few examples of one test, and asks for their outcomes.
 func (s exampleSet) askValues(rng *rand.Rand) (quiz.Question, int) {

@@ -100,9 +100,6 @@ func (s *study) failUnguarded() {
 	}
 }
 
-// getter matches a call that is named as one that only reads. Few would believe that it fails.
-var getter = lazy.Regexp(`\.(get|is|has)[A-Z_]\w*\(\)$`)
-
 // tabulateFailures makes a case of each way in which a world could fail.
 func (s *study) tabulateFailures(base *walk.World) *table {
 	t := &table{ofFailures: true}
@@ -116,9 +113,6 @@ func (s *study) tabulateFailures(base *walk.World) *table {
 		if label := s.scene.Label(st.call); s.scene.Raises() && !slices.ContainsFunc(failures, func(f walk.Failure) bool { return f.Call == label }) {
 			failures = append(failures, walk.Failure{Call: label})
 		}
-	}
-	if isGetter := func(f walk.Failure) bool { return getter().MatchString(f.Call) }; !isGetter(base.Failure) {
-		failures = slices.DeleteFunc(failures, isGetter)
 	}
 	failures = slices.DeleteFunc(failures, s.isBesideThePoint)
 	watched := base.Failure.Call
@@ -148,7 +142,18 @@ func (s *study) tellsFailuresApart(g target, runs []run) bool {
 			caught++
 		}
 	}
-	return len(calls) > 1 || caught > 1 || g.changed && s.editsHandler()
+	return len(calls) > 1 && s.partsFailures(g, runs) || caught > 1 || g.changed && s.editsHandler()
+}
+
+// partsFailures reports whether a target's answer says more of some cases than that nothing fails in them.
+func (s *study) partsFailures(g target, runs []run) bool {
+	answers := map[bool]bool{}
+	for _, one := range runs {
+		if answer, _ := g.answer(one); one.now.Failed {
+			answers[answer] = true
+		}
+	}
+	return g.event == "" || g.changed || len(answers) > 1
 }
 
 func (r *region) editsHandler() bool {
@@ -168,7 +173,28 @@ var handlesLock = lazy.Regexp(`(?i)(lock|mutex)(\(\))?\.(lock|unlock|acquire|rel
 
 // isBesideThePoint reports whether nobody reckons with a failure. Rust makes its code do so for a lock.
 func (s *study) isBesideThePoint(f walk.Failure) bool {
-	return s.isOfCleanUp(f) || s.scene.Raises() && handlesLock().MatchString(f.Call)
+	return s.isOfCleanUp(f) || s.scene.Raises() && (handlesLock().MatchString(f.Call) || isHarmless(f.Call) && !s.isTriedAlone(f.Call))
+}
+
+var readsOrAdds = lazy.Regexp(`\.(get|is|has)[A-Z_]\w*\(\)$|^\w+\.(append|push)\w*\(.+\)$`)
+
+// isHarmless recognises a call that is named as one that only reads, logs, or adds to a text or a list.
+func isHarmless(call string) bool {
+	callee, _, _ := strings.Cut(call, "(")
+	return readsOrAdds().MatchString(call) || logger().MatchString(callee)
+}
+
+// isTriedAlone reports whether a try holds a call, and none that is likelier to fail. It must be there for that one.
+func (s *study) isTriedAlone(call string) bool {
+	return ir.Any(ir.Own(slices.Concat(s.after.Code, s.before.Statements())...), func(try *ir.Node) bool {
+		holds := func(is func(label string) bool) bool {
+			return ir.Any(ir.Own(try.Kid(0)), func(n *ir.Node) bool { return n.Is(ir.Call, ir.New) && is(s.scene.Label(n)) })
+		}
+		isLikelier := func(label string) bool {
+			return !isHarmless(label) && slices.ContainsFunc(s.scene.Failures, func(f walk.Failure) bool { return f.Call == label })
+		}
+		return try.Is(ir.Try) && holds(func(label string) bool { return label == call }) && !holds(isLikelier)
+	})
 }
 
 // failureCounts reports whether a run's failure bears on the edit. Otherwise it

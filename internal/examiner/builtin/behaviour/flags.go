@@ -102,7 +102,7 @@ func (s *study) rehoused() (names []string) {
 				main = callOf(n)
 			}
 			if callee := n.Kid(0); s.isAction(n) && !isRoutine(callee) && !s.scene.UsesTable(n) && (len(n.Kids) > 1 || n == main && !walk.IsNamedAsFlag(callee.Name)) {
-				if was := before[callee.Name]; len(was) > 0 && !slices.Contains(names, callee.Name) && s.callsAlike(was, after[callee.Name]) {
+				if was := before[callee.Name]; len(was) > 0 && !slices.Contains(names, callee.Name) && s.callsAlike(was, after[callee.Name]) && !s.callsNearby(callee.Name) {
 					names = append(names, callee.Name)
 				}
 			}
@@ -111,6 +111,17 @@ func (s *study) rehoused() (names []string) {
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return len(before[a]) + len(after[a]) - len(before[b]) - len(after[b]) })
 	return names[:min(len(names), 3)]
+}
+
+// callsNearby reports whether the edit has one side's function make a call beside the region.
+// That may be the call that the other side makes within it.
+func (r *region) callsNearby(callee string) bool {
+	callsOutside := func(scope *ir.Node, side *walk.Side) bool {
+		return ir.Any(ir.Own(scope.Kids...), func(n *ir.Node) bool {
+			return n.Is(ir.Call) && r.changed[n] && n.Kid(0).Name == callee && !side.Holds(n)
+		})
+	}
+	return callsOutside(r.scope, r.after) || callsOutside(r.oldScope, r.before)
 }
 
 // callsAlike reports whether the calls of one name are likely to be of one function, which

@@ -417,3 +417,93 @@ func TestASearchFromAPositionIsWorkedOut(t *testing.T) {
 func TestABytesPatternIsTriedOnBytes(t *testing.T) {
 	asks(t, "f.py", "\n+NAME = re.compile(rb\"^[a-z]+:\\d{2,3}$\")\n", `] b"`)
 }
+
+func TestAGuardIsAskedByItsErrorWhereNothingElseCouldFail(t *testing.T) {
+	asks(t, "F.java", `
+ class F { void push(int top) {
++  if (size - 1 >= limit) throw new IllegalStateException("too deep");
+   if (size == stack.length) stack = Arrays.copyOf(stack, size * 2);
+   stack[size++] = top;
+ }}
+`, "when this code throws")
+	const edit = `
+ package p
+ func f(n, limit int) error {
+ 	%s
++	if n >= limit {
++		return errFull
++	}
+ 	add(n)
+ 	return nil
+ }
+`
+	asks(t, "f.go", fmt.Sprintf(edit, "prepare()"), "when this code returns an error")
+	neverSays(t, []forbidden{{"a local may be nil", "f.go", fmt.Sprintf(edit, "errFull := prepare()"), "this code (now )?returns an error"}})
+}
+
+func TestACheckThatNeverBitesIsAskedLikeOneThatDoes(t *testing.T) {
+	assert.Subset(t, map[string]string{"len(rows) = 0": "A", "len(rows) = 1": "D", "len(rows) = 2": "D", "len(rows) = 3": "D"}, waysOf(t, "f.go", `
+ package p
+ func f(rows []Row) error {
+ 	if len(rows) == 0 {
+ 		return errors.New("no rows")
+ 	}
++	var checked bool
+ 	for _, row := range rows {
+ 		check(row)
++		checked = true
+ 	}
++	if !checked {
++		return ErrUnchecked
++	}
+ 	return nil
+ }
+`))
+}
+
+func TestAFailureThatIsOnlyLoggedIsAskedWithWhatGoesOn(t *testing.T) {
+	for _, q := range eachBest(t, "f.py", `
+ def f(conn):
++    try:
++        conn.begin()
++    except TimeoutError:
++        warn("slow")
+     return wrap(conn)
+`) {
+		assert.NotContains(t, q, noMark)
+		assert.Regexp(t, "`return wrap|propagates", q)
+	}
+}
+
+func TestNoHarmlessCallIsSaidToFailBesideALikelierOne(t *testing.T) {
+	const edit = `
+ class F { void f(String href) {
++  try {
++    %s
++    out.append(link.getHost());
++    LOGGER.debug("parsed");
++  } catch (IOException e) {
++    skip(href);
++  }
++  finish();
+ }}
+`
+	neverSays(t, []forbidden{{"a likelier one", "F.java", fmt.Sprintf(edit, "URL link = new URL(href);"), `(getHost\(\)\)?|"parsed"\)).? throws`}})
+	assert.Regexp(t, `(getHost\(\)\)?|"parsed"\)).? throws`, eachQuestion(t, "F.java", fmt.Sprintf(edit, "")))
+}
+
+func TestACallThatOnlyMovedUpIsNotSaidToBeGone(t *testing.T) {
+	neverSays(t, []forbidden{{"a retry", "f.go", `
+ package p
+ func (m *M) Submit(task func()) (err error) {
+-	return m.pools[m.next()].Submit(task)
++	if err = m.pools[m.next(m.way)].Submit(task); err == nil {
++		return
++	}
++	if err == ErrFull && m.way == InTurn {
++		return m.pools[m.next(Least)].Submit(task)
++	}
++	return
+ }
+`, "`Submit` is called"}})
+}

@@ -184,8 +184,20 @@ func (s *study) junctionOf(t *table, events []event) junction {
 			j.marks = append(j.marks, e)
 		}
 	}
+	if at := slices.IndexFunc(events, j.isReachedRegardless); at >= 0 && len(j.marks) < maxMarks && slices.ContainsFunc(t.rows, j.missesAll) {
+		j.marks = append(j.marks, events[at])
+	}
 	slices.SortStableFunc(j.marks, func(a, b event) int { return a.line() - b.line() })
 	return j
+}
+
+// isReachedRegardless reports whether a statement below all marks runs in each case that passes
+// none of them, and also after a failure. That the code goes on is then the thing to know.
+func (j junction) isReachedRegardless(e event) bool {
+	runs := func(r *row) bool { return slices.Contains(r.now.Ran, e.key) }
+	return e.node != nil && !slices.ContainsFunc(j.marks, func(mark event) bool { return mark.node != nil && mark.line() >= e.line() }) &&
+		!slices.ContainsFunc(j.rows, func(r *row) bool { return j.missesAll(r) && !runs(r) }) &&
+		slices.ContainsFunc(j.rows, func(r *row) bool { return r.now.Failed && runs(r) })
 }
 
 // spread counts the ways that the cases go, and the letters that they take to type.

@@ -85,6 +85,15 @@ var traits = []struct {
 	{"it asks whether a loop meets such an item", -20, is(func(v *view) bool {
 		return v.style == selectCases && !v.twoSided && v.states(func(f walk.Fact) bool { return isOfItem(f) && !f.IsOfRound() && !f.Varies() || f.IsRoundCount() })
 	})},
+	{"its cases are the truth table of two inputs", -10, is(func(v *view) bool {
+		return v.style == selectCases && !v.twoSided && len(v.facts) == 2 && !v.states(walk.Fact.Varies) && !v.fails()
+	})},
+	{"it spells out rounds of a loop whose bound the edit left alone", -14, is(func(v *view) bool {
+		return v.style == sortWhen && v.fails() && v.statesInAnyCase(func(f walk.Fact) bool { return f.IsOfRound() && !isHot(f) })
+	})},
+	{"it asks what runs in any of several rounds", -8, is(func(v *view) bool {
+		return v.style == sortPaths && slices.ContainsFunc(v.premises.facts, isOfItem)
+	})},
 	{"it only picks a wording", -40, is(func(v *view) bool { return !v.twoSided && v.picksWording() })},
 	{"a test that the edit left alone", -3, func(v *view) int { return min(len(v.turns)-v.ownTurns(), 3) }},
 	{"new tests depend on each other", 8, is((*view).nests)},

@@ -68,7 +68,7 @@ func (s *study) mayThrowUnseen(side *walk.Side) (found bool) {
 		case s.scene.IsOfOptional(n):
 			operands = nil
 		case n.Is(ir.Call) && (checksItsInput().MatchString(callee.Name) || walk.Evaluates(s.lang, callee.Text)):
-		case s.picksByPosition(side, n), n.Is(ir.Index) && !s.lang.IsScript(), n.Is(ir.Binary) && !s.lang.IsScript(), n.Is(ir.New) && n.Name == "URL":
+		case s.picksByPosition(side, n), n.Is(ir.Index) && !s.lang.IsScript(), s.mayRefuseOperands(n), n.Is(ir.New) && n.Name == "URL":
 		default:
 			operands = nil
 		}
@@ -79,6 +79,14 @@ func (s *study) mayThrowUnseen(side *walk.Side) (found bool) {
 		statement.Walk(visit)
 	}
 	return found
+}
+
+// mayRefuseOperands recognises an operator that throws on some values. Java's throw only on a zero or a null.
+func (s *study) mayRefuseOperands(n *ir.Node) bool {
+	if s.lang == code.Java && n.Is(ir.Binary) && n.Name != "/" && n.Name != "%" {
+		return anyMentions(slices.Concat(s.added, s.dropped), "null")
+	}
+	return n.Is(ir.Binary) && !s.lang.IsScript()
 }
 
 // picksByPosition recognises a Java call that takes an item from a list by an int.

@@ -77,10 +77,10 @@ func (s *study) assorted() *table {
 	return t
 }
 
-// askKept asks the same of a rewrite that changes nothing. Whoever answers has to check that it
-// does not, since the question looks like one about an edit that does.
+// askKept asks the same of a rewrite that changes nothing, or of a new check that never bites. Whoever answers
+// has to find that out, since the question looks like one about an edit that does.
 func askKept(s *study) *draft {
-	if !s.comparable || s.differs || len(s.added) == 0 || len(s.dropped) == 0 || askCall(s) != nil {
+	if !s.comparable || s.differs || len(s.added) == 0 || len(s.dropped) == 0 && !s.addsIdleCheck() || askCall(s) != nil {
 		return nil
 	}
 	var best *draft
@@ -90,11 +90,21 @@ func askKept(s *study) *draft {
 			if g.strength != mutated || g.event != "" && g.event != rejects && !has(s.oldEvents, g.event) {
 				continue
 			}
-			g.changed = true
+			if g.changed = true; len(s.dropped) == 0 {
+				g.dullness -= 16 // the check that the author has just written turns out to have no say
+			}
 			best = better(best, s.askWhen(t.bearingOn(g, false), g))
 		}
 	}
 	return best
+}
+
+// addsIdleCheck reports whether the edit wrote a way to end in an error that no run takes.
+func (s *study) addsIdleCheck() bool {
+	return s.editsRejections() && slices.ContainsFunc(s.newEvents, func(e event) bool {
+		return s.isInserted(e) && walk.IsRejection(s.lang, s.after, e.node) && !s.isBoilerplate(e) &&
+			!slices.ContainsFunc(s.runs, func(one run) bool { return slices.Contains(one.now.Ran, e.key) })
+	})
 }
 
 // promiseAsWitness rates a run on which the edit shows. The fewer facts it needs, the better.
@@ -196,7 +206,7 @@ func (s *study) askWhen(t *table, g target) *draft {
 	}
 	d := s.shownFor(t, g).askToSort(o, rows)
 	if d != nil && len(rows) == 2 && s.probe.Callee == "" {
-		d.worth = min(d.worth, goodWorth-1) // the one case gives the other away
+		d.worth = min(d.worth, goodWorth-8) // the one case gives the other away
 	}
 	return d
 }
