@@ -17,7 +17,7 @@ func (s *study) dullnessOf(e event) int {
 	switch isBystander := s.isBystander(e); {
 	case isBystander && !e.node.Is(ir.Assign) && s.hasOwnCheck(e.node):
 		return 36
-	case isInert(e.node), isBystander && s.hasOwnCheck(e.node):
+	case isInert(e.node):
 		return 24
 	case isLogging(e.node):
 		return 16

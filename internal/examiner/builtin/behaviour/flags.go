@@ -79,7 +79,7 @@ func askCall(s *study) *draft {
 		return nil
 	}
 	for _, callee := range append(s.overtaken(), s.rehoused()...) {
-		if d := askChanged(s.probing(walk.Probe{Callee: callee}, true)); d != nil {
+		if d := askChanged(s.probing(walk.Probe{Callee: callee}, true)); d != nil && !s.mayCallInstead(callee, d.question.Key.Points) {
 			if len(callsByName(s.after)[callee])+len(callsByName(s.before)[callee]) > 2 {
 				d.worth = min(d.worth, lastResort) // any of several calls will do, which says little of each
 			}
@@ -102,7 +102,7 @@ func (s *study) rehoused() (names []string) {
 				main = callOf(n)
 			}
 			if callee := n.Kid(0); s.isAction(n) && !isRoutine(callee) && !s.scene.UsesTable(n) && (len(n.Kids) > 1 || n == main && !walk.IsNamedAsFlag(callee.Name)) {
-				if was := before[callee.Name]; len(was) > 0 && !slices.Contains(names, callee.Name) && s.callsAlike(was, after[callee.Name]) && !s.callsNearby(callee.Name) {
+				if was := before[callee.Name]; len(was) > 0 && !slices.Contains(names, callee.Name) && s.callsAlike(was, after[callee.Name]) {
 					names = append(names, callee.Name)
 				}
 			}
@@ -113,15 +113,14 @@ func (s *study) rehoused() (names []string) {
 	return names[:min(len(names), 3)]
 }
 
-// callsNearby reports whether the edit has one side's function make a call beside the region.
-// That may be the call that the other side makes within it.
-func (r *region) callsNearby(callee string) bool {
+// mayCallInstead reports whether a key denies a call to a side whose function has an edited one of that name beside the region.
+func (r *region) mayCallInstead(callee string, ways []string) bool {
 	callsOutside := func(scope *ir.Node, side *walk.Side) bool {
 		return ir.Any(ir.Own(scope.Kids...), func(n *ir.Node) bool {
 			return n.Is(ir.Call) && r.changed[n] && n.Kid(0).Name == callee && !side.Holds(n)
 		})
 	}
-	return callsOutside(r.scope, r.after) || callsOutside(r.oldScope, r.before)
+	return slices.Contains(ways, onlyBefore) && callsOutside(r.scope, r.after) || slices.Contains(ways, onlyNow) && callsOutside(r.oldScope, r.before)
 }
 
 // callsAlike reports whether the calls of one name are likely to be of one function, which
