@@ -23,8 +23,9 @@ type change struct {
 	// has those of the whole change.
 	edited, elsewhere map[string]bool
 	inlineTests       inlineTests
-	// wholes caches [region.wholeOf].
-	wholes []*whole
+	// wholes caches [region.wholeOf], and revisions [change.findRevisions].
+	wholes    []*whole
+	revisions []revision
 }
 
 // A file is one side of a change.
