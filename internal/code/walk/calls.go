@@ -37,7 +37,9 @@ func (m *machine) invoke(n *ir.Node) value {
 	if m.stops(name) {
 		return m.control(&ir.Node{Kind: ir.Throw, Text: n.Text})
 	}
-	if MayNotReturn(m.scene.lang, callee) || unwrapsError(name) {
+	if m.asksForPanic(n) {
+		return inputValue("‹recover()›", "recover()", 0)
+	} else if MayNotReturn(m.scene.lang, callee) || unwrapsError(name) {
 		m.refuse()
 	}
 	if m.dialect.floors && n.Milliseconds() > 0 && !m.shadowed(name) {

@@ -219,6 +219,13 @@ type postponed struct {
 	variables []*variable
 }
 
+// asksForPanic recognises Go's recover, if its function calls it just once. A deferred closure that
+// has it is never run within the function that defers it, so here it only says whether there is a panic.
+func (m *machine) asksForPanic(call *ir.Node) bool {
+	return m.scene.lang == code.Go && call.Text == "recover()" && m.loops == 0 && m.helpers == 0 && !m.shadowed("recover") &&
+		m.side.Function != nil && strings.Count(m.side.Function.Text, call.Text) == 1
+}
+
 func (m *machine) postpone(n *ir.Node) {
 	if call := n.Kid(0); n.DeferredBody() == nil {
 		if !call.Is(ir.Call) || m.stops(call.Kid(0).Text) {

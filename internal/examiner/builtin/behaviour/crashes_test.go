@@ -1,6 +1,11 @@
 package behaviour
 
-import "testing"
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
 
 func TestAGuardIsAskedAboutByTheCrashThatItPrevents(t *testing.T) {
 	sortsAs(t, []sorted{
@@ -277,4 +282,26 @@ func TestAFoldWithoutADefaultCrashesOnAnEmptyList(t *testing.T) {
      show(top)
 `, "crashes on an empty list", map[string]string{onlyBefore: `= 0`}},
 	})
+}
+
+func TestAClosureThatRecoversIsAskedWithAPanicAndWithout(t *testing.T) {
+	const edit = `
+ package p
+ func guard(next func()) {
+ 	defer func() {
+ 		%s
+ 		if p := recover(); p != nil {
++			if p == http.ErrAbortHandler {
++				panic(p)
++			}
+ 			reply(500)
+ 		}
+ 	}()
+ 	next()
+ }
+`
+	assert.Equal(t, map[string]string{
+		"recover() = nil": "D", "recover() is not nil; p == http.ErrAbortHandler": "B", "recover() is not nil; p != http.ErrAbortHandler": "A",
+	}, waysOf(t, "f.go", fmt.Sprintf(edit, "")))
+	neverSays(t, []forbidden{{"the second call gives nil", "f.go", fmt.Sprintf(edit, "note(recover())"), `recover\(\)`}})
 }
