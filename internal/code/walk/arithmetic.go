@@ -163,7 +163,7 @@ func (m *machine) operate(op string, a, b value, u use) value {
 func (m *machine) concatenate(a, b value) value {
 	if a.kind != b.kind && m.dialect.floors {
 		for _, v := range []value{a, b} {
-			if v.from != nil && (v.kind == present || v.kind == truthy) {
+			if v.from != nil && (v.kind == present || v.kind == truthy) && !v.from.typ.alien && natureOf(v.from.label) != number {
 				v.from.uses |= asText // nothing else can be joined to one, so later runs draw that
 			}
 		}

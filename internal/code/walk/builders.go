@@ -3,6 +3,7 @@ package walk
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
@@ -12,12 +13,19 @@ import (
 // A builder is a variable to which Go, Java or Rust adds a text piece by piece. A run keeps
 // those pieces only if its probe asks for them.
 
-// appenders are the methods that add their one argument to a builder.
-var appenders = map[code.Language]string{code.Go: "WriteString WriteByte WriteRune", code.Java: "append", code.Rust: "push push_str"}
+// appenders are the methods that add their one argument to a builder, and what that is. Java's takes anything.
+var appenders = map[code.Language]map[string]use{
+	code.Go:   {"WriteString": asText, "WriteByte": asChar, "WriteRune": asChar},
+	code.Java: {"append": asText | asChar | asNumber},
+	code.Rust: {"push_str": asText, "push": asChar},
+}
 
 var (
-	builderType  = lazy.Regexp(`^(\*?(strings\.Builder|bytes\.Buffer)|String(Builder|Buffer)|\w*Appendable|(&mut )?String)$`)
-	emptyBuilder = lazy.Regexp(`^(&?(strings\.Builder|bytes\.Buffer)\{\}|new String(Builder|Buffer)\((\d*|\w+\.length\(\))\)|String::(new\(\)|with_capacity\(.*\)))$`)
+	builderType = lazy.Regexp(`^(\*?(strings\.Builder|bytes\.Buffer)|String(Builder|Buffer)|\w*Appendable|(&mut )?String)$`)
+	// emptyBuilder matches the making of one, or a Go type whose zero value is one.
+	emptyBuilder = lazy.Regexp(`^(&?(strings\.Builder|bytes\.Buffer)(\{\})?|new String(Builder|Buffer)\((\d*|\w+\.length\(\))\)|String::(new\(\)|with_capacity\(.*\)))$`)
+	// spelledByCall matches the label of what has a form of its own: a literal, or the result of a call that is static or given something.
+	spelledByCall = lazy.Regexp(`^\d|^[A-Z].*\)$|\([^)]`)
 )
 
 // BuilderOf returns the variable that a call adds to by the name of its method, or "". Java's calls may be chained.
@@ -30,7 +38,7 @@ func BuilderOf(lang code.Language, call *ir.Node) string {
 
 func receiverOfPieces(lang code.Language, call *ir.Node) *ir.Node {
 	callee := call.Kid(0)
-	if !call.Is(ir.Call) || len(call.Kids) != 2 || !callee.Is(ir.Member) || !Mentions(appenders[lang], callee.Name) {
+	if !call.Is(ir.Call) || len(call.Kids) != 2 || !callee.Is(ir.Member) || appenders[lang][callee.Name] == 0 {
 		return nil
 	} else if receiver := callee.Kid(0); receiver.Is(ir.Name) {
 		return receiver
@@ -38,10 +46,10 @@ func receiverOfPieces(lang code.Language, call *ir.Node) *ir.Node {
 	return receiverOfPieces(lang, callee.Kid(0))
 }
 
-// Builds reports whether a variable is a builder, and a run sees all that a side does to it.
+// Builds reports whether a local or a parameter is a builder, and a run sees all that a side does to it.
 func (s *Side) Builds(lang code.Language, name string) bool {
 	making := s.makingOf(name)
-	if making == nil && !builderType().MatchString(s.Types[name]) || s.Bound[name] > 1 || s.isShared(name) {
+	if making == nil && !builderType().MatchString(s.Types[name]) || s.Bound[name] != 1 || s.isShared(name) {
 		return false
 	}
 	known := map[*ir.Node]bool{making.Kid(0): true}
@@ -63,20 +71,24 @@ func (s *Side) Builds(lang code.Language, name string) bool {
 // makingOf returns the statement of a side that declares an empty builder, or nil.
 func (s *Side) makingOf(name string) *ir.Node {
 	for _, n := range s.Code {
-		if made := n.Kid(1); n.Declares() && n.Kid(0).Text == name {
-			if made == nil && strings.Contains(n.Type, ".") && n.Type[0] != '*' && builderType().MatchString(n.Type) || made != nil && emptyBuilder().MatchString(made.Source()) {
-				return n
-			}
+		made := n.Type
+		if n.Kid(1) != nil {
+			made = n.Kid(1).Source()
+		}
+		if n.Declares() && n.Kid(0).Text == name && emptyBuilder().MatchString(made) {
+			return n
 		}
 	}
 	return nil
 }
 
-// isShared reports whether a side's function could get at a variable in another way: by a closure, a pointer or a second name.
+// isShared reports whether a side could get at a variable in another way: by a closure, a pointer, or
+// something that was made of it.
 func (s *Side) isShared(name string) bool {
+	end := s.Code[len(s.Code)-1].End
 	return ir.Any(ir.Own(s.Function.Kid(1)), func(n *ir.Node) bool {
-		isCopy := n.Is(ir.Assign) && n.Kid(1).Is(ir.Name) && n.Kid(1).Name == name
-		return isCopy || n.Is(ir.Func, ir.Defer, ir.Borrow) && Mentions(n.Text, name)
+		isKept := n.Is(ir.Assign) && n.Line <= end && n.Kid(1) != nil && Mentions(n.Kid(1).Text, name) && !measuresBuilder(n.Kid(1), name)
+		return isKept || n.Is(ir.Func, ir.Defer, ir.Borrow) && Mentions(n.Text, name)
 	})
 }
 
@@ -117,8 +129,10 @@ func (m *machine) build(call *ir.Node) (value, bool) {
 	case callee.Kid(0).Is(ir.Call):
 		m.eval(callee.Kid(0))
 	}
-	piece := m.pieceFor(call)
-	if m.built += piece; piece != "" {
+	piece := m.pieceOf(call.Kid(1), appenders[m.scene.lang][call.Kid(0).Name])
+	if strings.ContainsFunc(piece, func(r rune) bool { return r > unicode.MaxASCII }) {
+		m.doubt()
+	} else if m.built += piece; piece != "" {
 		m.trace.Pieces++
 	}
 	spelling, _ := m.dialect.spell(textOf(piece))
@@ -126,29 +140,51 @@ func (m *machine) build(call *ir.Node) (value, bool) {
 	return value{}, true
 }
 
-// pieceFor returns the text that a call adds.
-func (m *machine) pieceFor(call *ir.Node) string {
-	v, guess := m.eval(call.Kid(1)), asText
-	takesChar := slices.Contains([]string{"push", "WriteByte", "WriteRune"}, call.Kid(0).Name)
-	if takesChar {
-		guess = asChar
-	} else if d := m.source(m.settle(v, asText)); d != nil && d.typ.alien {
-		m.doubt() // it spells itself
-	} else if d.isOfItems() {
-		d.uses |= asPeer // it stands beside the other items, so there have to be several
+// pieceOf returns the text that an argument adds, if it is one of some sorts of value.
+func (m *machine) pieceOf(argument *ir.Node, takes use) string {
+	v := m.eval(argument)
+	if takes == asChar {
+		v = m.readAs(v, asChar)
+	} else {
+		v = m.readAs(m.asPiece(m.settle(v, asText)), asText)
 	}
-	switch v = m.readAs(v, guess); {
-	case v.kind != text && m.dialect.identity && mayPromote(call.Kid(1)):
+	isOverloaded := takes != asChar && takes != asText
+	switch {
+	case useOf(v.kind)&takes == 0, isOverloaded && v.kind != text && mayPromote(argument):
 		m.doubt()
-	case v.kind == char && (takesChar || m.dialect.identity) && v.num < 128:
+	case isOverloaded && v.kind == char && v.in != nil && v.from.typ.kind != char:
+		m.doubt() // it may be a number that is only compared with characters
+	case v.kind == char:
 		return string(rune(v.num))
-	case takesChar || v.kind != text && !m.dialect.identity || strings.ContainsFunc(v.str, func(r rune) bool { return r > 127 }):
-		m.doubt()
 	}
 	return m.format(v)
+}
+
+// asPiece gives up on an input that spells itself in its own way, or is a constant whose value is not known.
+func (m *machine) asPiece(v value) value {
+	switch d := m.source(v); {
+	case d == nil:
+	case d.typ.alien, d.typ.kind == list, d.typ.kind == spoilt && d.scalarUses() == 0 && natureOf(d.label) != text && natureOf(d.label) != spoilt:
+		m.doubt()
+	case v.has(constant) && v.in.literal == nil:
+		m.doubt()
+	case d.isOfItems():
+		d.uses |= asPeer // it stands beside the other items, so there have to be several
+	}
+	return v
 }
 
 // mayPromote recognises Java's a ? b : c, whose one arm may turn a character of the other into a number, or the reverse.
 func mayPromote(n *ir.Node) bool {
 	return n.Has(ir.If) && (!n.Kid(2).Is(ir.Char) || !n.Kid(3).Is(ir.Char))
+}
+
+// reportBuilt answers the probe about a builder, unless the text is thrown away or holds one that no call would give.
+func (m *machine) reportBuilt() {
+	t, name := m.trace, m.probe.Builder
+	isMadeUp := func(f Fact) bool { return f.value.kind == text && spelledByCall().MatchString(f.Label) }
+	isDropped := t.Exit != "" && !Mentions(t.Exit, name) && !slices.Contains(m.side.Parameters, name)
+	if !t.Failed && t.Verdict != Rejected && !t.Crashed() && !isDropped && !slices.ContainsFunc(t.Facts, isMadeUp) {
+		m.report(derived(textOf(m.built)))
+	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 func (m *machine) call(n *ir.Node) value {
@@ -293,6 +294,9 @@ func (m *machine) followsFromKnown(call *ir.Node, receiver value, args []value) 
 		spellsDuration(call) || convertsNumber || m.isStale(receiver, call.Kid(0))
 }
 
+// rearranges matches the library's functions that change the order of the list that they are given.
+var rearranges = lazy.Regexp(`^(sort\.\w+|slices\.(Sort\w*|Reverse)|(Collections|Arrays)\.(sort|reverse|shuffle|swap|rotate|fill)|random\.shuffle)$`)
+
 // disturbOperands gives up on what an opaque call is likely to have changed in place.
 func (m *machine) disturbOperands(call *ir.Node, receiver value, args []value) {
 	callee := call.Kid(0)
@@ -301,7 +305,7 @@ func (m *machine) disturbOperands(call *ir.Node, receiver value, args []value) {
 		m.reassigned(callee, receiver)
 	}
 	if call.Whole != "" && len(args) > 1 && m.dialect.script && Mentions("assign define", firstWord(callee.Name)) ||
-		len(args) > 0 && m.dialect.floors && strings.HasPrefix(callee.Name, "heap") {
+		len(args) > 0 && (m.dialect.floors && strings.HasPrefix(callee.Name, "heap") || call.Whole != "" && rearranges().MatchString(callee.Text)) {
 		m.disturb(args[0])
 	}
 }

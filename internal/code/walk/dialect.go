@@ -115,7 +115,7 @@ func goDialect() *dialect {
 			strings.ReplaceAll=replaceAll strings.Replace=replaceAll strings.Join=join strings.LastIndexByte=lastIndexText strings.IndexByte=indexText strings.IndexRune=indexText slices.Contains=contains
 			bytes.TrimSpace=trim bytes.ToLower=lower bytes.HasPrefix=hasPrefix bytes.HasSuffix=hasSuffix bytes.Contains=hasText
 			bytes.TrimPrefix=trimPrefix bytes.TrimSuffix=trimSuffix bytes.EqualFold=equalFold bytes.IndexByte=indexText
-			unicode.ToLower=lower unicode.ToUpper=upper strconv.Itoa=spellWhole fmt.Sprintf=sprintf errors.New=newError fmt.Errorf=newError errors.Is=isError errors.As=isError
+			unicode.ToLower=lowerChar unicode.ToUpper=upperChar strconv.Itoa=spellWhole fmt.Sprintf=sprintf errors.New=newError fmt.Errorf=newError errors.Is=isError errors.As=isError
 			os.IsNotExist=isError os.IsExist=isError os.IsPermission=isError`),
 		constants: pairs(goStatuses + ` math.MaxInt8=127 math.MaxUint8=255 math.MaxInt16=32767 math.MaxUint16=65535
 			unicode.MaxASCII=127 unicode.MaxLatin1=255 utf8.RuneSelf=128 utf8.UTFMax=4`),
@@ -207,7 +207,7 @@ func javaDialect() *dialect {
 		counts: utf16Units, searches: "find matches lookingAt", substitutes: "replaceAll",
 		functions: pairs(`Math.min=min Math.max=max Math.abs=abs Math.floor=floor Math.ceil=ceil Math.pow=floatPower Objects.equals=equalsSafely
 			Math.floorMod=floorMod Boolean.TRUE.equals=isTrue Boolean.parseBoolean=spellsTrue Boolean.getBoolean=retrieval
-			Character.toLowerCase=lower Character.toUpperCase=upper Character.isDigit=isDigit Character.isLetter=isLetter
+			Character.toLowerCase=lowerChar Character.toUpperCase=upperChar Character.isDigit=isDigit Character.isLetter=isLetter
 			Character.isWhitespace=isSpace Character.isUpperCase=isUpper Character.isLowerCase=isLower Character.isLetterOrDigit=isAlphanumeric`),
 		methods: pairs(`length=len size=len isEmpty=isEmpty trim=trim strip=trim toLowerCase=lower toUpperCase=upper
 			startsWith=hasPrefix endsWith=hasSuffix contains=contains indexOf=index

@@ -301,6 +301,9 @@ func (m *machine) readAs(v value, guess use) value {
 	if v = m.settle(v, guess); v.known() || v.kind == unread && m.domain(v.in).scalarUses() != 0 {
 		guess = 0
 	}
+	if m.dialect.errors == byResult && v.in != nil && m.epoch[v.in.origin] > 0 {
+		m.doubt() // Rust changes texts and characters in place
+	}
 	return m.read(v, guess)
 }
 

@@ -110,7 +110,7 @@ func (m *machine) reportCalls() {
 		m.report(derived(integer(m.calls)))
 	} else if m.probe.Callee != "" {
 		m.report(truth(false))
-	} else if m.probe.Builder != "" && !m.trace.Failed && m.trace.Verdict != Rejected && !m.trace.Crashed() {
-		m.report(derived(textOf(m.built)))
+	} else if m.probe.Builder != "" {
+		m.reportBuilt()
 	}
 }

@@ -37,8 +37,8 @@ func IsRejection(lang code.Language, side *Side, n *ir.Node) bool {
 		return code.LastName(n.Kid(0).Text) == "bail!"
 	}
 	if result := lastResult(n); n.Is(ir.Return) && spellsError(lang, result) {
-		_, isLocal := side.Locals[result.Text]
-		return !isLocal
+		// A variable that the file declares has to be made an error there, and keep that.
+		return !result.Is(ir.Name) || side.Bindings[result.Name] == 0 || side.Globals[result.Name].Kid(1).Is(ir.Call)
 	}
 	return false
 }

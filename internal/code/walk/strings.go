@@ -378,17 +378,24 @@ var characterTests = map[string]func(rune) bool{
 	"isAlphanumeric": func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) },
 }
 
-// foldsCharacter evaluates a change of case, if it is made to a character.
+// foldsCharacter evaluates a change of case, if it is made to a character. Rust's methods also take a text.
 func (m *machine) foldsCharacter(n *ir.Node, op string, v value) (value, bool) {
-	d := m.source(v)
-	isChar := v.kind == char || v.kind == unread && d.scalarUses() == asChar
-	if fold := map[string]func(rune) rune{"lower": unicode.ToLower, "upper": unicode.ToUpper}[op]; fold != nil && isChar && !strings.HasPrefix(n.Kid(0).Name, "to_"+op) {
-		return m.lazily(n, func(use) value {
-			m.classify(unicode.IsUpper, v)
-			return derived(value{kind: char, num: float64(fold(rune(m.read(v, asChar).num)))})
-		}, v), true
+	name, isOfCharacter := strings.CutSuffix(op, "Char")
+	if name != "lower" && name != "upper" {
+		return value{}, false
+	} else if !isOfCharacter && (!strings.HasPrefix(n.Kid(0).Name, "to_ascii") || v.kind != char && (v.kind != unread || m.source(v).scalarUses() != asChar)) {
+		return value{}, false
 	}
-	return value{}, false
+	return m.lazily(n, func(use) value {
+		m.classify(unicode.IsUpper, v)
+		c := m.read(v, asChar)
+		if m.dialect.identity && c.from != nil && c.from.typ.kind == number {
+			m.doubt() // an int gives an int
+		} else if name == "lower" {
+			return derived(value{kind: char, num: float64(unicode.ToLower(rune(c.num)))})
+		}
+		return derived(value{kind: char, num: float64(unicode.ToUpper(rune(c.num)))})
+	}, v), true
 }
 
 func (m *machine) classify(test func(rune) bool, v value) bool {

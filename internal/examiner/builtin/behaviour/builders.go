@@ -23,15 +23,15 @@ func (c *change) piecesOf(builder string, code ...*ir.Node) []*ir.Node {
 	return slices.DeleteFunc(slices.Collect(ir.Own(code...)), func(n *ir.Node) bool { return walk.BuilderOf(c.lang, n) != builder })
 }
 
-// holdsEditsTo reports whether the two sides add to one builder, and the edit left alone all else that
-// the function does with it. A piece may only have moved to another line, or to the next round.
+// holdsEditsTo reports whether the two sides add to one builder, and the edit left alone all else that the function
+// does with it. A piece may only have moved to another line, to the next round, or into a helper.
 func (r *region) holdsEditsTo(builder string) bool {
-	editsOutside := func(scope *ir.Node, side *walk.Side) bool {
-		return ir.Any(ir.Own(scope.Kids...), func(n *ir.Node) bool {
-			return r.changed[n] && walk.Event(n) != "" && walk.Mentions(n.Text, builder) && !side.Holds(n)
-		})
+	usesIt := func(n *ir.Node) bool { return walk.Event(n) != "" && walk.Mentions(n.Text, builder) }
+	mayAdd := func(n *ir.Node) bool {
+		return r.changed[n] && n.Whole != "" && r.isAction(n) && walk.BuilderOf(r.lang, n) == ""
 	}
-	return !r.looped && len(r.piecesOf(builder, r.before.Code...)) > 0 && r.before.Builds(r.lang, builder) && !editsOutside(r.scope, r.after) && !editsOutside(r.oldScope, r.before)
+	return !r.looped && len(r.piecesOf(builder, r.before.Code...)) > 0 && r.before.Builds(r.lang, builder) &&
+		!r.changesOutside(r.after, usesIt) && !r.changesOutside(r.before, usesIt) && !ir.Any(ir.Own(slices.Concat(r.before.Code, r.after.Code)...), mayAdd)
 }
 
 // twistsIn rates a run by how far its text is from all the pieces in a row: by the edit's tests
@@ -44,4 +44,9 @@ func (s *study) twistsIn(t *walk.Trace) (points int) {
 		}
 	}
 	return min(points, 8) + 12*count(held && failed) + 12*count(s.usesLibrary())
+}
+
+// turnsOnFlagsAlone reports whether a trace has tests, and each only reads a yes or a no.
+func turnsOnFlagsAlone(t *walk.Trace) bool {
+	return len(t.Decisions) > 0 && !slices.ContainsFunc(t.Decisions, func(d walk.Decision) bool { return !d.Test.Is(ir.Name, ir.Member) })
 }

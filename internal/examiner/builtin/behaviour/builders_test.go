@@ -83,6 +83,75 @@ func TestNoTextIsAskedOfABuilderThatIsUsedOutOfSight(t *testing.T) {
 `, "added to"}})
 }
 
+func TestNoTextIsAskedThatTheRealCodeWouldNotBuild(t *testing.T) {
+	java := func(above, piece string) string {
+		return `
+ class F { StringBuilder field; String f(int n, byte x, int[] ns, String s, StringBuilder other) {
+   StringBuilder sb = new StringBuilder();
+   ` + above + `
++  if (n < 10 || x == '-') sb.append('0');
+   ` + piece + `
+   return sb.toString();
+ }}
+`
+	}
+	asks(t, "F.java", java("", "sb.append(n);"), "whole text")
+	const withPiece = `lines \d-[56](?s:.*)whole text`
+	neverSays(t, []forbidden{
+		{"a second name", "F.java", java("StringBuilder t = n > 0 ? sb : other;", `t.append("-");`), "whole text"},
+		{"a wrapper", "F.java", java("Formatter out = new Formatter(sb);", `out.format("-"); sb.append(n);`), "whole text"},
+		{"a byte", "F.java", java("", "sb.append(x);"), withPiece},
+		{"an array", "F.java", java("", "sb.append(ns);"), withPiece},
+		{"a call with a form of its own", "F.java", java("", "sb.append(Integer.toHexString(n));"), withPiece},
+		{"a fraction", "F.java", java("", "sb.append(1.50f);"), withPiece},
+		{"the case of an int", "F.java", java("", "sb.append(Character.toUpperCase(n));"), withPiece},
+		{"a field that a helper adds to", "F.java", `
+ class F { StringBuilder out; void f(String s) {
+   out.append(s);
+   out.append(s.trim());
+-  out.append(";");
++  newline();
+ }}
+`, "whole text"},
+		{"a piece that was altered in place", "f.rs", `
+ fn f(out: &mut String, name: &str, depth: usize) {
+     out.push('[');
+-    out.push_str(name);
+-    if depth > 1 { out.push('/'); }
++    let mut label = name.to_string();
++    if depth > 1 { label.push('/'); }
++    out.push_str(&label);
+ }
+`, "added to"},
+		{"a way that returns another text", "f.go", `
+ package p
+ func f(s string) string {
++	if len(s) == 0 {
++		return "()"
++	}
+ 	var b strings.Builder
+ 	b.WriteString("(" + s)
+ 	b.WriteString(")")
+ 	return b.String()
+ }
+`, "whole text"},
+		{"a list that was turned round", "f.go", `
+ package p
++func f(xs []string) string {
++	var b strings.Builder
++	slices.Reverse(xs)
++	for _, x := range xs {
++		if b.Len() > 0 {
++			b.WriteString(",")
++		}
++		b.WriteString(x)
++	}
++	return b.String()
++}
+`, `lines [34]-(?s:.*)whole text`},
+	})
+}
+
 // A builderLanguage writes functions of s, n, on, c and xs that build a text.
 type builderLanguage struct {
 	file, run, program, function, call, list string

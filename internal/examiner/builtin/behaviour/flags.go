@@ -115,12 +115,8 @@ func (s *study) rehoused() (names []string) {
 
 // mayCallInstead reports whether a key denies a call to a side whose function has an edited one of that name beside the region.
 func (r *region) mayCallInstead(callee string, ways []string) bool {
-	callsOutside := func(scope *ir.Node, side *walk.Side) bool {
-		return ir.Any(ir.Own(scope.Kids...), func(n *ir.Node) bool {
-			return n.Is(ir.Call) && r.changed[n] && n.Kid(0).Name == callee && !side.Holds(n)
-		})
-	}
-	return slices.Contains(ways, onlyBefore) && callsOutside(r.scope, r.after) || slices.Contains(ways, onlyNow) && callsOutside(r.oldScope, r.before)
+	callsIt := func(n *ir.Node) bool { return n.Is(ir.Call) && n.Kid(0).Name == callee }
+	return slices.Contains(ways, onlyBefore) && r.changesOutside(r.after, callsIt) || slices.Contains(ways, onlyNow) && r.changesOutside(r.before, callsIt)
 }
 
 // callsAlike reports whether the calls of one name are likely to be of one function, which

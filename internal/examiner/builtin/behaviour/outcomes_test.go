@@ -438,7 +438,16 @@ func TestAGuardIsAskedByItsErrorWhereNothingElseCouldFail(t *testing.T) {
  }
 `
 	asks(t, "f.go", fmt.Sprintf(edit, "prepare()"), "when this code returns an error")
-	neverSays(t, []forbidden{{"a local may be nil", "f.go", fmt.Sprintf(edit, "errFull := prepare()"), "this code (now )?returns an error"}})
+	neverSays(t, []forbidden{
+		{"a local may be nil", "f.go", fmt.Sprintf(edit, "errFull := prepare()"), "this code (now )?returns an error"},
+		{"and so may a variable that starts as that", "f.go", fmt.Sprintf(edit, "prepare()") + " var errFull error\n", "this code (now )?returns an error"},
+		{"a call within a sum may have thrown before", "F.java", `
+ class F { int f(int lo, int hi) {
++  if (hi <= lo) throw new IllegalArgumentException("range");
+   return lo + pick(hi - lo);
+ }}
+`, "this code (now )?throws"},
+	})
 }
 
 func TestACheckThatNeverBitesIsAskedLikeOneThatDoes(t *testing.T) {

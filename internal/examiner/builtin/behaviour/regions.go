@@ -85,6 +85,15 @@ func (r *region) declares(name string) bool {
 	return r.bound[name] > 0 && !slices.Contains(r.after.Parameters, name)
 }
 
+// changesOutside reports whether one side's function has a changed node of some sort beside that side.
+func (r *region) changesOutside(side *walk.Side, is func(*ir.Node) bool) bool {
+	scope := r.scope
+	if side == r.before {
+		scope = r.oldScope
+	}
+	return ir.Any(ir.Own(scope.Kids...), func(n *ir.Node) bool { return r.changed[n] && is(n) && !side.Holds(n) })
+}
+
 func (r *region) overlaps(other *region) bool { return r.line <= other.end && other.line <= r.end }
 
 func (r *region) sum() (sum uint64) {
@@ -347,7 +356,7 @@ func (r *region) estimate() int {
 			handling++
 		case testOf(n) != nil, n.Is(ir.Try, ir.Propagate):
 			decisions++
-		case r.changed[n] && (r.computes(n) || walk.NeedsItems(r.lang, n) || r.lang.IsScript() && walk.ReadsNumber(r.lang, n) || n.Optional && slices.ContainsFunc(r.after.Code, func(s *ir.Node) bool { return s.Holds(n) })):
+		case r.changed[n] && (r.computes(n) || walk.NeedsItems(r.lang, n) || r.lang.IsScript() && walk.ReadsNumber(r.lang, n) || n.Optional && r.after.Holds(n)):
 			sums++
 		}
 	}

@@ -81,10 +81,10 @@ func (s *study) mayThrowUnseen(side *walk.Side) (found bool) {
 	return found
 }
 
-// mayRefuseOperands recognises an operator that throws on some values. Java's throw only on a zero or a null.
+// mayRefuseOperands recognises an operator that throws on some values. Java's throw only on a zero or a null, unless they hold a call.
 func (s *study) mayRefuseOperands(n *ir.Node) bool {
 	if s.lang == code.Java && n.Is(ir.Binary) && n.Name != "/" && n.Name != "%" {
-		return anyMentions(slices.Concat(s.added, s.dropped), "null")
+		return n.Has(ir.Call) || slices.ContainsFunc(slices.Concat(s.added, s.dropped), func(test *ir.Node) bool { return test.Has(ir.Call, ir.Null) })
 	}
 	return n.Is(ir.Binary) && !s.lang.IsScript()
 }
@@ -96,7 +96,7 @@ func (s *study) picksByPosition(side *walk.Side, n *ir.Node) bool {
 
 // isPicky matches the library's calls, not computed, that fail on some numbers or texts.
 var isPicky = lazy.Regexp(`^(divmod|range|math\.(sqrt|log\d*|factorial)|strconv\.(Atoi|Parse\w+)|[A-Z]\w+\.parse[A-Z]\w+|Array|ArrayList|StringBuilder)$|` +
-	`[.:](repeat|toFixed|toPrecision|sleep|try_from)$`)
+	`[.:](repeat|nextInt|floorDiv|toFixed|toPrecision|sleep|try_from)$`)
 
 // forestalls reports whether some tests, unlike the others that they replace, read what a side gives
 // to an operation that fails on some values. A run would take that side to get past it.

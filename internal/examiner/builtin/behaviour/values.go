@@ -220,6 +220,8 @@ func (s *study) isPlainValue(one run, compared bool) bool {
 	switch isText := strings.HasPrefix(one.now.Value, `"`); {
 	case !compared && one.now.Pieces > 0:
 		return one.now.Pieces < 3 || len(one.now.Decisions) == 0
+	case one.now.Pieces > 0 && turnsOnFlagsAlone(one.now):
+		return true
 	case compared && len(one.now.Decisions) > len(turnsOf([]*walk.Trace{one.now})):
 		return false // a loop has picked it
 	case compared:
