@@ -182,7 +182,9 @@ func mayPromote(n *ir.Node) bool {
 // reportBuilt answers the probe about a builder, unless the text is thrown away or holds one that no call would give.
 func (m *machine) reportBuilt() {
 	t, name := m.trace, m.probe.Builder
-	isMadeUp := func(f Fact) bool { return f.value.kind == text && spelledByCall().MatchString(f.Label) }
+	isMadeUp := func(f Fact) bool {
+		return (f.value.kind == text || f.value.kind == char && !strings.Contains(f.Label, ".charAt(")) && spelledByCall().MatchString(f.Label)
+	}
 	isDropped := t.Exit != "" && !Mentions(t.Exit, name) && !slices.Contains(m.side.Parameters, name)
 	if !t.Failed && t.Verdict != Rejected && !t.Crashed() && !isDropped && !slices.ContainsFunc(t.Facts, isMadeUp) {
 		m.report(derived(textOf(m.built)))

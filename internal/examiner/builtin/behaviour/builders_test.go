@@ -105,6 +105,17 @@ func TestNoTextIsAskedThatTheRealCodeWouldNotBuild(t *testing.T) {
 		{"a call with a form of its own", "F.java", java("", "sb.append(Integer.toHexString(n));"), withPiece},
 		{"a fraction", "F.java", java("", "sb.append(1.50f);"), withPiece},
 		{"the case of an int", "F.java", java("", "sb.append(Character.toUpperCase(n));"), withPiece},
+		{"a character that a call makes", "f.rs", `
++fn hex(n: usize, wide: bool) -> String {
++    let mut out = String::new();
++    if wide {
++        out.push(char::from(DIGITS[n >> 4]));
++    }
++    out.push(char::from(DIGITS[n & 15]));
++    out.push('h');
++    out
++}
+`, "whole text"},
 		{"a field that a helper adds to", "F.java", `
  class F { StringBuilder out; void f(String s) {
    out.append(s);
