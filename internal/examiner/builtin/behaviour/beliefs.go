@@ -8,6 +8,7 @@ import (
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
 )
 
 // A run can be right on its premises, and the premises be at odds with the code around it.
@@ -15,7 +16,7 @@ import (
 // isIncredible reports whether a question may not rest on a run.
 func (s *study) isIncredible(one run) bool {
 	return s.distrustsEdit(one) || s.usesFailedResult(one) || s.fillsFreshTable(one) || s.emptiesFilledList(one) || s.findsWhatIsNotThere(one) ||
-		one.now.MeasuresFalsy() || one.old.MeasuresFalsy()
+		s.setsCheckedFlags(one) || one.now.MeasuresFalsy() || one.old.MeasuresFalsy()
 }
 
 // checkedResults returns the variables that the last of some statements takes from a call, if
@@ -125,6 +126,29 @@ func addsTo(statement *ir.Node, list string) bool {
 		return callee.Kid(0).Text == list && walk.Mentions("append push add push_back", callee.Name)
 	}
 	return call.Kid(0).Text == "append" && len(call.Kids) > 2 && statement.Kid(0).Text == list
+}
+
+// checksFlags matches the name of a function that may refuse a combination of its arguments.
+var checksFlags = lazy.Regexp(`(?i)^_?(check|validate|verify|ensure)|exclusive|conflict|(at_?most|only|exactly)_?one`)
+
+// setsCheckedFlags reports whether a premise has two flags be true that a call above the region has checked together.
+func (r *region) setsCheckedFlags(one run) bool {
+	var set []string
+	for _, f := range one.world.Facts {
+		if strings.EqualFold(f.Claim, "= true") {
+			set = append(set, f.Label)
+		}
+	}
+	return len(set) > 1 && ir.Any(ir.Own(r.scope.Kids...), func(n *ir.Node) bool {
+		if !n.Is(ir.Call) || n.End >= r.after.Code[0].Line {
+			return false
+		}
+		flags := 0
+		for _, argument := range n.Kids[1:] {
+			flags += count(slices.Contains(set, argument.Text))
+		}
+		return flags > 1 && checksFlags().MatchString(code.LastName(n.Kid(0).Text))
+	})
 }
 
 // distrustsEdit reports whether new code fails in a run on what a function that the edit

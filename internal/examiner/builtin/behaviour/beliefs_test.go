@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -472,6 +473,29 @@ func TestNoPremiseIsOneThatTheFileRulesOut(t *testing.T) {
          return 0
 `, "lower\\(\\)`? = "},
 	})
+}
+
+func TestFlagsThatWereCheckedTogetherAreNotBothSet(t *testing.T) {
+	const edit = `
+ package p
+ func mode(editor, web, canPrompt bool) error {
+ 	if err := %s(editor, web); err != nil {
+ 		return err
+ 	}
+-	if editor && !canPrompt {
++	if (editor || web) && !canPrompt || editor == web {
+ 		return errNoTerminal
+ 	}
+ 	return nil
+ }
+`
+	const bothSet = `editor = true;.*web = true|web = true;.*editor = true`
+	assert.Regexp(t, bothSet, strings.Join(eachQuestion(t, "f.go", fmt.Sprintf(edit, "record")), "\n"))
+	for _, check := range []string{"flags.MutuallyExclusive", "checkModes"} {
+		questions := eachQuestion(t, "f.go", fmt.Sprintf(edit, check))
+		assert.NotEmpty(t, questions, check)
+		assert.NotRegexp(t, bothSet, strings.Join(questions, "\n"), check)
+	}
 }
 
 func TestADeferredClosureSeesWhatIsReturned(t *testing.T) {
