@@ -72,7 +72,7 @@ func (r *region) freshTables() (names []string) {
 			}
 			name, below := s.Kid(0).Name, block.Kids[i+1:]
 			at := slices.IndexFunc(below, func(n *ir.Node) bool { return walk.Mentions(n.Text, name) && (!endsEarly(n) || n.Kid(3) != nil) })
-			if at >= 0 && below[at].Is(ir.Loop, ir.Each) && slices.ContainsFunc(r.after.Code, func(n *ir.Node) bool { return n.Holds(below[at]) }) {
+			if at >= 0 && below[at].Is(ir.Loop, ir.Each) && r.after.Holds(below[at]) {
 				names = append(names, name)
 			}
 		}

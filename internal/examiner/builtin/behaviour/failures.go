@@ -142,18 +142,22 @@ func (s *study) tellsFailuresApart(g target, runs []run) bool {
 			caught++
 		}
 	}
-	return len(calls) > 1 && s.partsFailures(g, runs) || caught > 1 || g.changed && s.editsHandler()
+	return len(calls) > 1 && partsFailures(g, runs) || caught > 1 || g.changed && s.editsHandler()
 }
 
 // partsFailures reports whether a target's answer says more of some cases than that nothing fails in them.
-func (s *study) partsFailures(g target, runs []run) bool {
+func partsFailures(g target, runs []run) bool {
+	if g.event == "" || g.changed {
+		return true
+	}
 	answers := map[bool]bool{}
 	for _, one := range runs {
-		if answer, _ := g.answer(one); one.now.Failed {
+		if one.now.Failed {
+			answer, _ := g.answer(one)
 			answers[answer] = true
 		}
 	}
-	return g.event == "" || g.changed || len(answers) > 1
+	return len(answers) > 1
 }
 
 func (r *region) editsHandler() bool {

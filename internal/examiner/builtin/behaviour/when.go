@@ -90,7 +90,8 @@ func askKept(s *study) *draft {
 			if g.strength != mutated || g.event != "" && g.event != rejects && !has(s.oldEvents, g.event) {
 				continue
 			}
-			if g.changed = true; len(s.dropped) == 0 {
+			g.changed = true
+			if len(s.dropped) == 0 {
 				g.dullness -= 16 // the check that the author has just written turns out to have no say
 			}
 			best = better(best, s.askWhen(t.bearingOn(g, false), g))
