@@ -16,6 +16,9 @@ type Result struct {
 	isData bool
 }
 
+// Text returns the result, if it is a text.
+func (r Result) Text() (text string, ok bool) { return r.text, r.text != "" && !r.isData }
+
 // resultOf reads an expected value that is written out in full.
 func resultOf(n *ir.Node) Result {
 	if text, isText := textOf(n); isText {

@@ -25,19 +25,21 @@ type Scene struct {
 // maxStatements of one test are read.
 const maxStatements = 200
 
-// scenesOf divides a test into scenes, of which the first starts as s.
-func scenesOf(s Scene) (scenes []Scene) {
+// scenesOf divides the body of a test into scenes, of which the first starts as s.
+func scenesOf(s Scene, body []*ir.Node) (scenes []Scene) {
 	end := func() {
 		if len(s.Assertions) > 0 {
 			scenes = append(scenes, s)
 		}
 		s.Assertions = nil
 	}
-	s.asserted = map[*ir.Node]Assertion{}
-	body := s.test.Kid(1).Kids
+	s.asserted, s.steps = map[*ir.Node]Assertion{}, slices.Clip(s.steps)
 	for rest := body[:min(len(body), maxStatements)]; len(rest) > 0; rest = rest[1:] {
 		if s.narrows(rest[0]) && !s.isScoped(rest[0].Kid(2), rest[1:]) {
 			rest = slices.Concat(rest[:1], rest[0].Kid(2).Kids, rest[1:])
+			continue
+		} else if rounds := s.unrolled(rest[0], rest[1:]); rounds != nil && len(s.steps)+len(rounds) <= 2*maxStatements {
+			rest = slices.Concat(rest[:1], rounds, rest[1:])
 			continue
 		}
 		statement := rest[0]
@@ -122,10 +124,13 @@ func (s Scene) narrows(n *ir.Node) bool {
 
 // isScoped reports whether a block declares a name that means something else above or below it.
 func (s Scene) isScoped(block *ir.Node, below []*ir.Node) bool {
-	isUsedOutside := func(name string) bool {
-		return s.binds(name) || slices.ContainsFunc(below, func(n *ir.Node) bool { return walk.Mentions(n.Text, name) && ir.Bindings(n)[name] == 0 })
-	}
+	isUsedOutside := func(name string) bool { return s.binds(name) || isUsedIn(below, name) }
 	return slices.ContainsFunc(block.Kids, func(inner *ir.Node) bool { return slices.ContainsFunc(Declared(inner), isUsedOutside) })
+}
+
+// isUsedIn reports whether one of some statements has a name that it does not bind.
+func isUsedIn(statements []*ir.Node, name string) bool {
+	return slices.ContainsFunc(statements, func(n *ir.Node) bool { return walk.Mentions(n.Text, name) && ir.Bindings(n)[name] == 0 })
 }
 
 func (s Scene) contradicts(a Assertion) bool {

@@ -122,7 +122,15 @@ func (s Scene) isTally(n *ir.Node) bool {
 	})
 }
 
-func (s Scene) parameters() []string { return slices.Collect(maps.Keys(ir.Bindings(s.test.Kid(0)))) }
+func (s Scene) parameters() []string {
+	names := slices.Collect(maps.Keys(ir.Bindings(s.test.Kid(0))))
+	for i := 0; s.test.Kid(0).Kid(i) != nil; i++ {
+		if pattern := patternOf(s.test.Kid(0).Kid(i)); strings.HasPrefix(pattern, "{") || strings.HasPrefix(pattern, "[") {
+			names = append(names, Words(pattern)...)
+		}
+	}
+	return names
+}
 
 // Tools returns the names of what a test is given that is the same for every test.
 func (s Scene) Tools() []string {

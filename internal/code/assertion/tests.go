@@ -70,7 +70,13 @@ func (f *finder) enter(statement *ir.Node, around []*ir.Node) {
 			return false
 		case n.Is(ir.Func) && n.Kid(1) != nil:
 			s := Scene{steps: slices.Concat(f.conditions(statement, n), around), test: n, file: f.file, isInMacro: statement.IsMacro()}
-			f.scenes = append(f.scenes, scenesOf(s)...)
+			given := f.rowsGiven(statement, n)
+			for _, row := range given.sample() {
+				f.scenes = append(f.scenes, scenesOf(s, given.writtenOut(n.Kid(1).Kids, row))...)
+			}
+			if len(given.rows) == 0 {
+				f.scenes = append(f.scenes, scenesOf(s, n.Kid(1).Kids)...)
+			}
 		case n.Is(ir.Block):
 			f.search(n, around)
 		}

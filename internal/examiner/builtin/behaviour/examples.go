@@ -101,7 +101,7 @@ func assertedSets(lang code.Language, test Input, file *ir.Node, focus Focus, is
 	for _, family := range families(all) {
 		sets = append(sets, base.asking(family, ofOutcome))
 	}
-	sets = append(sets, partSets(base, all, focus)...)
+	sets = append(append(sets, partSets(base, all, focus)...), unchangedSet(base, all))
 	base.examples, base.isTyped = slices.DeleteFunc(all, func(e example) bool { return !e.isNew || !e.isTypeable() }), true
 	return append(sets, base)
 }

@@ -325,3 +325,20 @@ func TestADeclarationWhoseTypeMattersIsNotFolded(t *testing.T) {
 `, Focus{})
 	assert.Equal(t, "16", answers[`let b: u16 = parse("y"); width(b)`])
 }
+
+func TestWhatEscapesATextIsAskedWhichItLeavesAlone(t *testing.T) {
+	found := Examples(editOf(t, "ident.test.js", `+test.each([
++  ["a0b", "a0b"],
++  ["0ab", "%30ab"],
++  ["-0ab", "-%30ab"],
++  ["--ab", "--ab"],
++])("escape", (name, want) => {
++  expect(escape(name)).toBe(want);
++});
+`), Focus{})
+	require.NotEmpty(t, found)
+	q, _ := found[0].Make(1)
+	assert.Contains(t, q.Prompt, "whether it gives its text back unchanged")
+	assert.Equal(t, map[string]string{`escape("a0b")`: "yes", `escape("0ab")`: "no", `escape("-0ab")`: "no", `escape("--ab")`: "yes"}, answersOf(t, q))
+	assert.Contains(t, q.Key.Explanation, "ident.test.js:3 expects that")
+}

@@ -1,0 +1,72 @@
+package assertion
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
+)
+
+// cases writes each assertion of a file that can be shown, after its steps.
+func cases(t *testing.T, lang code.Language, source string) string {
+	var lines []string
+	for _, s := range scenesIn(t, lang, source) {
+		for _, a := range s.Assertions {
+			steps, whole := s.SetUp(a)
+			line := ""
+			for _, step := range steps {
+				line += step.Whole + "; "
+			}
+			if whole {
+				lines = append(lines, line+a.Subject.Source()+": "+a.Outcome)
+			}
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func TestRowsAreReadAsIfWrittenOut(t *testing.T) {
+	const both = "s = \"a\"; f(s): 1\ns = \"b\"; f(s): 2"
+	for _, c := range []struct {
+		lang         code.Language
+		source, want string
+	}{
+		{code.JavaScript, `test.each([["a", 1], ["b", 2]])("f", (s, n) => { expect(f(s)).toBe(n) })`, both},
+		{code.JavaScript, `test("f", () => { for (const [s, n] of [["a", 1], ["b", 2]]) { expect(f(s)).toBe(n) } })`, both},
+		{code.JavaScript, `it.each([{ s: "a", n: 1 }, { n: 2, s: "b" }])("f", ({ s, n }) => { expect(f(s)).toBe(n) })`, both},
+		{code.TypeScript, `it.each([{ s: "a", n: 1 }, { n: 2, s: "b" }])("f", ({ s, n }: Row) => { expect(f(s)).toBe(n) })`, both},
+		{code.JavaScript, `test.each([true, false])("f", (fast) => { expect(f(1, fast)).toBe(2) })`, "fast = true; f(1, fast): 2"},
+		{code.Python, "@pytest.mark.parametrize(\"s, n\", [(\"a\", 1), (\"b\", 2)])\ndef test_f(s, n):\n    assert f(s) == n\n", both},
+		{code.Python, "@pytest.mark.parametrize(\"n, s\", [(1, \"a\"), (2, \"b\")])\ndef test_f(s, n):\n    assert f(s) == n\n", both},
+		{code.Python, "def test_f():\n    rows = [(\"a\", 1), (\"b\", 2)]\n    for s, n in rows:\n        assert f(s) == n\n", both},
+		{code.Go, "package p\nfunc TestF(t *testing.T) {\nfor _, s := range []string{\"a\", \"b\"} {\nassert.True(t, f(s))\n}\n}\n", "s = \"a\"; f(s): true\ns = \"b\"; f(s): true"},
+		{code.Java, "class T {\n@ParameterizedTest\n@ValueSource(strings = {\"a\", \"}\"})\nvoid is(String s) { assertTrue(f(s)); }\n}\n", "s = \"a\"; f(s): true\ns = \"}\"; f(s): true"},
+		{code.Java, "class T {\n@ParameterizedTest\n@MethodSource(\"rows\")\nvoid is(int n, String s) { assertEquals(n, f(s)); }\n\n" +
+			"static Stream<Arguments> rows() { return Stream.of(Arguments.of(1, \"a\"), Arguments.of(2, \"b\")); }\n}\n", both},
+	} {
+		assert.Equal(t, c.want, cases(t, c.lang, c.source), c.source)
+	}
+}
+
+func TestRowsThatMayMeanSomethingElseAreNotRead(t *testing.T) {
+	for _, c := range []struct {
+		lang   code.Language
+		source string
+	}{
+		{code.JavaScript, `test.skip.each([["a", 1]])("f", (s, n) => { expect(f(s)).toBe(n) })`},
+		{code.JavaScript, `test.each([["a", 1], ...more])("f", (s, n) => { expect(f(s)).toBe(n) })`},
+		{code.JavaScript, `test.each([{ s: "a" }, {}])("f", ({ s }) => { expect(f(s)).toBe(1) })`},
+		{code.JavaScript, `test.each([{ s: "a" }])("f", ({ s = "b" }) => { expect(f(s)).toBe(1) })`},
+		{code.JavaScript, `test("f", () => { for (const i in ["a", "b"]) { expect(f(i)).toBe(1) } })`},
+		{code.JavaScript, `test("f", () => { for (const s of ["a", "b"]) { if (slow) continue; expect(f(s)).toBe(1) } })`},
+		{code.JavaScript, `test("f", () => { for (const s of ["a", "b"]) { expect(seen.add(s)).toBe(1) } })`},
+		{code.Python, "@pytest.mark.parametrize(\"s\", [\"a\"], indirect=True)\ndef test_f(s):\n    assert f(s) == 1\n"},
+		{code.Python, "@pytest.mark.parametrize(\"s\", [pytest.param(\"a\", id=\"x\")])\ndef test_f(s):\n    assert f(s) == 1\n"},
+		{code.Go, "package p\nfunc TestF(t *testing.T) {\nfor i := range []string{\"a\"} {\nassert.True(t, f(i))\n}\n}\n"},
+		{code.Java, "class T {\n@ParameterizedTest\n@ValueSource(strings = {\"1\"})\nvoid is(File s) { assertTrue(f(s)); }\n}\n"},
+	} {
+		assert.Empty(t, cases(t, c.lang, c.source), c.source)
+	}
+}
