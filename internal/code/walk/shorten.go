@@ -26,6 +26,26 @@ func Shorten(source string, width int) string {
 	return head + "…" + closers(head)
 }
 
+// ShortenPast is like [Shorten], but shows what stands at some place in the source. If need be
+// it goes there straight from the first bracket.
+func ShortenPast(source string, place, width int) string {
+	const shown = 6
+	short, opens := Shorten(source, width), strings.IndexAny(source, "([{")+1
+	if cut := strings.Index(short, "…"); cut < 0 || cut >= place+shown || place >= len(source) || opens == 0 || opens > width/2 {
+		return short
+	}
+	from := strings.LastIndexAny(strings.TrimRight(source[:strings.LastIndexAny(source[:place], " (")+1], " "), " (") + 1 // a word earlier
+	if from <= opens {
+		return short
+	}
+	rest := []rune(source[from:])
+	if room := width - opens - 4; len(rest) > room+3 {
+		kept := atWordEnd(rest[:room])
+		return source[:opens] + "…" + kept + "…" + closers(source[:opens])
+	}
+	return source[:opens] + "…" + string(rest)
+}
+
 // atWordEnd drops a last word that may be cut in two, unless that loses too much.
 func atWordEnd(start []rune) string {
 	head := string(start)

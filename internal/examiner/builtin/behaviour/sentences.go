@@ -46,6 +46,8 @@ func (s *study) wordingOf(event string) wording {
 		return wording{"it", "crashes on " + on, "crash on " + on, ""}
 	case fails:
 		return wording{quote(walk.Shorten(statement, codeWidth)), "fails", "fail", ""}
+	case len(linesOfEvent(s.after, statement)) > 1:
+		return wording{s.name(statement), "runs (on any line)", "run (on any line)", ""}
 	}
 	return wording{s.name(statement), "runs", "run", ""}
 }
@@ -64,11 +66,29 @@ func (s *study) name(statement string) string {
 	if assertion, fails := strings.CutSuffix(statement, " fails"); fails {
 		return quote(walk.Shorten(assertion, codeWidth)) + " fails"
 	}
-	name := quote(walk.Shorten(statement, codeWidth))
+	name := quote(s.clip(statement))
 	if line := s.lineOf(statement); line > 0 && s.hasLookalike(statement) {
 		return fmt.Sprint(name, " on line ", line)
 	}
 	return name
+}
+
+// clip shortens a statement. If that would cut off what tells it from another in view, it leaves out what they share instead.
+func (s *study) clip(statement string) string {
+	shared := 0
+	for n := range ir.Own(slices.Concat(s.neighbours, s.after.Code, s.before.Statements())...) {
+		if other := walk.Event(n); other != statement && !strings.HasPrefix(other, statement) {
+			shared = max(shared, sharedStart(statement, other))
+		}
+	}
+	return walk.ShortenPast(statement, shared, codeWidth)
+}
+
+func sharedStart(a, b string) (n int) {
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
 }
 
 // canName reports whether a statement's name would leave no doubt. A line number leaves some if the old side
