@@ -114,7 +114,7 @@ func (s *study) tabulateFailures(base *walk.World) *table {
 			failures = append(failures, walk.Failure{Call: label})
 		}
 	}
-	failures = slices.DeleteFunc(failures, s.isBesideThePoint)
+	failures = withoutWrappers(slices.DeleteFunc(failures, s.isBesideThePoint), base.Failure)
 	watched := base.Failure.Call
 	for _, f := range failures {
 		if base.Failure = f; len(t.rows) < 12 {
@@ -129,20 +129,31 @@ func (s *study) tabulateFailures(base *walk.World) *table {
 	return t
 }
 
+// withoutWrappers drops the failure of a call whose own argument can fail in the same way, or that one if the first is
+// to be kept. The two would read as one.
+func withoutWrappers(failures []walk.Failure, kept walk.Failure) []walk.Failure {
+	wraps := func(outer, inner walk.Failure) bool {
+		return inner.Call != "" && inner.Raises == outer.Raises && strings.HasSuffix(outer.Call, "("+inner.Call+")")
+	}
+	return slices.DeleteFunc(slices.Clone(failures), func(f walk.Failure) bool {
+		return f != kept && (wraps(kept, f) || slices.ContainsFunc(failures, func(inner walk.Failure) bool { return wraps(f, inner) }))
+	})
+}
+
 // tellsFailuresApart reports whether cases that differ in what fails have anything to
 // find out. That a handler catches the one class that it names goes without saying,
 // and which classes derive from that is a fact about the library.
 func (s *study) tellsFailuresApart(g target, runs []run) bool {
-	calls, caught := map[string]bool{}, 0
+	calls, caught := map[string]bool{}, map[string]bool{}
 	for _, one := range runs {
 		if one.now.Failed {
 			calls[one.world.Failure.Call] = true
 		}
 		if f := one.world.Failure; one.now.Failed && one.now.Exit != walk.Escapes && walk.Mentions(sourceOf(s.after), f.Raises) {
-			caught++
+			caught[f.Raises] = true
 		}
 	}
-	return len(calls) > 1 && partsFailures(g, runs) || caught > 1 || g.changed && s.editsHandler()
+	return len(calls) > 1 && partsFailures(g, runs) || len(caught) > 1 || g.changed && s.editsHandler()
 }
 
 // partsFailures reports whether a target's answer says more of some cases than that nothing fails in them.

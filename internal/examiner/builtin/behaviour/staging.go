@@ -151,7 +151,8 @@ func (s *study) isMoot(f walk.Fact, one run, others []walk.Fact) bool {
 		return f.IsOfRound() && !one.reads(f)
 	}
 	at := indexOf(others, f)
-	return f.Label == one.world.Failure.Call || f.IsOfError() && !one.meetsFailure() || slices.ContainsFunc(f.Roots(), s.declares) || slices.ContainsFunc(others, func(other walk.Fact) bool {
+	isForestalled := at >= 0 && one.meetsFailure() && !f.IsOfError() && strings.HasSuffix(f.Label, ")") // that call is never made
+	return f.Label == one.world.Failure.Call || isForestalled || f.IsOfError() && !one.meetsFailure() || slices.ContainsFunc(f.Roots(), s.declares) || slices.ContainsFunc(others, func(other walk.Fact) bool {
 		return (one.reads(other) || indexOf(others, other) < at) && f.Concerns(other)
 	})
 }

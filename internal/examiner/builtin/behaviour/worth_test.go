@@ -391,3 +391,17 @@ func TestABareReturnIsNotToldFromTheEndOfItsFunction(t *testing.T) {
 		assert.NotRegexp(t, "(?s)when `return`.*Key: .*[BC]", q)
 	}
 }
+
+func TestACallIsNotSaidToFailBesideItsOwnArgument(t *testing.T) {
+	neverSays(t, []forbidden{{"a wrapper", "F.java", `
+ class F {
++  Regex compile(String regex) {
++    try {
++      return new Regex(Pattern.compile(regex));
++    } catch (PatternSyntaxException e) {
++      throw new Invalid(e);
++    }
++  }
+ }
+`, `(?s)(\d\. (new Regex\()?Pattern.compile\(regex\)\)? throws PatternSyntaxException.*){2}`}})
+}
