@@ -46,6 +46,7 @@ const (
 	asCopies    // a text that is measured in more than one unit
 	asAstral    // two of which differ only on characters such as emoji
 	asReadiness // which case of a select is ready
+	asLetters   // a text whose characters a loop goes through
 
 	asScalar = asNumber | asChar | asText | asBool
 )
@@ -90,6 +91,8 @@ type domain struct {
 	// item is the domain of a list's items, or of what is in a Some.
 	item   *domain
 	isItem bool
+	// letter is the domain of a text's characters.
+	letter *domain
 	// closed is set if only the samples are possible.
 	closed bool
 	// wide is set if it is to have values of its own where "truthy" would do.
@@ -175,7 +178,7 @@ func (d *domain) samplesOf(k kind) []value {
 
 // draw picks one of a domain's values.
 func (s *Scene) draw(d *domain, rng *rand.Rand) value {
-	if learnt := [4]int{int(d.uses) + 1, len(d.samples) + len(d.sizes) + len(d.marks) + len(d.swaps), int(d.typ.kind), d.heat}; learnt != d.learnt || d.uses&asItems != 0 {
+	if learnt := [4]int{int(d.uses) + 1, len(d.samples) + len(d.sizes) + len(d.marks) + len(d.swaps), int(d.typ.kind), d.heat}; learnt != d.learnt || d.uses&(asItems|asLetters) != 0 {
 		d.options, d.learnt = s.options(d, rng), learnt
 	}
 	options := d.options
@@ -257,6 +260,8 @@ func (s *Scene) options(d *domain, rng *rand.Rand) []value {
 		return d.allowedTexts()
 	case d.uses&(asFolder|asPath) != 0:
 		return d.pathsFor()
+	case d.uses&asLetters != 0 && rng.IntN(4) > 0:
+		return []value{d.drawLetters(rng)}
 	case scalar&asText != 0:
 		return s.texts(d)
 	case scalar&asNumber != 0:

@@ -36,6 +36,8 @@ func (f Fact) String() string { return strings.TrimSpace(f.Subject + " " + f.Cla
 func (f Fact) Heat() int {
 	if f.dom.item != nil {
 		return max(f.dom.heat, f.dom.item.heat)
+	} else if f.dom.letter != nil {
+		return max(f.dom.heat, f.dom.letter.heat)
 	}
 	return f.dom.heat
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
 
@@ -17,6 +18,8 @@ type Probe struct {
 	Field *ir.Node
 	// IsFlag has it read as a boolean, if nothing else has read it.
 	IsFlag bool
+	// TakesNames lets a constant whose value is not known stand for itself.
+	TakesNames bool
 	// Callee asks whether a function or a method of that name is called, or with
 	// Counts how often, or with Argument, which counts from 1, what it is given.
 	Callee   string
@@ -53,6 +56,10 @@ func (m *machine) probed() (v value) {
 
 // report puts a value in the trace, if it can be known exactly.
 func (m *machine) report(v value) {
+	if v = m.settle(v, 0); m.probe.TakesNames && v.kind == unread && v.has(constant) && v.in.literal == nil && m.stated(v.in) < 0 && !ir.IsVariable(code.LastName(v.in.label)) {
+		m.trace.Value = v.in.label
+		return
+	}
 	v = m.resolve(v)
 	if spelling, ok := m.dialect.spell(v); ok && (!m.dialect.floors || !strings.Contains(spelling, "timedelta(")) { // it has many spellings
 		m.trace.Value, m.trace.Derived = spelling, v.derived

@@ -271,7 +271,12 @@ func (m *machine) each(n *ir.Node, enter func(round int)) {
 	if callee := over.Kid(0); m.dialect.errors == byResult && over.Is(ir.Call) && callee.Is(ir.Member) && (callee.Name == "iter" || callee.Name == "into_iter") {
 		over = callee.Kid(0)
 	}
-	collection := m.settle(m.eval(over), asItems)
+	var collection value
+	if spelt := m.textSpeltBy(n, over); spelt != nil {
+		collection = m.spellOut(spelt)
+	} else {
+		collection = m.settle(m.eval(over), asItems)
+	}
 	length := len(collection.items())
 	for round, item := range m.itemsOf(n, collection) {
 		enter(round)

@@ -74,6 +74,7 @@ var forms = []form{
 	{"cases", askCases},
 	{"flag", askFlag},
 	{"call", askCall},
+	{"results", askResults},
 	{"paths", askPaths},
 	{"failures", askFailures},
 	{"effects", askEffects},

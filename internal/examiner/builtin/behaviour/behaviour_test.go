@@ -117,7 +117,7 @@ func generated(t *testing.T, edits uint64, f func(quiz.Question)) {
 func TestQuestionsAreWellFormedAndBlindGuessesSeldomPass(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	asked, sorted, passed, keys := 0, 0, map[string]int{}, map[string]int{}
-	generated(t, 180, func(q quiz.Question) {
+	generated(t, 210, func(q quiz.Question) {
 		assert.LessOrEqual(t, strings.Count(q.Prompt, "\n")+len(q.Choices), maxPremises+9, q.Prompt)
 		assert.Contains(t, q.Key.Explanation, q.Path+":", "an explanation cites file and line")
 		if cases, _ := Sorted(q.Prompt); cases != nil {

@@ -167,7 +167,9 @@ func TestNoTextIsAskedThatTheRealCodeWouldNotBuild(t *testing.T) {
 type builderLanguage struct {
 	file, run, program, function, call, list string
 	branch, loop, leave                      string
-	adds, itemAdds, tests, itemTests         []string
+	// spells goes through the characters of s, of which addsLetter adds the one in turn.
+	spells, addsLetter               string
+	adds, itemAdds, tests, itemTests []string
 }
 
 var builderLanguages = []builderLanguage{
@@ -175,7 +177,7 @@ var builderLanguages = []builderLanguage{
 		file: "main.go", run: "go run main.go", list: "[]string{%s}", call: "fmt.Printf(\"%%q\\n\", %s(%s))\n",
 		program:  "package main\nimport (\"fmt\"; \"strconv\"; \"strings\"; \"unicode\")\nvar _, _ = strconv.Itoa, unicode.ToUpper\n%sfunc main() {\n%s}\n",
 		function: "func %s(s string, n int, on bool, c rune, xs []string) string {\nvar b strings.Builder\n%sreturn b.String()\n}\n",
-		branch:   "if %s {\n%s}\n", loop: "for _, x := range xs {\n%s}\n", leave: "return b.String()\n",
+		branch:   "if %s {\n%s}\n", loop: "for _, x := range xs {\n%s}\n", spells: "for _, r := range s {\n%s}\n", addsLetter: "b.WriteRune(r)\n", leave: "return b.String()\n",
 		adds:     []string{`b.WriteString(s)`, `b.WriteByte(',')`, `b.WriteRune(c)`, `b.WriteRune(unicode.ToUpper(c))`, `b.WriteString(strconv.Itoa(n + 1))`, `b.WriteString("=" + strings.ToUpper(s))`},
 		itemAdds: []string{`b.WriteString(x)`}, tests: []string{"on", "n > 3", `s != ""`, "b.Len() > 0", "b.Len() < 3", "c == 'q'"}, itemTests: []string{`x == ""`},
 	},
@@ -183,7 +185,7 @@ var builderLanguages = []builderLanguage{
 		file: "Main.java", run: "java Main.java", list: "List.of(%s)", call: "System.out.println('\"' + %s(%s) + '\"');\n",
 		program:  "import java.util.List;\nclass Main {\n%spublic static void main(String[] a) {\n%s}}\n",
 		function: "static String %s(String s, int n, boolean on, char c, List<String> xs) {\nStringBuilder b = new StringBuilder();\n%sreturn b.toString();\n}\n",
-		branch:   "if (%s) {\n%s}\n", loop: "for (String x : xs) {\n%s}\n", leave: "return b.toString();\n",
+		branch:   "if (%s) {\n%s}\n", loop: "for (String x : xs) {\n%s}\n", spells: "for (char r : s.toCharArray()) {\n%s}\n", addsLetter: "b.append(r);\n", leave: "return b.toString();\n",
 		adds: []string{
 			`b.append(s);`, `b.append(',');`, `b.append(c).append(n);`, `b.append(Character.toUpperCase(c));`, `b.append(n + 1);`, `b.append(c + 1);`, `b.append('a' + n);`,
 			`b.append(n + "" + 1);`, `b.append(n).append(b.length());`, `b.append(on ? 'y' : 0);`, `b.append(on ? c : n);`, `b.append(on ? 'y' : 'n');`, `b.append(on ? n : 0.5);`, `b.append(n / 2);`,
@@ -193,7 +195,7 @@ var builderLanguages = []builderLanguage{
 	{
 		file: "main.rs", run: "rustc -A warnings main.rs && ./main", list: "&[%s]", call: "println!(\"{:?}\", %s(%s));\n", program: "%sfn main() {\n%s}\n",
 		function: "fn %s(s: &str, n: i32, on: bool, c: char, xs: &[&str]) -> String {\nlet mut b = String::new();\n%sb\n}\n",
-		branch:   "if %s {\n%s}\n", loop: "for x in xs {\n%s}\n", leave: "return b;\n",
+		branch:   "if %s {\n%s}\n", loop: "for x in xs {\n%s}\n", spells: "for r in s.chars() {\n%s}\n", addsLetter: "b.push(r);\n", leave: "return b;\n",
 		adds:     []string{`b.push_str(s);`, `b.push(',');`, `b.push(c);`, `b.push(c.to_ascii_uppercase());`, `b.push_str(&s.to_uppercase());`, `b.push_str(s.trim());`},
 		itemAdds: []string{`b.push_str(x);`}, tests: []string{"on", "n > 3", "!s.is_empty()", "!b.is_empty()", "b.len() < 3", "c == 'q'"}, itemTests: []string{"x.is_empty()"},
 	},
@@ -205,7 +207,10 @@ func (l builderLanguage) statement(rng *rand.Rand, inLoop bool) string {
 		adds, tests, leave = slices.Concat(adds, slices.Repeat(l.itemAdds, 4)), slices.Concat(tests, l.itemTests), "continue;\n"
 	}
 	add, test := shuffled(rng, adds)[0]+"\n", shuffled(rng, tests)[0]
-	switch choice := rng.IntN(8); {
+	switch choice := rng.IntN(9); {
+	case choice == 8 && !inLoop:
+		test = shuffled(rng, []string{"r == '%'", "r == '_' || r == c", "r >= '0' && r <= '9'", "r != ' '"})[0]
+		return fmt.Sprintf(l.spells, fmt.Sprintf(l.branch, test, shuffled(rng, []string{add, l.addsLetter, "continue;\n"})[0])+l.addsLetter)
 	case choice == 0 && !inLoop:
 		return fmt.Sprintf(l.loop, l.statement(rng, true)+l.itemAdds[0]+"\n"+l.statement(rng, true))
 	case choice == 1:

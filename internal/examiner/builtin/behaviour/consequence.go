@@ -19,6 +19,10 @@ func (s *study) dullnessOf(e event) int {
 		return 36
 	case isInert(e.node):
 		return 24
+	case s.accumulates(e.node):
+		return 40 // what it comes to says more than that it runs in some round
+	case s.looped && e.node != nil && walk.BuilderOf(s.lang, e.node) != "":
+		return 20
 	case isLogging(e.node):
 		return 16
 	case e.node.Declares():
@@ -31,6 +35,11 @@ func (s *study) dullnessOf(e event) int {
 		return 12 // what it returns is the point
 	}
 	return 0
+}
+
+// accumulates reports whether a statement adds to a text or a count, within a loop that is run.
+func (r *region) accumulates(n *ir.Node) bool {
+	return n != nil && (walk.BuilderOf(r.lang, n) != "" || n.Is(ir.Assign) && n.Kid(0).Is(ir.Name) && (n.Name == "+=" || n.Name == "-=")) && isInLoop(n, r.after)
 }
 
 // isInert recognises a declaration that calls nothing, and any assignment that only allocates.

@@ -105,7 +105,7 @@ func (s *study) repeatedCallees() (names []string) {
 	for loop := range ir.Own(s.after.Code...) {
 		for n := range ir.Own(bodyOf(loop)) {
 			call := callOf(n)
-			if call == nil || n.Is(ir.Assign) && !s.scene.Polls(call) || !s.isAction(call) {
+			if call == nil || n.Is(ir.Assign) && !s.scene.Polls(call) || !s.isAction(call) || walk.BuilderOf(s.lang, call) != "" && len(s.builderProbes()) > 0 {
 				continue
 			}
 			name := call.Kid(0).Name
@@ -232,7 +232,7 @@ func (s *study) sortByCount() *draft {
 			},
 		}
 		isAltered := func(r *row) bool { return r.mutant != nil && r.mutant.Value != r.now.Value }
-		if rows := s.pickWays(o); rows != nil && slices.ContainsFunc(o.rows, isAltered) && o.isMetIn(rows) && s.countDependsOnAll(o.table) {
+		if rows := s.pickWays(o); rows != nil && slices.ContainsFunc(o.rows, isAltered) && o.isMetIn(rows) && s.valueDependsOnAll(o.table) {
 			if d := s.askToSort(o, rows); d != nil {
 				return d
 			}
@@ -241,9 +241,9 @@ func (s *study) sortByCount() *draft {
 	return nil
 }
 
-// countDependsOnAll reports whether each input of a table can alter the count. Of a series,
+// valueDependsOnAll reports whether each input of a table can alter the probed value. Of a series,
 // one round will do.
-func (s *study) countDependsOnAll(t *table) bool {
+func (s *study) valueDependsOnAll(t *table) bool {
 	bears := map[string]bool{}
 	for _, column := range t.columns {
 		for one, other := range s.variations(column, t.rows) {

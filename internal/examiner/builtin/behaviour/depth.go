@@ -157,6 +157,8 @@ func (s *study) isTangled(f walk.Fact, others []walk.Fact) bool {
 	for n := range ir.Own(s.after.Code...) {
 		if n.Is(ir.Assign) && n.Kid(0).Is(ir.Index) && n.Kid(0).Kid(0).Is(ir.Name) && walk.Mentions(source, n.Kid(0).Kid(0).Name) {
 			return true // it speaks of something that this code fills
+		} else if n.Declares() && n.Kid(0).Text == f.Label && n.Kid(1).Is(ir.Call) {
+			source += " " + n.Kid(1).Text
 		} else if callee := n.Kid(0); n.Is(ir.Call) && n.Whole != "" && isOfItem(f) && !f.IsOfRound() && callee.Kid(0).Is(ir.Name) && walk.ChangesState(callee) && walk.Mentions(f.Subject, callee.Kid(0).Name) {
 			return true
 		}

@@ -56,7 +56,7 @@ func (s *study) draftOf(how style, t *table, g target, st *staging) *draft {
 		kind = Removed
 	} else if slices.ContainsFunc(st.replays, run.meetsFailure) {
 		kind = Failure
-	} else if how == sortPaths || how == sortEffects || how == sortCounts {
+	} else if how == sortPaths || how == sortEffects || how == sortCounts || how == sortResults {
 		kind = Trace
 	}
 	if t.ofFailures && !s.tellsFailuresApart(g, st.replays) {

@@ -334,6 +334,13 @@ func sortedAnswer(ask string, labels []string, observers []observer) string {
 			ways = append(ways, letter(slices.Index(labels, []string{"never", "once", "twice", "3 times", "more"}[min(callsIn(now, ask), 4)])))
 			continue
 		}
+		if strings.Contains(ask, "the letter of what") {
+			ways = append(ways, letter(slices.IndexFunc(labels, func(label string) bool {
+				result := quiz.Question{Kind: quiz.Text, Key: quiz.Key{Points: []string{strings.Trim(label, "`")}}}
+				return Grade(result, typedAnswer(ask, observe)).Verdict == quiz.Correct
+			})))
+			continue
+		}
 		did, does, way := holds(old, ask), holds(now, ask), ""
 		for i, label := range labels {
 			fits, isWhen := map[string]bool{"before and now": did && does, "only before": did && !does, "only now": does && !did, "neither": !did && !does, noMark: way == ""}[label]

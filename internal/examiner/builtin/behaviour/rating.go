@@ -21,12 +21,13 @@ const (
 	sortItems
 	sortExamples
 	sortCounts
+	sortResults
 	typeValue
 	typeOrder
 )
 
 // baseWorth is where a question of each style starts.
-var baseWorth = [...]int{selectCases: 38, selectEvents: 40, sortPaths: 56, sortWhen: 56, sortEffects: 34, sortExamples: 78, sortCounts: 54, typeValue: 64, typeOrder: 24}
+var baseWorth = [...]int{selectCases: 38, selectEvents: 40, sortPaths: 56, sortWhen: 56, sortEffects: 34, sortExamples: 78, sortCounts: 54, sortResults: 68, typeValue: 64, typeOrder: 24}
 
 // A sketch is what a question shows of the code.
 type sketch struct {
@@ -67,6 +68,9 @@ var traits = []struct {
 	})},
 	{"it asks for one value, and not for two", -22, is(func(v *view) bool { return v.style == typeValue && !v.twoSided })},
 	{"a constant is made up", -10, is(func(v *view) bool { return v.states(func(f walk.Fact) bool { return f.Constant }) })},
+	{"so is the text that a macro gives", -30, is(func(v *view) bool {
+		return v.states(func(f walk.Fact) bool { return strings.Contains(f.Label, "!(") && strings.HasPrefix(f.Claim, `= "`) })
+	})},
 	{"it is only about a new statement", -30, is(func(v *view) bool { return v.strength <= inserted })},
 	{"it is about a rewrite that changes nothing", -14, is(func(v *view) bool { return v.isRewrite() && v.comparable && !v.differs && v.strength < moved })},
 	{"its tests only moved", -8, is(func(v *view) bool { return v.strength < moved && v.onlyMoved() })},
@@ -103,7 +107,7 @@ var traits = []struct {
 	{"it is a loop's bound without its loop", -20, is(func(v *view) bool { return v.bounds })},
 	{"a value is looked up in a row of cases", -14, (*view).lookUps},
 	{"it is a condition without its consequence", -12, is(func(v *view) bool {
-		return v.after.IsCondition || v.whole && v.before == nil && len(v.after.Code) == 1 && v.style != typeValue
+		return v.after.IsCondition || (v.whole || v.isWholeClosure()) && v.before == nil && len(v.after.Code) == 1 && v.style != typeValue && v.style != sortResults
 	})},
 	{"a premise stands for changed code", -10, is((*view).assumesChangedCode)},
 	{"the change that it claims rests on such a premise", -16, is(func(v *view) bool { return v.partial && v.twoSided })},
@@ -201,6 +205,10 @@ func (r *region) isBoilerplateFunction() bool {
 	return walk.Mentions("equals hashCode __eq__ __ne__ __hash__", r.function)
 }
 
+func (r *region) isWholeClosure() bool {
+	return r.scope.Is(ir.Func) && r.scope.Name == "" && slices.Equal(r.scope.Kid(1).Kids, r.after.Code)
+}
+
 func (r *region) isRewrite() bool { return r.before != nil && len(r.dropped) > 0 }
 
 // cleansUp reports whether something is done however the code ends.
@@ -255,6 +263,9 @@ func (v *view) nests() bool {
 // lookUps counts the tests that hold one value against yet another literal or type, if the
 // edit's own tests do nothing else.
 func (v *view) lookUps() (n int) {
+	if v.style == typeValue && v.cases[0].now.Pieces > 0 {
+		return 0 // what is looked up has to be put together
+	}
 	seen := map[string]bool{}
 	for _, t := range v.turns {
 		if subject := lookUpOf(t.test); subject == "" && v.isOwn(t.test) {
@@ -265,11 +276,23 @@ func (v *view) lookUps() (n int) {
 			seen[subject] = true
 		}
 	}
+	if v.style == sortResults && len(seen) > 1 {
+		return 0
+	}
 	return min(n, 2, 2*v.ownTurns())
 }
 
 // assumesChangedCode reports whether a changed test is given what the edit works out
 // elsewhere: in a line above, or in a function of its own.
 func (v *view) assumesChangedCode() bool {
-	return v.partial || v.states(func(f walk.Fact) bool { return isHot(f) && v.isOfEdited(f) })
+	return v.partial || v.states(func(f walk.Fact) bool { return isHot(f) && (v.isOfEdited(f) || v.isTestedAbove(f)) })
+}
+
+// isTestedAbove reports whether an input is a variable in which the edit stores the outcome of a test, further up.
+func (r *region) isTestedAbove(f walk.Fact) bool {
+	if !f.IsOfVariable() || r.scope == nil {
+		return false
+	}
+	above := r.editedAbove(r.scope, r.after, f.Label)
+	return above != nil && above.Kid(1).Has(ir.Binary, ir.Func) && !f.Varies()
 }

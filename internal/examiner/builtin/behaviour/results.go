@@ -1,0 +1,105 @@
+package behaviour
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+	"github.com/git-sphinx/git-sphinx/internal/code/walk"
+	"github.com/git-sphinx/git-sphinx/internal/lazy"
+)
+
+// askResults asks for each of a few cases what is returned, or what a variable ends with. It serves
+// new code that maps its inputs to a few values, where the result says more than the way to it.
+func askResults(s *study) (best *draft) {
+	if s.after.IsCondition || len(s.added) < 2 || s.differs || s.branchesOnAfterwards() {
+		return nil
+	}
+	for _, probe := range s.valueProbes() {
+		if probe.TakesNames = true; probe.Result || probe.Variable != "" && !s.steersLoop(probe.Variable) {
+			best = better(best, s.probing(probe, false).sortByResult())
+		}
+	}
+	return best
+}
+
+// steersLoop reports whether the condition of one of a region's loops reads a variable.
+func (r *region) steersLoop(variable string) bool {
+	return ir.Any(ir.Own(r.after.Code...), func(n *ir.Node) bool {
+		return n.Is(ir.Loop) && n.Kid(1) != nil && walk.Mentions(n.Kid(1).Text, variable)
+	})
+}
+
+func (s *study) sortByResult() (best *draft) {
+	for _, pivot := range s.best(2, func(one run) int { return s.promiseAsPivot(one) * count(hasResult(one)) }) {
+		inputs, _ := s.inputsAround(pivot)
+		columns := inputs[:min(len(inputs), maxColumns)]
+		if _, whole := walk.Merge(columns); !whole || len(columns) == 0 {
+			continue
+		}
+		t := s.tabulate(pivot, columns)
+		t.rows = withOneMadeText(slices.DeleteFunc(t.rows, func(r *row) bool { return !hasResult(r.run) || s.tangles(r.now.Facts) > 0 }))
+		if rows := s.pickWays(s.sortingByResult(t)); rows != nil && s.resultsTell(t, rows) && s.valueDependsOnAll(t) {
+			best = better(best, s.askToSort(s.sortingByResult(&table{columns: t.columns, rows: rows}), rows))
+		}
+	}
+	return best
+}
+
+// hasResult reports whether a run gives a value that would do as an answer.
+func hasResult(one run) bool {
+	value := one.now.Value
+	return value != "" && len(value) <= codeWidth/2 && !isYesOrNo(value) && !one.meetsFailure() && !one.now.Crashed()
+}
+
+// withOneMadeText keeps just the first case that puts a text together or hands one back. Several could be matched to their results by eye.
+func withOneMadeText(rows []*row) []*row {
+	made := 0
+	return slices.DeleteFunc(rows, func(r *row) bool {
+		isMade := (r.now.Derived || r.returnsInput()) && strings.Contains(r.now.Value, `"`)
+		made += count(isMade)
+		return isMade && made > 1
+	})
+}
+
+// sortingByResult letters the results of a table's cases, in an order that tells nothing of them.
+func (s *study) sortingByResult(t *table) sorting {
+	var values []string
+	for _, r := range t.rows {
+		values = append(values, r.now.Value)
+	}
+	values = slices.Compact(slices.SortedFunc(slices.Values(values), func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) }))
+	o := sorting{table: t, style: sortResults, goal: target{strength: mutated}, minCases: sortedCases, minWays: 3, ask: "the letter of what " + s.returner() + " returns"}
+	if !s.probe.Result {
+		o.ask = "the letter of what " + quote(s.probe.Variable) + " ends with"
+	}
+	if !s.probe.Result && s.probe.Field == nil {
+		o.goal.dullness = 20 // a local is only a step on the way
+	}
+	for _, value := range values {
+		o.labels = append(o.labels, quote(value))
+	}
+	o.wayOf = func(one run) (string, bool) {
+		at := slices.Index(values, one.now.Value)
+		return letter(at), at >= 0
+	}
+	return o
+}
+
+var namesConstant = lazy.Regexp(`^[\w.:]*[A-Z]\w*$`)
+
+// resultsTell reports whether the results of some cases turn on the edit, and are not each just one of their inputs.
+func (s *study) resultsTell(t *table, rows []*row) bool {
+	isAltered := func(r *row) bool { return r.mutant != nil && r.mutant.Value != r.now.Value }
+	isNamed := func(r *row) bool { return namesConstant().MatchString(r.now.Value) && !ir.IsNullWord(r.now.Value) }
+	isWritten := func(r *row) bool { return !isNamed(r) && !ir.IsNullWord(r.now.Value) }
+	if slices.ContainsFunc(rows, isNamed) && slices.ContainsFunc(rows, isWritten) {
+		return false // the constant may well have that value
+	}
+	return slices.ContainsFunc(t.rows, isAltered) && slices.ContainsFunc(rows, func(r *row) bool { return !r.returnsInput() })
+}
+
+func (r *row) returnsInput() bool {
+	return slices.ContainsFunc(r.facts, func(f walk.Fact) bool { return f.Claim == "= "+r.now.Value })
+}
