@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 	"github.com/git-sphinx/git-sphinx/internal/lazy"
@@ -44,7 +43,7 @@ var plainPattern = lazy.Regexp(`^[\[({]?\s*(\w+\s*(,\s*|[\])}]$|$))+[\])}]?$`)
 // rowsFor gives each item to a name or to such a pattern.
 func rowsFor(pattern string, items []*ir.Node) rowSet {
 	names := Words(strings.Trim(pattern, "{}"))
-	if !plainPattern().MatchString(pattern) {
+	if !plainPattern().MatchString(pattern) || pattern[0] == '(' && !strings.Contains(pattern, ",") {
 		return rowSet{}
 	} else if pattern[0] != '{' {
 		return rowsFrom(names, items, pattern != names[0])
@@ -132,90 +131,43 @@ func (s Scene) unrolled(loop *ir.Node, below []*ir.Node) (statements []*ir.Node)
 		return nil
 	}
 	set := rowsFor(target.Text, list.Kids)
+	if !keepsTypes(loop, list) || !s.canTakeApart(set, loop) {
+		return nil
+	}
 	for _, row := range set.sample() {
 		statements = append(statements, set.writtenOut(loop.Kid(2).Kids, row)...)
 	}
 	return statements
 }
 
-var (
-	methodSource = lazy.Regexp(`@MethodSource\("(\w+)"\)`)
-	// valueSource matches the lists that need no conversion to the parameter's type.
-	valueSource = lazy.Regexp(`(?s)@ValueSource\(\s*(?:strings|ints|booleans)\s*=\s*(\{(?:` + quoted + `|[^"'}])*\})\s*\)`)
-)
+// plainItems matches a Go slice whose items have the types that they would have alone, and suffixed a Rust number that lends its type to others.
+var plainItems, suffixed = lazy.Regexp(`^\[\](string|int|bool)\{`), lazy.Regexp(`\d_?[iuf](8|16|32|64|128|size)\b`)
 
-// rowsGiven returns the rows that a test gets from Jest's each, pytest's parametrize or JUnit's sources.
-func (f *finder) rowsGiven(statement, test *ir.Node) rowSet {
-	var names []string
-	for i := 0; test.Kid(0).Kid(i) != nil; i++ {
-		names = append(names, patternOf(test.Kid(0).Kid(i)))
+// keepsTypes reports whether the items of a loop's list mean the same outside it.
+func keepsTypes(loop, list *ir.Node) bool {
+	if loop.Name == "range" {
+		return plainItems().MatchString(list.Text)
 	}
-	each := statement.Kid(0)
-	switch {
-	case len(names) == 0:
-		return rowSet{}
-	case statement.Is(ir.Call) && slices.Contains(statement.Kids, test) && each.Is(ir.Call) && each.Kid(0).Name == "each" && each.Kid(1).Is(ir.List):
-		items := each.Kid(1).Kids
-		if len(names) > 1 || slices.ContainsFunc(items, func(item *ir.Node) bool { return item.Is(ir.List) }) {
-			return rowsFrom(names, items, true)
-		}
-		return rowsFor(names[0], items)
-	case strings.HasPrefix(test.Type, "@pytest.mark.parametrize("):
-		return rowsOfPytest(test.Type[1:])
-	}
-	head := heading(f.text, test)
-	if found := valueSource().FindStringSubmatch(head); found != nil && len(names) == 1 && walk.Mentions("String int boolean", test.Kid(0).Kid(0).Type) {
-		return rowsFrom(names, firstIn(code.Java, "class T { Object[] rows = "+found[1]+"; }", ir.List).Kids, false)
-	}
-	var items []*ir.Node
-	for _, found := range methodSource().FindAllStringSubmatch(head, -1) {
-		items = append(items, f.providedBy(found[1])...)
-	}
-	return rowsFrom(names, items, true)
+	return !suffixed().MatchString(list.Text) && (loop.Type == "" || !slices.ContainsFunc(list.Kids, func(item *ir.Node) bool { return isConverted(item, loop.Type) }))
 }
 
-// rowsOfPytest reads a test's decorators, if they are one call of parametrize that gives plain values.
-func rowsOfPytest(decorators string) rowSet {
-	call := firstIn(code.Python, decorators, ir.Call)
-	if call.Text != decorators || len(call.Kids) != 3 || !call.Kid(1).Is(ir.String) || !call.Kid(2).Is(ir.List, ir.Tuple) || strings.Contains(decorators, "pytest.param(") {
-		return rowSet{}
-	}
-	names := strings.FieldsFunc(call.Kid(1).Name, func(r rune) bool { return r == ',' || r == ' ' })
-	return rowsFrom(names, call.Kid(2).Kids, strings.Contains(call.Kid(1).Name, ","))
+// isConverted reports whether a Java literal would be turned into a value of some other type.
+func isConverted(value *ir.Node, typ string) bool {
+	own := map[ir.Kind]string{ir.String: "String", ir.Char: "char", ir.Bool: "boolean", ir.Number: "int", ir.Unary: "int"}[value.Kind]
+	return own != "" && own != typ
 }
 
-// firstIn returns the first node of a kind in some source, on no line, or else an empty node.
-func firstIn(lang code.Language, source string, kind ir.Kind) *ir.Node {
-	found := &ir.Node{}
-	if tree, err := code.Parse(lang, source); err == nil {
-		ir.Lower(lang, tree).Walk(func(n *ir.Node) bool {
-			if n.Line, n.End = 0, 0; n.Is(kind) && !found.Is(kind) {
-				found = n
-			}
-			return true
-		})
+// canTakeApart reports whether each round of a test or a loop could be run alone, after its row. No value may use a name that
+// the round binds, and no round may do more than read an object that all share.
+func (s Scene) canTakeApart(set rowSet, round *ir.Node) bool {
+	if len(set.rows) == 0 {
+		return false
 	}
-	return found
-}
-
-// providedBy returns the rows of a Java method that does nothing but return a stream of Arguments.of.
-func (f *finder) providedBy(method string) (items []*ir.Node) {
-	for fn := range ir.Own(f.file) {
-		if only := fn.Kid(1).Kid(0); fn.Is(ir.Func) && fn.Name == method && only.Is(ir.Return) && only.Kid(0).Is(ir.Call) && only.Kid(0).Kid(0).Text == "Stream.of" {
-			for _, row := range only.Kid(0).Kids[1:] {
-				if row.Is(ir.Call) && walk.Mentions("Arguments.of arguments", row.Kid(0).Text) {
-					items = append(items, &ir.Node{Kind: ir.List, Kids: row.Kids[1:]})
-				}
-			}
-		}
+	bound := ir.Bindings(round)
+	isBound := func(word string) bool { return bound[word] > 0 || slices.Contains(set.names, word) }
+	isCaptured := func(value *ir.Node) bool { return slices.ContainsFunc(Words(value.Text), isBound) }
+	mayChange := func(object string) bool {
+		return bound[object] == 0 && worksOn(round, object, func(callee string, _ bool) bool { return !onlyReads().MatchString(callee) })
 	}
-	return items
-}
-
-// patternOf returns the name of a parameter, or the pattern that stands for one.
-func patternOf(parameter *ir.Node) string {
-	if parameter.Is(ir.Param) && parameter.Name != "" {
-		return parameter.Name
-	}
-	return parameter.Text
+	return !slices.ContainsFunc(slices.Concat(set.rows...), isCaptured) && !slices.ContainsFunc(s.objects(), mayChange)
 }

@@ -64,6 +64,18 @@ func TestRowsThatMayMeanSomethingElseAreNotRead(t *testing.T) {
 		{code.JavaScript, `test("f", () => { for (const s of ["a", "b"]) { expect(seen.add(s)).toBe(1) } })`},
 		{code.Python, "@pytest.mark.parametrize(\"s\", [\"a\"], indirect=True)\ndef test_f(s):\n    assert f(s) == 1\n"},
 		{code.Python, "@pytest.mark.parametrize(\"s\", [pytest.param(\"a\", id=\"x\")])\ndef test_f(s):\n    assert f(s) == 1\n"},
+		{code.JavaScript, `test("f", () => { const l = limiter(1); for (const s of ["a", "b"]) { const got = l.admit(s); expect(got).toBe(1) } })`},
+		{code.JavaScript, `const l = limiter(1); test.each(["a", "b"])("f", (s) => { expect(l.admit(s)).toBe(1) })`},
+		{code.JavaScript, `test.each([["a", undefined]])("f", (s, radix = 10) => { expect(f(s, radix)).toBe(1) })`},
+		{code.Python, "@pytest.mark.parametrize(\"s\", [root + \"a\"])\ndef test_f(s):\n    root = \"b\"\n    assert f(root, s) == 1\n"},
+		{code.Python, "def test_f():\n    for (s) in [(\"a\", 1)]:\n        assert f(s) == 1\n"},
+		{code.Go, "package p\nfunc TestF(t *testing.T) {\nfor _, n := range []float64{1} {\nassert.True(t, f(n/2))\n}\n}\n"},
+		{code.Rust, "#[test]\nfn f() { for n in [1u8, 2] { assert_eq!(size_of_val(&n), 1); } }\n"},
+		{code.Java, "class T {\n@ParameterizedTest\n// @ValueSource(strings = {\"a\"})\n@CsvSource(\"b\")\nvoid is(String s) { assertTrue(f(s)); }\n}\n"},
+		{code.Java, "class T {\n@ParameterizedTest\n@ValueSource(strings = {\"a\"})\nvoid is(@ConvertWith(R.class) String s) { assertTrue(f(s)); }\n}\n"},
+		{code.Java, "class T {\n@MethodSource(\"rows\")\nvoid is(double x) { assertTrue(f(x / 2)); }\n\nstatic S rows() { return Stream.of(Arguments.of(1)); }\n}\n"},
+		{code.Java, "class T {\n@MethodSource(\"rows\")\nvoid is(int n) { assertTrue(f(n)); }\n\nstatic S rows() { return Stream.of(Arguments.of(1)); }\n" +
+			"class U { static S rows() { return Stream.of(Arguments.of(2)); } }\n}\n"},
 		{code.Go, "package p\nfunc TestF(t *testing.T) {\nfor i := range []string{\"a\"} {\nassert.True(t, f(i))\n}\n}\n"},
 		{code.Java, "class T {\n@ParameterizedTest\n@ValueSource(strings = {\"1\"})\nvoid is(File s) { assertTrue(f(s)); }\n}\n"},
 	} {

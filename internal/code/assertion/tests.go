@@ -71,6 +71,9 @@ func (f *finder) enter(statement *ir.Node, around []*ir.Node) {
 		case n.Is(ir.Func) && n.Kid(1) != nil:
 			s := Scene{steps: slices.Concat(f.conditions(statement, n), around), test: n, file: f.file, isInMacro: statement.IsMacro()}
 			given := f.rowsGiven(statement, n)
+			if !s.canTakeApart(given, n) {
+				given = rowSet{}
+			}
 			for _, row := range given.sample() {
 				f.scenes = append(f.scenes, scenesOf(s, given.writtenOut(n.Kid(1).Kids, row))...)
 			}

@@ -23,10 +23,12 @@ func unchangedSet(base exampleSet, all []example) exampleSet {
 	return base.asking(found, "a letter for whether it gives its text back unchanged")
 }
 
-// soleText returns the one text that an example's code holds.
+// soleText returns the one text that an example's code holds, if it hands that on as it is.
 func (e example) soleText() (text string, isSole bool) {
 	for n := range ir.Own(append(slices.Clip(e.steps), e.Subject)...) {
-		if n.Is(ir.String) {
+		if n.Is(ir.Binary, ir.Slice, ir.Template) || n.Is(ir.Member, ir.Index) && n.Kid(0).Is(ir.String) {
+			return "", false
+		} else if n.Is(ir.String) {
 			text, isSole = n.Name, len(quotedText().FindAllString(strings.Replace(e.source(), n.Text, "", 1), -1)) == 0
 		}
 	}

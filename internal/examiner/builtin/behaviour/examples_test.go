@@ -341,4 +341,13 @@ func TestWhatEscapesATextIsAskedWhichItLeavesAlone(t *testing.T) {
 	assert.Contains(t, q.Prompt, "whether it gives its text back unchanged")
 	assert.Equal(t, map[string]string{`escape("a0b")`: "yes", `escape("0ab")`: "no", `escape("-0ab")`: "no", `escape("--ab")`: "yes"}, answersOf(t, q))
 	assert.Contains(t, q.Key.Explanation, "ident.test.js:3 expects that")
+	for _, c := range Examples(editOf(t, "test_clean.py", `+def test_clean():
++    assert clean("foo" * 2) == "foo"
++    assert clean("bar" * 3) == "bar"
++    assert clean("baz ") == "baz"
++    assert clean(" qux") == "qux"
+`), Focus{}) {
+		q, _ := c.Make(1)
+		assert.NotContains(t, q.Prompt, "unchanged", "the function is not given the text that is written")
+	}
 }
