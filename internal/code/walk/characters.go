@@ -15,7 +15,8 @@ import (
 func (m *machine) textSpeltBy(loop, over *ir.Node) *ir.Node {
 	switch callee, lang := over.Kid(0), m.scene.lang; {
 	case over.Is(ir.Call) && len(over.Kids) == 1 && callee.Is(ir.Member) && isPath(callee.Kid(0)):
-		if lang == code.Rust && callee.Name == "chars" || lang == code.Java && callee.Name == "toCharArray" && m.side.typeOf(callee.Kid(0)) == "String" {
+		typ := m.side.typeOf(callee.Kid(0))
+		if lang == code.Rust && callee.Name == "chars" && (typ == "" || parseType(typ).kind == text) || lang == code.Java && callee.Name == "toCharArray" && typ == "String" {
 			return callee.Kid(0)
 		}
 	case !isPath(over):

@@ -102,6 +102,8 @@ func (m *machine) equal(n *ir.Node, a, b value, op string) bool {
 	case b.kind == variant && b.seq == nil && b.in == nil:
 		_, is := m.isVariant(a, b)
 		return is
+	case a.isBareConstant() && b.isBareConstant() && m.holdsOneOf(n, a, b):
+		return m.sameConstant(a, b)
 	case b.kind == unread && b.has(constant) && (!a.has(constant) || m.dialect.errors == byResult && op == "case") && m.byName(a, b):
 		m.suggestCases(a, b.in.label)
 		_, is := m.isVariant(a, value{kind: variant, str: b.in.label})

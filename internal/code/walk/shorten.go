@@ -34,7 +34,7 @@ func ShortenPast(source string, place, width int) string {
 	if cut := strings.Index(short, "…"); cut < 0 || cut >= place+shown || place >= len(source) || opens == 0 || opens > width/2 {
 		return short
 	}
-	from := strings.LastIndexAny(strings.TrimRight(source[:strings.LastIndexAny(source[:place], " (")+1], " "), " (") + 1 // a word earlier
+	from := strings.LastIndex(strings.TrimRight(source[:strings.LastIndex(source[:place], " ")+1], " "), " ") + 1 // a word earlier
 	if from <= opens {
 		return short
 	}

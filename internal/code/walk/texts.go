@@ -212,10 +212,10 @@ func (s *Scene) wordsBeside(d *domain, known []value) []string {
 	return words
 }
 
-// isLetterOfText reports whether an input is taken from a position, and only ever held against single characters.
+// isLetterOfText reports whether an input is taken from a position or named as a character, and only ever held against single characters.
 func (d *domain) isLetterOfText() bool {
 	known := d.samplesOf(text)
-	return pickedByPosition().MatchString(d.label) && d.uses&^asNull == asText && len(known) > 0 && !slices.ContainsFunc(known, func(v value) bool { return len(v.str) != 1 })
+	return (pickedByPosition().MatchString(d.label) || Mentions("c ch char", d.label)) && d.uses&^asNull == asText && len(known) > 0 && !slices.ContainsFunc(known, func(v value) bool { return len(v.str) != 1 })
 }
 
 var pickedByPosition = lazy.Regexp(`\[(-?\d+|[ij]|pos|[\w.]+ - 1)\]$`)

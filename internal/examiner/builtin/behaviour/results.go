@@ -2,9 +2,11 @@ package behaviour
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 	"github.com/git-sphinx/git-sphinx/internal/lazy"
@@ -89,17 +91,32 @@ func (s *study) sortingByResult(t *table) sorting {
 
 var namesConstant = lazy.Regexp(`^[\w.:]*[A-Z]\w*$`)
 
-// resultsTell reports whether the results of some cases turn on the edit, and are not each just one of their inputs.
+// resultsTell reports whether the results of some cases are distinct, turn on the edit, and are not each just one of their inputs.
 func (s *study) resultsTell(t *table, rows []*row) bool {
 	isAltered := func(r *row) bool { return r.mutant != nil && r.mutant.Value != r.now.Value }
-	isNamed := func(r *row) bool { return namesConstant().MatchString(r.now.Value) && !ir.IsNullWord(r.now.Value) }
-	isWritten := func(r *row) bool { return !isNamed(r) && !ir.IsNullWord(r.now.Value) }
-	if slices.ContainsFunc(rows, isNamed) && slices.ContainsFunc(rows, isWritten) {
-		return false // the constant may well have that value
+	for _, a := range rows {
+		if slices.ContainsFunc(rows, func(b *row) bool { return s.mayBeOneValue(a.now.Value, b.now.Value) }) {
+			return false
+		}
 	}
 	return slices.ContainsFunc(t.rows, isAltered) && slices.ContainsFunc(rows, func(r *row) bool { return !r.returnsInput() })
 }
 
 func (r *row) returnsInput() bool {
 	return slices.ContainsFunc(r.facts, func(f walk.Fact) bool { return f.Claim == "= "+r.now.Value })
+}
+
+// mayBeOneValue reports whether two spellings could stand for the same result: a constant and a literal, a character
+// and a number, or two constants of one last name, or of which the file sets one to the other.
+func (c *change) mayBeOneValue(a, b string) bool {
+	switch {
+	case a == b || ir.IsNullWord(a) || ir.IsNullWord(b):
+		return false
+	case !namesConstant().MatchString(a):
+		return a[0] == '\'' && b[0] != '\'' && b[0] != '"'
+	case !namesConstant().MatchString(b):
+		return true
+	}
+	a, b = code.LastName(a), code.LastName(b)
+	return a == b || regexp.MustCompile(`\b`+a+`\b[\w\t :.]*= *[\w.:]*\b`+b+`\b`).MatchString(c.now.root.Text)
 }

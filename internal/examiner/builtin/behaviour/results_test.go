@@ -3,6 +3,7 @@ package behaviour
 import (
 	"regexp"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -69,4 +70,43 @@ func TestNoResultsAreListedThatCouldBeAlikeOrMatchedByEye(t *testing.T) {
 +  return whole > 3 ? 1 : whole < 0 ? 2 : 0;
 +}
 `, `(?s)val = \d[^\n]*whole = .*the letter of what it returns`}})
+}
+
+func TestAVariableThatHoldsAConstantIsComparedByItsName(t *testing.T) {
+	all := eachQuestion(t, "f.go", `
+ package p
++func pick(n int, force bool) Mode {
++	mode := Slow
++	if n > 5 {
++		mode = Fast
++	}
++	if force && mode == Fast {
++		return Turbo
++	}
++	return mode
++}
+`)
+	assert.Contains(t, all[0], "differently named constants differ")
+	for _, q := range all {
+		assert.NotRegexp(t, `Run (.pick.|lines 3-)(?s:.*)mode [!=]= Fast`, q)
+	}
+}
+
+func TestNoTwoResultsAreOneValue(t *testing.T) {
+	const function = `
+ class F {
+   static final Mode USUAL = Mode.SAFE;
++  Object pick(int n, boolean fast) {
++    if (n < 0) return FIRST;
++    if (n > 10 && fast) return null;
++    return n > 5 ? SECOND : null;
++  }
+ }
+`
+	for pair, isAsked := range map[[2]string]bool{
+		{"Mode.FAST", "Mode.SAFE"}: true, {"USUAL", "Mode.SAFE"}: false, {"SAFE", "Mode.SAFE"}: false, {"'a'", "97"}: false,
+	} {
+		all := eachQuestion(t, "F.java", strings.NewReplacer("FIRST", pair[0], "SECOND", pair[1]).Replace(function))
+		assert.Equal(t, isAsked, strings.Contains(strings.Join(all, ""), "the letter of what it returns"), pair)
+	}
 }

@@ -75,9 +75,26 @@ func (s *study) name(statement string) string {
 
 // clip shortens a statement. If that would cut off what tells it from another in view, it leaves out what they share instead.
 func (s *study) clip(statement string) string {
-	shared := 0
+	if len(statement) <= codeWidth {
+		return statement
+	}
+	var inView []string
 	for n := range ir.Own(slices.Concat(s.neighbours, s.after.Code, s.before.Statements())...) {
-		if other := walk.Event(n); other != statement && !strings.HasPrefix(other, statement) {
+		if event := walk.Event(n); event != "" {
+			inView = append(inView, event)
+		}
+	}
+	clipped := clipAmong(statement, inView)
+	if slices.ContainsFunc(inView, func(other string) bool { return other != statement && clipAmong(other, inView) == clipped }) {
+		return walk.Shorten(statement, codeWidth)
+	}
+	return clipped
+}
+
+func clipAmong(statement string, others []string) string {
+	shared := 0
+	for _, other := range others {
+		if !strings.HasPrefix(other, statement) {
 			shared = max(shared, sharedStart(statement, other))
 		}
 	}

@@ -1,0 +1,32 @@
+package walk
+
+import (
+	"slices"
+
+	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
+)
+
+// A constant whose value is not known still tells one state from another.
+
+const constantsDiffer = "differently named constants differ"
+
+// isBareConstant reports whether nothing is known of a value but the name of its constant.
+func (v value) isBareConstant() bool {
+	return v.kind == unread && v.has(constant) && v.in.literal == nil && !v.has(spelt) && v.in.label != "NaN" && !ir.IsVariable(code.LastName(v.in.label))
+}
+
+// holdsOneOf reports whether a comparison gets at one of two constants through a variable. No premise can then speak of its outcome.
+func (m *machine) holdsOneOf(n *ir.Node, a, b value) bool {
+	return n.Is(ir.Binary) && slices.ContainsFunc(n.Kids, func(operand *ir.Node) bool { return operand.Text != a.in.label && operand.Text != b.in.label })
+}
+
+func (m *machine) sameConstant(a, b value) bool {
+	if a.origin() == b.origin() {
+		return true
+	} else if code.LastName(a.in.label) == code.LastName(b.in.label) || m.stated(a.in) >= 0 || m.stated(b.in) >= 0 {
+		m.doubt()
+	}
+	m.note(constantsDiffer)
+	return false
+}
