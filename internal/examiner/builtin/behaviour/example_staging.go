@@ -46,7 +46,7 @@ var convertsValue = lazy.Regexp(`^let [^=]*:|^(final )?(double|float|long|int|sh
 func (e example) canFold(step *ir.Node) bool {
 	value := step.Kid(1)
 	return namedBy(step) != "" && namedBy(step) != e.Outcome && value.Is(ir.Call, ir.New, ir.String, ir.List, ir.Record, ir.Member, ir.Index) &&
-		!value.Awaited && !convertsValue().MatchString(step.Whole) && strings.HasSuffix(step.Whole, value.Text)
+		!value.Awaited && !convertsValue().MatchString(step.Whole) && strings.HasSuffix(strings.TrimSpace(strings.TrimSuffix(step.Whole, value.Text)), "=") // a cast would be lost
 }
 
 // namedBy returns the one variable that a step gives a value to, if it does nothing else.

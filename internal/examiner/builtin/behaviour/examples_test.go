@@ -351,3 +351,18 @@ func TestWhatEscapesATextIsAskedWhichItLeavesAlone(t *testing.T) {
 		assert.NotContains(t, q.Prompt, "unchanged", "the function is not given the text that is written")
 	}
 }
+
+func TestACastIsNotFoldedAway(t *testing.T) {
+	found := Examples(editOf(t, "NodeTest.java", `+class NodeTest {
++  @Test void blank() {
++    Text first = (Text) parse("a");
++    assertFalse(first.isBlank());
++    assertTrue(parse(" ").isBlank());
++    assertTrue(parse("").isBlank());
++  }
++}
+`), Focus{})
+	require.NotEmpty(t, found)
+	q, _ := found[0].Make(1)
+	assert.Contains(t, q.Prompt, `Text first = (Text) parse("a"); first.isBlank()`)
+}
