@@ -102,15 +102,26 @@ func TestOneChangedLineYieldsManyQuestionsAndASeedAlwaysTheSame(t *testing.T) {
 
 // generated calls f with questions about random edits in every language.
 func generated(t *testing.T, edits uint64, f func(quiz.Question)) {
-	for _, ext := range []string{"go", "py", "js", "rs", "java"} {
-		g := loadGrammar(t, ext)
-		for seed := range edits {
-			before, after := randomEdit(g, seed)
-			if found := Candidates(inputOf(t, "f."+ext, before.source(), after.source())); len(found) > 0 {
-				q, _ := found[0].Make(seed)
-				f(q)
-			}
+	needGrammars(t)
+	extensions := []string{"go", "py", "js", "rs", "java"}
+	questions := make([][]quiz.Question, len(extensions))
+	t.Run("asking", func(t *testing.T) {
+		for i, ext := range extensions {
+			t.Run(ext, func(t *testing.T) {
+				t.Parallel()
+				g := loadGrammar(t, ext)
+				for seed := range edits {
+					before, after := randomEdit(g, seed)
+					if found := Candidates(inputOf(t, "f."+ext, before.source(), after.source())); len(found) > 0 {
+						q, _ := found[0].Make(seed)
+						questions[i] = append(questions[i], q)
+					}
+				}
+			})
 		}
+	})
+	for _, q := range slices.Concat(questions...) {
+		f(q)
 	}
 }
 
