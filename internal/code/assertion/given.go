@@ -20,11 +20,7 @@ var (
 
 // rowsGiven returns the rows that a test gets from Jest's each, pytest's parametrize or JUnit's sources.
 func (f *finder) rowsGiven(statement, test *ir.Node) rowSet {
-	var names []string
-	for i := 0; test.Kid(0).Kid(i) != nil; i++ {
-		names = append(names, patternOf(test.Kid(0).Kid(i)))
-	}
-	each := statement.Kid(0)
+	names, each := patternsOf(test), statement.Kid(0)
 	switch {
 	case len(names) == 0, slices.ContainsFunc(test.Kid(0).Kids, hasDefault):
 		return rowSet{}
@@ -43,6 +39,9 @@ func (f *finder) rowsGiven(statement, test *ir.Node) rowSet {
 // rowsOfJUnit has no rows if any would be converted on its way to a parameter.
 func (f *finder) rowsOfJUnit(test *ir.Node, names []string) (set rowSet) {
 	head := commentLine().ReplaceAllString(heading(f.text, test), "")
+	if strings.Contains(test.Kid(0).Text, "@") || strings.Contains(head, "/*") {
+		return rowSet{}
+	}
 	var items []*ir.Node
 	for _, found := range methodSource().FindAllStringSubmatch(head, -1) {
 		items = append(items, f.providedBy(found[1])...)
@@ -53,7 +52,7 @@ func (f *finder) rowsOfJUnit(test *ir.Node, names []string) (set rowSet) {
 	}
 	for _, row := range set.rows {
 		for i, value := range row {
-			if isConverted(value, test.Kid(0).Kid(i).Type) || strings.Contains(test.Kid(0).Text, "@") || strings.Contains(head, "/*") {
+			if isConverted(value, test.Kid(0).Kid(i).Type) {
 				return rowSet{}
 			}
 		}
@@ -104,10 +103,14 @@ func (f *finder) providedBy(method string) (items []*ir.Node) {
 
 func hasDefault(parameter *ir.Node) bool { return parameter.Is(ir.Param) && parameter.Kid(0) != nil }
 
-// patternOf returns the name of a parameter, or the pattern that stands for one.
-func patternOf(parameter *ir.Node) string {
-	if parameter.Is(ir.Param) && parameter.Name != "" {
-		return parameter.Name
+// patternsOf returns the name of each of a function's parameters, or the pattern that stands for one.
+func patternsOf(fn *ir.Node) (patterns []string) {
+	for i := 0; fn.Kid(0).Kid(i) != nil; i++ {
+		if parameter := fn.Kid(0).Kid(i); parameter.Is(ir.Param) && parameter.Name != "" {
+			patterns = append(patterns, parameter.Name)
+		} else {
+			patterns = append(patterns, parameter.Text)
+		}
 	}
-	return parameter.Text
+	return patterns
 }

@@ -71,7 +71,7 @@ func isPattern(name string) bool { return !plainKey().MatchString(name) }
 // sample returns the rows to read. Of those that only switch a mode on and off, one will do.
 func (set rowSet) sample() (rows [][]*ir.Node) {
 	if len(set.names) == 1 && !slices.ContainsFunc(set.rows, func(row []*ir.Node) bool { return !row[0].Is(ir.Bool) }) {
-		return set.rows[:min(1, len(set.rows))]
+		return set.rows[:1]
 	}
 	for i := range min(len(set.rows), maxRows) {
 		rows = append(rows, set.rows[i*max(len(set.rows), maxRows)/maxRows])
@@ -112,7 +112,7 @@ func assignmentOf(name string, value *ir.Node, line int) *ir.Node {
 
 // unrolled returns the rounds of a loop over a written list that does nothing but assert, or nil. The statements
 // below must not use its names.
-func (s Scene) unrolled(loop *ir.Node, below []*ir.Node) (statements []*ir.Node) {
+func (s Scene) unrolled(loop *ir.Node, below []*ir.Node) []*ir.Node {
 	if !loop.Is(ir.Each) || loop.Kid(3) != nil || !onlyAsserts(loop) || mutates(loop) || loop.Has(ir.Break, ir.Continue, ir.Return) {
 		return nil
 	}
@@ -127,17 +127,22 @@ func (s Scene) unrolled(loop *ir.Node, below []*ir.Node) (statements []*ir.Node)
 			return nil
 		}
 	}
-	if !list.Is(ir.List, ir.Tuple) || target == nil {
+	if !list.Is(ir.List, ir.Tuple) || target == nil || !keepsTypes(loop, list) {
 		return nil
 	}
-	set := rowsFor(target.Text, list.Kids)
-	if !keepsTypes(loop, list) || !s.canTakeApart(set, loop) {
+	return slices.Concat(s.rounds(rowsFor(target.Text, list.Kids), loop, loop.Kid(2))...)
+}
+
+// rounds writes out the body of a test or a loop for each row that is read. It returns nil if there are
+// none, or they cannot be taken apart.
+func (s Scene) rounds(set rowSet, owner, body *ir.Node) (rounds [][]*ir.Node) {
+	if len(set.rows) == 0 || !s.canTakeApart(set, owner) {
 		return nil
 	}
 	for _, row := range set.sample() {
-		statements = append(statements, set.writtenOut(loop.Kid(2).Kids, row)...)
+		rounds = append(rounds, set.writtenOut(body.Kids, row))
 	}
-	return statements
+	return rounds
 }
 
 // plainItems matches a Go slice whose items have the types that they would have alone, and suffixed a Rust number that lends its type to others.
@@ -160,9 +165,6 @@ func isConverted(value *ir.Node, typ string) bool {
 // canTakeApart reports whether each round of a test or a loop could be run alone, after its row. No value may use a name that
 // the round binds, and no round may do more than read an object that all share.
 func (s Scene) canTakeApart(set rowSet, round *ir.Node) bool {
-	if len(set.rows) == 0 {
-		return false
-	}
 	bound := ir.Bindings(round)
 	isBound := func(word string) bool { return bound[word] > 0 || slices.Contains(set.names, word) }
 	isCaptured := func(value *ir.Node) bool { return slices.ContainsFunc(Words(value.Text), isBound) }

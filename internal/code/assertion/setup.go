@@ -124,8 +124,8 @@ func (s Scene) isTally(n *ir.Node) bool {
 
 func (s Scene) parameters() []string {
 	names := slices.Collect(maps.Keys(ir.Bindings(s.test.Kid(0))))
-	for i := 0; s.test.Kid(0).Kid(i) != nil; i++ {
-		if pattern := patternOf(s.test.Kid(0).Kid(i)); strings.HasPrefix(pattern, "{") || strings.HasPrefix(pattern, "[") {
+	for _, pattern := range patternsOf(s.test) {
+		if strings.HasPrefix(pattern, "{") || strings.HasPrefix(pattern, "[") {
 			names = append(names, Words(pattern)...)
 		}
 	}

@@ -70,15 +70,12 @@ func (f *finder) enter(statement *ir.Node, around []*ir.Node) {
 			return false
 		case n.Is(ir.Func) && n.Kid(1) != nil:
 			s := Scene{steps: slices.Concat(f.conditions(statement, n), around), test: n, file: f.file, isInMacro: statement.IsMacro()}
-			given := f.rowsGiven(statement, n)
-			if !s.canTakeApart(given, n) {
-				given = rowSet{}
+			bodies := s.rounds(f.rowsGiven(statement, n), n, n.Kid(1))
+			if bodies == nil {
+				bodies = append(bodies, n.Kid(1).Kids)
 			}
-			for _, row := range given.sample() {
-				f.scenes = append(f.scenes, scenesOf(s, given.writtenOut(n.Kid(1).Kids, row))...)
-			}
-			if len(given.rows) == 0 {
-				f.scenes = append(f.scenes, scenesOf(s, n.Kid(1).Kids)...)
+			for _, body := range bodies {
+				f.scenes = append(f.scenes, scenesOf(s, body)...)
 			}
 		case n.Is(ir.Block):
 			f.search(n, around)

@@ -42,11 +42,21 @@ func (m *machine) spellOut(n *ir.Node) value {
 	}
 	items := make([]value, len(v.str))
 	for i := range items {
-		if items[i] = (value{kind: char, num: float64(v.str[i]), from: letters, base: float64(v.str[i]), derived: true}); m.dialect.dynamic {
+		if m.dialect.dynamic {
 			items[i] = value{kind: text, str: v.str[i : i+1], from: letters, derived: true}
+		} else {
+			items[i] = value{kind: char, num: float64(v.str[i]), from: letters, base: float64(v.str[i]), derived: true}
 		}
 	}
 	return compound(list, "", items...)
+}
+
+// asText returns a character as a text of one, and a text as it is.
+func (v value) asText() string {
+	if v.kind == char {
+		return string(rune(v.num))
+	}
+	return v.str
 }
 
 // letters returns the domain of a text's characters.
@@ -62,12 +72,12 @@ func (d *domain) letters() *domain {
 func (d *domain) drawLetters(rng *rand.Rand) value {
 	var known []byte
 	for _, sample := range d.letters().samples {
-		letter := sample.str
-		if sample.kind == char {
-			letter = string(rune(sample.num))
+		letter, weight := sample.asText(), 1
+		if d.letters().isEdited(sample) {
+			weight = 3
 		}
 		if len(letter) == 1 && letter[0] >= ' ' || letter == "\n" || letter == "\t" {
-			known = append(known, slices.Repeat([]byte(letter), 1+2*int(truth(d.letters().isEdited(sample)).num))...)
+			known = append(known, slices.Repeat([]byte(letter), weight)...)
 		}
 	}
 	if len(known) == 0 {

@@ -11,9 +11,14 @@ import (
 
 const constantsDiffer = "differently named constants differ"
 
-// isBareConstant reports whether nothing is known of a value but the name of its constant.
+// isNamedConstant reports whether a value is a constant that is written as one, and has not been read.
+func (v value) isNamedConstant() bool {
+	return v.kind == unread && v.has(constant) && v.in.literal == nil && !ir.IsVariable(code.LastName(v.in.label))
+}
+
+// isBareConstant reports whether such a constant can be compared by its name.
 func (v value) isBareConstant() bool {
-	return v.kind == unread && v.has(constant) && v.in.literal == nil && !v.has(spelt) && v.in.label != "NaN" && !ir.IsVariable(code.LastName(v.in.label))
+	return v.isNamedConstant() && !v.has(spelt) && v.in.label != "NaN"
 }
 
 // holdsOneOf reports whether a comparison gets at one of two constants through a variable. No premise can then speak of its outcome.

@@ -148,12 +148,9 @@ func (d *domain) add(sample value) {
 }
 
 func (d *domain) isEdited(sample value) bool {
-	spelling := sample.str
-	switch sample.kind {
-	case number:
+	spelling := sample.asText()
+	if sample.kind == number {
 		spelling = strconv.FormatFloat(sample.num, 'f', -1, 64)
-	case char:
-		spelling = string(rune(sample.num))
 	}
 	return slices.ContainsFunc(d.edited, func(literal string) bool {
 		return literal == spelling || sample.kind == text && len(literal) > 1 && strings.Contains(spelling, literal)

@@ -30,10 +30,7 @@ func (p *position) learn(literal value) {
 	if p == nil || literal.from != nil || literal.derived || literal.kind != text && literal.kind != char {
 		return
 	}
-	found := mark{p.at, literal.str}
-	if literal.kind == char {
-		found.text = string(rune(literal.num))
-	}
+	found := mark{p.at, literal.asText()}
 	if len(p.of.marks) < maxMarks && found.text != "" && found.at+len(found.text) <= maxMarked && !slices.Contains(p.of.marks, found) {
 		p.of.marks = append(p.of.marks, found)
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
 
@@ -56,7 +55,7 @@ func (m *machine) probed() (v value) {
 
 // report puts a value in the trace, if it can be known exactly.
 func (m *machine) report(v value) {
-	if v = m.settle(v, 0); m.probe.TakesNames && v.kind == unread && v.has(constant) && v.in.literal == nil && m.stated(v.in) < 0 && !ir.IsVariable(code.LastName(v.in.label)) {
+	if v = m.settle(v, 0); m.probe.TakesNames && v.isNamedConstant() && m.stated(v.in) < 0 {
 		m.trace.Value = v.in.label
 		return
 	}

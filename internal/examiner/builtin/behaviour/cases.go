@@ -37,6 +37,9 @@ type row struct {
 	turnsOnLibrary bool
 }
 
+// hasAlteredValue reports whether a case's mutant gives another value.
+func (r *row) hasAlteredValue() bool { return r.mutant != nil && r.mutant.Value != r.now.Value }
+
 // isMetIn reports whether a table's failure, if it has one, is met in some of its cases.
 func (t *table) isMetIn(rows []*row) bool {
 	return t.mayFail.Call == "" || slices.ContainsFunc(rows, func(r *row) bool { return r.now.Failed })

@@ -231,8 +231,7 @@ func (s *study) sortByCount() *draft {
 				return letter(min(n, len(howOften)-1)), n >= 0
 			},
 		}
-		isAltered := func(r *row) bool { return r.mutant != nil && r.mutant.Value != r.now.Value }
-		if rows := s.pickWays(o); rows != nil && slices.ContainsFunc(o.rows, isAltered) && o.isMetIn(rows) && s.valueDependsOnAll(o.table) {
+		if rows := s.pickWays(o); rows != nil && slices.ContainsFunc(o.rows, (*row).hasAlteredValue) && o.isMetIn(rows) && s.valueDependsOnAll(o.table) {
 			if d := s.askToSort(o, rows); d != nil {
 				return d
 			}

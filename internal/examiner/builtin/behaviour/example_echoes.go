@@ -14,8 +14,11 @@ import (
 func unchangedSet(base exampleSet, all []example) exampleSet {
 	var found []example
 	for _, e := range all {
-		given, isSole := e.soleText()
-		if result, isText := e.Result.Text(); isSole && isText && given != "" && resembles(result, given) {
+		result, isText := e.Result.Text()
+		if !isText {
+			continue
+		}
+		if given, isSole := e.soleText(); isSole && given != "" && resembles(result, given) {
 			e.Outcome, e.telling = map[bool]string{false: "no", true: "yes"}[result == given], -usualPart/2
 			found = append(found, e)
 		}

@@ -89,7 +89,7 @@ func (e example) appealBeside(cases []example) (appeal int) {
 		if other.Outcome == e.Outcome {
 			alike++
 		}
-		if other.Outcome == e.Outcome && other.outline() == e.outline() {
+		if other.Outcome == e.Outcome && other.outline == e.outline {
 			appeal -= 3
 		}
 	}
@@ -101,8 +101,7 @@ func (e example) appealBeside(cases []example) (appeal int) {
 
 var digits = lazy.Regexp(`\d`)
 
-// outline is equal for examples that differ in nothing but digits.
-func (e example) outline() string { return digits().ReplaceAllString(e.source(), "0") }
+func outlineOf(source string) string { return digits().ReplaceAllString(source, "0") }
 
 // fitsBeside reports whether an example can be shown with some others, and asks something else.
 // Claims about several parts keep to one test.

@@ -26,6 +26,8 @@ type example struct {
 	// The claim follows any of them.
 	texts []string
 	claim string
+	// outline is equal for examples that differ in nothing but digits.
+	outline string
 	// test tells its test from others, and isNew whether the edit wrote it.
 	test  int
 	isNew bool
@@ -137,6 +139,7 @@ func examplesIn(lang code.Language, test Input, scenes []assertion.Scene, bindin
 			e.Loosely, e.earlier = e.Loosely && (lang == code.Python || lang.IsScript()), results[e.source()]
 			e.isNew = slices.Contains(test.NewChanged, e.Line) && (!known[e.Subject.Sum] || !known[scene.Sum()]) ||
 				e.earlier.IsLike(e.Result) && e.earlier != e.Result
+			e.outline = outlineOf(e.source())
 			all = append(all, e)
 		}
 	}
@@ -195,7 +198,7 @@ func tabledSets(lang code.Language, test Input, file *ir.Node) (sets []exampleSe
 			if len(r.Inputs) <= maxExampleWidth && len(r.Outcome) <= codeWidth {
 				written := unformat.Replace(strings.Join(lines[r.Line-1:r.End], ""))
 				set.examples = append(set.examples, example{
-					Assertion: assertion.Assertion{Outcome: r.Outcome, Line: r.Line}, texts: []string{r.Inputs}, isNew: !strings.Contains(old, written),
+					Assertion: assertion.Assertion{Outcome: r.Outcome, Line: r.Line}, texts: []string{r.Inputs}, outline: outlineOf(r.Inputs), isNew: !strings.Contains(old, written),
 				})
 			}
 		}

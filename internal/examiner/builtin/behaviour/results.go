@@ -93,13 +93,12 @@ var namesConstant = lazy.Regexp(`^[\w.:]*[A-Z]\w*$`)
 
 // resultsTell reports whether the results of some cases are distinct, turn on the edit, and are not each just one of their inputs.
 func (s *study) resultsTell(t *table, rows []*row) bool {
-	isAltered := func(r *row) bool { return r.mutant != nil && r.mutant.Value != r.now.Value }
 	for _, a := range rows {
 		if slices.ContainsFunc(rows, func(b *row) bool { return s.mayBeOneValue(a.now.Value, b.now.Value) }) {
 			return false
 		}
 	}
-	return slices.ContainsFunc(t.rows, isAltered) && slices.ContainsFunc(rows, func(r *row) bool { return !r.returnsInput() })
+	return slices.ContainsFunc(t.rows, (*row).hasAlteredValue) && slices.ContainsFunc(rows, func(r *row) bool { return !r.returnsInput() })
 }
 
 func (r *row) returnsInput() bool {

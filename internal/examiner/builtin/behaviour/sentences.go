@@ -78,17 +78,22 @@ func (s *study) clip(statement string) string {
 	if len(statement) <= codeWidth {
 		return statement
 	}
-	var inView []string
-	for n := range ir.Own(slices.Concat(s.neighbours, s.after.Code, s.before.Statements())...) {
-		if event := walk.Event(n); event != "" {
-			inView = append(inView, event)
-		}
-	}
+	inView := s.statementsInView()
 	clipped := clipAmong(statement, inView)
 	if slices.ContainsFunc(inView, func(other string) bool { return other != statement && clipAmong(other, inView) == clipped }) {
 		return walk.Shorten(statement, codeWidth)
 	}
 	return clipped
+}
+
+// statementsInView returns the statements of both sides, and those beside the new one.
+func (r *region) statementsInView() (statements []string) {
+	for n := range ir.Own(slices.Concat(r.neighbours, r.after.Code, r.before.Statements())...) {
+		if event := walk.Event(n); event != "" {
+			statements = append(statements, event)
+		}
+	}
+	return statements
 }
 
 func clipAmong(statement string, others []string) string {
@@ -153,15 +158,9 @@ func (r *region) hasTwin(statement string) bool {
 // startsAlike reports whether a statement is cut so short that it looks like another in view.
 func (s *study) startsAlike(statement string) bool {
 	const alike = 2 * codeWidth / 3
-	if len(statement) <= codeWidth {
-		return false
-	}
-	for n := range ir.Own(slices.Concat(s.neighbours, s.after.Code, s.before.Statements())...) {
-		if other := walk.Event(n); other != statement && strings.HasPrefix(other, statement[:alike]) {
-			return true
-		}
-	}
-	return false
+	return len(statement) > codeWidth && slices.ContainsFunc(s.statementsInView(), func(other string) bool {
+		return other != statement && sharedStart(statement, other) >= alike
+	})
 }
 
 func (s *study) wordTarget(g target) string {
