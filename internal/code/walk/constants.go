@@ -9,8 +9,6 @@ import (
 
 // A constant whose value is not known still tells one state from another.
 
-const constantsDiffer = "differently named constants differ"
-
 // isNamedConstant reports whether a value is a constant that is written as one, and has not been read.
 func (v value) isNamedConstant() bool {
 	return v.kind == unread && v.has(constant) && v.in.literal == nil && !ir.IsVariable(code.LastName(v.in.label))
@@ -29,9 +27,8 @@ func (m *machine) holdsOneOf(n *ir.Node, a, b value) bool {
 func (m *machine) sameConstant(a, b value) bool {
 	if a.origin() == b.origin() {
 		return true
-	} else if code.LastName(a.in.label) == code.LastName(b.in.label) || m.stated(a.in) >= 0 || m.stated(b.in) >= 0 {
+	} else if a.in.label == b.in.label || m.stated(a.in) >= 0 || m.stated(b.in) >= 0 {
 		m.doubt()
 	}
-	m.note(constantsDiffer)
-	return false
+	return m.sameName(a.in.label, b.in.label)
 }

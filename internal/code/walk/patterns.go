@@ -132,7 +132,7 @@ func (m *machine) sameName(a, b string) bool {
 			m.doubt()
 		}
 	} else if m.dialect.errors != byResult || code.LastName(a) == strings.ToUpper(code.LastName(a)) {
-		m.note(constantsDiffer)
+		m.note("differently named constants differ")
 	}
 	return false
 }

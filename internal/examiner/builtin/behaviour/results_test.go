@@ -92,6 +92,25 @@ func TestAVariableThatHoldsAConstantIsComparedByItsName(t *testing.T) {
 	}
 }
 
+func TestAHeldConstantIsNotSaidToDifferFromItsAlias(t *testing.T) {
+	neverSays(t, []forbidden{{"the file sets one to the other", "f.go", `
+ package p
+ const Usual = Fast
++func pick(n int, force bool) Mode {
++	mode := Slow
++	if n > 5 {
++		mode = Usual
++	}
++	if force && mode == Fast {
++		return Turbo
++	} else if n > 2 {
++		return Eco
++	}
++	return Off
++}
+`, `(?s)force. = true.*constants differ.*n = [6-9]|constants differ.*n = [6-9]; force = true`}})
+}
+
 func TestNoTwoResultsAreOneValue(t *testing.T) {
 	const function = `
  class F {
