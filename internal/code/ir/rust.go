@@ -223,5 +223,16 @@ func (l *lowerer) reparse(src *code.Node, expression string) *Node {
 }
 
 func rustCall(_ *lowerer, _ *code.Node, n *Node) *Node {
-	return asQuantifier(n, map[string]string{"any": "any", "all": "all"}, "iter", "into_iter")
+	return asQuantifier(asMapOr(n), map[string]string{"any": "any", "all": "all"}, "iter", "into_iter")
+}
+
+// asMapOr reads x.map(f).unwrap_or(true) as the x.map_or(true, f) that it stands for, and likewise with false or a number.
+func asMapOr(n *Node) *Node {
+	callee, mapped := n.Kid(0), n.Kid(0).Kid(0)
+	if callee.Is(Member) && callee.Name == "unwrap_or" && n.Kid(1).Is(Bool, Number) &&
+		mapped.Is(Call) && mapped.Kid(0).Is(Member) && mapped.Kid(0).Name == "map" && mapped.Kid(1).Is(Func) && mapped.Kid(0).Kid(0).Is(Name, Member) {
+		callee.Name, callee.Kids = "map_or", mapped.Kid(0).Kids
+		n.Kids = append(n.Kids, mapped.Kid(1))
+	}
+	return n
 }

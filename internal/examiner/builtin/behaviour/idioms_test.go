@@ -442,3 +442,14 @@ func TestWhatIsPaddedEscapedOrSlicedAgreesWithNode(t *testing.T) {
 	}
 	assert.Equal(t, keys, runScripts(t, scripts))
 }
+
+func TestAMappedOptionFallsBackWhereItIsEmpty(t *testing.T) {
+	sortsAs(t, []sorted{{"a limit that may be unset", "f.rs", `
+ fn visit(limit: Option<usize>, depth: usize) {
+-    if limit.map(|most| most > 3).unwrap_or(false) {
++    if limit.map(|most| most > 3).unwrap_or(true) {
+         descend(depth);
+     }
+ }
+`, "when `descend(depth)` runs", map[string]string{bothTimes: `Some\(([4-9]|\d\d+)\)`, onlyNow: `None`, neitherTime: `Some\([0-3]\)`}}})
+}

@@ -111,6 +111,16 @@ func TestWhatALanguageTreatsApartIsNotComputed(t *testing.T) {
      false
  }
 `, `r.? = (None|Some)`},
+		{"nor is one that is mapped", "f.rs", `
+ fn settle(r: Result<u32, Error>) -> bool {
+-    if r.map(|n| n > 3).unwrap_or(false) {
++    if r.map(|n| n > 3).unwrap_or(true) {
+         warn();
+         return true;
+     }
+     false
+ }
+`, `r.? = (None|Some)`},
 	})
 }
 
