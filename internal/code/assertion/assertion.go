@@ -69,8 +69,14 @@ func read(n *ir.Node) (a Assertion, asserts bool) {
 		}
 	case isCheck(n):
 		a = checked(n)
+	case n.Declares() && n.Kid(1).Is(ir.Call) && n.Kid(1).Kid(0).Name == "assertThrows":
+		a = called(n.Kid(1).Kids[1:], Throws)
 	case !n.Is(ir.Call):
 		return a, false
+	case isFluent(n):
+		a = fluent(n)
+	case isOfContext(callee):
+		a = contextual(n)
 	case strings.HasPrefix(n.Text, "expect"):
 		a = expectation(n)
 	case strings.HasPrefix(callee.Name, "assert"), n.IsMacro() && strings.HasPrefix(callee.Name, "eq"), callee.Is(ir.Member) && (callee.Kid(0).Text == "assert" || callee.Kid(0).Text == "require"):
@@ -217,6 +223,13 @@ func matched(name string, args []*ir.Node) Assertion {
 			test := &ir.Node{Kind: ir.Other, Kids: args[:2], Text: args[0].Text + " == " + args[1].Text, Sum: args[0].Sum ^ args[1].Sum<<1}
 			return holds(test, name == "same")
 		}
+	case "that":
+		return hamcrest(args)
+	case "havelength", "size", "len":
+		return measured(map[string]string{"havelength": "X.length", "size": "X.size()", "len": "len(X)"}[name], args)
+	case "contain", "notcontain", "holds", "notholds", "contains", "notcontains":
+		kind, isDenied := strings.CutPrefix(name, "not")
+		return containing(map[string]string{"contain": "X.includes(", "holds": "X.contains(", "contains": "Contains(X, "}[kind], args, strconv.FormatBool(!isDenied))
 	case "throws", "throw", "throwerror":
 		return called(args, Throws)
 	case "doesnotthrow", "notthrow", "notthrowerror":
@@ -249,20 +262,4 @@ func called(args []*ir.Node, outcome string) Assertion {
 		return Assertion{}
 	}
 	return Assertion{Subject: only, Outcome: outcome}
-}
-
-// expectation reads expect(x).toBe(y) and its kin.
-func expectation(n *ir.Node) Assertion {
-	matcher, expect := n.Kid(0), n.Kid(0).Kid(0)
-	name := strings.TrimPrefix(strings.ToLower(matcher.Name), "to")
-	if expect.Is(ir.Member) && expect.Name == "not" {
-		name, expect = "not"+name, expect.Kid(0)
-	}
-	if !matcher.Is(ir.Member) || !expect.Is(ir.Call) || expect.Kid(0).Text != "expect" || expect.Kid(1) == nil {
-		return Assertion{}
-	}
-	if name == "benull" || name == "beundefined" {
-		name = name[len("be"):]
-	}
-	return matched(name, append([]*ir.Node{expect.Kid(1)}, n.Kids[1:]...))
 }

@@ -23,10 +23,15 @@ var (
 // receiver, or gives another result each time.
 func mutates(statement *ir.Node) (found bool) {
 	statement.Walk(func(n *ir.Node) bool {
-		found = found || n.Is(ir.Call) && walk.ChangesState(n.Kid(0))
+		found = found || n.Is(ir.Call) && walk.ChangesState(n.Kid(0)) && !isThrownAway(n.Kid(0).Kid(0))
 		return !found
 	})
 	return found
+}
+
+// isThrownAway reports whether a receiver is made on the spot, out of nothing that another could share.
+func isThrownAway(receiver *ir.Node) bool {
+	return receiver.Is(ir.New) && !slices.ContainsFunc(receiver.Kids[1:], func(arg *ir.Node) bool { return !isScalar(arg) && !arg.Is(ir.Call, ir.New) })
 }
 
 // isStep reports whether an assertion's subject is sure to change something, and nothing else in it
@@ -71,6 +76,9 @@ func worksOn(step *ir.Node, variable string, counts func(callee string, isMethod
 	}
 	step.Walk(func(n *ir.Node) bool {
 		if callee := n.Kid(0); n.Is(ir.Call) && len(n.Kids) > 1 {
+			if callee.Name == "call" && callee.Kid(0).Is(ir.Member) {
+				callee = callee.Kid(0) // as in hasOwnProperty.call(x, key)
+			}
 			_, asserts := read(n)
 			isMethod := callee.Is(ir.Member) && isIt(callee.Kid(0))
 			found = found || !asserts && (isMethod || slices.ContainsFunc(n.Kids[1:], isIt)) && counts(code.LastName(callee.Name), isMethod)

@@ -18,7 +18,7 @@ func (s Scene) resolve(a Assertion) Assertion {
 			resolved := equal(other, value)
 			resolved.Line = a.Line
 			return resolved
-		} else if other.Is(ir.Call) && (isConstant(side) || side.Is(ir.Name) && s.isInputOf(other, side.Name)) {
+		} else if other.Is(ir.Call, ir.Member) && !s.isConstant(other) && (s.isConstant(side) || side.Is(ir.Name) && s.isInputOf(other, side.Name)) {
 			return Assertion{Subject: other, Outcome: side.Text, IsNamed: true, Line: a.Line}
 		}
 	}
@@ -46,7 +46,11 @@ func (s Scene) valueOf(n *ir.Node) *ir.Node {
 
 var constantPath = lazy.Regexp(`^(\w+(\.|::))*[A-Z]\w*$`)
 
-func isConstant(n *ir.Node) bool { return constantPath().MatchString(n.Text) }
+// isConstant reports whether an expression is named as one, and is no field of a variable of the test.
+func (s Scene) isConstant(n *ir.Node) bool {
+	root, _, isField := strings.Cut(n.Text, ".")
+	return constantPath().MatchString(n.Text) && (!isField || !s.binds(root) && ir.Bindings(s.test)[root] == 0)
+}
 
 // isInputOf reports whether a variable goes into another that a subject needs, but not into
 // the subject itself.
@@ -95,3 +99,21 @@ var opensFunction = lazy.Regexp(`[=-]>|\blambda\b|\|`)
 
 // standsAlone matches source in which a zero byte is a whole argument or item, or starts a chain.
 var standsAlone = lazy.Regexp(`(^|[(\[]|, )\x00($|[.,)\][!?]| as )`)
+
+// IsCast reports whether an expression ends in a type, so that nothing can be chained to it as it is.
+func IsCast(n *ir.Node) bool {
+	depth := 0
+	for _, token := range dataToken().FindAllString(n.Text, -1) {
+		switch token {
+		case "(", "[", "{":
+			depth++
+		case ")", "]", "}":
+			depth--
+		case "as", "satisfies":
+			if depth == 0 {
+				return true
+			}
+		}
+	}
+	return false
+}

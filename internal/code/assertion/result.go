@@ -19,6 +19,9 @@ type Result struct {
 // Text returns the result, if it is a text.
 func (r Result) Text() (text string, ok bool) { return r.text, r.text != "" && !r.isData }
 
+// Data returns the result on one line, if it is a structure.
+func (r Result) Data() (source string, ok bool) { return r.text, r.isData }
+
 // resultOf reads an expected value that is written out in full.
 func resultOf(n *ir.Node) Result {
 	if text, isText := textOf(n); isText {

@@ -18,6 +18,8 @@ type Scene struct {
 	// asserted has the assertions behind the steps that most likely change nothing.
 	asserted   map[*ir.Node]Assertion
 	file, test *ir.Node
+	// Title is the test's name, or what its framework is told that it checks.
+	Title string
 	// isInMacro is set if a macro runs the test.
 	isInMacro bool
 }
@@ -38,6 +40,9 @@ func scenesOf(s Scene, body []*ir.Node) (scenes []Scene) {
 		if s.narrows(rest[0]) && !s.isScoped(rest[0].Kid(2), rest[1:]) {
 			rest = slices.Concat(rest[:1], rest[0].Kid(2).Kids, rest[1:])
 			continue
+		} else if body := guardedBy(rest[0]); body != nil && !s.isScoped(body, nil) {
+			rest = slices.Concat(rest[:1], body.Kids) // what follows depends on the clean-up
+			continue
 		} else if rounds := s.unrolled(rest[0], rest[1:]); rounds != nil && len(s.steps)+len(rounds) <= 2*maxStatements {
 			rest = slices.Concat(rest[:1], rounds, rest[1:])
 			continue
@@ -49,6 +54,9 @@ func scenesOf(s Scene, body []*ir.Node) (scenes []Scene) {
 		case asserts && !isStep && s.contradicts(a):
 			return scenes // the assertions themselves change something
 		case asserts && !isStep && mutates(statement), !asserts && statement.Has(ir.Return), waives(statement):
+			if a.Outcome == Throws && a.Subject != nil {
+				s.add(a, statement, false)
+			}
 			end() // no set-up could show what the rest depends on
 			return scenes
 		case asserts:
@@ -85,7 +93,9 @@ func (s *Scene) add(a Assertion, statement *ir.Node, isSure bool) {
 			return
 		} else if !a.hasGap() {
 			step = *a.Subject
-			step.Whole = step.Text
+			if step.Whole = step.Text; step.Awaited {
+				step.Whole = "await " + step.Text
+			}
 		}
 	}
 	if s.steps = append(s.steps, &step); !isSure {
@@ -120,6 +130,14 @@ func (s Scene) narrows(n *ir.Node) bool {
 	return want.Subject != nil && isExact && slices.ContainsFunc(s.Assertions, func(a Assertion) bool {
 		return a.Subject.Sum == want.Subject.Sum && a.Outcome == want.Outcome && (want.Loosely || !a.Loosely)
 	})
+}
+
+// guardedBy returns the body of a try that only cleans up, or nil.
+func guardedBy(n *ir.Node) *ir.Node {
+	if !n.Is(ir.Try) || n.Promised() != nil || n.Kid(3) != nil || !holdsAssertion(n) {
+		return nil
+	}
+	return n.Kid(0)
 }
 
 // isScoped reports whether a block declares a name that means something else above or below it.

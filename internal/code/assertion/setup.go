@@ -15,9 +15,15 @@ const maxSteps = 18
 
 // SetUp returns the statements that one of the scene's assertions depends on, in order. It
 // reports false if they cannot be shown, or it depends on what the test is given.
-func (s Scene) SetUp(a Assertion) (steps []*ir.Node, whole bool) {
+func (s Scene) SetUp(a Assertion) (steps []*ir.Node, whole bool) { return s.setUp(a, nil) }
+
+// setUp takes some names to be needed besides: those that a function reads, and a later step gives a value to.
+func (s Scene) setUp(a Assertion, ahead []string) (steps []*ir.Node, whole bool) {
 	needed, later, holder, objects := map[string]bool{}, a.Subject.Text, holderOf(a.Subject), s.objects()
 	need(needed, a.Subject)
+	for _, name := range ahead {
+		needed[name] = true
+	}
 	for i, step := range slices.Backward(s.steps[:a.after]) {
 		names := Declared(step)
 		_, isAsserted := s.asserted[step]
@@ -27,8 +33,13 @@ func (s Scene) SetUp(a Assertion) (steps []*ir.Node, whole bool) {
 		if (len(names) > 0 || isAsserted) && !slices.ContainsFunc(names, isNeeded) && !slices.ContainsFunc(objects, isChanged) {
 			continue
 		}
-		if len(steps) == maxSteps || holdsAssertion(step) || !IsFlat(step.Whole) || hasOpenBlock(step) || step.Has(ir.Func) && s.reassigns(step, s.steps[i+1:a.after], steps) {
+		if len(steps) == maxSteps || holdsAssertion(step) || !IsFlat(step.Whole) {
 			return nil, false
+		}
+		if name := assignedLater(step, s.steps[i+1:a.after], steps); slices.Contains(ahead, name) {
+			return nil, false
+		} else if name != "" {
+			return s.setUp(a, append(ahead, name))
 		}
 		if steps = append(steps, step); slices.ContainsFunc(names, isNeeded) {
 			later += "\n" + step.Text // a call that is shown for its effect is no query
@@ -49,24 +60,28 @@ func (s Scene) objects() (names []string) {
 			names = append(names, ir.Names(step.Kid(0))...)
 		}
 	}
-	if s.isInMacro {
+	if names = append(names, s.fixtures()...); s.isInMacro {
 		names = append(names, s.parameters()...)
 	}
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
-// reassigns reports whether a later step that is not shown gives a value to a name which a function reads.
-func (s Scene) reassigns(fn *ir.Node, later, shown []*ir.Node) bool {
+// assignedLater returns a name that a step's function reads, and that a later step which is not shown
+// gives a value to. It returns "" if there is none.
+func assignedLater(step *ir.Node, later, shown []*ir.Node) string {
+	if !step.Has(ir.Func) {
+		return ""
+	}
 	needed := map[string]bool{}
-	need(needed, fn)
-	return slices.ContainsFunc(later, func(step *ir.Node) bool {
-		return !slices.Contains(shown, step) && slices.ContainsFunc(Declared(step), func(name string) bool { return needed[name] })
-	})
-}
-
-// hasOpenBlock reports whether a step has a body without braces. On one line, the next step would be taken for a part of that.
-func hasOpenBlock(step *ir.Node) bool {
-	return step.Is(ir.If, ir.Loop, ir.Each, ir.With, ir.Try, ir.Switch) && step.Has(ir.Block) && !strings.HasSuffix(step.Whole, "}")
+	need(needed, step)
+	for _, other := range later {
+		for _, name := range Declared(other) {
+			if needed[name] && !slices.Contains(shown, other) {
+				return name
+			}
+		}
+	}
+	return ""
 }
 
 // holdsAssertion reports whether a step asserts something on the way, which could give a key away.
@@ -137,5 +152,18 @@ func (s Scene) Tools() []string {
 	if s.isInMacro {
 		return s.parameters()
 	}
-	return []string{"t"}
+	return append(s.fixtures(), "t")
+}
+
+// blankFixtures are those of pytest and its plugins that a test has to fill itself.
+const blankFixtures = "tmp_path tmpdir monkeypatch app client"
+
+// fixtures returns the parameters of a Python test that are such a fixture, or one that makes things.
+func (s Scene) fixtures() []string {
+	if !strings.HasPrefix(s.test.Name, "test") || !strings.Contains(s.test.Text, "def "+s.test.Name) {
+		return nil
+	}
+	return slices.DeleteFunc(s.parameters(), func(name string) bool {
+		return !walk.Mentions(blankFixtures, name) && !strings.HasSuffix(name, "_factory") || walk.Mentions(s.test.Type, name)
+	})
 }

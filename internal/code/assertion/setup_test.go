@@ -2,6 +2,7 @@ package assertion
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -96,17 +97,14 @@ func TestASetUpHoldsEveryCallThatMayHaveChangedItsSubject(t *testing.T) {
 
 func TestNoSetUpIsWholeThatCannotBeShown(t *testing.T) {
 	for why, body := range map[string]string{
-		"a callback fills it in":         "const seen = []; const h = hook((x) => seen.push(x)); expect(h.fire(1)).toBe(true); expect(seen).toEqual([1])",
-		"its text needs its lines":       "const src = `\n a:\n  b`; expect(depth(src)).toBe(2)",
-		"a comment would hide the rest":  "const r = rule({\n max: 4, // inclusive\n min: 1 }); expect(r.ok).toBe(true)",
-		"a step asserts":                 "const r = rule(); all.forEach((s) => expect(r.accepts(s)).toBe(true)); expect(r.accepts('a')).toBe(true)",
-		"a function reads a later value": "let max = 2; const fits = (s) => within(s, max); max = 4; expect(fits('abc')).toBe(true)",
+		"a callback fills it in":        "const seen = []; const h = hook((x) => seen.push(x)); expect(h.fire(1)).toBe(true); expect(seen).toEqual([1])",
+		"its text needs its lines":      "const src = `\n a:\n  b`; expect(depth(src)).toBe(2)",
+		"a comment would hide the rest": "const r = rule({\n max: 4, // inclusive\n min: 1 }); expect(r.ok).toBe(true)",
+		"a step asserts":                "const r = rule(); all.forEach((s) => expect(r.accepts(s)).toBe(true)); expect(r.accepts('a')).toBe(true)",
 	} {
 		_, whole := setUpOfLast(t, code.JavaScript, fmt.Sprintf(testAround[code.JavaScript], body))
 		assert.False(t, whole, why)
 	}
-	_, whole := setUpOfLast(t, code.Python, pytest("s = Stack()", "for i in range(3):", "    s.push(i)", "s.push(9)", "assert s.size() == 4"))
-	assert.False(t, whole, "the loop would take in the next step")
 	assert.False(t, IsFlat("depth(\n(1,),\n)"), "its tuple would be lost")
 	assert.True(t, IsFlat("depth(\n// why\n'http://a', 2,\n)"))
 }
@@ -119,4 +117,35 @@ func TestWhatStandsAroundATestIsPartOfItsSetUp(t *testing.T) {
 	assert.Empty(t, shown, "with a hook at work on it, the variable is out of sight")
 	shown, _ = setUpOfLast(t, code.Rust, "#[cfg(test)]\nmod tests {\n#[cfg(windows)]\n#[test]\nfn t() { assert!(f(1)); }\n}")
 	assert.Equal(t, "#[cfg(windows)]; ", shown)
+}
+
+func TestASetUpHoldsWhatAFunctionInItReadsLater(t *testing.T) {
+	const body = "let max = 2; const fits = (s) => within(s, max); max = 4; expect(fits('abc')).toBe(true)"
+	shown, whole := setUpOfLast(t, code.JavaScript, fmt.Sprintf(testAround[code.JavaScript], body))
+	assert.Equal(t, "let max = 2; const fits = (s) => within(s, max); max = 4; ", shown)
+	assert.True(t, whole)
+}
+
+func TestAStepWithoutBracesKeepsItsLines(t *testing.T) {
+	for _, lines := range [][]string{
+		{"for i in range(3):", "    if i:", "        s.push(i)"},
+		{"if wide:", "    s.push(1)", "else:", "    s.push(2)"},
+		{"@s.on('push')", "def seen(n):", "    return n"},
+	} {
+		body := slices.Concat([]string{"s = Stack()"}, slices.Insert(slices.Clone(lines), len(lines)-1, "    # why", ""), []string{"assert s.size() == 4"})
+		s := scenesIn(t, code.Python, pytest(body...))[0]
+		steps, whole := s.SetUp(s.Assertions[0])
+		assert.True(t, whole)
+		assert.Equal(t, lines, Lines(steps[1]))
+	}
+}
+
+func TestAFixtureThatStartsBlankNeedNotBeShown(t *testing.T) {
+	const test = "def test_f(%[1]s):\n    page = make(%[1]s, 'a')\n    assert page.size == 1\n"
+	for fixture, want := range map[string]bool{"tmp_path": true, "client_factory": true, "sample": false} {
+		_, whole := setUpOfLast(t, code.Python, fmt.Sprintf(test, fixture))
+		assert.Equal(t, want, whole, fixture)
+	}
+	_, whole := setUpOfLast(t, code.Python, "@pytest.mark.parametrize('app', apps())\n"+fmt.Sprintf(test, "app"))
+	assert.False(t, whole, "this one differs from row to row")
 }

@@ -70,6 +70,9 @@ func (f *finder) enter(statement *ir.Node, around []*ir.Node) {
 			return false
 		case n.Is(ir.Func) && n.Kid(1) != nil:
 			s := Scene{steps: slices.Concat(f.conditions(statement, n), around), test: n, file: f.file, isInMacro: statement.IsMacro()}
+			if s.Title = n.Name; s.Title == "" && statement.Kid(1) != nil && statement.Kid(1) != n {
+				s.Title = statement.Kid(1).Text
+			}
 			bodies := s.rounds(f.rowsGiven(statement, n), n, n.Kid(1))
 			if bodies == nil {
 				bodies = append(bodies, n.Kid(1).Kids)

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
-	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 	"github.com/git-sphinx/git-sphinx/internal/examiner/builtin/behaviour"
 	"github.com/git-sphinx/git-sphinx/internal/lazy"
 	"github.com/git-sphinx/git-sphinx/internal/risk"
@@ -15,18 +14,18 @@ import (
 
 const (
 	// maxTestFiles are searched for examples, and examplesPerFile topics taken from each.
-	maxTestFiles, examplesPerFile = 4, 2
+	maxTestFiles, examplesPerFile = 4, 3
 	// maxCitable functions are weighed for standing beside an example, with up to
 	// maxCited of their lines.
 	maxCitable, maxCited = 12, 32
-	// namedBonus is for an example that calls its function by name.
-	namedBonus = 6
+	// maxMessages tell what the change is about.
+	maxMessages = 4
 )
 
 // addExamples adds the topics that the change's own tests give, once. Reading those takes
 // time, so it waits until the product's code has turned out to have no fine question.
 func (p *plan) addExamples(ctx context.Context) error {
-	if p.hasExamples || slices.ContainsFunc(p.topics, func(t topic) bool { return t.tier == productBehaviour && t.worth >= fineWorth }) {
+	if p.hasExamples || slices.ContainsFunc(p.topics, func(t topic) bool { return t.tier == productBehaviour && t.worth >= bestWorth }) {
 		return nil
 	}
 	p.hasExamples = true
@@ -38,31 +37,45 @@ func (p *plan) addExamples(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	focus := focusOn(functions)
+	if len(tests) > 0 {
+		focus.Summary = p.summary(ctx)
+	}
 	for _, d := range tests {
 		compared, err := p.comparisons(ctx, d)
 		if err != nil {
 			return err
 		}
-		for _, c := range p.examples(compared[0], functions) {
+		for _, c := range p.examples(compared[0], focus) {
 			words := wordsOf(c.Source)
 			fn := slices.MaxFunc(functions, func(a, b citable) int { return a.shares(words) - b.shares(words) })
-			if walk.Mentions(c.Source, fn.name) {
-				c.Worth += namedBonus
-			}
 			p.add(&edit{path: fn.Path}, []topic{p.exampleTopic(c.Candidate, fn.Cite)}, risk.Product, productBehaviour, testBehaviour, fn.risk/5)
 		}
 	}
 	return nil
 }
 
-func (p *plan) examples(c comparison, functions []citable) (found []behaviour.ExampleCandidate) {
+// summary returns the first lines of the change's latest messages. Questions can do without them.
+func (p *plan) summary(ctx context.Context) (lines string) {
+	messages, _ := p.change.Messages(ctx, maxMessages)
+	for _, message := range messages {
+		subject, _, _ := strings.Cut(message, "\n")
+		lines += subject + "\n"
+	}
+	return lines
+}
+
+func focusOn(functions []citable) (focus behaviour.Focus) {
+	for _, fn := range functions {
+		focus.Changed, focus.Cited = focus.Changed+fn.Changed, focus.Cited+fn.Cited+"\n"
+		focus.Names = append(focus.Names, fn.name)
+	}
+	return focus
+}
+
+func (p *plan) examples(c comparison, focus behaviour.Focus) (found []behaviour.ExampleCandidate) {
 	defer p.survive(c.now.Path)
 	if in, ok := c.input(); ok {
-		var focus behaviour.Focus
-		for _, fn := range functions {
-			focus.Changed, focus.Cited = focus.Changed+fn.Changed, focus.Cited+fn.Cited+"\n"
-			focus.Names = append(focus.Names, fn.name)
-		}
 		found = behaviour.Examples(in, focus)
 	}
 	return found[:min(len(found), examplesPerFile)]

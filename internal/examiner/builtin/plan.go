@@ -68,6 +68,8 @@ const (
 	goodWorth = 60
 	// fineWorth is what a question about a test needs.
 	fineWorth = 76
+	// bestWorth is what no example from the change's tests is likely to beat.
+	bestWorth = 88
 	// filesAbreast are studied side by side. It is fixed, so that the questions
 	// do not depend on the number of processors.
 	filesAbreast = 2

@@ -78,14 +78,17 @@ func (s exampleSet) pick(rng *rand.Rand) (cases []example) {
 }
 
 func (e example) appealBeside(cases []example) (appeal int) {
-	if appeal = e.telling; e.isNew {
+	if appeal = e.telling + e.bearing/2; e.isNew {
 		appeal += 4
 	}
 	if len(cases) > 0 && e.test == cases[0].test {
 		appeal += 2
 	}
-	alike := 0
+	alike, nearest := 0, 0
 	for _, other := range cases {
+		if other.Outcome != e.Outcome {
+			nearest = max(nearest, e.likeness(other))
+		}
 		if other.Outcome == e.Outcome {
 			alike++
 		}
@@ -96,7 +99,35 @@ func (e example) appealBeside(cases []example) (appeal int) {
 	if alike > 0 && alike == len(cases) {
 		return appeal - 12
 	}
-	return appeal - count(alike > 1 && e.part != "")
+	return appeal + nearest/25 - count(alike > 1 && e.part != "")
+}
+
+// likeness is the share of their words and marks that two examples have in common, from 0 to 100. The more alike
+// two are that go different ways, the less a guess helps.
+func (e example) likeness(other example) int {
+	common := 0
+	for token := range e.tokens {
+		common += count(other.tokens[token])
+	}
+	return 200 * common / max(1, len(e.tokens)+len(other.tokens))
+}
+
+func tokensOf(source string) map[string]bool {
+	tokens := map[string]bool{}
+	for _, found := range token().FindAllString(source, -1) {
+		tokens[found] = true
+	}
+	return tokens
+}
+
+// contrastIn returns the likeness of the two nearest cases that go different ways.
+func contrastIn(cases []example) (nearest int) {
+	for i, e := range cases {
+		for _, other := range cases[:i] {
+			nearest = max(nearest, e.likeness(other)*count(e.Outcome != other.Outcome))
+		}
+	}
+	return nearest
 }
 
 var digits = lazy.Regexp(`\d`)
@@ -174,28 +205,53 @@ func (e example) echoes(text string) bool {
 // rate returns the worth of some cases, or 0 if they could be matched to their outcomes
 // by eye or by luck.
 func (s exampleSet) rate(cases []example, outcomes []string, l layout) int {
-	worth := baseWorth[sortExamples] - 2*len(l.lines()) - 3*l.idle - 8*(sortedCases-len(cases))
 	fresh, echoes, plain, telling := 0, 0, 0, 0
 	for i, e := range cases {
-		fresh, echoes, plain = fresh+count(e.isNew), echoes+count(e.echoes(l.texts[i])), plain+count(e.isPlain)
-		telling, worth = telling+e.telling, worth-len(l.texts[i])/optionWidth
+		fresh, echoes, plain, telling = fresh+count(e.isNew), echoes+count(e.echoes(l.texts[i])), plain+count(e.isPlain), telling+e.telling
 	}
-	mixed := slices.ContainsFunc(cases, func(e example) bool { return e.test != cases[0].test })
 	wordy := slices.DeleteFunc(slices.Clone(outcomes), plainOutcome().MatchString)
-	if len(cases) < sortedCases-1 || len(outcomes) < 2 || fresh == 0 || fresh == 1 && mixed || 2*echoes >= len(cases) || plain == len(cases) ||
+	if len(cases) < sortedCases-1 || len(outcomes) < 2 || fresh == 0 || fresh == 1 && isMixed(cases) || 2*echoes >= len(cases) || plain == len(cases) ||
 		len(outcomes) == len(cases) && len(wordy) > 1 {
 		return 0
 	}
-	if slices.ContainsFunc(cases, func(e example) bool { return e.callee() != cases[0].callee() }) {
-		worth -= 4
+	worth := baseWorth[sortExamples] + s.merit(cases, l) - 14*(sortedCases-len(cases)) - 7*(len(cases)-fresh) - 8*echoes + (contrastIn(cases)-80)/3
+	if cases[0].part != "" {
+		worth -= 12 + 6*plain // a part that is in the input is looked for there
 	}
-	if fresh == 1 {
-		worth -= 12 // the rest could be answered before the change
+	return max(minWorth, worth+telling/len(cases))
+}
+
+// merit is what some examples add to the worth of a question, however it is answered.
+func (s exampleSet) merit(cases []example, l layout) int {
+	const mostBearing = 9
+	best, sum := 0, 0
+	for _, e := range cases {
+		best, sum = max(best, min(e.bearing, mostBearing)), sum+min(e.bearing, mostBearing)
 	}
-	if s.usesHelper(l) || cases[0].Subject == nil {
-		worth -= 8 // a helper or a table's test does something that is not shown
+	merit := 3*best + sum/len(cases) - len(l.lines()) - 2*l.idle - 8*count(isMixed(cases)) - 4*count(s.usesHelper(l))
+	if !slices.ContainsFunc(cases, func(e example) bool { return !e.isSelfEvident() }) {
+		merit -= 24
 	}
-	return worth - 2*(len(cases)-fresh) + telling/len(cases)
+	if namesFixture().MatchString(l.source()) {
+		merit -= 24
+	}
+	return merit
+}
+
+func isMixed(cases []example) bool {
+	return slices.ContainsFunc(cases, func(e example) bool { return e.test != cases[0].test })
+}
+
+var (
+	// asksPlainly matches a call that is named for a yes or no, with one short argument.
+	asksPlainly = lazy.Regexp(`^[\w.]*\b(is|has|contains)[A-Z_]\w*\([^(),]{0,16}\)$`)
+	// namesFixture matches the path of a file that a question cannot show.
+	namesFixture = lazy.Regexp(`["'][^"' ]*(test[^"' ]*/|fixtures?/)[^"' ]*\.\w+["']`)
+)
+
+// isSelfEvident reports whether the name of what an example calls all but gives its outcome.
+func (e example) isSelfEvident() bool {
+	return e.Subject != nil && asksPlainly().MatchString(e.Subject.Text)
 }
 
 func count(holds bool) int {
@@ -213,3 +269,6 @@ func (s exampleSet) usesHelper(l layout) bool {
 		return s.bindings[word] > 0 && strings.Contains(source, word+"(") && !slices.ContainsFunc(l.setUp, isShown)
 	})
 }
+
+// plainOutcome matches the outcomes that say nothing about their input.
+var plainOutcome = lazy.Regexp(`^(-?[\d.]+|true|false|null|nil|None|undefined|it .*|.. error)$`)

@@ -22,6 +22,7 @@ class Bag {
   itself() { return this }
   has(n) { return this.items.includes(n) }
   size() { return this.items.length }
+  list() { return [...this.items] }
   dump() { return Object.fromEntries(this.items.map((n) => ["pqrs"[n], true])) }
 }
 const bag = (...items) => new Bag(...items), pour = (b) => b.add(3);
@@ -43,7 +44,7 @@ func randomTest(rng *rand.Rand) []string {
 		x, n, fresh := names[rng.IntN(len(names))], rng.IntN(4), letter(len(names)+'a'-'A')
 		declarations := []string{fmt.Sprintf("%s.plus(%d)", x, n), x + ".itself()", fmt.Sprintf("bag(%d)", n)}
 		changes := []string{fmt.Sprintf("%s.add(%d)", x, n), x + ".thin()", "pour(" + x + ")"}
-		subjects := []string{fmt.Sprintf("%s.has(%d)", x, n), fmt.Sprintf("%s.has(%d)", x, n), x + ".popOdd()", x + ".size()", x + ".dump()"}
+		subjects := []string{fmt.Sprintf("%s.has(%d)", x, n), fmt.Sprintf("%s.has(%d)", x, n), x + ".popOdd()", x + ".size()", x + ".dump()", x + ".list()"}
 		switch rng.IntN(5) {
 		case 0:
 			names, statements = append(names, fresh), append(statements, "const "+fresh+" = "+declarations[rng.IntN(len(declarations))])
@@ -91,10 +92,16 @@ func randomTestFiles(t *testing.T, count int) (edits []string) {
 // shows must still give what the tests expect.
 func TestRunningWhatAnExampleShowsGivesItsKey(t *testing.T) {
 	var scripts, keys, origins []string
+	typed := 0
 	for _, edit := range randomTestFiles(t, 500) {
 		for _, c := range Examples(editOf(t, "bag.test.js", edit), Focus{Changed: "p q r s"}) {
 			q, _ := c.Make(0)
-			if cases, _ := Sorted(q.Prompt); len(cases) == 0 {
+			if setUp, expressions := expressionsOf(q); len(expressions) > 0 {
+				for i, text := range expressions {
+					text = strings.NewReplacer(" has `", ".", ": "+gapMark+"`", "").Replace(text)
+					scripts, keys, origins = append(scripts, setUp+";"+text), append(keys, q.Key.Points[i]), append(origins, edit+q.Prompt)
+				}
+				typed++
 				continue
 			}
 			opening, rest, _ := strings.Cut(q.Prompt, "\nCases:")
@@ -111,7 +118,8 @@ func TestRunningWhatAnExampleShowsGivesItsKey(t *testing.T) {
 	}
 	require.Greater(t, len(scripts), 1000)
 	for i, value := range runScripts(t, scripts) {
-		require.Equal(t, keys[i], value, "%s\n%s", origins[i], scripts[i])
+		require.Equal(t, spelling(keys[i]), spelling(value), "%s\n%s", origins[i], scripts[i])
 	}
 	assert.Contains(t, keys, `"yes"`, "some are about parts")
+	assert.Greater(t, typed, 50)
 }

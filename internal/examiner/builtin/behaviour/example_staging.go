@@ -12,7 +12,9 @@ import (
 // What of a test fits beside code on a terminal of 80 by 24.
 const (
 	maxSetUpLines = 6
-	lineWidth     = 76
+	// spareLines more are free for each case that a question has fewer than three.
+	spareLines = 2
+	lineWidth  = 76
 	// maxExampleWidth is two rows.
 	maxExampleWidth = 2*optionWidth - 20
 )
@@ -23,13 +25,13 @@ func (e *example) stage(scene assertion.Scene) (ok bool) {
 		return false
 	}
 	e.texts = make([]string, len(e.steps)+1)
-	text, isFolding := e.Subject.Source(), true
+	text, isFolding := strings.Repeat("await ", count(e.Subject.Awaited))+e.Subject.Source(), true
 	for from := len(e.steps); len(text) <= maxExampleWidth; from-- {
-		if e.texts[from] = text; from == 0 {
+		if e.texts[from] = text; from == 0 || assertion.IsTall(e.steps[from-1]) {
 			break
 		}
 		step := e.steps[from-1]
-		if isFolding = isFolding && e.canFold(step); isFolding {
+		if isFolding = isFolding && e.canFold(step) && !isReadEarlier(step, e.steps[:from]); isFolding {
 			text, isFolding = assertion.Replace(text, step.Kid(0).Name, step.Kid(1).Source())
 		}
 		if !isFolding {
@@ -46,7 +48,17 @@ var convertsValue = lazy.Regexp(`^let [^=]*:|^(final )?(double|float|long|int|sh
 func (e example) canFold(step *ir.Node) bool {
 	value := step.Kid(1)
 	return namedBy(step) != "" && namedBy(step) != e.Outcome && value.Is(ir.Call, ir.New, ir.String, ir.List, ir.Record, ir.Member, ir.Index) &&
-		!value.Awaited && !convertsValue().MatchString(step.Whole) && strings.HasSuffix(strings.TrimSpace(strings.TrimSuffix(step.Whole, value.Text)), "=") // a cast would be lost
+		!value.Awaited && !assertion.IsCast(value) && !convertsValue().MatchString(step.Whole) && strings.HasSuffix(strings.TrimSpace(strings.TrimSuffix(step.Whole, value.Text)), "=") // a cast would be lost
+}
+
+// isReadEarlier reports whether a function in a step, or in one above it, reads that step's variable.
+func isReadEarlier(step *ir.Node, above []*ir.Node) bool {
+	return slices.ContainsFunc(above, func(other *ir.Node) bool {
+		if other == step {
+			other = step.Kid(1)
+		}
+		return other.Has(ir.Func) && slices.Contains(assertion.Words(other.Text), namedBy(step))
+	})
 }
 
 // namedBy returns the one variable that a step gives a value to, if it does nothing else.
@@ -75,7 +87,7 @@ func (e example) readsUnseen(bindings map[string]int, tools []string) (unseen bo
 		if n.Is(ir.Call) {
 			callee = n.Kid(0)
 		}
-		unseen = unseen || n != callee && n.Is(ir.Name) && ir.IsVariable(n.Name) && bindings[n.Name] > 0 && given[n.Name] == 0 && !slices.Contains(tools, n.Name) ||
+		unseen = unseen || n != callee && n.Is(ir.Name) && ir.IsVariable(n.Name) && n.Name != "_" && bindings[n.Name] > 0 && given[n.Name] == 0 && !slices.Contains(tools, n.Name) ||
 			n.Declares() && n.Kid(1) == nil
 		return !unseen
 	})
@@ -118,7 +130,7 @@ func layOut(cases []example) (l layout, ok bool) {
 			return l, false
 		}
 	}
-	return l, len(l.lines()) <= maxSetUpLines && !strings.Contains(l.source(), "REDACTED")
+	return l, len(l.lines()) <= maxSetUpLines+spareLines*max(0, maxTypedCases-len(cases)) && !strings.Contains(l.source(), "REDACTED")
 }
 
 // serves reports whether the set-up has an example's share of steps in their order, and besides
@@ -182,11 +194,12 @@ func takers(step *ir.Node, cases []example) (n int) {
 func (l layout) lines() (rows []string) {
 	for _, isTight := range []bool{false, true} {
 		rows = nil
-		for _, step := range l.setUp {
-			text, last := ir.OneLine(step.Whole), len(rows)-1
-			if isTight && last >= 0 && rows[last] != "" && len(rows[last]+text)+len("; ") < lineWidth && !step.Has(ir.Block, ir.Func) {
-				rows[last] += "; " + text
-			} else {
+		for i, step := range l.setUp {
+			texts, last := assertion.Lines(step), len(rows)-1
+			if isTight && last >= 0 && rows[last] != "" && len(rows[last]+texts[0])+len("; ") < lineWidth && !step.Has(ir.Block, ir.Func) && !assertion.IsTall(l.setUp[i-1]) {
+				rows[last], texts = rows[last]+"; "+texts[0], nil
+			}
+			for _, text := range texts {
 				rows = append(append(rows, text), make([]string, len(text)/lineWidth)...)
 			}
 		}

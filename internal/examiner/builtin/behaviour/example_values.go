@@ -6,77 +6,131 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-sphinx/git-sphinx/internal/lazy"
+	"github.com/git-sphinx/git-sphinx/internal/code/assertion"
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/quiz"
 )
 
 // A regression test seldom has enough assertions of one sort to be sorted. Its outcomes can
-// be typed, if they are short and made of nothing but what the test shows.
+// be typed, as far as they are short and made of nothing but what the question shows.
 
-// inTurn ends the question about such outcomes.
-const inTurn = "Type the value that they expect of each, in turn."
+// inTurn ends the question about such outcomes, and inGaps comes before that if some are typed in part.
+const (
+	inTurn = "Type the value that they expect of each, in turn."
+	inGaps = "Where there is a " + gapMark + ", only that is asked for."
+)
 
-// maxTypedCases is how many values a person is asked to type, and typedWorth what that is worth.
-const maxTypedCases, typedWorth = 3, 50
+const (
+	// maxTypedCases is how many values a person is asked to type, with maxTypedText characters in all.
+	maxTypedCases, maxTypedText = 3, 80
+	// minGuesses is how many answers must seem alike to someone who does not know the code.
+	minGuesses = 12
+)
 
-// askValues draws a few examples of one test, and asks for their outcomes.
-func (s exampleSet) askValues(rng *rand.Rand) (quiz.Question, int) {
-	var cases []example
-	for _, e := range shuffled(rng, s.examples) {
-		clashes := func(other example) bool { return other.Outcome == e.Outcome || other.test != e.test }
-		if len(cases) < maxTypedCases && !slices.ContainsFunc(cases, clashes) && e.fitsBeside(cases) {
-			cases = append(cases, e)
+// typedWorth is where a question starts, by how many values it asks for.
+var typedWorth = [maxTypedCases + 1]int{1: 24, 2: 46, 3: 54}
+
+// typedSet returns the new examples whose outcomes can be typed.
+func typedSet(base exampleSet, all []example, t theme) exampleSet {
+	base.isTyped, base.examples = true, nil
+	for _, e := range all {
+		if b, ok := t.blankOf(e); ok && e.isNew && (b.effort > eitherOr || !e.isPrelude(all)) {
+			e.blank, e.claim = b, b.frame
+			base.examples = append(base.examples, e)
 		}
 	}
+	return base
+}
+
+// isPrelude reports whether an example only makes sure of what a thing is, or of what its test goes on to look into,
+// as that a result has an error.
+func (e example) isPrelude(all []example) bool {
+	subject := e.Subject
+	if e.Outcome == assertion.True && (subject.Is(ir.Is) || subject.Is(ir.Other) && strings.Contains(subject.Text, " == ")) {
+		return true // nobody writes the opposite
+	} else if subject.Is(ir.Member) {
+		subject = subject.Kid(0)
+	}
+	return subject.Is(ir.Name) && slices.ContainsFunc(all, func(later example) bool {
+		isBelow := later.test == e.test && later.Line > e.Line
+		return isBelow && later.Subject.Kid(0) != nil && later.Subject.Kid(0).Text != subject.Name && slices.ContainsFunc(later.steps, func(step *ir.Node) bool {
+			return slices.Contains(assertion.Declared(step), subject.Name)
+		})
+	})
+}
+
+// pickValues draws the examples to type. Once they are hard to guess, it adds only those that are as much to the point.
+func (s exampleSet) pickValues(rng *rand.Rand) (cases []example) {
+	appeal := map[int]int{}
+	for _, e := range s.examples {
+		appeal[e.Line] = e.bearing + 2*int(e.blank.effort) + rng.IntN(4)
+	}
+	rest := shuffled(rng, s.examples)
+	for typed := 0; len(cases) < maxTypedCases && len(rest) > 0; {
+		score := func(e example) int { return appeal[e.Line] + 4*count(len(cases) > 0 && e.test == cases[0].test) }
+		best := 0
+		for i, e := range rest {
+			if score(e) > score(rest[best]) {
+				best = i
+			}
+		}
+		e := rest[best]
+		rest = slices.Delete(rest, best, best+1)
+		isLike := func(other example) bool {
+			isSame := spelling(other.blank.answer) == spelling(e.blank.answer)
+			return isSame && (len(cases) == 1 || e.blank.effort != picked || e.callee() == other.callee() && e.outline == other.outline) || other.givesAway(e) || e.givesAway(other)
+		}
+		isPadding := guessesOf(cases) >= minGuesses && (e.bearing+2 < cases[0].bearing || e.test != cases[0].test && len(e.steps) > 1 && e.blank.effort < workedOut)
+		if typed+len(e.blank.answer) <= maxTypedText && !isPadding && !slices.ContainsFunc(cases, isLike) && e.fitsBeside(cases) {
+			cases, typed = append(cases, e), typed+len(e.blank.answer)
+		}
+	}
+	return cases
+}
+
+// givesAway reports whether an example shows the answer of another.
+func (e example) givesAway(other example) bool {
+	answer := spelling(other.blank.answer)
+	return other.blank.effort == workedOut && len(answer) > 1 && strings.Contains(" "+spelling(e.source()+e.claim)+" ", " "+answer+" ")
+}
+
+func guessesOf(cases []example) int {
+	guesses := 1
+	for _, e := range cases {
+		guesses *= e.blank.guesses()
+	}
+	return guesses
+}
+
+// askValues draws a few examples, and asks for their outcomes.
+func (s exampleSet) askValues(rng *rand.Rand) (quiz.Question, int) {
+	cases := s.pickValues(rng)
+	slices.SortStableFunc(cases, func(a, b example) int { return a.Line - b.Line })
 	l, _ := layOut(cases)
 	q := s.opening(l)
 	q.Prompt += "\nExpressions:"
 	var told []string
 	for i, e := range cases {
 		q.Prompt += fmt.Sprintf("\n  %d. %s", i+1, l.texts[i])
-		q.Key.Points = append(q.Key.Points, e.Outcome)
-		told = append(told, fmt.Sprintf("Expression %d is %s\n  %s:%d expects that", i+1, quote(e.Outcome), s.path, e.Line))
+		q.Key.Points = append(q.Key.Points, e.blank.answer)
+		told = append(told, fmt.Sprintf("Answer %d is %s\n  %s:%d expects that", i+1, quote(e.blank.answer), s.path, e.Line))
+	}
+	if slices.ContainsFunc(cases, func(e example) bool { return e.blank.frame != "" }) {
+		q.Prompt += "\n" + inGaps
 	}
 	q.Prompt += "\n" + inTurn
 	q.Key.Text, q.Key.Explanation = strings.Join(q.Key.Points, ", "), strings.Join(told, "\n")
 	return q, s.rateValues(cases, l)
 }
 
-var (
-	plainWord = lazy.Regexp(`[A-Za-z]+|[0-9]+`)
-	// smallNumbers can be worked out from an input that fits on a line.
-	smallNumbers = lazy.Regexp(`^(1?\d|\[\d(, \d)+\])$`)
-	// plainOutcome matches the outcomes that say nothing about their input.
-	plainOutcome = lazy.Regexp(`^(-?[\d.]+|true|false|null|nil|None|undefined|it .*|.. error)$`)
-)
-
-// isTypeable reports whether an outcome is a small number, or else short, with each of its words
-// and numbers in the example. No message of the library's own is, which nobody has to know by heart.
-func (e example) isTypeable() bool {
-	if !typeable(e.Outcome) || strings.ContainsAny(e.Outcome, "'`<\\") || !strings.ContainsAny(e.Outcome[:1], `"[-0123456789`) {
-		return false
-	}
-	source := e.source()
-	shown := plainWord().FindAllString(source, -1)
-	return smallNumbers().MatchString(e.Outcome) && strings.ContainsAny(source, `"'`) ||
-		!slices.ContainsFunc(plainWord().FindAllString(e.Outcome, -1), func(word string) bool { return !slices.Contains(shown, word) })
-}
-
-// rateValues returns the worth of some examples to type, or 0 if all could just be copied: each
-// from its own expression, and a lone one or a whole text from anywhere. A lone digit or list of words could be guessed.
+// rateValues returns the worth of some examples to type, or 0 if they could be guessed.
 func (s exampleSet) rateValues(cases []example, l layout) int {
-	worked, source := 0, l.source()
-	for i, e := range cases {
-		within := l.texts[i]
-		if len(cases) == 1 {
-			within = source
-		}
-		isObvious := len(cases) == 1 && (len(e.Outcome) == 1 || strings.HasPrefix(e.Outcome, `["`))
-		isGiven := e.Outcome[0] == '"' && strings.Contains(source, e.Outcome)
-		worked += count(!strings.Contains(within, strings.Trim(e.Outcome, `"[]`)) && !isObvious && !isGiven)
-	}
-	if worked == 0 || s.usesHelper(l) {
+	if guessesOf(cases) < minGuesses {
 		return 0
 	}
-	return typedWorth - 2*len(l.lines()) - 6*(maxTypedCases-len(cases))
+	worth := typedWorth[len(cases)] + s.merit(cases, l)
+	for _, e := range cases {
+		worth += 4*count(e.blank.effort > eitherOr) - 12*count(e.blank.frame != "")
+	}
+	return max(worth, minWorth)
 }

@@ -28,11 +28,20 @@ type example struct {
 	claim string
 	// outline is equal for examples that differ in nothing but digits.
 	outline string
+	// tokens are the words and marks of its code.
+	tokens map[string]bool
 	// test tells its test from others, and isNew whether the edit wrote it.
 	test  int
 	isNew bool
 	// earlier is what the same assertion expected before the edit.
 	earlier assertion.Result
+	// isAltered is set if that was something else, and isLast if its test asserts nothing after it.
+	isAltered, isLast bool
+	// title is that of its test, and bearing how much it seems to be about the edit.
+	title   string
+	bearing int
+	// blank is what has to be typed of its outcome.
+	blank blank
 	// part is what its result is said to contain, if that is what it asks. Telling is how much
 	// that says about the edit, and isPlain is set if the part is there just as it is in the input.
 	part    string
@@ -44,6 +53,8 @@ type example struct {
 type Focus struct {
 	// Changed are the lines that the edit wrote, and Cited the functions around them.
 	Changed, Cited string
+	// Summary is what the author says of the edit, in a line for each commit.
+	Summary string
 	// Names are those of the functions.
 	Names []string
 }
@@ -100,12 +111,15 @@ func assertedSets(lang code.Language, test Input, file *ir.Node, focus Focus, is
 	base := exampleSet{path: test.Path, bindings: ir.Bindings(file)}
 	namesakes := namesakesIn(file, focus.Names, isTestLine)
 	all := slices.DeleteFunc(examplesIn(lang, test, scenes, base.bindings), func(e example) bool { return e.callsAny(namesakes) })
+	theme := themeOf(focus)
+	for i := range all {
+		all[i].bearing = theme.bearingOf(all[i])
+	}
 	for _, family := range families(all) {
 		sets = append(sets, base.asking(family, ofOutcome))
 	}
 	sets = append(append(sets, partSets(base, all, focus)...), unchangedSet(base, all))
-	base.examples, base.isTyped = slices.DeleteFunc(all, func(e example) bool { return !e.isNew || !e.isTypeable() }), true
-	return append(sets, base)
+	return append(sets, typedSet(base, all, theme))
 }
 
 // namesakesIn returns those of some names that the tests give to a function of their own. A call
@@ -127,21 +141,26 @@ func (s exampleSet) asking(examples []example, asked string) exampleSet {
 
 // examplesIn returns the assertions that can be shown.
 func examplesIn(lang code.Language, test Input, scenes []assertion.Scene, bindings map[string]int) (all []example) {
-	old, known, results := ir.Lower(lang, test.OldTree), map[uint64]bool{}, map[string]assertion.Result{}
+	old, known, results := ir.Lower(lang, test.OldTree), map[uint64]bool{}, map[string]assertion.Assertion{}
 	if old != nil {
 		for e := range staged(assertion.Scenes(old, test.Old, linesAround(test))) {
-			results[e.source()] = e.Result
+			results[spelling(e.source())] = e.Assertion
 		}
 	}
 	old.Walk(func(n *ir.Node) bool { known[n.Sum] = true; return true })
 	for e, scene := range staged(scenes) {
 		if !e.readsUnseen(bindings, scene.Tools()) {
-			e.Loosely, e.earlier = e.Loosely && (lang == code.Python || lang.IsScript()), results[e.source()]
-			e.isNew = slices.Contains(test.NewChanged, e.Line) && (!known[e.Subject.Sum] || !known[scene.Sum()]) ||
-				e.earlier.IsLike(e.Result) && e.earlier != e.Result
-			e.outline = outlineOf(e.source())
+			was, wasThere := results[spelling(e.source())]
+			e.Loosely, e.earlier = e.Loosely && (lang == code.Python || lang.IsScript()), was.Result
+			e.isAltered = wasThere && (e.earlier.IsLike(e.Result) && e.earlier != e.Result || was.IsValue() && e.IsValue() && was.Outcome != e.Outcome)
+			isRespelt := wasThere && was.Outcome == e.Outcome && was.Result == e.Result
+			e.isNew = e.isAltered || slices.Contains(test.NewChanged, e.Line) && !isRespelt && (!known[e.Subject.Sum] || !known[scene.Sum()])
+			e.outline, e.tokens = outlineOf(e.source()), tokensOf(e.source())
 			all = append(all, e)
 		}
+	}
+	for i := range all {
+		all[i].isLast = i+1 == len(all) || all[i+1].test != all[i].test
 	}
 	return all
 }
@@ -152,7 +171,7 @@ func staged(scenes []assertion.Scene) iter.Seq2[example, assertion.Scene] {
 		tried := 0
 		for _, scene := range scenes {
 			for _, a := range scene.Assertions {
-				e := example{Assertion: a, test: scene.Line()}
+				e := example{Assertion: a, test: scene.Line(), title: scene.Title}
 				if tried++; tried > maxExamples || e.stage(scene) && !yield(e, scene) {
 					return
 				}
@@ -198,7 +217,8 @@ func tabledSets(lang code.Language, test Input, file *ir.Node) (sets []exampleSe
 			if len(r.Inputs) <= maxExampleWidth && len(r.Outcome) <= codeWidth {
 				written := unformat.Replace(strings.Join(lines[r.Line-1:r.End], ""))
 				set.examples = append(set.examples, example{
-					Assertion: assertion.Assertion{Outcome: r.Outcome, Line: r.Line}, texts: []string{r.Inputs}, outline: outlineOf(r.Inputs), isNew: !strings.Contains(old, written),
+					Assertion: assertion.Assertion{Outcome: r.Outcome, Line: r.Line}, texts: []string{r.Inputs}, outline: outlineOf(r.Inputs), tokens: tokensOf(r.Inputs),
+					isNew: !strings.Contains(old, written), bearing: rowBearing,
 				})
 			}
 		}

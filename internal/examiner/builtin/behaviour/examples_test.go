@@ -172,33 +172,6 @@ func exampleOf(t *testing.T, file, edit string) (quiz.Question, bool) {
 	return found[0].Make(1)
 }
 
-func TestShortOutcomesThatCannotBeSortedAreTyped(t *testing.T) {
-	q, ok := exampleOf(t, "test_slug.py", `+def test_slug():
-+    slug = Slug("Big  Cat")
-+    assert slug.joined("-") == "Big-Cat"
-+    assert slug.last() == "Cat"
-+    assert slug.explain() == "two words"
-`)
-	require.True(t, ok)
-	assert.NotContains(t, q.Prompt, "explain", "nobody knows a message by heart")
-	answer := map[bool]string{true: `Big-Cat, 'Cat'`, false: `"Cat" Big-Cat`}[strings.Contains(q.Prompt, `1. slug.joined("-")`)]
-	assert.Equal(t, quiz.Correct, Grade(q, answer).Verdict, render(q))
-	assert.Equal(t, quiz.Incorrect, Grade(q, `"Big-Cat", "Big-Cat"`).Verdict)
-	assert.Equal(t, quiz.Grade{Verdict: quiz.Ambiguous, Feedback: "Type 2 values with commas between them. Put strings in quotes."}, Grade(q, "Cat"))
-}
-
-func TestNoOutcomeIsTypedThatOnlyHasToBeCopiedOrRestsOnWhatIsNotShown(t *testing.T) {
-	for name, body := range map[string]string{
-		"from its own expression": "+    assert Reply(200, \"hi\").status == 200\n+    assert Reply(200, \"hi\").text == \"hi\"\n",
-		"from the set-up":         "+    tag = Tag(\"foo\")\n+    assert tag.name() == \"foo\"\n",
-		"whole texts":             "+    tag = Tag(\"foo\", \"bar\")\n+    assert tag.name() == \"foo\"\n+    assert tag.space() == \"bar\"\n",
-		"a decorator registers":   "+    @app.route(\"/a\")\n+    def a():\n+        x = 1\n+        return \"b\"\n+    assert get(\"/a b\") == \"b a\"\n",
-	} {
-		q, ok := exampleOf(t, "test_a.py", "+def test_a():\n"+body)
-		assert.False(t, ok && !strings.Contains(q.Prompt, "@app"), "%s: %s", name, q.Prompt)
-	}
-}
-
 func TestNoExampleComesOfABranchThatNeedNotRun(t *testing.T) {
 	const test = "+test('f', () => {\n+  const r = f('a b');\n+  %s\n+  if (%s) {\n+    expect(r.name).toBe('b-a');\n+  }\n+});\n"
 	_, ok := exampleOf(t, "f.test.js", fmt.Sprintf(test, "expect(r.ok).toBe(false);", "!r.ok"))
@@ -314,7 +287,7 @@ func TestANameAndALiteralAreNeverBothOffered(t *testing.T) {
 }
 
 func TestADeclarationWhoseTypeMattersIsNotFolded(t *testing.T) {
-	_, answers := askedOf(t, "lib.rs", `+#[test]
+	q, _ := exampleOf(t, "lib.rs", `+#[test]
 +fn widths() {
 +    let a: u8 = parse("x");
 +    assert_eq!(width(a), 8);
@@ -322,8 +295,8 @@ func TestADeclarationWhoseTypeMattersIsNotFolded(t *testing.T) {
 +    assert_eq!(width(b), 16);
 +    assert_eq!(width(0u16), 16);
 +}
-`, Focus{})
-	assert.Equal(t, "16", answers[`let b: u16 = parse("y"); width(b)`])
+`)
+	assert.Contains(t, q.Prompt, `let a: u8 = parse("x"); width(a)`)
 }
 
 func TestWhatEscapesATextIsAskedWhichItLeavesAlone(t *testing.T) {
@@ -365,4 +338,34 @@ func TestACastIsNotFoldedAway(t *testing.T) {
 	require.NotEmpty(t, found)
 	q, _ := found[0].Make(1)
 	assert.Contains(t, q.Prompt, `Text first = (Text) parse("a"); first.isBlank()`)
+}
+
+func TestAVariableThatItsOwnFunctionReadsIsNotFolded(t *testing.T) {
+	_, answers := askedOf(t, "tree.test.js", `+test("tree", () => {
++  const tree = lazy(() => list(tree));
++  expect(tree.accepts([[]])).toBe(true);
++  expect(list().accepts([1])).toBe(true);
++  expect(list().accepts(1)).toBe(false);
++});
+`, Focus{})
+	assert.Contains(t, answers, "const tree = lazy(() => list(tree)); tree.accepts([[]])")
+}
+
+func TestExamplesComeFirstFromTheTestThatTheEditIsFor(t *testing.T) {
+	test := func(title, callee string) string {
+		return strings.NewReplacer(`"slug"`, title, "accepts", callee).Replace(newSlugTest)
+	}
+	edit := test(`"dashes at the start"`, "allows") + test(`"digits in names"`, "admits")
+	for summary, want := range map[string]string{"Refuse a leading dash": "allows", "Let a name have digits": "admits"} {
+		prompt, _ := askedOf(t, "slug.test.js", edit, Focus{Summary: summary})
+		assert.Equal(t, sortedCases, strings.Count(prompt, want), prompt)
+	}
+}
+
+func TestAnExampleWhoseOutcomeTheEditAltersIsWorthMore(t *testing.T) {
+	kept := strings.ReplaceAll("\n"+newSlugTest, "\n+", "\n ")[1:]
+	const line = `  expect(slug.accepts("a-b")).toBe(`
+	added := Examples(editOf(t, "slug.test.js", strings.Replace(kept, " "+line, "+"+line, 1)), Focus{})
+	altered := Examples(editOf(t, "slug.test.js", strings.Replace(kept, " "+line, "-"+line+"false);\n+"+line, 1)), Focus{})
+	assert.Greater(t, altered[0].Worth, added[0].Worth+10)
 }

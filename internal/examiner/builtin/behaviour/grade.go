@@ -21,6 +21,9 @@ func Grade(q quiz.Question, answer string) quiz.Grade {
 	if _, letters := Sorted(q.Prompt); len(letters) > 0 {
 		return gradeWays(q, letters[len(letters)-1], answer)
 	}
+	if strings.HasSuffix(q.Prompt, inTurn) {
+		return gradeInTurn(q.Key.Points, answer)
+	}
 	values, same := readValues(answer), sameValue
 	if _, names, isOrder := strings.Cut(q.Prompt, inOrder); isOrder {
 		for i, v := range values {
@@ -39,9 +42,7 @@ func Grade(q quiz.Question, answer string) quiz.Grade {
 		}
 	} else if len(values) != len(q.Key.Points) {
 		feedback := "Type just the value. Put a string in quotes."
-		if len(q.Key.Points) > 1 && strings.HasSuffix(q.Prompt, inTurn) {
-			feedback = fmt.Sprintf("Type %d values with commas between them. Put strings in quotes.", len(q.Key.Points))
-		} else if len(q.Key.Points) > 1 {
+		if len(q.Key.Points) > 1 {
 			feedback = "Type two values with a comma between them: the old one, then the new. Put strings in quotes."
 		}
 		return quiz.Grade{Verdict: quiz.Ambiguous, Feedback: feedback}

@@ -27,7 +27,7 @@ const (
 )
 
 // baseWorth is where a question of each style starts.
-var baseWorth = [...]int{selectCases: 38, selectEvents: 40, sortPaths: 56, sortWhen: 56, sortEffects: 34, sortExamples: 78, sortCounts: 54, sortResults: 68, typeValue: 64, typeOrder: 24}
+var baseWorth = [...]int{selectCases: 38, selectEvents: 40, sortPaths: 56, sortWhen: 56, sortEffects: 34, sortExamples: 60, sortCounts: 54, sortResults: 68, typeValue: 64, typeOrder: 24}
 
 // A sketch is what a question shows of the code.
 type sketch struct {
