@@ -453,3 +453,16 @@ func TestAMappedOptionFallsBackWhereItIsEmpty(t *testing.T) {
  }
 `, "when `descend(depth)` runs", map[string]string{bothTimes: `Some\(([4-9]|\d\d+)\)`, onlyNow: `None`, neitherTime: `Some\([0-3]\)`}}})
 }
+
+func TestALiteralThatIsOnlyGivenANameIsNotAskedWhatItChanges(t *testing.T) {
+	neverSays(t, []forbidden{{"a suffix", "f.go", `
+ package p
++const suffix = "-amd64"
+ func pick(name string) {
+-	if strings.HasSuffix(name, "-amd64") {
++	if strings.HasSuffix(name, suffix) {
+ 		take(name)
+ 	}
+ }
+`, `before and now`}})
+}

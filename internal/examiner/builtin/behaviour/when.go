@@ -3,6 +3,7 @@ package behaviour
 import (
 	"slices"
 
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 )
 
@@ -80,7 +81,7 @@ func (s *study) assorted() *table {
 // askKept asks the same of a rewrite that changes nothing, or of a new check that never bites. Whoever answers
 // has to find that out, since the question looks like one about an edit that does.
 func askKept(s *study) *draft {
-	if !s.comparable || s.differs || len(s.added) == 0 || len(s.dropped) == 0 && !s.addsIdleCheck() || askCall(s) != nil {
+	if !s.comparable || s.differs || len(s.added) == 0 || len(s.dropped) == 0 && !s.addsIdleCheck() || s.onlyNamesLiterals() || askCall(s) != nil {
 		return nil
 	}
 	var best *draft
@@ -98,6 +99,20 @@ func askKept(s *study) *draft {
 		}
 	}
 	return best
+}
+
+// onlyNamesLiterals reports whether the edit's tests are the old ones, but for a constant of the file in the place of its value.
+func (r *region) onlyNamesLiterals() bool {
+	var isAlike func(now, was *ir.Node) bool
+	isAlike = func(now, was *ir.Node) bool {
+		if now == nil || was == nil {
+			return now == was
+		} else if value := r.now.constants[now.Name].Kid(1); now.Is(ir.Name) && value != nil && value.Sum == was.Sum {
+			return true
+		}
+		return now.Sum == was.Sum || now.Kind == was.Kind && now.Name == was.Name && len(now.Kids) > 0 && slices.EqualFunc(now.Kids, was.Kids, isAlike)
+	}
+	return slices.EqualFunc(r.added, r.dropped, isAlike)
 }
 
 // addsIdleCheck reports whether the edit wrote a way to end in an error that no run takes.
