@@ -13,16 +13,19 @@ import (
 	"github.com/git-sphinx/git-sphinx/internal/exempt"
 )
 
-// Tests returns the edits of up to limit source files that may hold tests. Those that
-// only add to tests, and so are not in scope, come first.
+const (
+	// weighedPerTest files outside the scope are weighed for each one that is read.
+	weighedPerTest = 4
+	// bytesPerLine turns the growth of such a file into lines.
+	bytesPerLine = 36
+)
+
+// Tests returns the edits of up to limit source files that may hold tests, whether they are in scope or
+// only add to tests. Files of nothing but tests come first, and then those that gain most.
 func (c *Change) Tests(ctx context.Context, limit int) ([]*Diff, error) {
-	mayHoldTests := func(path string) bool {
-		lang := code.LanguageOf(path)
-		return lang == code.Rust || lang != "" && code.IsTestFile(path)
-	}
 	var files []File
 	for _, out := range c.scope.LeftOut {
-		if len(files) < limit && out.Why == gate.Exempt && out.Detail == exempt.AddedTests && mayHoldTests(out.Path) && !strings.ContainsAny(out.Path, "\r\n") && !c.snapshot.Rules().Ignores(out.Path) {
+		if len(files) < weighedPerTest*limit && out.Why == gate.Exempt && out.Detail == exempt.AddedTests && mayHoldTests(out.Path) && !strings.ContainsAny(out.Path, "\r\n") && !c.snapshot.Rules().Ignores(out.Path) {
 			f, err := c.leftOut(ctx, out.Path)
 			if err != nil {
 				return nil, err
@@ -30,21 +33,32 @@ func (c *Change) Tests(ctx context.Context, limit int) ([]*Diff, error) {
 			files = append(files, f)
 		}
 	}
+	files = slices.DeleteFunc(slices.Concat(files, c.files), func(f File) bool { return !mayHoldTests(f.Path) || !f.New.IsRegular() || f.Size > code.MaxSource })
+	rank := func(f File) int {
+		if code.IsTestFile(f.Path) {
+			return code.MaxSource + f.Added
+		}
+		return f.Added
+	}
+	slices.SortStableFunc(files, func(a, b File) int { return rank(b) - rank(a) })
 	var tests []*Diff
-	for _, f := range slices.Concat(files, c.files) {
-		if len(tests) < limit && mayHoldTests(f.Path) && f.New.IsRegular() && f.Size <= code.MaxSource {
-			d, err := c.diffOf(ctx, f)
-			if err != nil {
-				return nil, err
-			} else if !diff.IsBinary(d.NewText) {
-				tests = append(tests, d)
-			}
+	for _, f := range files[:min(len(files), limit)] {
+		d, err := c.diffOf(ctx, f)
+		if err != nil {
+			return nil, err
+		} else if !diff.IsBinary(d.NewText) {
+			tests = append(tests, d)
 		}
 	}
 	return tests, nil
 }
 
-// leftOut finds both sides of an edit that the scope knows only by its path.
+func mayHoldTests(path string) bool {
+	lang := code.LanguageOf(path)
+	return lang == code.Rust || lang != "" && code.IsTestFile(path)
+}
+
+// leftOut finds both sides of an edit that the scope knows only by its path. Its added lines are an estimate.
 func (c *Change) leftOut(ctx context.Context, path string) (File, error) {
 	names := []string{cmp.Or(c.scope.Fork, c.snapshot.Base, c.repo.EmptyTree()) + ":" + path, cmp.Or(c.snapshot.Head, c.repo.EmptyTree()) + ":" + path}
 	if i := slices.IndexFunc(c.snapshot.Staged, func(e gitx.Edit) bool { return e.Path == path && e.New.Exists() }); i >= 0 {
@@ -60,5 +74,6 @@ func (c *Change) leftOut(ctx context.Context, path string) (File, error) {
 			*side, f.Size = gitx.Side{Mode: "100644", Blob: found[i].ID}, max(f.Size, found[i].Size)
 		}
 	}
+	f.Added = int(max(0, found[1].Size-found[0].Size) / bytesPerLine)
 	return f, nil
 }

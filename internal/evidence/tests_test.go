@@ -29,9 +29,9 @@ func TestAddedTestsAreReadAsStagedRedactedAndUnlessIgnored(t *testing.T) {
 	for _, d := range tests {
 		paths = append(paths, d.Path)
 	}
-	require.Equal(t, []string{"test_grown.py", "test_new.py", "test_changed.py"}, paths)
-	require.Equal(t, []string{first, first + second}, []string{tests[0].OldText, tests[0].NewText})
-	require.Equal(t, []int{3, 4}, tests[0].NewChanged)
+	require.Equal(t, []string{"test_changed.py", "test_new.py", "test_grown.py"}, paths, "by what they gain")
+	require.Equal(t, []string{first, first + second}, []string{tests[2].OldText, tests[2].NewText})
+	require.Equal(t, []int{3, 4}, tests[2].NewChanged)
 	require.Contains(t, tests[1].NewText, "REDACTED")
 	require.NotContains(t, tests[1].NewText, random)
 

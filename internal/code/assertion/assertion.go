@@ -35,6 +35,8 @@ type Assertion struct {
 	Loosely bool
 	// IsNamed is set if the outcome is a constant or a variable, whose value is not known.
 	IsNamed bool
+	// HasGap is set if the subject is a call with a [Gap].
+	HasGap bool
 	// Result is the outcome in full, if that is a text or a structure.
 	Result Result
 	Line   int
@@ -51,11 +53,6 @@ func (a Assertion) IsNull() bool { return ir.IsNullWord(a.Outcome) }
 func (a Assertion) IsValue() bool {
 	return a.Outcome != Throws && a.Outcome != Returns && !strings.HasPrefix(a.Outcome, Not)
 }
-
-// Gap stands for the outcome in a call of a project's own helper or macro, which compares the two.
-const Gap = "?"
-
-func (a Assertion) hasGap() bool { return strings.HasSuffix(a.Subject.Text, " "+Gap+")") }
 
 // read returns what a statement asserts. The subject is nil if the statement is an
 // assertion that is not understood.
@@ -85,8 +82,8 @@ func read(n *ir.Node) (a Assertion, asserts bool) {
 			args = args[1:]
 		}
 		name := strings.Trim(strings.TrimPrefix(strings.ToLower(callee.Name), "assert"), "_!")
-		if a = matched(name, args); a.Subject == nil && callee.Is(ir.Name) {
-			a = helped(n, name)
+		if a = matched(name, args); a.Subject == nil && callee.Is(ir.Name) && len(args) == 2 && strings.HasPrefix(name, "eq") {
+			a = equal(args[0], args[1]) // a project's own
 		} else if callee.Name == "equal" && a.IsNull() {
 			a = Assertion{} // it takes null for undefined
 		}
@@ -116,7 +113,7 @@ func holds(n *ir.Node, truth bool) Assertion {
 
 // equal reads that two things are equal, of which one may be written out.
 func equal(subject, expected *ir.Node) Assertion {
-	if isWritten(subject) {
+	if subject, expected = asLiteral(subject), asLiteral(expected); isWritten(subject) {
 		subject, expected = expected, subject
 	}
 	switch {
@@ -140,33 +137,6 @@ func isScalar(n *ir.Node) bool {
 
 func isLiteral(n *ir.Node) bool {
 	return isScalar(n) || n.Is(ir.List) && !slices.ContainsFunc(n.Kids, func(item *ir.Node) bool { return !isLiteral(item) })
-}
-
-// helped reads a call of a project's own helper: one that is named for equality, or one
-// that is given a list last.
-func helped(call *ir.Node, name string) Assertion {
-	args := call.Kids[1:]
-	if len(args) < 2 {
-		return Assertion{}
-	} else if len(args) == 2 && strings.HasPrefix(name, "eq") {
-		return equal(args[0], args[1])
-	}
-	list := args[len(args)-1]
-	if !list.Is(ir.List) || !isLiteral(list) {
-		return Assertion{}
-	}
-	subject := withGap(call, args[:len(args)-1])
-	return Assertion{Subject: subject, Outcome: outcomeOf(list), Result: resultOf(list)}
-}
-
-// withGap returns a call with some arguments, and a [Gap] after them.
-func withGap(call *ir.Node, args []*ir.Node) *ir.Node {
-	n := &ir.Node{Kind: ir.Call, Kids: append([]*ir.Node{call.Kid(0)}, args...), Text: call.Kid(0).Text + "("}
-	for _, arg := range args {
-		n.Text, n.Sum = n.Text+arg.Text+", ", n.Sum<<1^arg.Sum
-	}
-	n.Text += Gap + ")"
-	return n
 }
 
 func outcomeOf(literal *ir.Node) string {

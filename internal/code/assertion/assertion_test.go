@@ -2,6 +2,7 @@ package assertion
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,7 +28,7 @@ func parse(t *testing.T, lang code.Language, source string) (tree *code.Node, li
 
 func scenesIn(t *testing.T, lang code.Language, source string) []Scene {
 	tree, lines := parse(t, lang, source)
-	return Scenes(ir.Lower(lang, tree), source, lines)
+	return Scenes(lang, ir.Lower(lang, tree), source, lines)
 }
 
 // outline writes each scene of a file on a line.
@@ -120,7 +121,11 @@ func TestWhatAnAssertionExpects(t *testing.T) {
 			`assert!(!f(1))`:        `f(1): false`,
 			`assert_eq!(f(1), "a")`: `f(1): "a"`,
 			`eq_pretty!("a", f(1))`: `f(1): "a"`,
-			`assert_ne!(f(1), "a")`: ``,
+			`assert_eq!(f(1), vec!["a".to_string(), String::from("b")])`: `f(1): ["a", "b"]`,
+			`assert_eq!(vec![], f(1))`:                                   `f(1): []`,
+			`assert_eq!(f(1), vec![0; 2])`:                               `f(1): it does not throw`,
+			`assert_eq!(f(1), vec![a])`:                                  `f(1): it does not throw`,
+			`assert_ne!(f(1), "a")`:                                      ``,
 		},
 		code.Java: {
 			`assertEquals("a", f(1))`:                          `f(1): "a"`,
@@ -135,6 +140,7 @@ func TestWhatAnAssertionExpects(t *testing.T) {
 			`E e = assertThrows(E.class, () -> f(1))`:          `f(1): it throws`,
 			`assertThrows(E.class, () -> a.add(a))`:            `a.add(a): it throws`,
 			`assertThat(f(1)).isEqualTo("a")`:                  `f(1): "a"`,
+			`assertEquals(List.of(1, 2), f(1))`:                `f(1): [1, 2]`,
 			`assertThat(f(1)).isFalse()`:                       `f(1): false`,
 			`assertThat(f(1)).hasSize(2)`:                      `f(1).size(): 2`,
 			`assertThat(f(1)).doesNotContain("a")`:             `f(1).contains("a"): false`,
@@ -162,4 +168,20 @@ func TestAHelperSaysWhatIsExpectedOnlyIfItAssertsEquality(t *testing.T) {
 	const test = "fn assert_found(w: Walk, want: &[&str]) { %s; }\n#[test]\nfn t() { assert_found(walk(2), &[\"a\", \"b\"]); }"
 	assert.Contains(t, outline(t, code.Rust, fmt.Sprintf(test, "assert_eq!(w.all(), sorted(want))")), `assert_found(walk(2), ?): ["a", "b"]`)
 	assert.NotContains(t, outline(t, code.Rust, fmt.Sprintf(test, "assert!(w.any(want))")), Gap)
+}
+
+func TestAHelperMayTakeWhatItExpectsInAnyPlace(t *testing.T) {
+	const test = "class T {\nvoid assertEscaped(String want, String given) { %s; }\n@Test void works() { assertEscaped(\"a%%20\", \"a \"); }\n}"
+	for body, want := range map[string]string{
+		"Codec c = codec(); assertEquals(want, c.escape(given))":                 `assertEscaped(?, "a "): "a%20"`,
+		"assertEquals(want + suffix(), escape(given))":                           ``,
+		"assertEquals(want, escape(given, want))":                                ``,
+		"if (off) return; assertEquals(want, escape(given))":                     ``,
+		"want = want.trim(); assertEquals(want, escape(given))":                  ``,
+		"assertEquals(want, escape(given)); assertEquals(given, unescape(want))": ``,
+	} {
+		got := strings.Split(outline(t, code.Java, fmt.Sprintf(test, body)), "\n")
+		assert.Equal(t, want != "", slices.ContainsFunc(got, func(line string) bool { return strings.Contains(line, Gap) }), body)
+		assert.Contains(t, append(got, ""), want, body)
+	}
 }

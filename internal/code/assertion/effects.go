@@ -15,6 +15,10 @@ import (
 var (
 	// keepsState matches the name of something that remembers what it was given, or how far it got.
 	keepsState = lazy.Regexp(`(?i)(decoder|encoder|reader|stream|queue|scanner|lexer|tokeni[sz]er|cursor|counter|limiter|iter(ator)?)$`)
+	// leavesTrace matches the name of a method after which the same call may well go another way.
+	leavesTrace = lazy.Regexp(`^(?i:post|patch|send|submit|register|save|allow|acquire|login)$`)
+	// writes matches the name of a function that changes what it is given, however deep in its arguments.
+	writes = lazy.Regexp(`^(?i:create|run|invoke|seed|save|register|sync|load)([A-Z_]|$)`)
 	// onlyReads matches the name of a function that leaves what it is given as it is.
 	onlyReads = lazy.Regexp(`^(?i:get|find|select|expect|parse|safe|is|has|can|to|as|from|clone|copy|match|matches|value|child|first|last|contains|includes|equals|len|str|stringify|repr|format|keys|join|path)([A-Z_]|$)`)
 )
@@ -23,7 +27,7 @@ var (
 // receiver, or gives another result each time.
 func mutates(statement *ir.Node) (found bool) {
 	statement.Walk(func(n *ir.Node) bool {
-		found = found || n.Is(ir.Call) && walk.ChangesState(n.Kid(0)) && !isThrownAway(n.Kid(0).Kid(0))
+		found = found || n.Is(ir.Call) && (walk.ChangesState(n.Kid(0)) || n.Kid(0).Is(ir.Member) && leavesTrace().MatchString(n.Kid(0).Name)) && !isThrownAway(n.Kid(0).Kid(0))
 		return !found
 	})
 	return found
@@ -74,6 +78,7 @@ func worksOn(step *ir.Node, variable string, counts func(callee string, isMethod
 	isIt := func(n *ir.Node) bool {
 		return isVariable(n, variable) || n.Is(ir.Borrow, ir.Unary) && isVariable(n.Kid(0), variable)
 	}
+	mentionsIt := func(n *ir.Node) bool { return slices.Contains(Words(n.Text), variable) }
 	step.Walk(func(n *ir.Node) bool {
 		if callee := n.Kid(0); n.Is(ir.Call) && len(n.Kids) > 1 {
 			if callee.Name == "call" && callee.Kid(0).Is(ir.Member) {
@@ -81,7 +86,8 @@ func worksOn(step *ir.Node, variable string, counts func(callee string, isMethod
 			}
 			_, asserts := read(n)
 			isMethod := callee.Is(ir.Member) && isIt(callee.Kid(0))
-			found = found || !asserts && (isMethod || slices.ContainsFunc(n.Kids[1:], isIt)) && counts(code.LastName(callee.Name), isMethod)
+			isGiven := slices.ContainsFunc(n.Kids[1:], isIt) || writes().MatchString(callee.Name) && slices.ContainsFunc(n.Kids[1:], mentionsIt)
+			found = found || !asserts && (isMethod || isGiven) && counts(code.LastName(callee.Name), isMethod)
 		}
 		return !found
 	})

@@ -31,14 +31,14 @@ func (f *finder) rowsGiven(statement, test *ir.Node) rowSet {
 		}
 		return rowsFor(names[0], items)
 	case strings.HasPrefix(test.Type, "@pytest.mark.parametrize("):
-		return rowsOfPytest(test.Type[1:])
+		return rowsOfPytest(test.Type[1:], firstLineOf(test))
 	}
 	return f.rowsOfJUnit(test, names)
 }
 
 // rowsOfJUnit has no rows if any would be converted on its way to a parameter.
 func (f *finder) rowsOfJUnit(test *ir.Node, names []string) (set rowSet) {
-	head := commentLine().ReplaceAllString(heading(f.text, test), "")
+	head := commentLine().ReplaceAllString(heading(f.page.lines, test), "")
 	if strings.Contains(test.Kid(0).Text, "@") || strings.Contains(head, "/*") {
 		return rowSet{}
 	}
@@ -48,7 +48,7 @@ func (f *finder) rowsOfJUnit(test *ir.Node, names []string) (set rowSet) {
 	}
 	set = rowsFrom(names, items, true)
 	if found := valueSource().FindStringSubmatch(head); found != nil {
-		set = rowsFrom(names, firstIn(code.Java, "class T { Object[] rows = "+found[1]+"; }", ir.List).Kids, false)
+		set = rowsFrom(names, firstIn(code.Java, "class T { Object[] rows = "+found[1]+"; }", ir.List, 0).Kids, false)
 	}
 	for _, row := range set.rows {
 		for i, value := range row {
@@ -61,8 +61,8 @@ func (f *finder) rowsOfJUnit(test *ir.Node, names []string) (set rowSet) {
 }
 
 // rowsOfPytest reads a test's decorators, if they are one call of parametrize that gives plain values.
-func rowsOfPytest(decorators string) rowSet {
-	call := firstIn(code.Python, decorators, ir.Call)
+func rowsOfPytest(decorators string, line int) rowSet {
+	call := firstIn(code.Python, decorators, ir.Call, line)
 	if call.Text != decorators || len(call.Kids) != 3 || !call.Kid(1).Is(ir.String) || !call.Kid(2).Is(ir.List, ir.Tuple) || strings.Contains(decorators, "pytest.param(") {
 		return rowSet{}
 	}
@@ -70,12 +70,16 @@ func rowsOfPytest(decorators string) rowSet {
 	return rowsFrom(names, call.Kid(2).Kids, strings.Contains(call.Kid(1).Name, ","))
 }
 
-// firstIn returns the first node of a kind in some source, on no line, or else an empty node.
-func firstIn(lang code.Language, source string, kind ir.Kind) *ir.Node {
+// firstIn returns the first node of a kind in some source that starts on a line, or else an empty node. If that
+// line is 0, its nodes are on none.
+func firstIn(lang code.Language, source string, kind ir.Kind, line int) *ir.Node {
 	found := &ir.Node{}
 	if tree, err := code.Parse(lang, source); err == nil {
 		ir.Lower(lang, tree).Walk(func(n *ir.Node) bool {
-			if n.Line, n.End = 0, 0; n.Is(kind) && !found.Is(kind) {
+			if n.Line, n.End = n.Line+line-1, n.End+line-1; line == 0 {
+				n.Line, n.End = 0, 0
+			}
+			if n.Is(kind) && !found.Is(kind) {
 				found = n
 			}
 			return true
@@ -113,4 +117,12 @@ func patternsOf(fn *ir.Node) (patterns []string) {
 		}
 	}
 	return patterns
+}
+
+// firstLineOf returns the line of a statement, or of its first decorator.
+func firstLineOf(n *ir.Node) int {
+	if n.Is(ir.Func) && strings.HasPrefix(n.Type, "@") {
+		return n.Line - 1 - strings.Count(n.Type, "\n")
+	}
+	return n.Line
 }

@@ -48,7 +48,8 @@ func MacroTables(file *ir.Node, source string, lines []int) (tables []Table) {
 			i, tables = len(tables), append(tables, Table{Test: n.Kid(0).Name, Column: Gap})
 		}
 		if last := args[len(args)-1]; last.Is(ir.Bool, ir.Number) || last.Is(ir.Name) && strings.Contains(last.Name, "::") {
-			tables[i].Rows = append(tables[i].Rows, Row{ir.OneLine(withGap(n, args[1:len(args)-1]).Text), last.Source(), n.Line, n.End})
+			unnamed := &ir.Node{Kids: slices.Delete(slices.Clone(n.Kids), 1, 2)}
+			tables[i].Rows = append(tables[i].Rows, Row{ir.OneLine(withGap(unnamed, len(args)-2).Text), last.Source(), n.Line, n.End})
 		}
 	}
 	return tables

@@ -49,7 +49,7 @@ func isData(n *ir.Node) bool {
 	case isScalar(n), n.Is(ir.Other) && len(parts) == 0 && plainKey().MatchString(n.Text):
 		return true
 	case n.Is(ir.Call):
-		if parts = parts[1:]; !slices.Contains([]string{"Some", "Ok", "Err"}, n.Kid(0).Text) {
+		if parts = parts[1:]; !slices.Contains(wrappers, n.Kid(0).Text) {
 			return false
 		}
 	case n.Is(ir.Other) && strings.HasPrefix(n.Name, "pair"), n.Is(ir.List, ir.Tuple):

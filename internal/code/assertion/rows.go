@@ -12,7 +12,7 @@ import (
 
 // A test that is given rows, or loops over written ones, is read as if it were written out for each.
 
-// maxRows of one test or loop are read, evenly from all.
+// maxRows of one test or loop are read, evenly from those on the lines that are asked for, and then from the rest.
 const maxRows = 24
 
 // A rowSet names some variables, and has a value for each in every row.
@@ -69,12 +69,19 @@ func isSpread(n *ir.Node) bool {
 func isPattern(name string) bool { return !plainKey().MatchString(name) }
 
 // sample returns the rows to read. Of those that only switch a mode on and off, one will do.
-func (set rowSet) sample() (rows [][]*ir.Node) {
+func (set rowSet) sample(lines []int) (rows [][]*ir.Node) {
 	if len(set.names) == 1 && !slices.ContainsFunc(set.rows, func(row []*ir.Node) bool { return !row[0].Is(ir.Bool) }) {
 		return set.rows[:1]
 	}
-	for i := range min(len(set.rows), maxRows) {
-		rows = append(rows, set.rows[i*max(len(set.rows), maxRows)/maxRows])
+	groups := map[bool][][]*ir.Node{}
+	for _, row := range set.rows {
+		isAsked := overlaps(lines, row[0].Line, row[len(row)-1].End)
+		groups[isAsked] = append(groups[isAsked], row)
+	}
+	for _, group := range [][][]*ir.Node{groups[true], groups[false]} {
+		for i, room := 0, maxRows-len(rows); i < min(len(group), room); i++ {
+			rows = append(rows, group[i*max(len(group), room)/room])
+		}
 	}
 	return rows
 }
@@ -139,7 +146,7 @@ func (s Scene) rounds(set rowSet, owner, body *ir.Node) (rounds [][]*ir.Node) {
 	if len(set.rows) == 0 || !s.canTakeApart(set, owner) {
 		return nil
 	}
-	for _, row := range set.sample() {
+	for _, row := range set.sample(s.lines) {
 		rounds = append(rounds, set.writtenOut(body.Kids, row))
 	}
 	return rounds

@@ -1,12 +1,14 @@
 package assertion
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
+	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
 
 // cases writes each assertion of a file that can be shown, after its steps.
@@ -81,4 +83,19 @@ func TestRowsThatMayMeanSomethingElseAreNotRead(t *testing.T) {
 	} {
 		assert.Empty(t, cases(t, c.lang, c.source), c.source)
 	}
+}
+
+func TestTheRowsThatAreAskedForAreReadHoweverManyThereAre(t *testing.T) {
+	source := "@pytest.mark.parametrize('n', [\n"
+	for n := range 10 * maxRows {
+		source += fmt.Sprintf("    %d,\n", n)
+	}
+	source += "])\ndef test_f(n):\n    assert f(n)\n"
+	tree, _ := parse(t, code.Python, source)
+	var lines []int
+	for _, s := range Scenes(code.Python, ir.Lower(code.Python, tree), source, []int{9}) {
+		lines = append(lines, s.Assertions[0].Line)
+	}
+	assert.Len(t, lines, maxRows)
+	assert.Contains(t, lines, 9)
 }

@@ -18,6 +18,9 @@ type Scene struct {
 	// asserted has the assertions behind the steps that most likely change nothing.
 	asserted   map[*ir.Node]Assertion
 	file, test *ir.Node
+	page       page
+	// lines are those that it was asked for.
+	lines []int
 	// Title is the test's name, or what its framework is told that it checks.
 	Title string
 	// isInMacro is set if a macro runs the test.
@@ -67,7 +70,7 @@ func scenesOf(s Scene, body []*ir.Node) (scenes []Scene) {
 			end()
 			fallthrough
 		default:
-			s.steps = append(s.steps, statement)
+			s.steps = append(s.steps, s.page.tidied(statement))
 		}
 	}
 	end()
@@ -77,7 +80,9 @@ func scenesOf(s Scene, body []*ir.Node) (scenes []Scene) {
 // read returns what a statement of the test asserts, with what is known of its names.
 func (s Scene) read(statement *ir.Node) (a Assertion, asserts bool) {
 	a, asserts = read(statement)
-	if a = s.resolve(a); a.Subject != nil && (a.Subject.Text == "" || a.hasGap() && !s.compares(a.Subject.Kid(0).Name)) {
+	if a = s.resolve(a); a.Subject == nil && asserts {
+		a = s.helped(statement)
+	} else if a.Subject != nil && a.Subject.Text == "" {
 		a = Assertion{}
 	}
 	a.after = len(s.steps)
@@ -89,11 +94,11 @@ func (s *Scene) add(a Assertion, statement *ir.Node, isSure bool) {
 	step := *statement
 	if a.Subject != nil {
 		s.Assertions = append(s.Assertions, a)
-		if a.Outcome == Throws {
-			return
-		} else if !a.hasGap() {
-			step = *a.Subject
-			if step.Whole = step.Text; step.Awaited {
+		if !a.HasGap {
+			step = *a.doing()
+			if step.Whole = step.Text; a.Outcome == Throws {
+				step.Whole = "" // no set-up can show it
+			} else if step.Awaited {
 				step.Whole = "await " + step.Text
 			}
 		}
@@ -103,20 +108,12 @@ func (s *Scene) add(a Assertion, statement *ir.Node, isSure bool) {
 	}
 }
 
-// compares reports whether the file has a helper of some name that asserts its last parameter
-// to be equal to something.
-func (s Scene) compares(helper string) (found bool) {
-	for fn := range ir.Own(s.file) {
-		if !fn.Is(ir.Func) || fn.Name != helper || fn.Kid(0) == nil || len(fn.Kid(0).Kids) == 0 {
-			continue
-		}
-		last := fn.Kid(0).Kids[len(fn.Kid(0).Kids)-1].Name
-		for statement := range ir.Own(fn.Kid(1)) {
-			a, _ := read(statement)
-			found = found || slices.ContainsFunc(a.sides, func(side *ir.Node) bool { return walk.Mentions(side.Text, last) })
-		}
+// doing returns the part of a subject that may do something: of a call that is compared with a variable, just that call.
+func (a Assertion) doing() *ir.Node {
+	if n := a.Subject; n.Is(ir.Other) && len(n.Kids) == 2 && n.Kid(0).Is(ir.Name) && n.Kid(1).Is(ir.Call) {
+		return n.Kid(1)
 	}
-	return found
+	return a.Subject
 }
 
 // narrows reports whether a statement is an if whose condition the scene has asserted, as is
@@ -192,6 +189,12 @@ func OnlyDeclares(step *ir.Node) bool {
 
 // Line is where the scene's test starts.
 func (s Scene) Line() int { return s.test.Line }
+
+// Source returns the code of the scene's test.
+func (s Scene) Source() string { return s.test.Text }
+
+// IsOfRow reports whether an assertion stands for a row that its test is given.
+func (s Scene) IsOfRow(a Assertion) bool { return a.Line < s.test.Line || a.Line > s.test.End }
 
 // Sum is equal for scenes of tests that differ only in layout and comments.
 func (s Scene) Sum() uint64 { return s.test.Sum }

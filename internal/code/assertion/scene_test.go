@@ -61,7 +61,7 @@ func TestATestThatNeedNotPassHasNoScene(t *testing.T) {
 func TestOnlyTestsOnTheGivenLinesAreRead(t *testing.T) {
 	source := pytest("assert f(1)") + pytest("assert f(2)")
 	tree, _ := parse(t, code.Python, source)
-	if scenes := Scenes(ir.Lower(code.Python, tree), source, []int{4}); assert.Len(t, scenes, 1) {
+	if scenes := Scenes(code.Python, ir.Lower(code.Python, tree), source, []int{4}); assert.Len(t, scenes, 1) {
 		assert.Equal(t, "f(2)", scenes[0].Assertions[0].Subject.Text)
 	}
 }

@@ -33,7 +33,7 @@ func (s Scene) setUp(a Assertion, ahead []string) (steps []*ir.Node, whole bool)
 		if (len(names) > 0 || isAsserted) && !slices.ContainsFunc(names, isNeeded) && !slices.ContainsFunc(objects, isChanged) {
 			continue
 		}
-		if len(steps) == maxSteps || holdsAssertion(step) || !IsFlat(step.Whole) {
+		if len(steps) == maxSteps || !CanShow(step) {
 			return nil, false
 		}
 		if name := assignedLater(step, s.steps[i+1:a.after], steps); slices.Contains(ahead, name) {
@@ -50,7 +50,7 @@ func (s Scene) setUp(a Assertion, ahead []string) (steps []*ir.Node, whole bool)
 	}
 	slices.Reverse(steps)
 	isGiven := func(name string) bool { return needed[name] && !slices.Contains(s.Tools(), name) }
-	return steps, IsFlat(a.Subject.Text) && !slices.ContainsFunc(s.parameters(), isGiven) && !s.isTally(a.Subject)
+	return steps, IsFlat(a.Subject.Text) && !strings.Contains(shortText().ReplaceAllString(a.Subject.Text, ""), "/*") && !slices.ContainsFunc(s.parameters(), isGiven) && !s.isTally(a.Subject)
 }
 
 // objects returns the variables that a call could change.
@@ -84,6 +84,11 @@ func assignedLater(step *ir.Node, later, shown []*ir.Node) string {
 	return ""
 }
 
+// CanShow reports whether a statement can stand in a set-up.
+func CanShow(step *ir.Node) bool {
+	return step.Whole != "" && !holdsAssertion(step) && IsFlat(step.Whole)
+}
+
 // holdsAssertion reports whether a step asserts something on the way, which could give a key away.
 func holdsAssertion(step *ir.Node) (found bool) {
 	step.Walk(func(n *ir.Node) bool {
@@ -96,8 +101,8 @@ func holdsAssertion(step *ir.Node) (found bool) {
 
 var (
 	shortText = lazy.Regexp(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`\\n]*`")
-	// needsItsLines matches, outside such texts, a longer one, a comment after code, or a tuple of one.
-	needsItsLines = lazy.Regexp("[\"'`]|[^\\s/] *//|\\S +# |,\\)")
+	// needsItsLines matches, outside such texts, a longer one, a comment after code, a tuple of one, or a line that is continued.
+	needsItsLines = lazy.Regexp("[\"'`]|[^\\s/] *//|\\S +# |,\\)|\\\\\r?\n")
 )
 
 // IsFlat reports whether source means the same on one line.
@@ -160,7 +165,7 @@ const blankFixtures = "tmp_path tmpdir monkeypatch app client"
 
 // fixtures returns the parameters of a Python test that are such a fixture, or one that makes things.
 func (s Scene) fixtures() []string {
-	if !strings.HasPrefix(s.test.Name, "test") || !strings.Contains(s.test.Text, "def "+s.test.Name) {
+	if !strings.HasPrefix(s.test.Name, "test") || !s.page.isPython {
 		return nil
 	}
 	return slices.DeleteFunc(s.parameters(), func(name string) bool {

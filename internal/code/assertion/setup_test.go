@@ -97,10 +97,9 @@ func TestASetUpHoldsEveryCallThatMayHaveChangedItsSubject(t *testing.T) {
 
 func TestNoSetUpIsWholeThatCannotBeShown(t *testing.T) {
 	for why, body := range map[string]string{
-		"a callback fills it in":        "const seen = []; const h = hook((x) => seen.push(x)); expect(h.fire(1)).toBe(true); expect(seen).toEqual([1])",
-		"its text needs its lines":      "const src = `\n a:\n  b`; expect(depth(src)).toBe(2)",
-		"a comment would hide the rest": "const r = rule({\n max: 4, // inclusive\n min: 1 }); expect(r.ok).toBe(true)",
-		"a step asserts":                "const r = rule(); all.forEach((s) => expect(r.accepts(s)).toBe(true)); expect(r.accepts('a')).toBe(true)",
+		"a callback fills it in":   "const seen = []; const h = hook((x) => seen.push(x)); expect(h.fire(1)).toBe(true); expect(seen).toEqual([1])",
+		"its text needs its lines": "const src = `\n a:\n  b`; expect(depth(src)).toBe(2)",
+		"a step asserts":           "const r = rule(); all.forEach((s) => expect(r.accepts(s)).toBe(true)); expect(r.accepts('a')).toBe(true)",
 	} {
 		_, whole := setUpOfLast(t, code.JavaScript, fmt.Sprintf(testAround[code.JavaScript], body))
 		assert.False(t, whole, why)
@@ -130,9 +129,11 @@ func TestAStepWithoutBracesKeepsItsLines(t *testing.T) {
 	for _, lines := range [][]string{
 		{"for i in range(3):", "    if i:", "        s.push(i)"},
 		{"if wide:", "    s.push(1)", "else:", "    s.push(2)"},
+		{"for n in [1,", "          2]:", "    s.push(n)"},
+		{"class P(", "    Base", "):", "    x = 1"},
 		{"@s.on('push')", "def seen(n):", "    return n"},
 	} {
-		body := slices.Concat([]string{"s = Stack()"}, slices.Insert(slices.Clone(lines), len(lines)-1, "    # why", ""), []string{"assert s.size() == 4"})
+		body := slices.Concat([]string{"s = Stack()"}, slices.Insert(slices.Clone(lines), len(lines)-1, "    #why", ""), []string{"assert s.size(P) == 4"})
 		s := scenesIn(t, code.Python, pytest(body...))[0]
 		steps, whole := s.SetUp(s.Assertions[0])
 		assert.True(t, whole)
@@ -148,4 +149,31 @@ func TestAFixtureThatStartsBlankNeedNotBeShown(t *testing.T) {
 	}
 	_, whole := setUpOfLast(t, code.Python, "@pytest.mark.parametrize('app', apps())\n"+fmt.Sprintf(test, "app"))
 	assert.False(t, whole, "this one differs from row to row")
+}
+
+func TestAStepIsShownWithoutTheCommentsThatEndItsLines(t *testing.T) {
+	const body = "const r = rule({\n max: 4, // inclusive\n at: 'a // b' }); expect(r.ok).toBe(true)"
+	shown, whole := setUpOfLast(t, code.JavaScript, fmt.Sprintf(testAround[code.JavaScript], body))
+	assert.Equal(t, "const r = rule({\n max: 4,\n at: 'a // b' }); ", shown)
+	assert.True(t, whole)
+	shown, _ = setUpOfLast(t, code.Python, pytest("r = rule(", "    n // 2,", "    3)", "assert r.ok"))
+	assert.NotContains(t, shown, "n\n", "that is a division")
+}
+
+func TestASetUpHoldsWhatLeftATraceByAnotherWay(t *testing.T) {
+	for _, step := range []string{"first = c.post('/a')", "user = create_user(name='b', db=c)"} {
+		shown, whole := setUpOfLast(t, code.Python, pytest("c = Client()", step, "assert c.post('/a', 1) == 409"))
+		assert.Equal(t, "c = Client(); "+step+"; ", shown)
+		assert.True(t, whole)
+	}
+	_, whole := setUpOfLast(t, code.Python, pytest("b = Breaker()", "with pytest.raises(IOError): b.call(boom)", "assert b.failures == 1"))
+	assert.False(t, whole, "a call that throws cannot be shown")
+	shown, _ := setUpOfLast(t, code.JavaScript, "beforeEach(() => { setLocale('de') });\ntest('f', () => { expect(f(1.5)).toBe('1,5') })")
+	assert.Equal(t, "beforeEach(() => { setLocale('de') }); ", shown)
+}
+
+func TestStatementsThatOnlyALineBreakPartsKeepTheirLines(t *testing.T) {
+	s := scenesIn(t, code.Go, fmt.Sprintf(testAround[code.Go], "\tfor range 2 {\n\t\tadd(1) /* twice */\n\t\tflush()\n\t}\n\tassert.Equal(t, 2, size())"))[0]
+	steps, _ := s.SetUp(s.Assertions[0])
+	assert.Equal(t, []string{"for range 2 {", "    add(1)", "    flush()", "}"}, Lines(steps[0]))
 }

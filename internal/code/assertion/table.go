@@ -15,6 +15,8 @@ import (
 type Table struct {
 	Test, Column string
 	Rows         []Row
+	// HasOwnInputs is set if the test gives a text of its own to a variable or a field, beside those of the rows.
+	HasOwnInputs bool
 }
 
 // ExpectsAs reports whether two tables are of one test, and expect the same of each row.
@@ -35,9 +37,10 @@ type record struct {
 }
 
 var (
-	expects = lazy.Regexp(`(?i)^(want|expect|should)|^(err(or)?_?(msg|message)|out|output|result|std(out|err))$`)
-	isError = lazy.Regexp(`(?i)^(wants?|expect(s|ed)?|should)_?(err|error|fail)$`)
-	isTitle = lazy.Regexp(`(?i)^(test_?)?(name|desc|description|title|about|scenario|id)$`)
+	expects   = lazy.Regexp(`(?i)^(want|expect|should)|^(err(or)?_?(msg|message)|out|output|result|std(out|err))$`)
+	isError   = lazy.Regexp(`(?i)^(wants?|expect(s|ed)?|should)_?(err|error|fail)$`)
+	givesText = lazy.Regexp(`\w( :?= |: +)["'][^"']`)
+	isTitle   = lazy.Regexp(`(?i)^(test_?)?(name|desc|description|title|about|scenario|id)$`)
 )
 
 // Tables returns the tables of Go's tests and of pytest's parametrize that overlap some lines.
@@ -58,11 +61,12 @@ func Tables(lang code.Language, tree *code.Node, lines []int) (tables []Table) {
 			if columns == nil {
 				columns, records = pytestTable(n)
 			}
+			hasOwn := columns != nil && givesText().MatchString(test.Text[:n.Start-test.Start]+test.Text[n.End()-test.Start:])
 			for _, column := range columns {
 				// A column that the test never reads, or asserts to differ, expects nothing.
 				body := test.Text[n.End()-test.Start:]
 				if expects().MatchString(column) && walk.Mentions(body, column) && !mustDiffer(lang, body, column) {
-					tables = append(tables, Table{name, column, rowsOf(lang, columns, records, column)})
+					tables = append(tables, Table{name, column, rowsOf(lang, columns, records, column), hasOwn})
 				}
 			}
 			return columns == nil

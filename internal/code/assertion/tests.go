@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 	"github.com/git-sphinx/git-sphinx/internal/lazy"
@@ -23,18 +24,18 @@ var (
 // A finder looks for the tests of a file that overlap some lines.
 type finder struct {
 	file   *ir.Node
-	text   []string
+	page   page
 	lines  []int
 	scenes []Scene
 }
 
 // Scenes returns the scenes of the tests in a file that overlap some lines. A test that
 // may be skipped, or is meant to fail, has none.
-func Scenes(file *ir.Node, source string, lines []int) []Scene {
+func Scenes(lang code.Language, file *ir.Node, source string, lines []int) []Scene {
 	if waivesModule().MatchString(source) {
 		return nil
 	}
-	f := finder{file: file, text: strings.Split(source, "\n"), lines: lines}
+	f := finder{file: file, page: page{strings.Split(source, "\n"), lang == code.Python}, lines: lines}
 	openMacros(file, lines)
 	f.search(file, nil)
 	return f.scenes
@@ -57,7 +58,7 @@ func (f *finder) search(block *ir.Node, around []*ir.Node) {
 			f.enter(statement, around)
 		}
 		if !isHooked(statement) && f.prepares(block, statement, around) {
-			around = append(slices.Clip(around), statement)
+			around = append(slices.Clip(around), f.page.tidied(statement))
 		}
 	}
 }
@@ -66,10 +67,10 @@ func (f *finder) search(block *ir.Node, around []*ir.Node) {
 func (f *finder) enter(statement *ir.Node, around []*ir.Node) {
 	statement.Walk(func(n *ir.Node) bool {
 		switch {
-		case (n == statement || n.Is(ir.Func) && n.Name != "") && (!overlaps(f.lines, n.Line, n.End) || f.isWaived(n)):
+		case (n == statement || n.Is(ir.Func) && n.Name != "") && (!overlaps(f.lines, firstLineOf(n), n.End) || f.isWaived(n)):
 			return false
 		case n.Is(ir.Func) && n.Kid(1) != nil:
-			s := Scene{steps: slices.Concat(f.conditions(statement, n), around), test: n, file: f.file, isInMacro: statement.IsMacro()}
+			s := Scene{steps: slices.Concat(f.conditions(statement, n), around), test: n, file: f.file, page: f.page, lines: f.lines, isInMacro: statement.IsMacro()}
 			if s.Title = n.Name; s.Title == "" && statement.Kid(1) != nil && statement.Kid(1) != n {
 				s.Title = statement.Kid(1).Text
 			}
@@ -89,13 +90,13 @@ func (f *finder) enter(statement *ir.Node, around []*ir.Node) {
 
 // isWaived reports whether a test has such a mark in its heading, or among its options.
 func (f *finder) isWaived(test *ir.Node) bool {
-	return doesNotCount().MatchString(heading(f.text, test)) ||
+	return doesNotCount().MatchString(heading(f.page.lines, test)) ||
 		test.Is(ir.Call) && test.Kid(2).Is(ir.Record) && doesNotCount().MatchString(test.Kid(2).Text)
 }
 
 // conditions returns the attributes under which a test exists, as steps that every case takes.
 func (f *finder) conditions(statement, test *ir.Node) (steps []*ir.Node) {
-	found := compiledIf().FindAllString(heading(f.text, statement)+"\n"+heading(f.text, test), -1)
+	found := compiledIf().FindAllString(heading(f.page.lines, statement)+"\n"+heading(f.page.lines, test), -1)
 	for _, attribute := range slices.Compact(found) {
 		if attribute != "#[cfg(test)]" {
 			steps = append(steps, &ir.Node{Text: attribute, Whole: attribute})
@@ -108,7 +109,7 @@ func (f *finder) conditions(statement, test *ir.Node) (steps []*ir.Node) {
 // does to a variable.
 func (f *finder) hooksIn(block *ir.Node) (source string) {
 	for _, statement := range block.Kids {
-		if statement.Is(ir.Func, ir.Call) && statement.Has(ir.Func) && !strings.HasPrefix(strings.ToLower(statement.Name), "test") && isHook().MatchString(statement.Name+" "+heading(f.text, statement)) {
+		if statement.Is(ir.Func, ir.Call) && statement.Has(ir.Func) && !strings.HasPrefix(strings.ToLower(statement.Name), "test") && isHook().MatchString(statement.Name+" "+heading(f.page.lines, statement)) {
 			source += statement.Text + "\n"
 		}
 	}
@@ -116,11 +117,14 @@ func (f *finder) hooksIn(block *ir.Node) (source string) {
 }
 
 // prepares reports whether a statement sets something up for the tests below it. Outside any
-// function, that is one which declares a name or works on a declared one.
+// function, that is one which declares a name or works on a declared one, or a hook that works on none.
 func (f *finder) prepares(block, statement *ir.Node, around []*ir.Node) bool {
 	switch {
 	case statement.Is(ir.Assign) && len(Declared(statement)) > 0:
 		return true
+	case statement.Is(ir.Call) && walk.Mentions("before beforeEach beforeAll", statement.Kid(0).Text):
+		bound := ir.Bindings(f.file)
+		return !slices.ContainsFunc(Words(statement.Text), func(word string) bool { return bound[word] > 0 })
 	case statement.Has(ir.Func):
 		return false
 	}
@@ -142,10 +146,10 @@ func heading(text []string, statement *ir.Node) string {
 	}
 	above := ""
 	for line := statement.Line - 1; line > max(0, statement.Line-maxAttributeLines); line-- {
-		code := strings.TrimSpace(text[line-1])
-		if above += "\n" + code; code == "" || code == "}" {
+		written := strings.TrimSpace(text[line-1])
+		if above += "\n" + written; written == "" || written == "}" {
 			break
-		} else if strings.HasPrefix(code, "@") || strings.HasPrefix(code, "#[") {
+		} else if strings.HasPrefix(written, "@") || strings.HasPrefix(written, "#[") {
 			head, above = head+above, ""
 		}
 	}

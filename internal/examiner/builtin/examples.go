@@ -18,6 +18,8 @@ const (
 	// maxCitable functions are weighed for standing beside an example, with up to
 	// maxCited of their lines.
 	maxCitable, maxCited = 12, 32
+	// soundWorth is what an example needs to speak for all of a large change.
+	soundWorth = 70
 	// maxMessages tell what the change is about.
 	maxMessages = 4
 )
@@ -25,7 +27,8 @@ const (
 // addExamples adds the topics that the change's own tests give, once. Reading those takes
 // time, so it waits until the product's code has turned out to have no fine question.
 func (p *plan) addExamples(ctx context.Context) error {
-	if p.hasExamples || slices.ContainsFunc(p.topics, func(t topic) bool { return t.tier == productBehaviour && t.worth >= bestWorth }) {
+	breadth := p.breadth()
+	if p.hasExamples || slices.ContainsFunc(p.topics, func(t topic) bool { return t.tier == productBehaviour && t.worth >= bestWorth+breadth }) {
 		return nil
 	}
 	p.hasExamples = true
@@ -49,10 +52,23 @@ func (p *plan) addExamples(ctx context.Context) error {
 		for _, c := range p.examples(compared[0], focus) {
 			words := wordsOf(c.Source)
 			fn := slices.MaxFunc(functions, func(a, b citable) int { return a.shares(words) - b.shares(words) })
+			if c.Worth >= soundWorth {
+				c.Worth += breadth
+			}
 			p.add(&edit{path: fn.Path}, []topic{p.exampleTopic(c.Candidate, fn.Cite)}, risk.Product, productBehaviour, testBehaviour, fn.risk/5)
 		}
 	}
 	return nil
+}
+
+// breadth is what a sound example gains for taking in all of a large change, where a computed question is about a few lines of it.
+func (p *plan) breadth() int {
+	const freeLines, linesPerPoint, most = 50, 6, 24
+	lines := 0
+	for _, f := range p.change.Files() {
+		lines += f.Added + f.Deleted
+	}
+	return min(max(0, lines-freeLines)/linesPerPoint, most)
 }
 
 // summary returns the first lines of the change's latest messages. Questions can do without them.

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -42,4 +43,23 @@ func TestAFineComputedQuestionComesBeforeAnExample(t *testing.T) {
 	const before = "def is_slug(text, limit):\n    if len(text) > limit:\n        raise TooLong(text)\n    return words.check(text)\n"
 	q := firstAbout(t, before, strings.Replace(before, ">", ">=", 1))
 	assert.True(t, strings.HasPrefix(q.Topic, behaviour.Boundary), q.Prompt)
+}
+
+func TestAnExampleSpeaksBetterForALargeChange(t *testing.T) {
+	if !code.HasGrammars {
+		t.Skip("the grammars need cgo")
+	}
+	const before = "def slug(text):\n    if banned(text):\n        warn(text)\n    return words.check(text)\n"
+	after := strings.Replace(before, "banned(text)", "banned(text) and not legacy_slug", 1)
+	first := func() quiz.Question {
+		change := changeOf(t, files{"slug.py": before}, files{"slug.py": after, "tests/test_slug.py": strings.ReplaceAll(slugTest, "is_slug", "slug")})
+		return write(t, New(change), quiz.Request{Count: 1, Seed: 1})[0]
+	}
+	q := first()
+	assert.True(t, strings.HasPrefix(q.Topic, behaviour.Boundary), q.Prompt)
+	for n := range 100 {
+		after += fmt.Sprintf("\ndef part%d(x):\n    return other(x, %d)\n", n, n)
+	}
+	q = first()
+	assert.True(t, strings.HasPrefix(q.Topic, behaviour.Example), q.Prompt)
 }

@@ -56,5 +56,5 @@ func (t theme) bearingOf(e example) int {
 	}
 	title, code := stemsOf(e.title), stemsOf(e.source())
 	return 5*count(e.isAltered) + count(e.isLast) + min(3, shared(title, t.said)) + min(2, shared(title, t.changed)) +
-		min(2, shared(code, t.said)) + min(1, shared(stemsOf(e.Subject.Text), t.changed))
+		min(3, 2*shared(code, t.said)) + min(1, shared(stemsOf(e.Subject.Text), t.changed))
 }

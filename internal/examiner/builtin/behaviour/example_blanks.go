@@ -16,6 +16,8 @@ type blank struct {
 	answer string
 	// frame shows where in the outcome it stands, unless it is all of it.
 	frame string
+	// within is the piece of the expression that has it, if it is part of that.
+	within string
 	effort
 }
 
@@ -48,8 +50,10 @@ var (
 	entity     = lazy.Regexp(`&(lt|gt|amp|quot|nbsp);|&#x`)
 	isPosition = lazy.Regexp(`\d,\d+:\d`)
 	// isStatus matches an expression for an HTTP status, and then one.
-	isStatus   = lazy.Regexp(`(?i)(status_?(code)?(\(\))?|\.code) [1-5]\d\d$`)
-	isSentence = lazy.Regexp(`[a-z]+ [a-z]+ [a-z]+`)
+	isStatus = lazy.Regexp(`(?i)(status_?(code)?(\(\))?|\.code) [1-5]\d\d$`)
+	// soughtCount matches a search for a text that starts with a count.
+	soughtCount = lazy.Regexp(`^\w+\.(?:contains|includes)\("(\d+) [a-z][^"]*"\)$`)
+	isSentence  = lazy.Regexp(`[a-z]+ [a-z]+ [a-z]+`)
 )
 
 // blankOf returns what to ask of an example's outcome, if anything is fair to ask.
@@ -58,8 +62,11 @@ func (t theme) blankOf(e example) (blank, bool) {
 	text, isText := e.Result.Text()
 	data, isData := e.Result.Data()
 	switch {
-	case e.Loosely || e.IsNamed:
+	case e.Loosely || e.IsNamed || isData && data == "":
 		return blank{}, false
+	case e.Outcome == assertion.True && soughtCount().MatchString(e.Subject.Text):
+		count := soughtCount().FindStringSubmatch(e.Subject.Text)[1]
+		return blank{answer: count, frame: " is true", within: `"` + count + " ", effort: workedOut}, t.canBeTyped(count, `""`)
 	case e.IsNull() || slices.Contains([]string{assertion.True, assertion.False, `""`, "[]"}, e.Outcome):
 		return blank{answer: e.Outcome}, true
 	case isStatus().MatchString(e.Subject.Text + " " + e.Outcome):
@@ -68,7 +75,7 @@ func (t theme) blankOf(e example) (blank, bool) {
 		return wholeBlank(e, asLiteral(text), text), true
 	case isText:
 		return t.gapInText(text, source)
-	case isData && strings.Count(data, "{") <= 1 && !strings.Contains(data, "(") && t.canBeTyped(data, source):
+	case isData && strings.Count(data, "{") <= 1 && t.canBeTyped(data, source):
 		return wholeBlank(e, data, data), true
 	case isData:
 		return t.gapInData(e)
@@ -95,11 +102,12 @@ func (t theme) canBeTyped(value, source string) bool {
 	if sentence := isSentence().FindString(value); !strings.Contains(source, sentence) || isPosition().MatchString(value) {
 		return false
 	}
-	shown := plainWord().FindAllString(strings.ToLower(source), -1)
+	shown, texts := plainWord().FindAllString(strings.ToLower(source), -1), strings.Join(quotedText().FindAllString(source, -1), " ")
 	return !slices.ContainsFunc(plainWord().FindAllString(entity().ReplaceAllString(value, " "), -1), func(word string) bool {
 		n, err := strconv.Atoi(word)
-		return !slices.Contains(shown, strings.ToLower(word)) && !slices.Contains(shown, strings.TrimLeft(word, "0")) && (err != nil || n >= 20 || !strings.ContainsAny(source, `"'[`)) &&
-			!walk.Mentions("true false null None nil", word) && !strings.Contains(t.Changed, `"`+word+`"`)
+		isCutOut := len(word) > 1 && err != nil && strings.Contains(texts, word)
+		return !isCutOut && !slices.Contains(shown, strings.ToLower(word)) && !slices.Contains(shown, strings.TrimLeft(word, "0")) && (err != nil || n >= 20 || !strings.ContainsAny(source, `"'[`)) &&
+			!walk.Mentions("true false null None nil Some Ok", word) && !strings.Contains(t.Changed, `"`+word+`"`)
 	})
 }
 
@@ -111,7 +119,7 @@ func wholeBlank(e example, answer, value string) blank {
 		b.effort = eitherOr
 	case strings.ContainsAny(value[:1], "[{") && strings.Contains(source, " "+bare+" "):
 		b.effort = eitherOr // it is handed back
-	case value == "0" || value == "1" || value == "{}":
+	case value == "0" || value == "1" || !plainWord().MatchString(value):
 		b.effort = picked
 	case (len(value) > 1 || answer != value) && strings.Contains(source, " "+strings.Trim(bare, "[] ")+" "):
 		b.effort = picked

@@ -118,7 +118,7 @@ func TestRunningWhatAnExampleShowsGivesItsKey(t *testing.T) {
 	}
 	require.Greater(t, len(scripts), 1000)
 	for i, value := range runScripts(t, scripts) {
-		require.Equal(t, spelling(keys[i]), spelling(value), "%s\n%s", origins[i], scripts[i])
+		require.True(t, sameOutcome(value, keys[i]), "%s\n%s gives %s", origins[i], scripts[i], value)
 	}
 	assert.Contains(t, keys, `"yes"`, "some are about parts")
 	assert.Greater(t, typed, 50)

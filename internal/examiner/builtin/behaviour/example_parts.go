@@ -24,7 +24,7 @@ const (
 // test both keeps and drops it. A field tells more than one of its values, and one part more than several.
 const (
 	alteredPart, changedPart, citedPart, lonePart = 4, 5, 1, 2
-	wholeField, mixedParts                        = 3, -6
+	wholeField, mixedParts                        = 3, -16
 	// usualPart is as telling as an example that is asked about whole.
 	usualPart = 12
 )

@@ -20,9 +20,16 @@ const (
 )
 
 // stage finds an example's steps, and the ways to write it. It reports false if it cannot be shown.
-func (e *example) stage(scene assertion.Scene) (ok bool) {
+func (e *example) stage(scene assertion.Scene, namesakes []*ir.Node) (ok bool) {
 	if e.steps, ok = scene.SetUp(e.Assertion); !ok {
 		return false
+	}
+	for _, helper := range namesakes {
+		if e.calls(helper.Name) && !slices.Contains(e.steps, helper) {
+			if e.steps = slices.Insert(e.steps, 0, helper); !assertion.CanShow(helper) {
+				return false
+			}
+		}
 	}
 	e.texts = make([]string, len(e.steps)+1)
 	text, isFolding := strings.Repeat("await ", count(e.Subject.Awaited))+e.Subject.Source(), true
@@ -94,10 +101,10 @@ func (e example) readsUnseen(bindings map[string]int, tools []string) (unseen bo
 	return unseen
 }
 
-// callsAny reports whether an example calls a function by one of some bare names.
-func (e example) callsAny(names []string) bool {
+// calls reports whether an example calls a function by a bare name.
+func (e example) calls(name string) bool {
 	return ir.Any(ir.Own(append(slices.Clip(e.steps), e.Subject)...), func(n *ir.Node) bool {
-		return n.Is(ir.Call) && n.Kid(0).Is(ir.Name) && slices.Contains(names, n.Kid(0).Name)
+		return n.Is(ir.Call) && n.Kid(0).Is(ir.Name) && n.Kid(0).Name == name
 	})
 }
 

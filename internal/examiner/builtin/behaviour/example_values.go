@@ -14,10 +14,11 @@ import (
 // A regression test seldom has enough assertions of one sort to be sorted. Its outcomes can
 // be typed, as far as they are short and made of nothing but what the question shows.
 
-// inTurn ends the question about such outcomes, and inGaps comes before that if some are typed in part.
+// inTurn ends the question about such outcomes. Before it comes inGaps if some are typed in part, and anyLayout if some have quotes or lines.
 const (
-	inTurn = "Type the value that they expect of each, in turn."
-	inGaps = "Where there is a " + gapMark + ", only that is asked for."
+	inTurn    = "Type the value that they expect of each, in turn."
+	inGaps    = "Where there is a " + gapMark + ", only that is asked for."
+	anyLayout = "Any quotes will do, and a space for a line break."
 )
 
 const (
@@ -28,14 +29,21 @@ const (
 )
 
 // typedWorth is where a question starts, by how many values it asks for.
-var typedWorth = [maxTypedCases + 1]int{1: 24, 2: 46, 3: 54}
+var typedWorth = [maxTypedCases + 1]int{1: 32, 2: 46, 3: 54}
 
 // typedSet returns the new examples whose outcomes can be typed.
 func typedSet(base exampleSet, all []example, t theme) exampleSet {
 	base.isTyped, base.examples = true, nil
 	for _, e := range all {
 		if b, ok := t.blankOf(e); ok && e.isNew && (b.effort > eitherOr || !e.isPrelude(all)) {
-			e.blank, e.claim = b, b.frame
+			if e.blank, e.claim = b, b.frame; b.within != "" {
+				e.texts = slices.Clone(e.texts)
+				for i, text := range e.texts {
+					if at := strings.LastIndex(text, b.within); at >= 0 {
+						e.texts[i] = text[:at] + strings.Replace(text[at:], b.answer, gapMark, 1)
+					}
+				}
+			}
 			base.examples = append(base.examples, e)
 		}
 	}
@@ -88,10 +96,14 @@ func (s exampleSet) pickValues(rng *rand.Rand) (cases []example) {
 	return cases
 }
 
-// givesAway reports whether an example shows the answer of another.
+// givesAway reports whether an example shows the answer of another, or asks for a part of it.
 func (e example) givesAway(other example) bool {
 	answer := spelling(other.blank.answer)
-	return other.blank.effort == workedOut && len(answer) > 1 && strings.Contains(" "+spelling(e.source()+e.claim)+" ", " "+answer+" ")
+	if _, sought, isCount := strings.Cut(other.Subject.Text, other.blank.within); isCount && other.blank.within != "" && strings.Contains(e.Subject.Text, sought) {
+		return true
+	}
+	isPartOf := other.blank.frame == "" && e.test == other.test && e.Subject.Is(ir.Member, ir.Index) && e.Subject.Kid(0).Text == other.Subject.Text
+	return isPartOf || other.blank.effort == workedOut && len(answer) > 1 && strings.Contains(" "+spelling(e.source()+e.claim)+" ", " "+answer+" ")
 }
 
 func guessesOf(cases []example) int {
@@ -107,7 +119,7 @@ func (s exampleSet) askValues(rng *rand.Rand) (quiz.Question, int) {
 	cases := s.pickValues(rng)
 	slices.SortStableFunc(cases, func(a, b example) int { return a.Line - b.Line })
 	l, _ := layOut(cases)
-	q := s.opening(l)
+	q := s.opening(cases, l)
 	q.Prompt += "\nExpressions:"
 	var told []string
 	for i, e := range cases {
@@ -117,6 +129,8 @@ func (s exampleSet) askValues(rng *rand.Rand) (quiz.Question, int) {
 	}
 	if slices.ContainsFunc(cases, func(e example) bool { return e.blank.frame != "" }) {
 		q.Prompt += "\n" + inGaps
+	} else if slices.ContainsFunc(q.Key.Points, func(answer string) bool { return answer[0] == '\'' || strings.Contains(answer, `\n`) }) {
+		q.Prompt += "\n" + anyLayout
 	}
 	q.Prompt += "\n" + inTurn
 	q.Key.Text, q.Key.Explanation = strings.Join(q.Key.Points, ", "), strings.Join(told, "\n")
@@ -131,6 +145,9 @@ func (s exampleSet) rateValues(cases []example, l layout) int {
 	worth := typedWorth[len(cases)] + s.merit(cases, l)
 	for _, e := range cases {
 		worth += 4*count(e.blank.effort > eitherOr) - 12*count(e.blank.frame != "")
+	}
+	if len(cases) == 1 && plainOutcome().MatchString(cases[0].Outcome) && cases[0].blank.frame == "" {
+		worth -= 12 // a lone number says little of how it came about
 	}
 	return max(worth, minWorth)
 }

@@ -58,6 +58,9 @@ func TestWhatIsTypedOfAnOutcome(t *testing.T) {
 		`expect(await list("b a")).toBe("a\nb\n")`:                                  {`await list("b a")`, `"a\nb\n"`},
 		`expect(link("a.b", "/c")).toBe('<a rel="out" href="a.b/c">')`:              {"link(\"a.b\", \"/c\") has `href=[?]`", `"a.b/c"`},
 		`expect(schema("a?", "b")).toEqual({ of: { x: 1 }, required: ["b", "a"] })`: {"schema(\"a?\", \"b\") has `required: [?]`", `["b", "a"]`},
+		`expect(grams("abcd")).toEqual(["abc", "bcd"])`:                             {`grams("abcd")`, `["abc", "bcd"]`},
+		`expect(out).toContain("12 bytes read")`:                                    {`out.includes("[?] bytes read") is true`, "12"},
+		"expect(g('a b')).toMatchInlineSnapshot(``)":                                {},
 		`expect(check("a b")).toBe("a b has a space")`:                              {},
 		`expect(span("a b")).toBe("1,3:2")`:                                         {},
 		`expect(parse({ a: 1 })).toEqual({ a: 1 })`:                                 {},
@@ -86,7 +89,7 @@ func TestAStatusIsTypedBesideOtherOutcomes(t *testing.T) {
 `)
 	require.True(t, ok)
 	assert.Contains(t, q.Prompt, "\n  @app.get(\"/\")\n  def page():\n      return ranged(\"abcdef\")\n")
-	assert.Equal(t, "206, 2", q.Key.Text)
+	assert.Equal(t, `206, "bc", 2`, q.Key.Text)
 }
 
 func TestWhatALaterExpressionTakesForGrantedIsNotAsked(t *testing.T) {
@@ -111,10 +114,31 @@ func TestATypedOutcomeIsReadWhateverItsQuotesAndSpaces(t *testing.T) {
 		}},
 		{[]string{`{A: 1, B: "x"}`}, map[string]quiz.Verdict{`{ "B": 'x', "A": 1 }`: quiz.Correct, `{A:1,B:x}`: quiz.Correct, `{a: 1, b: "x"}`: quiz.Incorrect, ` `: quiz.Ambiguous}},
 		{[]string{`"a\nb\n"`, `""`}, map[string]quiz.Verdict{`a b, ""`: quiz.Correct, `"a\nb", ''`: quiz.Correct, `b a, ""`: quiz.Incorrect, `"", a b`: quiz.Incorrect}},
+		{[]string{`["a b", "c"]`, "2"}, map[string]quiz.Verdict{
+			`vec!["a b", "c"], 2.0`: quiz.Correct, `1. List.of("a b", "c") 2. 2`: quiz.Correct, `[a b, c], 2`: quiz.Correct,
+			`["a", "b c"], 2`: quiz.Incorrect, `["a", "b", "c"], 2`: quiz.Incorrect, `["a b", "c"], "2"`: quiz.Incorrect, `["a b", "c"]`: quiz.Ambiguous,
+		}},
+		{[]string{`"a, b  "`, `{a: [2], b: []}`}, map[string]quiz.Verdict{
+			`'a, b  ', {b: [], a: [2]}`: quiz.Correct, `"a, b", {a: [2], b: []}`: quiz.Incorrect, `"a b  ", {a: [2], b: []}`: quiz.Incorrect,
+		}},
+		{[]string{`"it's, b"`, "1"}, map[string]quiz.Verdict{`it's, b, 1`: quiz.Correct, `it's b, 1`: quiz.Incorrect}},
 		{[]string{"1", "23"}, map[string]quiz.Verdict{"1 23": quiz.Correct, "12, 3": quiz.Incorrect, "1, 2, 3": quiz.Ambiguous}},
 	} {
 		for answer, want := range c.answers {
 			assert.Equal(t, want, Grade(quiz.Question{Prompt: inTurn, Key: quiz.Key{Points: c.key}}, answer).Verdict, answer)
 		}
 	}
+}
+
+func TestARowThatIsAddedToAnOldTestIsAnExample(t *testing.T) {
+	q, ok := exampleOf(t, "test_url.py", ` @pytest.mark.parametrize("given, want", [
+     ("a.com", "http://a.com"),
++    ("a.com:80", "http://a.com:80"),
+ ])
+ def test_scheme(given, want):
+     assert with_scheme(given, "http") == want
+`)
+	require.True(t, ok)
+	assert.Equal(t, `"http://a.com:80"`, q.Key.Text, q.Prompt)
+	assert.Contains(t, q.Key.Explanation, "test_url.py:3")
 }

@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -104,13 +105,13 @@ func Examples(test Input, focus Focus) (found []ExampleCandidate) {
 
 // assertedSets returns the examples that a file's tests assert one by one.
 func assertedSets(lang code.Language, test Input, file *ir.Node, focus Focus, isTestLine func(int) bool) (sets []exampleSet) {
-	scenes := assertion.Scenes(file, test.New, test.NewChanged)
+	scenes := assertion.Scenes(lang, file, test.New, test.NewChanged)
 	if len(scenes) == 0 {
 		return nil
 	}
 	base := exampleSet{path: test.Path, bindings: ir.Bindings(file)}
 	namesakes := namesakesIn(file, focus.Names, isTestLine)
-	all := slices.DeleteFunc(examplesIn(lang, test, scenes, base.bindings), func(e example) bool { return e.callsAny(namesakes) })
+	all := examplesIn(lang, test, scenes, base.bindings, namesakes)
 	theme := themeOf(focus)
 	for i := range all {
 		all[i].bearing = theme.bearingOf(all[i])
@@ -122,12 +123,13 @@ func assertedSets(lang code.Language, test Input, file *ir.Node, focus Focus, is
 	return append(sets, typedSet(base, all, theme))
 }
 
-// namesakesIn returns those of some names that the tests give to a function of their own. A call
-// of one would be taken for a call of the function that is shown.
-func namesakesIn(file *ir.Node, names []string, isTestLine func(int) bool) (found []string) {
+// namesakesIn returns the functions of the tests' own that have one of some names. Unless one is
+// in the set-up, a call of it would be taken for a call of the function that is shown.
+func namesakesIn(file *ir.Node, names []string, isTestLine func(int) bool) (found []*ir.Node) {
 	file.Walk(func(n *ir.Node) bool {
 		if n.Is(ir.Func) && slices.Contains(names, n.Name) && isTestLine(n.Line) {
-			found = append(found, n.Name)
+			n.Whole = cmp.Or(n.Whole, n.Text)
+			found = append(found, n)
 		}
 		return true
 	})
@@ -140,21 +142,26 @@ func (s exampleSet) asking(examples []example, asked string) exampleSet {
 }
 
 // examplesIn returns the assertions that can be shown.
-func examplesIn(lang code.Language, test Input, scenes []assertion.Scene, bindings map[string]int) (all []example) {
+func examplesIn(lang code.Language, test Input, scenes []assertion.Scene, bindings map[string]int, namesakes []*ir.Node) (all []example) {
 	old, known, results := ir.Lower(lang, test.OldTree), map[uint64]bool{}, map[string]assertion.Assertion{}
 	if old != nil {
-		for e := range staged(assertion.Scenes(old, test.Old, linesAround(test))) {
+		for e := range staged(assertion.Scenes(lang, old, test.Old, linesAround(test)), nil) {
 			results[spelling(e.source())] = e.Assertion
 		}
 	}
 	old.Walk(func(n *ir.Node) bool { known[n.Sum] = true; return true })
-	for e, scene := range staged(scenes) {
+	oldText, lines := unformatted(test.Old), strings.Split(test.New, "\n")
+	for e, scene := range staged(scenes, namesakes) {
 		if !e.readsUnseen(bindings, scene.Tools()) {
 			was, wasThere := results[spelling(e.source())]
 			e.Loosely, e.earlier = e.Loosely && (lang == code.Python || lang.IsScript()), was.Result
 			e.isAltered = wasThere && (e.earlier.IsLike(e.Result) && e.earlier != e.Result || was.IsValue() && e.IsValue() && was.Outcome != e.Outcome)
-			isRespelt := wasThere && was.Outcome == e.Outcome && was.Result == e.Result
-			e.isNew = e.isAltered || slices.Contains(test.NewChanged, e.Line) && !isRespelt && (!known[e.Subject.Sum] || !known[scene.Sum()])
+			written := scene.Source()
+			if scene.IsOfRow(e.Assertion) {
+				written = lines[e.Line-1]
+			}
+			isRespelt := wasThere && was.Outcome == e.Outcome && was.Result == e.Result || strings.Contains(oldText, unformatted(written))
+			e.isNew = e.isAltered || slices.Contains(test.NewChanged, e.Line) && !isRespelt && (!known[e.Subject.Sum] || !known[scene.Sum()] || scene.IsOfRow(e.Assertion))
 			e.outline, e.tokens = outlineOf(e.source()), tokensOf(e.source())
 			all = append(all, e)
 		}
@@ -166,13 +173,13 @@ func examplesIn(lang code.Language, test Input, scenes []assertion.Scene, bindin
 }
 
 // staged yields those of the first assertions of some scenes that can be written as a case.
-func staged(scenes []assertion.Scene) iter.Seq2[example, assertion.Scene] {
+func staged(scenes []assertion.Scene, namesakes []*ir.Node) iter.Seq2[example, assertion.Scene] {
 	return func(yield func(example, assertion.Scene) bool) {
 		tried := 0
 		for _, scene := range scenes {
 			for _, a := range scene.Assertions {
 				e := example{Assertion: a, test: scene.Line(), title: scene.Title}
-				if tried++; tried > maxExamples || e.stage(scene) && !yield(e, scene) {
+				if tried++; tried > maxExamples || e.stage(scene, namesakes) && !yield(e, scene) {
 					return
 				}
 			}
@@ -196,28 +203,32 @@ func linesAround(test Input) []int {
 	return lines
 }
 
+// unformatted drops from source what a formatter may change.
+func unformatted(source string) string {
+	return strings.NewReplacer("(u'", `("`, `(u"`, `("`, " u'", `"`, ` u"`, `"`, "'", `"`, " ", "", "\t", "", "\r", "", "\n", "", ",", "").Replace(source)
+}
+
 // tabledSets returns the examples that are rows of a table.
 func tabledSets(lang code.Language, test Input, file *ir.Node) (sets []exampleSet) {
 	tables := append(assertion.Tables(lang, test.NewTree, test.NewChanged), assertion.MacroTables(file, test.New, test.NewChanged)...)
 	if len(tables) == 0 {
 		return nil
 	}
-	unformat := strings.NewReplacer(" ", "", "\t", "", "\r", "", "\n", "", ",", "", "'", `"`)
-	old, lines := unformat.Replace(test.Old), strings.Split(test.New, "\n")
+	old, lines := unformatted(test.Old), strings.Split(test.New, "\n")
 	earlier := assertion.Tables(lang, test.OldTree, test.OldChanged)
 	for _, table := range tables {
 		if slices.ContainsFunc(earlier, table.ExpectsAs) {
 			continue // its rows were only respelt
 		}
-		set := exampleSet{path: test.Path, test: table.Test, asked: "the letter of what it expects as " + quote(table.Column)}
+		set := exampleSet{path: test.Path, test: table.Test, hidesInputs: table.HasOwnInputs, asked: "the letter of what it expects as " + quote(table.Column)}
 		if table.Column == assertion.Gap {
 			set.test, set.asked = "", ofOutcome
 		}
 		for _, r := range table.Rows[:min(len(table.Rows), maxExamples)] {
 			if len(r.Inputs) <= maxExampleWidth && len(r.Outcome) <= codeWidth {
-				written := unformat.Replace(strings.Join(lines[r.Line-1:r.End], ""))
+				written := unformatted(strings.Join(lines[r.Line-1:r.End], ""))
 				set.examples = append(set.examples, example{
-					Assertion: assertion.Assertion{Outcome: r.Outcome, Line: r.Line}, texts: []string{r.Inputs}, outline: outlineOf(r.Inputs), tokens: tokensOf(r.Inputs),
+					Assertion: assertion.Assertion{Outcome: r.Outcome, Line: r.Line, HasGap: table.Column == assertion.Gap}, texts: []string{r.Inputs}, outline: outlineOf(r.Inputs), tokens: tokensOf(r.Inputs),
 					isNew: !strings.Contains(old, written), bearing: rowBearing,
 				})
 			}

@@ -131,18 +131,22 @@ func TestRustGivesExamplesOnlyWithinItsTests(t *testing.T) {
 	assert.NotEmpty(t, Examples(editOf(t, "lib.rs", "+#[test]\n"+check), Focus{}))
 }
 
-func TestNoExampleCallsAHelperWithTheNameOfTheFunctionShown(t *testing.T) {
+func TestAHelperWithTheNameOfTheFunctionShownIsShownToo(t *testing.T) {
 	const (
 		product = "+fn check(n: u8) -> Result<(), Error> { todo!() }\n+#[cfg(test)]\n+mod tests {\n"
 		helper  = "+fn check(n: u8) -> bool { super::check(n).is_err() }\n"
 		rust    = "+#[test]\n+fn all() {\n+assert!(check(1));\n+assert!(check(2));\n+assert!(!check(3));\n+assert!(!check(4));\n+}\n+}\n"
 		python  = "+def check(n):\n+    return not lib.check(n)\n+def test_all():\n+    assert check(1)\n+    assert check(2)\n+    assert not check(3)\n+    assert not check(4)\n"
 	)
-	shown := Focus{Names: []string{"check"}}
-	assert.NotEmpty(t, Examples(editOf(t, "lib.rs", product+rust), shown))
-	assert.Empty(t, Examples(editOf(t, "lib.rs", product+helper+rust), shown))
-	assert.NotEmpty(t, Examples(editOf(t, "test_lib.py", python), Focus{Names: []string{"verify"}}))
-	assert.Empty(t, Examples(editOf(t, "test_lib.py", python), shown))
+	promptOf := func(file, edit, shown string) string {
+		prompt, _ := askedOf(t, file, edit, Focus{Names: []string{shown}})
+		return prompt
+	}
+	assert.NotContains(t, promptOf("lib.rs", product+rust, "check"), "fn check")
+	assert.Contains(t, promptOf("lib.rs", product+helper+rust, "check"), "from:\n  "+helper[1:])
+	assert.NotContains(t, promptOf("test_lib.py", python, "verify"), "def check")
+	assert.Contains(t, promptOf("test_lib.py", python, "check"), "from:\n  def check(n):\n      return not lib.check(n)\n")
+	assert.Empty(t, Examples(editOf(t, "test_lib.py", strings.Replace(python, "return not", "assert not", 1)), Focus{Names: []string{"check"}}))
 }
 
 func TestAnExplainedExampleIsNotAskedAgain(t *testing.T) {
