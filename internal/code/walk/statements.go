@@ -215,6 +215,9 @@ func (m *machine) effect(n *ir.Node) {
 	for _, part := range n.Kids {
 		switch {
 		case n.Name == "delete" && part.Is(ir.Member, ir.Index):
+			if part.Kid(0).Is(ir.Name) && (part.Is(ir.Member) || part.Kid(1).Is(ir.String)) {
+				m.store(part, value{}) // no premise can say what it holds from here on
+			}
 			m.disturb(m.deref(m.eval(part.Kid(0)), part))
 		case n.Name == "delete":
 			m.refuse()

@@ -466,3 +466,16 @@ func TestALiteralThatIsOnlyGivenANameIsNotAskedWhatItChanges(t *testing.T) {
  }
 `, `before and now`}})
 }
+
+func TestWhatIsDeletedEndsWithNoValue(t *testing.T) {
+	neverSays(t, []forbidden{{"a field", "f.py", `
+ class A:
+   _pin: str
+   def pin(self, value: str | None):
+-    self._pin = value
++    if value is None:
++      del self._pin
++    else:
++      self._pin = value
+`, `ends with`}})
+}
