@@ -122,32 +122,6 @@ func shapeOf(n *ir.Node) string {
 	})
 }
 
-// writesThroughAlias reports whether a region goes by both a variable and a pointer to it that was taken
-// further up, and assigns by either. A run would take them for two things.
-func (r *region) writesThroughAlias() bool {
-	if r.lang != code.Go && r.lang != code.Rust {
-		return false
-	}
-	statements := slices.Concat(r.before.Statements(), r.after.Code)
-	names := func(name string) bool {
-		return slices.ContainsFunc(statements, func(n *ir.Node) bool { return walk.Mentions(n.Text, name) })
-	}
-	for n := range ir.Own(r.scope.Kid(1), r.oldScope.Kid(1)) {
-		if !n.Is(ir.Assign) || !n.Kid(1).Is(ir.Borrow) || !n.Kid(1).Kid(0).Is(ir.Name, ir.Member, ir.Index) {
-			continue
-		}
-		pointer, target := n.Kid(0).Text, n.Kid(1).Kid(0).Text
-		isInside := slices.ContainsFunc(statements, func(s *ir.Node) bool { return s.Holds(n) })
-		writes := func(s *ir.Node) bool {
-			return s.Is(ir.Assign) && !s.Declares() && s.Kid(0).Text != pointer && (walk.Mentions(s.Kid(0).Text, pointer) || walk.Mentions(s.Kid(0).Text, target))
-		}
-		if !isInside && names(pointer) && names(target) && ir.Any(ir.Own(statements...), writes) {
-			return true
-		}
-	}
-	return false
-}
-
 // lendsOtherwise reports whether both sides lend a variable to one function, as different arguments. It gets other values from that.
 func (r *region) lendsOtherwise() bool {
 	places := func(side *walk.Side) map[string]int {
