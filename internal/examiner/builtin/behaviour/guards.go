@@ -41,12 +41,38 @@ func (p place) guardsAt(statement *ir.Node) []guard {
 		}
 		if fillsIn(s) {
 			guards = append(guards, guard{s.Kid(1), false})
+		} else if bound := cutGuard(s); bound != nil {
+			guards = append(guards, guard{bound, true})
 		}
 	}
 	if limit := p.limitBelow(statement); limit != nil {
 		guards = append(guards, guard{limit, false})
 	}
 	return guards
+}
+
+// doneGuard returns what is known within Go's `case <-ctx.Done()`, that ctx.Err() is not nil, or else nil.
+func doneGuard(clause *ir.Node) *ir.Node {
+	receive := clause.Communication()
+	if !receive.Is(ir.Unary) || !strings.HasSuffix(receive.Text, ".Done()") {
+		return nil
+	}
+	asked := strings.TrimSuffix(receive.Kid(0).Text, "Done()") + "Err()"
+	for n := range ir.Own(clause) {
+		if n.Is(ir.Call) && n.Text == asked {
+			return compared(n, "!=", &ir.Node{Kind: ir.Null, Name: "nil", Text: "nil"})
+		}
+	}
+	return nil
+}
+
+// cutGuard returns the bound that `batch = items[:n]` sets on a length, or nil.
+func cutGuard(s *ir.Node) *ir.Node {
+	cut := s.Kid(1)
+	if !s.Is(ir.Assign) || s.Name != "=" && !s.Declares() || !s.Kid(0).Is(ir.Name) || !cut.Is(ir.Slice) || cut.Kid(1) != nil || !cut.Kid(2).Is(ir.Number, ir.Name) {
+		return nil
+	}
+	return compared(lengthCall(s.Kid(0)), "<=", cut.Kid(2))
 }
 
 // endsEarly recognises an if whose first branch leaves.

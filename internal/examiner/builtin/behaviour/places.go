@@ -120,6 +120,9 @@ func (p place) collect(found []place, n *ir.Node) []place {
 			}
 		case ir.Case, ir.Catch, ir.Other, ir.Select, ir.Call:
 			inner.header += firstLine(n.Text)
+			if failed := doneGuard(n); failed != nil {
+				inner.guards = append(slices.Clip(p.guards), guard{failed, true})
+			}
 		}
 		found = inner.collect(found, k)
 	}

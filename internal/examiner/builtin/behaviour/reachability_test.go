@@ -1,0 +1,43 @@
+package behaviour
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestNoPremiseDeniesHowItsLinesAreReached(t *testing.T) {
+	for name, c := range map[string][3]string{
+		"a context that is done has an error": {"f.go", `
+ package p
+
+ func wait(ctx context.Context, c chan int) error {
+ 	select {
+ 	case <-ctx.Done():
+-		return ctx.Err()
++		if ctx.Err() != nil && !quiet {
++			return ctx.Err()
++		}
++		return nil
+ 	case <-c:
+ 	}
+ 	return nil
+ }
+`, "ctx.Err\\(\\)`? = nil"},
+		"a slice is no longer than its cut": {"f.py", `
+ def f(items):
+     while items:
+         batch = items[:3]
+         items = items[3:]
+-        if len(batch) > 2:
++        if len(batch) >= 2:
+             flush(batch)
+`, "len\\(batch\\)`? = [4-9]"},
+	} {
+		questions := eachQuestion(t, c[0], c[1])
+		assert.NotEmpty(t, questions, name)
+		for _, q := range questions {
+			assert.NotRegexp(t, c[2], q, name)
+		}
+	}
+}
