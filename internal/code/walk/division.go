@@ -69,6 +69,9 @@ func (m *machine) suggestDividends(op string, dividend, divisor value) {
 	switch {
 	case d == nil || dividend.isSize || dividend.isDuration() || natureOf(d.label) == list:
 	case isStatus(d.label) && divisor.num == 100:
+		if op == "/" && m.dialect.dynamic {
+			d.add(integer(250)) // its fraction is one that a run can compute with
+		}
 		d.add(integer(299))
 		d.add(integer(300))
 	case dividend.derived && op == "%":

@@ -479,3 +479,13 @@ func TestWhatIsDeletedEndsWithNoValue(t *testing.T) {
 +      self._pin = value
 `, `ends with`}})
 }
+
+func TestADivisionOfAStatusShowsWhereItKeepsAFraction(t *testing.T) {
+	assert.Equal(t, onlyNow, waysOf(t, "f.py", `
+ def ok(status):
+-    if status / 100 == 2:
++    if status // 100 == 2:
+         return True
+     return False
+`)["status = 250"])
+}
