@@ -97,6 +97,9 @@ func (m *machine) libraryCall(n *ir.Node, op string) value {
 	return v
 }
 
+// scalarMethods are those of JavaScript's 0, "" and false that are not computed.
+const scalarMethods = "toString valueOf toFixed toLocaleString localeCompare match matchAll normalize"
+
 func (m *machine) methodCall(n *ir.Node) value {
 	callee := n.Kid(0)
 	if m.dialect.errors == byErrorValue {
@@ -106,6 +109,9 @@ func (m *machine) methodCall(n *ir.Node) value {
 	receiver, ok := m.object(callee)
 	if !ok {
 		return receiver
+	}
+	if receiver.kind == hollow && m.dialect.script && !n.Optional && m.dialect.methods[callee.Name] == "" && !Mentions(scalarMethods, callee.Name) {
+		m.refuse() // no such value has the method
 	}
 	if m.scene.asksIfThere(n) {
 		if v, isThere := m.object(n); !isThere {

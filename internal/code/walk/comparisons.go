@@ -313,6 +313,7 @@ func (m *machine) isNull(v, with value, loose bool) bool {
 		return loose || v.str == with.str
 	case v.kind == list && v.str == with.str:
 		return true
+	case v.isEmptyNotNil():
 	case m.dialect.errors == byErrorValue && v.kind == text && v.str == "":
 		m.doubt() // bytes that are empty may be nil
 	case v.kind == falsy, m.dialect.errors == byErrorValue && v.in != nil && v.kind == sized && v.num == 0,

@@ -293,7 +293,7 @@ func (s *Scene) variants(d *domain) []value {
 			return []value{compound(variant, "Ok", value{}), compound(variant, "Err", value{})}
 		}
 	}
-	if d.closed && len(named) > 0 {
+	if len(named) > 0 && (d.closed || d.uses&asKind == 0 && s.areWholeEnum(named)) {
 		return named
 	}
 	return append(named, compound(unlike, "", named...))
@@ -348,9 +348,16 @@ func (s *Scene) collections(d *domain, rng *rand.Rand) []value {
 	}
 	out := make([]value, len(sizes))
 	for i, n := range sizes {
-		out[i] = value{kind: sized, num: float64(n)}
+		if out[i] = (value{kind: sized, num: float64(n)}); n == 0 && s.tellsNilFromEmpty(d) {
+			out[i] = emptyNotNil
+		}
 	}
 	return out
+}
+
+// tellsNilFromEmpty reports whether an edited test reads a Go slice or map that the code both measures and holds against nil.
+func (s *Scene) tellsNilFromEmpty(d *domain) bool {
+	return s.dialect.errors == byErrorValue && d.uses&asNull != 0 && d.heat == 2 && d.sizeForm == "len(_)"
 }
 
 // drawList picks distinct items, so that the list could as well be a set, unless the code looks for repeats.

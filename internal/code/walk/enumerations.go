@@ -63,6 +63,15 @@ func (m *machine) suggestCases(v value, name string) {
 	}
 }
 
+// areWholeEnum reports whether some constants are all the cases that the file now gives one of its enums.
+func (s *Scene) areWholeEnum(constants []value) bool {
+	names := make([]string, len(constants))
+	for i, c := range constants {
+		names[i] = c.str
+	}
+	return cmp.Or(s.now, s.old).Lineage.Exhausts(names)
+}
+
 // agreesOn reports whether every side has a constant.
 func (s *Scene) agreesOn(name string) bool {
 	return !slices.ContainsFunc(s.sides(), func(side *Side) bool { return side.Constants[name] == nil })

@@ -39,7 +39,7 @@ const standardModules = "asyncio binascii concurrent decimal http json queue re 
 
 // parentOf returns the base class of a standard exception, or "" for any other.
 func (m *machine) parentOf(class string) string {
-	if m.shadowed(class) {
+	if m.shadowed(class) || m.side.Lineage.Declares(class) {
 		return ""
 	}
 	return cmp.Or(m.dialect.parents[class], m.dialect.rareParents[class])
@@ -94,11 +94,13 @@ func (m *machine) isA(raised, handler string) bool {
 		return true
 	}
 	if m.parentOf(raised) != "" && m.parentOf(handler) != "" {
-		for t := raised; t != ""; t = cmp.Or(m.dialect.parents[t], m.dialect.rareParents[t]) {
-			if t == handler {
-				return true
-			}
-		}
+		return m.dialect.isStandardKindOf(raised, handler)
+	}
+	if handler == "Exception" && slices.ContainsFunc(m.side.Lineage.Ancestors(raised), m.dialect.escapesException) {
+		m.refuse()
+	} else if handler != "Exception" && m.derives(raised, handler) {
+		return true
+	} else if !slices.Contains(m.dialect.everyday, raised) && m.derives(handler, raised) {
 		return false
 	}
 	if handler == "Exception" && (raised == "" || strings.HasSuffix(raised, "Exception")) {
@@ -115,8 +117,37 @@ func (m *machine) isA(raised, handler string) bool {
 	if !m.scene.listsBoth(raised, handler) || m.isUntabled(raised) || m.isUntabled(handler) {
 		m.refuse()
 	}
-	m.note("exception classes are unrelated, unless both are standard ones")
+	if m.scene.relates(m.scene.handledClasses()) {
+		m.note("exception classes are unrelated, unless stated or both are standard ones")
+	} else {
+		m.note("exception classes are unrelated, unless both are standard ones")
+	}
 	return false
+}
+
+// isStandardKindOf reports whether a class is another, or a standard exception that derives from it.
+func (d *dialect) isStandardKindOf(class, base string) bool {
+	for t := cmp.Or(d.aliases[class], class); t != ""; t = cmp.Or(d.parents[t], d.rareParents[t]) {
+		if t == base {
+			return true
+		}
+	}
+	return false
+}
+
+// escapesException reports whether a class is a standard one that a handler of Exception lets pass.
+func (d *dialect) escapesException(class string) bool {
+	return (d.isStandardKindOf(class, "BaseException") || d.isStandardKindOf(class, "Throwable")) && !d.isStandardKindOf(class, "Exception")
+}
+
+// handledClasses returns those that the handlers of either side name.
+func (s *Scene) handledClasses() (classes []string) {
+	for n := range ir.Own(slices.Concat(s.old.Statements(), s.now.Statements())...) {
+		if n.Is(ir.Try) {
+			classes = append(classes, handled(n)...)
+		}
+	}
+	return classes
 }
 
 var className = lazy.Regexp(`^[\w$.]+$`)

@@ -15,8 +15,11 @@ import (
 // kindMark ends the label of such an input.
 const kindMark = "⟨⟩"
 
-// oneKindEach is what a question assumes of types that the language does not define.
-const oneKindEach = "no value is of two of the named types"
+// What a question assumes of types that the language does not define: the latter if their file relates some.
+const (
+	oneKindEach = "no value is of two of the named types"
+	exactKind   = "a stated type is exact, and the named types are not otherwise related"
+)
 
 var (
 	// abstractType matches the Python names that stand for many types, or for an alias.
@@ -74,7 +77,9 @@ func (s *Scene) kindsOf(subject *ir.Node) []string {
 // findKinds joins the types that each side names. One that only the old side names is left out
 // if it may be another spelling of a new one, or belong to one that is still there.
 func (s *Scene) findKinds(before, after []string) []string {
-	if !s.dialect.floors && s.dialect.errors != byErrorValue || s.overlapInOrder(before) || s.overlapInOrder(after) {
+	if all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(before, after)))); s.relates(all) {
+		return all
+	} else if !s.dialect.floors && s.dialect.errors != byErrorValue || s.overlapInOrder(before) || s.overlapInOrder(after) {
 		return nil
 	}
 	names := slices.Concat(before, after)
@@ -138,14 +143,13 @@ func (m *machine) isOfKind(subject *ir.Node, v value, types ...string) bool {
 	}
 	for _, name := range names {
 		m.domain(kind.in).add(value{kind: variant, str: name})
-		if len(names) > 1 && !m.scene.isPlainType(name) {
-			m.note(oneKindEach)
-		}
 	}
+	m.noteOverlaps(names)
 	if kind = m.read(kind, asVariant|asKind); len(names) > maxSamples && kind.kind != variant {
 		m.doubt()
 	}
-	return kind.kind == variant && (slices.Contains(types, kind.str) || m.dialect.floors && takesIn(strings.Join(types, ","), kind.str))
+	isIt := func(typ string) bool { return typ == kind.str || m.derives(kind.str, typ) }
+	return kind.kind == variant && (slices.ContainsFunc(types, isIt) || m.dialect.floors && takesIn(strings.Join(types, ","), kind.str))
 }
 
 // phraseKind says which type an input has.

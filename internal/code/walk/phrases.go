@@ -69,6 +69,8 @@ func (s *Scene) phraseValue(f Fact) (subject, claim string) {
 		return f.Label, noneOf(v.items())
 	case sized:
 		switch {
+		case v.isEmptyNotNil():
+			return f.Label, "is empty but not nil"
 		case f.dom.sizeForm != "":
 			return strings.Replace(f.dom.sizeForm, "_", f.Label, 1), "= " + count
 		case v.num == 0:

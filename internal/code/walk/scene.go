@@ -29,6 +29,8 @@ type Side struct {
 	Types map[string]string
 	// Shapes say what the file's own types allow.
 	Shapes ir.Shapes
+	// Lineage has its classes and enums.
+	Lineage ir.Lineage
 	// Locals is the part of Types that functions declare, and Results lists the
 	// function's named results.
 	Locals  map[string]string

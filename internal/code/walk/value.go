@@ -127,6 +127,11 @@ var anObject = value{kind: truthy, str: "object"}
 
 func (v value) isObject() bool { return v.kind == truthy && v.str == anObject.str }
 
+// emptyNotNil is a Go slice or map that is empty, and not nil.
+var emptyNotNil = value{kind: sized, str: "not nil"}
+
+func (v value) isEmptyNotNil() bool { return v.kind == sized && v.str == emptyNotNil.str }
+
 // standsForObject reports whether a number is only drawn to put an object in order, as a date.
 func (v value) standsForObject() bool { return v.in != nil && v.from != nil && v.from.typ.object }
 

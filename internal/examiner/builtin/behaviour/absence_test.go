@@ -238,3 +238,29 @@ func allocated(f func()) uint64 {
 	runtime.ReadMemStats(&after)
 	return after.TotalAlloc - before.TotalAlloc
 }
+
+func TestGoTellsAnEmptySliceFromANilOne(t *testing.T) {
+	sortsAs(t, []sorted{{"a test of its length replaces one for nil", "f.go", `
+ package p
+
+ func apply(labels []string) {
+-	if labels != nil {
++	if len(labels) > 0 {
+ 		replace(labels)
+ 	}
+ 	save()
+ }
+`, "`replace(labels)` runs", map[string]string{onlyBefore: `is empty but not nil`, bothTimes: `len\(labels\) = [1-9]`, neitherTime: `= nil`}}})
+}
+
+func TestNoFalsyValueIsTakenToHaveAnObjectsMethod(t *testing.T) {
+	neverSays(t, []forbidden{{"a test for undefined lets it through", "f.ts", `
+ function f(options) {
+-  if (options.signal) {
++  if (options.signal !== undefined) {
+     options.signal.addEventListener("abort", stop);
+   }
+   go();
+ }
+`, `(?s)falsy but not.*addEventListener`}})
+}

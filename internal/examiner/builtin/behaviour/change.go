@@ -38,6 +38,7 @@ type file struct {
 	globals   map[string]*ir.Node
 	aliases   map[string]string
 	shapes    ir.Shapes
+	lineage   ir.Lineage
 	// unawaited is shared by both sides, since one may show what the other has left out.
 	unawaited map[*ir.Node]bool
 	// inlined maps a test that stands in the place of a call to the function that has it.
@@ -119,7 +120,7 @@ func readFile(path string, lang code.Language, tree *code.Node) *file {
 	bindings := bindingsOf(lang, root)
 	return &file{
 		path: path, lang: lang, root: root, constants: constantsOf(lang, root, bindings), bindings: bindings, globals: ir.Globals(root, bindings),
-		aliases: aliasesOf(root), shapes: ir.ShapesOf(tree),
+		aliases: aliasesOf(root), shapes: ir.ShapesOf(tree), lineage: ir.LineageOf(tree),
 		types: map[*ir.Node]map[string]string{}, bound: map[*ir.Node]map[string]int{}, inlined: map[*ir.Node]*ir.Node{},
 	}
 }
@@ -151,7 +152,7 @@ func touched(root *ir.Node, lines []int, constants map[string]uint64) []*ir.Node
 func (f *file) side(statements, funcs []*ir.Node) *walk.Side {
 	s := &walk.Side{
 		Path: f.path, File: f.root, Code: statements, Constants: f.constants, Bindings: f.bindings, Globals: f.globals, Unawaited: f.unawaited,
-		Aliases: f.aliases, Shapes: f.shapes, Alternatives: f.alternatives, Literals: f.literals, Locals: map[string]string{},
+		Aliases: f.aliases, Shapes: f.shapes, Lineage: f.lineage, Alternatives: f.alternatives, Literals: f.literals, Locals: map[string]string{},
 	}
 	for _, fn := range funcs {
 		maps.Copy(s.Locals, f.typesOf(fn))

@@ -71,7 +71,7 @@ func (ch *chart) sharesLinesWith(other *chart) bool {
 // Claims about failures need the calls that fail in view.
 func (r *region) hasRules() bool {
 	return !r.after.IsCondition && r.after.Leads == 0 && r.closure == nil && r.scope.Is(ir.Func) && r.touchesLogic() &&
-		!r.picksWording() && !r.isBoilerplateFunction() && r.results == nil
+		!r.picksWording() && !r.isBoilerplateFunction() && r.results == nil && !r.after.TestsRelatedTypes()
 }
 
 // explore finds a region's claims. It returns nil if the code cannot be followed, or only goes two ways.
