@@ -7,48 +7,51 @@ import (
 	"github.com/git-sphinx/git-sphinx/internal/code"
 )
 
-// A Lineage has the classes and the enums that a file declares outside its functions, by name.
+// A Lineage has the classes and the enums that a file declares, by name.
 type Lineage map[string]family
 
 type family struct {
 	// bases are the types that a class extends or implements.
 	bases []string
 	// cases are all those of an enum.
-	cases []string
+	cases []enumCase
 }
 
-// Selectors for the parts of a declaration, in any of the grammars.
+// An enumCase has its value as written, if it is given one.
+type enumCase struct{ name, value string }
+
+// The node types and the selectors of a declaration, in any of the grammars.
 var (
 	typeDeclarations = strings.Fields(`class_definition class_declaration abstract_class_declaration interface_declaration
 		record_declaration enum_declaration enum_item`)
-	// typeHolders can have such a declaration among their children.
-	typeHolders = strings.Fields(`export_statement decorated_definition block class_body interface_body enum_body enum_body_declarations
-		mod_item declaration_list`)
 	baseLists = strings.Fields(`superclasses @class_heritage/@extends_clause @class_heritage superclass interfaces/@type_list @extends_interfaces/@type_list`)
 )
 
-// LineageOf knows nothing of a name that the file declares twice.
+// LineageOf gives a name that the file declares twice the bases that both have, and no cases.
 func LineageOf(tree *code.Node) Lineage {
-	lineage := Lineage{}
-	lineage.read(tree)
-	return lineage
-}
-
-func (l Lineage) read(holder *code.Node) {
-	for _, n := range named(holder) {
-		if n.Is(typeDeclarations...) {
-			name := text(n, "name")
-			if l.Declares(name) || n.Broken {
-				l[name] = family{}
-			} else {
-				bases := basesOf(n)
-				l[name] = family{bases, casesOf(n, bases)}
-			}
-		}
-		if n.Is(typeDeclarations...) || n.Is(typeHolders...) {
-			l.read(n)
-		}
+	l := Lineage{}
+	if tree == nil {
+		return l
 	}
+	tree.Walk(func(n *code.Node) bool {
+		name := ""
+		switch {
+		case n.Is(typeDeclarations...):
+			name = text(n, "name")
+		case n.Is("variable_declarator") && n.Child("value").Is("class"):
+			name, n = text(n, "name"), n.Child("value")
+		default:
+			return true
+		}
+		bases := basesOf(n)
+		if earlier, isRepeated := l[name]; isRepeated || n.Broken {
+			l[name] = family{bases: slices.DeleteFunc(bases, func(base string) bool { return !slices.Contains(earlier.bases, base) })}
+		} else {
+			l[name] = family{bases, casesOf(n, bases)}
+		}
+		return true
+	})
+	return l
 }
 
 func basesOf(declaration *code.Node) (bases []string) {
@@ -66,21 +69,23 @@ func basesOf(declaration *code.Node) (bases []string) {
 }
 
 // casesOf returns nil for what is no enum, or one whose values can be combined as flags.
-func casesOf(declaration *code.Node, bases []string) (cases []string) {
-	isEnum := func(base string) bool { return slices.Contains([]string{"Enum", "IntEnum", "StrEnum"}, code.LastName(base)) }
+func casesOf(declaration *code.Node, bases []string) (cases []enumCase) {
+	isEnum := func(base string) bool {
+		return slices.Contains([]string{"Enum", "IntEnum", "StrEnum"}, code.LastName(base))
+	}
 	if !declaration.Is("enum_declaration", "enum_item") && (!declaration.Is("class_definition") || !slices.ContainsFunc(bases, isEnum)) {
 		return nil
 	}
 	for _, member := range named(declaration.Child("body")) {
 		switch {
 		case member.Is("property_identifier", "string"):
-			cases = append(cases, member.Text)
+			cases = append(cases, enumCase{name: member.Text})
 		case member.Is("enum_assignment") && strings.Contains(member.Text, "<<"):
 			return nil
 		case member.Is("enum_constant", "enum_variant", "enum_assignment"):
-			cases = append(cases, text(member, "name|#0"))
+			cases = append(cases, enumCase{text(member, "name|#0"), text(member, "value")})
 		case pick(member, "@assignment/right") != nil:
-			cases = append(cases, text(member, "@assignment/left"))
+			cases = append(cases, enumCase{text(member, "@assignment/left"), text(member, "@assignment/right")})
 		}
 	}
 	return cases
@@ -88,15 +93,24 @@ func casesOf(declaration *code.Node, bases []string) (cases []string) {
 
 // Declares reports whether a type is one of the file's own.
 func (l Lineage) Declares(name string) bool {
-	_, is := l[name]
+	_, is := l[l.own(name)]
 	return is
+}
+
+// own drops the outer class from the name of a nested one. A path that starts elsewhere is another module's.
+func (l Lineage) own(name string) string {
+	outer, _, _ := strings.Cut(name, ".")
+	if _, isDeclared := l[outer]; isDeclared || outer == "self" || outer == "cls" {
+		return code.LastName(name)
+	}
+	return name
 }
 
 // Ancestors returns every type that the file shows a class to derive from, the nearest first.
 func (l Lineage) Ancestors(class string) []string {
-	line := []string{class}
+	line := []string{l.own(class)}
 	for i := 0; i < len(line); i++ { // it grows
-		for _, base := range l[l.own(line[i])].bases {
+		for _, base := range l[line[i]].bases {
 			if base = l.own(base); !slices.Contains(line, base) {
 				line = append(line, base)
 			}
@@ -110,21 +124,13 @@ func (l Lineage) Derives(class, base string) bool {
 	return len(l) > 0 && slices.Contains(l.Ancestors(class), l.own(base))
 }
 
-// own drops the outer class from the name of a nested one. A path that starts elsewhere is another module's.
-func (l Lineage) own(name string) string {
-	if outer, _, _ := strings.Cut(name, "."); l.Declares(outer) {
-		return code.LastName(name)
-	}
-	return name
-}
-
 // Exhausts reports whether some constants, as the code writes them, are all the cases of one enum.
 func (l Lineage) Exhausts(constants []string) bool {
 	for enum, f := range l {
-		isUnnamed := func(name string) bool {
-			return !slices.ContainsFunc(constants, func(c string) bool {
-				owner, isIt := strings.CutSuffix(c, name)
-				return isIt && code.LastName(c) == name && slices.Contains([]string{"", "Self", enum}, code.LastName(strings.TrimRight(owner, ".:")))
+		isUnnamed := func(c enumCase) bool {
+			return !slices.ContainsFunc(constants, func(constant string) bool {
+				owner, isIt := strings.CutSuffix(constant, c.name)
+				return isIt && code.LastName(constant) == c.name && slices.Contains([]string{"", "Self", enum}, code.LastName(strings.TrimRight(owner, ".:")))
 			})
 		}
 		if len(f.cases) > 1 && len(f.cases) == len(constants) && !slices.ContainsFunc(f.cases, isUnnamed) {
@@ -132,4 +138,28 @@ func (l Lineage) Exhausts(constants []string) bool {
 		}
 	}
 	return false
+}
+
+// caseOf returns the case that a constant such as Mode.Fast names, and its place in its enum, or -1.
+func (l Lineage) caseOf(constant string) (enumCase, int) {
+	enum, name, _ := strings.Cut(constant, ".")
+	i := slices.IndexFunc(l[enum].cases, func(c enumCase) bool { return c.name == name })
+	if i < 0 {
+		return enumCase{}, i
+	}
+	return l[enum].cases[i], i
+}
+
+// IsZero reports whether a constant is a case of an enum that is given 0 or, as the first, nothing.
+func (l Lineage) IsZero(constant string) bool {
+	c, i := l.caseOf(constant)
+	return c.value == "0" || i == 0 && c.value == ""
+}
+
+// AreSynonyms reports whether two constants are cases of an enum, of which one is given the other or its value.
+func (l Lineage) AreSynonyms(a, b string) bool {
+	x, _ := l.caseOf(a)
+	y, _ := l.caseOf(b)
+	return x.name != "" && y.name != "" && (code.LastName(x.value) == y.name || code.LastName(y.value) == x.name ||
+		x.value == y.value && x.value != "" && !strings.HasSuffix(x.value, ")"))
 }

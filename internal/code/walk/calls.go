@@ -97,8 +97,19 @@ func (m *machine) libraryCall(n *ir.Node, op string) value {
 	return v
 }
 
-// scalarMethods are those of JavaScript's 0, "" and false that are not computed.
-const scalarMethods = "toString valueOf toFixed toLocaleString localeCompare match matchAll normalize"
+// scalarMethods are those of JavaScript's 0, "" and false, besides the operations on texts.
+const scalarMethods = "toString valueOf toFixed toLocaleString localeCompare match matchAll normalize includes indexOf slice at concat"
+
+// callsNothing reports whether JavaScript calls a method that is said to be falsy, or one that its falsy receiver cannot have.
+func (m *machine) callsNothing(call *ir.Node, receiver value) bool {
+	callee := call.Kid(0)
+	if !m.dialect.script {
+		return false
+	} else if receiver.kind == hollow && !call.Optional {
+		return textOperations()[m.dialect.methods[callee.Name]].arity == 0 && !Mentions(scalarMethods, callee.Name)
+	}
+	return slices.ContainsFunc(m.world.Facts, func(f Fact) bool { return f.value.kind == hollow && f.Label == callee.Text })
+}
 
 func (m *machine) methodCall(n *ir.Node) value {
 	callee := n.Kid(0)
@@ -110,8 +121,8 @@ func (m *machine) methodCall(n *ir.Node) value {
 	if !ok {
 		return receiver
 	}
-	if receiver.kind == hollow && m.dialect.script && !n.Optional && m.dialect.methods[callee.Name] == "" && !Mentions(scalarMethods, callee.Name) {
-		m.refuse() // no such value has the method
+	if m.callsNothing(n, receiver) {
+		m.refuse()
 	}
 	if m.scene.asksIfThere(n) {
 		if v, isThere := m.object(n); !isThere {

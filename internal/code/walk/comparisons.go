@@ -224,7 +224,11 @@ func (m *machine) assumeEqual(n *ir.Node, a, b value, op string) bool {
 	if n.Is(ir.Binary) {
 		label = m.labelOfTest(n, op)
 	}
-	return m.assume(label, op+min(a.origin(), b.origin())+max(a.origin(), b.origin()), a, b)
+	is := m.assume(label, op+min(a.origin(), b.origin())+max(a.origin(), b.origin()), a, b)
+	if is && (m.deniesZero(a, b) || m.deniesZero(b, a)) {
+		m.refuse()
+	}
+	return is
 }
 
 // labelOfTest writes a comparison's operands around op, as a premise would state it.

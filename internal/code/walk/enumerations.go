@@ -72,6 +72,11 @@ func (s *Scene) areWholeEnum(constants []value) bool {
 	return cmp.Or(s.now, s.old).Lineage.Exhausts(names)
 }
 
+// deniesZero reports whether a value is said to be truthy, and a constant is the case of an enum that counts as 0.
+func (m *machine) deniesZero(v, c value) bool {
+	return m.peek(v).kind == truthy && c.has(constant) && m.side.Lineage.IsZero(c.in.label)
+}
+
 // agreesOn reports whether every side has a constant.
 func (s *Scene) agreesOn(name string) bool {
 	return !slices.ContainsFunc(s.sides(), func(side *Side) bool { return side.Constants[name] == nil })

@@ -35,7 +35,7 @@ const (
 )
 
 // standardModules have exceptions of their own, whose bases only a table could tell.
-const standardModules = "asyncio binascii concurrent decimal http json queue re shutil socket ssl struct subprocess urllib java javax"
+const standardModules = "asyncio binascii builtins concurrent decimal http json queue re shutil socket ssl struct subprocess urllib java javax"
 
 // parentOf returns the base class of a standard exception, or "" for any other.
 func (m *machine) parentOf(class string) string {
@@ -50,10 +50,27 @@ func (m *machine) isChecked(class string) bool {
 	return m.parentOf(class) != "" && !m.isA(class, "RuntimeException") && !m.isA(class, "Error") && class != "Exception"
 }
 
-// isUntabled reports whether an exception is a standard one whose base class is not known.
+// isUntabled reports whether an exception is, or derives from, a standard one whose base class is not known.
 func (m *machine) isUntabled(class string) bool {
-	module, _, isPath := strings.Cut(class, ".")
-	return isPath && Mentions(standardModules, module) && m.parentOf(class) == ""
+	return slices.ContainsFunc(m.side.foreignLine(class), func(foreign string) bool {
+		return m.parentOf(foreign) == "" && Mentions(standardModules, m.side.moduleOf(foreign))
+	})
+}
+
+// importLine matches Python's and Java's import of names. It captures the top module, and what has the names.
+var importLine = lazy.Regexp(`(?m)^[ \t]*(?:from (\w+)[\w.]* import (\([^)]*|.*)|import (\w+)[\w.]*\.(\w+);)`)
+
+// moduleOf returns the top module that a class is taken from, or "?".
+func (s *Side) moduleOf(class string) string {
+	if module, _, isPath := strings.Cut(class, "."); isPath {
+		return module
+	}
+	for _, match := range importLine().FindAllStringSubmatch(s.File.Text, -1) {
+		if Mentions(match[2]+match[4], class) {
+			return match[1] + match[3]
+		}
+	}
+	return "?"
 }
 
 // Relatives returns failures of the same call with standard exceptions: the
@@ -96,7 +113,7 @@ func (m *machine) isA(raised, handler string) bool {
 	if m.parentOf(raised) != "" && m.parentOf(handler) != "" {
 		return m.dialect.isStandardKindOf(raised, handler)
 	}
-	if handler == "Exception" && slices.ContainsFunc(m.side.Lineage.Ancestors(raised), m.dialect.escapesException) {
+	if handler == "Exception" && slices.ContainsFunc(m.side.foreignLine(raised), m.dialect.escapesException) {
 		m.refuse()
 	} else if handler != "Exception" && m.derives(raised, handler) {
 		return true
@@ -117,7 +134,7 @@ func (m *machine) isA(raised, handler string) bool {
 	if !m.scene.listsBoth(raised, handler) || m.isUntabled(raised) || m.isUntabled(handler) {
 		m.refuse()
 	}
-	if m.scene.relates(m.scene.handledClasses()) {
+	if anyPair(m.scene.handledClasses(), func(a, b string) bool { return m.side.Lineage.Declares(a) && m.dialect.derives(m.side, a, b) }) {
 		m.note("exception classes are unrelated, unless stated or both are standard ones")
 	} else {
 		m.note("exception classes are unrelated, unless both are standard ones")
@@ -135,9 +152,10 @@ func (d *dialect) isStandardKindOf(class, base string) bool {
 	return false
 }
 
-// escapesException reports whether a class is a standard one that a handler of Exception lets pass.
+// escapesException reports whether a class is a standard one that a handler of Exception lets pass, as
+// asyncio's CancelledError is.
 func (d *dialect) escapesException(class string) bool {
-	return (d.isStandardKindOf(class, "BaseException") || d.isStandardKindOf(class, "Throwable")) && !d.isStandardKindOf(class, "Exception")
+	return d.floors && code.LastName(class) == "CancelledError" || (d.isStandardKindOf(class, "BaseException") || d.isStandardKindOf(class, "Throwable")) && !d.isStandardKindOf(class, "Exception")
 }
 
 // handledClasses returns those that the handlers of either side name.

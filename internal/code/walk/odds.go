@@ -16,12 +16,12 @@ func (w *World) AtOdds() bool {
 	return slices.ContainsFunc(w.Facts, func(f Fact) bool { return f.isImpossible() || slices.ContainsFunc(w.Facts, f.denies) })
 }
 
-// isImpossible reports whether a fact has a sentinel error, a setting with a default, an opened resource or a position be null,
+// isImpossible reports whether a fact has Python's self, a sentinel error, a setting with a default, an opened resource or a position be null,
 // a resource be falsy, or a call of the library give a number that it never does.
 func (f Fact) isImpossible() bool {
 	switch v := f.value; {
 	case v.kind == null:
-		return sentinel().MatchString(f.Label) || defaulted().MatchString(f.Label) || opener().MatchString(f.Label) || finder().MatchString(f.Label)
+		return f.Label == "self" && v.str == "None" || sentinel().MatchString(f.Label) || defaulted().MatchString(f.Label) || opener().MatchString(f.Label) || finder().MatchString(f.Label)
 	case v.kind == falsy:
 		return opener().MatchString(f.Label)
 	case v.kind != number || !strings.HasSuffix(f.Label, ")"):
@@ -64,7 +64,7 @@ func (f Fact) denies(other Fact) bool {
 		otherTest, _ := other.askedOfPath()
 		return test != "e" && other.affirms() == (otherTest != "e")
 	}
-	if f.namesAnother(other) && f.affirms() && other.affirms() || f.isAlsoLike(other) || other.isKindOf(f) && f.value.kind < present {
+	if f.affirms() && other.affirms() && (f.namesAnother(other) || f.equalsAnother(other)) || f.isAlsoLike(other) || f.rulesOutKind(other) {
 		return true
 	}
 	// What is asked of a text or a number follows from its value.
@@ -80,6 +80,21 @@ func (f Fact) denies(other Fact) bool {
 	}
 	return f.predates(other) || f.rulesOutTaking(other) || f.rulesOutSize(other) || f.rulesOutMismatch(other) ||
 		f.rulesOutStatus(other) || f.rulesOutEntry(other) || f.rulesOutSearch(other) || other.affirms() && f.rulesOutTest(other) || f.rulesOutLonger(other) || f.rulesOutUse(other)
+}
+
+// equalsAnother reports whether two facts hold one thing against two constants of one type, such as Mode.A and Mode.B.
+func (f Fact) equalsAnother(other Fact) bool {
+	name, otherName := code.LastName(f.Label), code.LastName(other.Label)
+	start := strings.TrimSuffix(f.Label, name)
+	_, owner, isTest := strings.Cut(strings.Replace(start, " is ", "== ", 1), "== ")
+	return isTest && name != otherName && other.Label == start+otherName && !ir.IsVariable(strings.TrimSuffix(owner, ".")) && !ir.IsVariable(name) && !ir.IsVariable(otherName)
+}
+
+// rulesOutKind reports whether other names the class of something that f gives a plain value, or the typeof of one.
+func (f Fact) rulesOutKind(other Fact) bool {
+	subject, isTypeOf := strings.CutPrefix(f.Label, "typeof ")
+	isPlain := isTypeOf && f.value.kind == text && f.value.str != "object" && f.value.str != "function"
+	return other.isKindOf(f) && f.value.kind < present || isPlain && other.isKindOf(Fact{Label: subject})
 }
 
 // predates reports whether f was drawn as Some(_) before the code showed what that holds, which other then says apart from it.

@@ -124,7 +124,7 @@ func (m *machine) sameName(a, b string) bool {
 	if a == b {
 		return true
 	}
-	if m.side.original(a) == m.side.original(b) {
+	if m.side.original(a) == m.side.original(b) || m.side.Lineage.AreSynonyms(a, b) {
 		m.doubt()
 	}
 	if x, y := m.side.Constants[a], m.side.Constants[b]; x != nil && y != nil {

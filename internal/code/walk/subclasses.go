@@ -2,17 +2,24 @@ package walk
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 )
 
 // Classes are assumed to be unrelated, but never against the word of their own file. A question states
 // what it takes from there, since the declarations are not among the lines that it shows.
 
-// derives reports whether a side's file shows that one class derives from another, maybe by way of standard exceptions.
+// foreignLine returns a class and its ancestors, without those that a side's file declares.
+func (s *Side) foreignLine(class string) []string {
+	return slices.DeleteFunc(append(s.Lineage.Ancestors(class), class), s.Lineage.Declares)
+}
+
+// derives reports whether one class derives from another, by a side's file and the table of standard exceptions.
 func (d *dialect) derives(side *Side, class, base string) bool {
-	return side.Lineage.Derives(class, base) || slices.ContainsFunc(side.Lineage.Ancestors(class), func(ancestor string) bool {
-		return !side.Lineage.Declares(ancestor) && !side.Lineage.Declares(base) && d.isStandardKindOf(ancestor, base)
+	return side.Lineage.Derives(class, base) || !side.Lineage.Declares(base) && slices.ContainsFunc(side.foreignLine(class), func(ancestor string) bool {
+		return class != base && side.Bindings[ancestor] == 0 && d.isStandardKindOf(ancestor, base)
 	})
 }
 
@@ -30,11 +37,25 @@ func (m *machine) derives(class, base string) bool {
 	return does
 }
 
-// relates reports whether either side shows one of some classes to derive from another of them.
+// relates reports whether one of some classes derives from another of them, on either side.
 func (s *Scene) relates(classes []string) bool {
 	return slices.ContainsFunc(s.sides(), func(side *Side) bool {
 		return anyPair(classes, func(a, b string) bool { return s.dialect.derives(side, a, b) })
 	})
+}
+
+// mayRelate reports whether some types that hold one of the file's, or a related pair, may be related in a way that
+// is not known. Only names hint at it, as IntEnum does at int, or TypeError at Error.
+func (m *machine) mayRelate(types []string) bool {
+	hintsAt := func(class, base string) bool {
+		return !m.side.Lineage.Declares(base) && !m.dialect.derives(m.side, class, base) && slices.ContainsFunc(m.side.foreignLine(class), func(ancestor string) bool {
+			return strings.Contains(strings.ToLower(ancestor), strings.ToLower(code.LastName(base))) || takesIn(base, ancestor)
+		})
+	}
+	if m.scene.relates(types) {
+		return anyPair(types, hintsAt) || slices.ContainsFunc(types, func(name string) bool { return !m.isClass(name) })
+	}
+	return anyPair(types, func(class, base string) bool { return m.side.Lineage.Declares(class) && hintsAt(class, base) })
 }
 
 // anyPair reports whether two different names, in either order, pass a test.
@@ -64,7 +85,7 @@ func (m *machine) noteOverlaps(types []string) {
 		return
 	}
 	for _, class := range types {
-		for _, base := range without(types, []string{class}) {
+		for _, base := range types {
 			m.derives(class, base)
 		}
 	}

@@ -41,33 +41,74 @@ func (r *region) writesThroughPointer() bool {
 	return false
 }
 
-// sharesWrittenObject reports whether a side alters an object by one name of `b = a`, and looks into it by the other.
+// sharesWrittenObject reports whether a side alters an object by one of its names, and looks into it by the other.
 func sharesWrittenObject(scope *ir.Node, side *walk.Side) bool {
-	return side != nil && ir.Any(ir.Own(scope.Kid(1)), func(n *ir.Node) bool {
-		if !n.Is(ir.Assign) || !n.Kid(0).Is(ir.Name, ir.Member) || !n.Kid(1).Is(ir.Name, ir.Member) || n.End >= side.Body()[0].Line || side.Holds(n) {
-			return false
-		}
-		a, b := n.Kid(0).Text, n.Kid(1).Text
-		return altersAndReads(side, a, b) || altersAndReads(side, b, a)
+	if side == nil {
+		return false
+	}
+	altered := alteredPaths(side)
+	return len(altered) > 0 && slices.ContainsFunc(namesakes(scope, side), func(names [2]string) bool {
+		return slices.ContainsFunc(altered, func(path string) bool {
+			return hasBothWays(side, path, names[0], names[1]) || hasBothWays(side, path, names[1], names[0])
+		})
 	})
 }
 
-// altersAndReads reports whether a side stores in a part of one object, or calls a method that changes it, and reads what that
-// would change of another.
-func altersAndReads(side *walk.Side, altered, read string) bool {
-	return ir.Any(ir.Own(side.Code...), func(n *ir.Node) bool {
+// namesakes returns the pairs of names that the lines above a side make one, and that its function assigns nowhere else.
+// A field of a class goes by the class's name, by that of an instance, and in Java by none.
+func namesakes(scope *ir.Node, side *walk.Side) (pairs [][2]string) {
+	for _, name := range []string{"self", "that"} {
+		if _, isLocal := side.Locals[name]; isLocal && walk.Mentions(side.File.Text, name+" = this") {
+			pairs = append(pairs, [2]string{name, "this"}) // a function further out may have said so
+		}
+	}
+	for _, path := range alteredPaths(side) {
+		if class, _, _ := strings.Cut(path, "."); side.Lineage.Declares(class) {
+			pairs = append(pairs, [2]string{class, "self"}, [2]string{class, "cls"}, [2]string{class, "this"}, [2]string{class, ""})
+		}
+	}
+	assigned := map[string]int{}
+	for n := range ir.Own(scope.Kid(1)) {
+		target, v := n.Kid(0), n.Kid(1)
+		if !n.Is(ir.Assign) || n.Name != "=" && !n.Declares() {
+			continue
+		}
+		if assigned[target.Text]++; n.End >= side.Body()[0].Line || side.Holds(n) {
+			continue
+		}
+		switch {
+		case v.Is(ir.Assign):
+			pairs, assigned[v.Kid(0).Text] = append(pairs, [2]string{target.Text, v.Kid(0).Text}), -1 // that one is yet to be counted
+		case !v.Is(ir.Name, ir.Member, ir.Index):
+		case strings.HasPrefix(target.Text, "{"):
+			for _, name := range ir.Names(target) {
+				pairs = append(pairs, [2]string{name, v.Text + "." + name})
+			}
+		default:
+			pairs = append(pairs, [2]string{target.Text, v.Text})
+		}
+	}
+	return slices.DeleteFunc(pairs, func(names [2]string) bool { return assigned[names[0]] > 1 || assigned[names[1]] > 0 })
+}
+
+// alteredPaths returns what a side stores in or adds to, and the objects whose entries it changes.
+func alteredPaths(side *walk.Side) (paths []string) {
+	for n := range ir.Own(side.Code...) {
 		target := n.Kid(0)
-		if !target.Is(ir.Member, ir.Index) || !n.Is(ir.Assign) && (!n.Is(ir.Call) || !walk.ChangesState(target)) {
-			return false
+		switch writes := n.Is(ir.Assign) || n.Is(ir.Effect) && n.Name == "delete"; {
+		case writes && target.Is(ir.Index), n.Is(ir.Call) && target.Is(ir.Member) && walk.ChangesState(target):
+			paths = append(paths, target.Kid(0).Text)
+		case writes && (target.Is(ir.Member) || n.Name == "+=" && n.Kid(1).Is(ir.List)):
+			paths = append(paths, target.Text)
 		}
-		part, isIn := strings.CutPrefix(target.Text, altered)
-		if !isIn || part == "" || !strings.ContainsAny(part[:1], ".[") {
-			return false
-		} else if n.Is(ir.Call) || target.Is(ir.Index) {
-			part = strings.TrimPrefix(target.Kid(0).Text, altered)
-		}
-		return ir.Any(ir.Own(side.Code...), func(use *ir.Node) bool {
-			return use.Is(ir.Name, ir.Member, ir.Index) && use.Text == read+part && !target.Holds(use)
-		})
+	}
+	return paths
+}
+
+// hasBothWays reports whether a path starts with one name, and a side has it under another too.
+func hasBothWays(side *walk.Side, path, name, other string) bool {
+	part, isIn := strings.CutPrefix(path, name)
+	return isIn && (part == "" || strings.ContainsAny(part[:1], ".[")) && ir.Any(ir.Own(side.Code...), func(n *ir.Node) bool {
+		return n.Is(ir.Name, ir.Member, ir.Index) && n.Text == strings.TrimPrefix(other+part, ".")
 	})
 }

@@ -39,6 +39,7 @@ type file struct {
 	aliases   map[string]string
 	shapes    ir.Shapes
 	lineage   ir.Lineage
+	accessors []*ir.Node
 	// unawaited is shared by both sides, since one may show what the other has left out.
 	unawaited map[*ir.Node]bool
 	// inlined maps a test that stands in the place of a call to the function that has it.
@@ -120,7 +121,7 @@ func readFile(path string, lang code.Language, tree *code.Node) *file {
 	bindings := bindingsOf(lang, root)
 	return &file{
 		path: path, lang: lang, root: root, constants: constantsOf(lang, root, bindings), bindings: bindings, globals: ir.Globals(root, bindings),
-		aliases: aliasesOf(root), shapes: ir.ShapesOf(tree), lineage: ir.LineageOf(tree),
+		aliases: aliasesOf(root), shapes: ir.ShapesOf(tree), lineage: ir.LineageOf(tree), accessors: accessorsOf(root),
 		types: map[*ir.Node]map[string]string{}, bound: map[*ir.Node]map[string]int{}, inlined: map[*ir.Node]*ir.Node{},
 	}
 }

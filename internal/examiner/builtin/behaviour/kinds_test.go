@@ -82,14 +82,6 @@ func TestTypesThatMayOverlapAreNotToldApart(t *testing.T) {
          return as_pairs(value)
      return as_text(value)
 `, `is of type OrderedDict`},
-		{"standard exceptions extend each other", "f.py", `
-+def explain(error):
-+    if isinstance(error, FileNotFoundError):
-+        note(error)
-+    if isinstance(error, OSError):
-+        return retry()
-+    return give_up()
-`, `is of type`},
 		{"a type is spelt otherwise", "f.go", `
  package p
 

@@ -96,6 +96,22 @@ func TestASubtypeThatTheFileDeclaresIsStatedAndHeeded(t *testing.T) {
 +  if (e instanceof HttpError) forget(e);
  }
 `, "`NotFound` is a subtype of `HttpError`", map[string]string{onlyNow: `of type HttpError`, bothTimes: `of type NotFound`, neitherTime: `none`}},
+		{"standard exceptions extend each other", "f.py", `
+ def explain(error):
+     if isinstance(error, OSError):
+-        retry(error)
++        if not isinstance(error, FileNotFoundError):
++            retry(error)
+`, "`FileNotFoundError` is a subtype of `OSError`", map[string]string{onlyBefore: `of type FileNotFoundError`, bothTimes: `of type OSError`}},
+		{"a function declares the classes", "f.py", `
+ def make():
+     class A: pass
+     class B(A): pass
+     def f(e):
+-        if isinstance(e, B):
++        if isinstance(e, A):
+             forget(e)
+`, "`B` is a subtype of `A`", map[string]string{onlyNow: `of type A`, bothTimes: `of type B`}},
 	})
 }
 
@@ -152,6 +168,84 @@ func TestNoCaseIsOneThatTheFilesTypesRuleOut(t *testing.T) {
      0
  }
 `, `is neither`},
+		{"classes that are written as expressions", "f.js", `
+ const A = class {};
+ const B = class extends A {};
+ function f(c) {
+-  if (c instanceof A || c instanceof B) return 1;
++  if (c instanceof A) return 1;
+   return 0;
+ }
+`, changes},
+		{"an IntEnum is an int", "f.py", `
+ class Level(IntEnum):
+     A = 1
+     B = 2
+ def f(e):
++    if isinstance(e, Level):
++        return 2
+     if isinstance(e, int):
+         return 1
+     return 0
+`, `no value is of two`},
+		{"a TypeError is an Error", "f.ts", `
+ class Bad extends TypeError {}
+ function f(e: unknown) {
++  if (e instanceof Bad) return 2;
+   if (e instanceof Error) return 1;
+   return 0;
+ }
+`, `instanceof Error.? is false`},
+		{"a standard exception is of its base's type", "f.py", `
+ def f(e):
+-    if isinstance(e, OSError) or isinstance(e, FileNotFoundError):
++    if isinstance(e, OSError):
+         return 1
+     return 0
+`, changes},
+		{"two cases of an enum are one", "f.ts", `
+ enum Level { Low = 1, High = 2, Max = High }
+ function f(level: Level) {
+-  if (level === Level.High) return 1;
++  if (level === Level.Max) return 1;
+   return 0;
+ }
+`, changes},
+		{"the first case of an enum is falsy", "f.ts", `
+ enum Level { Off, Low, High }
+ function f(level: Level, x: boolean) {
+-  if (level && level !== Level.Off && x) return 1;
++  if (level && x) return 1;
+   return 0;
+ }
+`, changes},
+		{"a text is no instance of a class", "f.ts", `
+ class A {}
+ class B extends A {}
+ function f(e: unknown) {
++  if (e instanceof B) return 3;
+   if (typeof e === "string") return 1;
+   if (e instanceof A) return 2;
+   return 0;
+ }
+`, `of type [AB]; typeof e = "string"`},
+		{"a value is one case of an enum", "f.ts", `
+ function f(m: Mode) {
+   if (!m) return 0;
++  if (m === Mode.A) return 2;
+   if (m === Mode.B) return 1;
+   return 3;
+ }
+`, `m === Mode.A; m === Mode.B`},
+		{"self is never None", "f.py", `
+ class C:
+     def __eq__(self, other):
++        if other is None:
++            return False
+         if self is other:
+             return True
+         return self.k == other.k
+`, `self.? = None`},
 	})
 }
 
@@ -166,4 +260,56 @@ func TestAnEnumWithAFurtherCaseKeepsItsCaseForTheRest(t *testing.T) {
    }
  }
 `)["m is neither SLOW nor FAST"])
+}
+
+func TestStandardExceptionsOutsideTheTableAreNotTakenToBeUnrelated(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"one is imported under another name", "f.py", `
+ from socket import timeout as SocketTimeout
+ def f(u):
+     try:
+         send(u)
++    except SocketTimeout:
++        retry(u)
+     except OSError:
+         forget(u)
+`, `unrelated`},
+		{"two are imported together", "f.py", `
+ from urllib.error import (
+     HTTPError,
+     URLError,
+ )
+ def f(u):
+     try:
+         send(u)
++    except HTTPError:
++        retry(u)
+     except URLError:
+         forget(u)
+`, `unrelated`},
+		{"a class derives from one", "f.py", `
+ class TimeoutError(builtins.TimeoutError): pass
+ def f(u):
+     try:
+         send(u)
++    except TimeoutError:
++        retry(u)
+     except OSError:
+         forget(u)
+`, `unrelated`},
+		{"Java imports one", "F.java", `
+ import java.net.BindException;
+ class C {
+   void f(String u) {
+     try {
+       send(u);
++    } catch (BindException e) {
++      retry(u);
+     } catch (IOException e) {
+       forget(u);
+     }
+   }
+ }
+`, `unrelated`},
+	})
 }

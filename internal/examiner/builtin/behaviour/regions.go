@@ -134,7 +134,9 @@ func (c *change) regions() []*region {
 		pairPlaces(before, after, visit)
 	}
 	visit(place{file: c.old, block: c.old.root}, place{file: c.now, block: c.now.root})
-	found = slices.DeleteFunc(found, func(r *region) bool { return r.promise <= 0 || r.writesThroughAlias() || r.loopsOverFiltered() })
+	found = slices.DeleteFunc(found, func(r *region) bool {
+		return r.promise <= 0 || r.writesThroughAlias() || r.writesThroughAccessor() || r.loopsOverFiltered()
+	})
 	for _, r := range found {
 		if c.inlineTests.hold(r.line) {
 			r.promise -= 100
