@@ -124,20 +124,31 @@ func (l Lineage) Derives(class, base string) bool {
 	return len(l) > 0 && slices.Contains(l.Ancestors(class), l.own(base))
 }
 
-// Exhausts reports whether some constants, as the code writes them, are all the cases of one enum.
-func (l Lineage) Exhausts(constants []string) bool {
+// Exhausts reports whether some constants, as the code writes them, are all the cases of each enum that has them.
+func (l Lineage) Exhausts(constants []string) (does bool) {
 	for enum, f := range l {
-		isUnnamed := func(c enumCase) bool {
-			return !slices.ContainsFunc(constants, func(constant string) bool {
-				owner, isIt := strings.CutSuffix(constant, c.name)
-				return isIt && code.LastName(constant) == c.name && slices.Contains([]string{"", "Self", enum}, code.LastName(strings.TrimRight(owner, ".:")))
-			})
+		isForeign := func(constant string) bool {
+			name := code.LastName(constant)
+			owner := code.LastName(strings.TrimRight(strings.TrimSuffix(constant, name), ".:"))
+			return !slices.Contains([]string{"", "Self", enum}, owner) || !slices.ContainsFunc(f.cases, func(c enumCase) bool { return c.name == name })
 		}
-		if len(f.cases) > 1 && len(f.cases) == len(constants) && !slices.ContainsFunc(f.cases, isUnnamed) {
-			return true
+		if slices.ContainsFunc(constants, isForeign) {
+			continue
+		}
+		if does = len(f.cases) > 1 && len(f.cases) == countNames(constants); !does {
+			return false
 		}
 	}
-	return false
+	return does
+}
+
+// countNames counts constants, however many spellings each has.
+func countNames(constants []string) int {
+	names := map[string]bool{}
+	for _, constant := range constants {
+		names[code.LastName(constant)] = true
+	}
+	return len(names)
 }
 
 // caseOf returns the case that a constant such as Mode.Fast names, and its place in its enum, or -1.

@@ -356,8 +356,12 @@ func (s *Scene) collections(d *domain, rng *rand.Rand) []value {
 }
 
 // tellsNilFromEmpty reports whether an edited test reads a Go slice or map that the code both measures and holds against nil.
+// What a call or the function itself makes is often nil whenever it is empty, so that is left out.
 func (s *Scene) tellsNilFromEmpty(d *domain) bool {
-	return s.dialect.errors == byErrorValue && d.uses&asNull != 0 && d.heat == 2 && d.sizeForm == "len(_)"
+	side := cmp.Or(s.now, s.old)
+	_, isLocal := side.Locals[d.label]
+	isMade := strings.HasSuffix(d.label, ")") || isLocal && !slices.Contains(side.Parameters, d.label)
+	return s.dialect.errors == byErrorValue && d.uses&asNull != 0 && d.heat == 2 && d.sizeForm == "len(_)" && !isMade
 }
 
 // drawList picks distinct items, so that the list could as well be a set, unless the code looks for repeats.

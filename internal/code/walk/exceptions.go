@@ -31,7 +31,12 @@ const (
 		ConcurrentModificationException=RuntimeException ReflectiveOperationException=Exception ClassNotFoundException=ReflectiveOperationException
 		NoSuchMethodException=ReflectiveOperationException NoSuchFieldException=ReflectiveOperationException
 		IllegalAccessException=ReflectiveOperationException InstantiationException=ReflectiveOperationException
-		InvocationTargetException=ReflectiveOperationException LinkageError=Error NoClassDefFoundError=LinkageError`
+		InvocationTargetException=ReflectiveOperationException LinkageError=Error NoClassDefFoundError=LinkageError
+		ArrayStoreException=RuntimeException EnumConstantNotPresentException=RuntimeException IllegalCallerException=RuntimeException
+		IllegalMonitorStateException=RuntimeException NegativeArraySizeException=RuntimeException TypeNotPresentException=RuntimeException
+		IllegalThreadStateException=IllegalArgumentException CloneNotSupportedException=Exception InternalError=VirtualMachineError
+		ExceptionInInitializerError=LinkageError UnsatisfiedLinkError=LinkageError IncompatibleClassChangeError=LinkageError
+		NoSuchMethodError=IncompatibleClassChangeError NoSuchFieldError=IncompatibleClassChangeError AbstractMethodError=IncompatibleClassChangeError`
 )
 
 // standardModules have exceptions of their own, whose bases only a table could tell.
@@ -58,19 +63,21 @@ func (m *machine) isUntabled(class string) bool {
 }
 
 // importLine matches Python's and Java's import of names. It captures the top module, and what has the names.
-var importLine = lazy.Regexp(`(?m)^[ \t]*(?:from (\w+)[\w.]* import (\([^)]*|.*)|import (\w+)[\w.]*\.(\w+);)`)
+var importLine = lazy.Regexp(`(?m)^[ \t]*(?:from (\w+)[\w.]* import (\([^)]*|.*)|import (\w+)[\w.]*\.(\w+|\*);)`)
 
-// moduleOf returns the top module that a class is taken from, or "?".
-func (s *Side) moduleOf(class string) string {
+// moduleOf returns the top module that a class is taken from, or else a standard one that is imported whole, or "".
+func (s *Side) moduleOf(class string) (whole string) {
 	if module, _, isPath := strings.Cut(class, "."); isPath {
 		return module
 	}
 	for _, match := range importLine().FindAllStringSubmatch(s.File.Text, -1) {
-		if Mentions(match[2]+match[4], class) {
-			return match[1] + match[3]
+		if module, names := match[1]+match[3], match[2]+match[4]; Mentions(names, class) {
+			return module
+		} else if names == "*" && Mentions(standardModules, module) {
+			whole = module
 		}
 	}
-	return "?"
+	return whole
 }
 
 // Relatives returns failures of the same call with standard exceptions: the
@@ -120,7 +127,8 @@ func (m *machine) isA(raised, handler string) bool {
 	} else if !slices.Contains(m.dialect.everyday, raised) && m.derives(handler, raised) {
 		return false
 	}
-	if handler == "Exception" && (raised == "" || strings.HasSuffix(raised, "Exception")) {
+	isNamedSo := func(class string) bool { return strings.HasSuffix(class, "Exception") }
+	if handler == "Exception" && (raised == "" || slices.ContainsFunc(m.side.foreignLine(raised), isNamedSo)) {
 		return true
 	}
 	if handler == "Exception" && raised != "?" {

@@ -53,9 +53,20 @@ func (m *machine) mayRelate(types []string) bool {
 		})
 	}
 	if m.scene.relates(types) {
-		return anyPair(types, hintsAt) || slices.ContainsFunc(types, func(name string) bool { return !m.isClass(name) })
+		return anyPair(types, hintsAt) || slices.ContainsFunc(types, func(name string) bool { return !m.knowsPlaceOf(name, types) })
 	}
 	return anyPair(types, func(class, base string) bool { return m.side.Lineage.Declares(class) && hintsAt(class, base) })
+}
+
+// knowsPlaceOf reports whether it is known how a class stands to some others: its file or the language says what it
+// derives from, or it is the base of them all.
+func (m *machine) knowsPlaceOf(class string, types []string) bool {
+	others := without(types, []string{class})
+	if !m.isClass(class) || slices.ContainsFunc(others, func(other string) bool { return code.LastName(other) == code.LastName(class) }) {
+		return false
+	}
+	return m.side.Lineage.Declares(class) && !m.isUntabled(class) || m.parentOf(class) != "" || m.dialect.floors && m.scene.isPlainType(class) ||
+		!slices.ContainsFunc(others, func(other string) bool { return !m.dialect.derives(m.side, other, class) })
 }
 
 // anyPair reports whether two different names, in either order, pass a test.

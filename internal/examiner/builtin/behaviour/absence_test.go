@@ -253,6 +253,37 @@ func TestGoTellsAnEmptySliceFromANilOne(t *testing.T) {
 `, "`replace(labels)` runs", map[string]string{onlyBefore: `is empty but not nil`, bothTimes: `len\(labels\) = [1-9]`, neitherTime: `= nil`}}})
 }
 
+func TestASliceThatTheFunctionMakesIsNotSaidToBeEmptyButNotNil(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"a call gives it", "f.go", `
+ package p
+ func f(s string) string {
+ 	m := re.FindStringSubmatch(s)
+-	if m == nil {
++	if len(m) == 0 {
+ 		return "none"
+ 	}
+ 	return m[0]
+ }
+`, `but not nil`},
+		{"a loop fills it", "f.go", `
+ package p
+ func f(rows []Row) string {
+ 	var out []string
+ 	for _, r := range rows {
+ 		out = append(out, r.Name)
+ 	}
+ 	log.Println(out)
+-	if out == nil {
++	if len(out) == 0 {
+ 		return "none"
+ 	}
+ 	return "some"
+ }
+`, `but not nil`},
+	})
+}
+
 func TestNoFalsyValueIsTakenToHaveAnObjectsMethod(t *testing.T) {
 	neverSays(t, []forbidden{{"a test for undefined lets it through", "f.ts", `
  function f(options) {

@@ -38,8 +38,8 @@ func (r *region) writesThroughAccessor() bool {
 }
 
 func (f *file) writesThroughAccessor(side *walk.Side) bool {
-	return side != nil && len(f.accessors) > 0 && slices.ContainsFunc(alteredPaths(side), func(path string) bool {
-		field := code.LastName(path)
+	return side != nil && len(f.accessors) > 0 && slices.ContainsFunc(storesOf(side), func(s store) bool {
+		path, field := s.target.Text, code.LastName(s.target.Text)
 		return field != path && slices.ContainsFunc(f.accessors, func(fn *ir.Node) bool {
 			if isSetter(fn) {
 				return fn.Name == field && !onlyStores(fn)

@@ -2,7 +2,6 @@ package behaviour
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
@@ -13,7 +12,7 @@ import (
 
 // writesThroughAlias reports whether a region goes by both names, and writes by either.
 func (r *region) writesThroughAlias() bool {
-	return r.writesThroughPointer() || sharesWrittenObject(r.scope, r.after) || sharesWrittenObject(r.oldScope, r.before)
+	return r.writesThroughPointer() || sharesWrittenObject(r.lang, r.scope, r.after) || sharesWrittenObject(r.lang, r.oldScope, r.before)
 }
 
 // writesThroughPointer does so for a variable and a pointer to it.
@@ -41,74 +40,45 @@ func (r *region) writesThroughPointer() bool {
 	return false
 }
 
-// sharesWrittenObject reports whether a side alters an object by one of its names, and looks into it by the other.
-func sharesWrittenObject(scope *ir.Node, side *walk.Side) bool {
-	if side == nil {
-		return false
-	}
-	altered := alteredPaths(side)
-	return len(altered) > 0 && slices.ContainsFunc(namesakes(scope, side), func(names [2]string) bool {
-		return slices.ContainsFunc(altered, func(path string) bool {
-			return hasBothWays(side, path, names[0], names[1]) || hasBothWays(side, path, names[1], names[0])
+// sharesWrittenObject reports whether a side alters an object by one of its names, and looks into it by another.
+func sharesWrittenObject(lang code.Language, scope *ir.Node, side *walk.Side) bool {
+	return side != nil && slices.ContainsFunc(storesOf(side), func(s store) bool {
+		paths := pathsAt(s.target.Line, lang, scope, side)
+		pathOf := paths.ofObject
+		if s.replaces {
+			pathOf = paths.ofPlace
+		}
+		altered := pathOf(s.target)
+		return ir.Any(ir.Own(side.Code...), func(n *ir.Node) bool {
+			return n.Is(ir.Name, ir.Member, ir.Index) && paths.spelling(n) != paths.spelling(s.target) && pathOf(n) == altered
 		})
 	})
 }
 
-// namesakes returns the pairs of names that the lines above a side make one, and that its function assigns nowhere else.
-// A field of a class goes by the class's name, by that of an instance, and in Java by none.
-func namesakes(scope *ir.Node, side *walk.Side) (pairs [][2]string) {
-	for _, name := range []string{"self", "that"} {
-		if _, isLocal := side.Locals[name]; isLocal && walk.Mentions(side.File.Text, name+" = this") {
-			pairs = append(pairs, [2]string{name, "this"}) // a function further out may have said so
-		}
-	}
-	for _, path := range alteredPaths(side) {
-		if class, _, _ := strings.Cut(path, "."); side.Lineage.Declares(class) {
-			pairs = append(pairs, [2]string{class, "self"}, [2]string{class, "cls"}, [2]string{class, "this"}, [2]string{class, ""})
-		}
-	}
-	assigned := map[string]int{}
-	for n := range ir.Own(scope.Kid(1)) {
-		target, v := n.Kid(0), n.Kid(1)
-		if !n.Is(ir.Assign) || n.Name != "=" && !n.Declares() {
-			continue
-		}
-		if assigned[target.Text]++; n.End >= side.Body()[0].Line || side.Holds(n) {
-			continue
-		}
-		switch {
-		case v.Is(ir.Assign):
-			pairs, assigned[v.Kid(0).Text] = append(pairs, [2]string{target.Text, v.Kid(0).Text}), -1 // that one is yet to be counted
-		case !v.Is(ir.Name, ir.Member, ir.Index):
-		case strings.HasPrefix(target.Text, "{"):
-			for _, name := range ir.Names(target) {
-				pairs = append(pairs, [2]string{name, v.Text + "." + name})
-			}
-		default:
-			pairs = append(pairs, [2]string{target.Text, v.Text})
-		}
-	}
-	return slices.DeleteFunc(pairs, func(names [2]string) bool { return assigned[names[0]] > 1 || assigned[names[1]] > 0 })
+// A store replaces what a field holds, or else changes the entries of its target.
+type store struct {
+	target   *ir.Node
+	replaces bool
 }
 
-// alteredPaths returns what a side stores in or adds to, and the objects whose entries it changes.
-func alteredPaths(side *walk.Side) (paths []string) {
+// storesOf returns what a side stores in or adds to.
+func storesOf(side *walk.Side) (stores []store) {
 	for n := range ir.Own(side.Code...) {
 		target := n.Kid(0)
-		switch writes := n.Is(ir.Assign) || n.Is(ir.Effect) && n.Name == "delete"; {
+		if target == nil {
+			continue
+		}
+		_, isLocal := side.Locals[target.Text]
+		switch writes := n.Is(ir.Assign) && !n.Declares() || n.Is(ir.Effect) && n.Name == "delete"; {
 		case writes && target.Is(ir.Index), n.Is(ir.Call) && target.Is(ir.Member) && walk.ChangesState(target):
-			paths = append(paths, target.Kid(0).Text)
-		case writes && (target.Is(ir.Member) || n.Name == "+=" && n.Kid(1).Is(ir.List)):
-			paths = append(paths, target.Text)
+			stores = append(stores, store{target.Kid(0), false})
+		case n.Is(ir.Call) && target.Is(ir.Name) && walk.Mentions("delete clear", target.Name) && n.Kid(1) != nil:
+			stores = append(stores, store{n.Kid(1), false})
+		case writes && n.Name == "+=" && n.Kid(1).Is(ir.List):
+			stores = append(stores, store{target, false})
+		case writes && (target.Is(ir.Member) || target.Is(ir.Name) && !isLocal):
+			stores = append(stores, store{target, true})
 		}
 	}
-	return paths
-}
-
-// hasBothWays reports whether a path starts with one name, and a side has it under another too.
-func hasBothWays(side *walk.Side, path, name, other string) bool {
-	part, isIn := strings.CutPrefix(path, name)
-	return isIn && (part == "" || strings.ContainsAny(part[:1], ".[")) && ir.Any(ir.Own(side.Code...), func(n *ir.Node) bool {
-		return n.Is(ir.Name, ir.Member, ir.Index) && n.Text == strings.TrimPrefix(other+part, ".")
-	})
+	return stores
 }

@@ -89,5 +89,103 @@ func TestNoPremiseOutlivesAStoreUnderAnotherName(t *testing.T) {
 +  }
  }
 `, `(?s)[^.]count.? = .*C\.count = `},
+		{"a local that is put in a field", "F.java", `
+ class A {
+   int f(int n) {
+     Node e = load();
+     this.cur = e;
+     log(e);
++    e.count += n;
++    if (n > 1 && this.cur.count > 3) return 1;
+     return 0;
+   }
+ }
+`, `lines [3-6]-(?s:.*)cur\.count.? = `},
+		{"an entry of a map", "f.go", `
+ package p
+ func (s *S) f(id string, n int) string {
+ 	e, ok := s.entries[id]
+ 	if !ok {
+ 		return "none"
+ 	}
++	e.count += n
++	if n > 1 && s.entries[id].count > 3 {
++		return "big"
++	}
+ 	return "small"
+ }
+`, `lines [3-7]-(?s:.*)\.count.? = `},
+		{"an entry is deleted", "f.go", `
+ package p
+ func (s *S) f(id string, n int) string {
+ 	m := s.seen
+ 	log.Println(m)
++	if n > 0 {
++		delete(m, id)
++	}
++	if s.seen[id] {
++		return "big"
++	}
+ 	return "small"
+ }
+`, `lines [4-6]-(?s:.*)seen\[id\].? = `},
+		{"a cut of a slice", "f.go", `
+ package p
+ func f(xs []int, n int) string {
+ 	head := xs[:2]
+ 	log.Println(head)
++	head[0] += n
++	if n > 1 && xs[0] > 3 {
++		return "big"
++	}
+ 	return "small"
+ }
+`, `lines [3-5]-(?s:.*)xs\[0\].? = `},
+		{"a cast", "F.java", `
+ class A {
+   int f(Base p, int n) {
+     Node q = (Node) p;
+     log(q);
++    q.count += n;
++    if (n > 1 && p.count > 2) return 1;
+     return 0;
+   }
+ }
+`, `lines [3-5]-(?s:.*)p\.count.? = `},
+		{"a loan", "f.rs", `
+ enum Mode { Fast, Slow }
+ fn f(s: &mut S, n: u32) -> u32 {
+     let c = s.cfg.as_mut().unwrap();
+     log(n);
++    if n > 1 { c.count += n; }
++    if s.cfg.as_ref().unwrap().count > 2 { return 1; }
+     0
+ }
+`, `lines [3-5]-(?s:.*)count.? = `},
+		{"a field of the outer class", "F.java", `
+ class A {
+   int count;
+   class B {
+   int f(int n) {
++    if (n > 1) A.this.count += n;
++    if (count > 2) return 1;
+     return 0;
+   }
+   }
+ }
+`, `lines 5-(?s:.*) count.? = `},
+		{"a cursor that moves on later", "F.java", `
+ class A {
+   Node head;
+   int f(int n) {
+     Node cur = head;
+     log(cur);
++    if (n > 1) cur.count += n;
++    if (head.count > 2) return 1;
+     while (cur.next != null) cur = cur.next;
+     return 0;
+   }
+ }
+`, `lines 5-(?s:.*)head\.count.? = `},
 	})
 }

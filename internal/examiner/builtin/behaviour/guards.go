@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-sphinx/git-sphinx/internal/code"
 	"github.com/git-sphinx/git-sphinx/internal/code/ir"
 	"github.com/git-sphinx/git-sphinx/internal/code/walk"
 )
@@ -41,8 +42,8 @@ func (p place) guardsAt(statement *ir.Node) []guard {
 		}
 		if fillsIn(s) {
 			guards = append(guards, guard{s.Kid(1), false})
-		} else if bound := cutGuard(s); bound != nil {
-			guards = append(guards, guard{bound, true})
+		} else if known := cmp.Or(p.cutGuard(s), namedErrGuard(s, guards)); known != nil {
+			guards = append(guards, guard{known, true})
 		}
 	}
 	if limit := p.limitBelow(statement); limit != nil {
@@ -66,13 +67,33 @@ func doneGuard(clause *ir.Node) *ir.Node {
 	return nil
 }
 
-// cutGuard returns the bound that `batch = items[:n]` sets on a length, or nil.
-func cutGuard(s *ir.Node) *ir.Node {
+// cutGuard returns the bound that `batch = items[:n]` sets on a length, or nil. Go's is exact.
+func (p place) cutGuard(s *ir.Node) *ir.Node {
 	cut := s.Kid(1)
 	if !s.Is(ir.Assign) || s.Name != "=" && !s.Declares() || !s.Kid(0).Is(ir.Name) || !cut.Is(ir.Slice) || cut.Kid(1) != nil || !cut.Kid(2).Is(ir.Number, ir.Name) {
 		return nil
+	} else if p.file.lang == code.Go {
+		return compared(lengthCall(s.Kid(0)), "==", cut.Kid(2))
 	}
 	return compared(lengthCall(s.Kid(0)), "<=", cut.Kid(2))
+}
+
+// namedErrGuard returns what `err := ctx.Err()` makes known of err below a [doneGuard], or nil.
+func namedErrGuard(s *ir.Node, guards []guard) *ir.Node {
+	if !s.Is(ir.Assign) || !s.Kid(0).Is(ir.Name) || !s.Kid(1).Is(ir.Call) || !strings.HasSuffix(s.Kid(1).Text, ".Err()") {
+		return nil
+	}
+	for _, g := range guards {
+		if g.holds && g.condition.Text == s.Kid(1).Text+" != nil" {
+			return compared(s.Kid(0), "!=", g.condition.Kid(1))
+		}
+	}
+	return nil
+}
+
+// storesDoneError reports whether a region holds such an assignment. A run would have that call succeed.
+func (r *region) storesDoneError() bool {
+	return ir.Any(ir.Own(slices.Concat(r.before.Statements(), r.after.Code)...), func(n *ir.Node) bool { return namedErrGuard(n, r.guards) != nil })
 }
 
 // endsEarly recognises an if whose first branch leaves.

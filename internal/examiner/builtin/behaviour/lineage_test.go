@@ -246,6 +246,43 @@ func TestNoCaseIsOneThatTheFilesTypesRuleOut(t *testing.T) {
              return True
          return self.k == other.k
 `, `self.? = None`},
+		{"a base is written with its arguments", "F.java", `
+ class A {
+   static class Node<T> {}
+   static class Branch extends Node<String> {}
+   static class Root extends Branch {}
+   int f(Object o) {
+     if (o instanceof Root) return 2;
+-    if (o instanceof Branch) return 1;
++    if (o instanceof Node<?>) return 1;
+     return 0;
+   }
+ }
+`, `is of type`},
+		{"a base is from the library", "F.java", `
+ class A {
+   static class Names extends ArrayList<String> {}
+   static class Sub extends Names {}
+   int f(Object o) {
+     if (o instanceof Sub) return 2;
+-    if (o instanceof Names) return 1;
++    if (o instanceof Collection) return 1;
+     return 0;
+   }
+ }
+`, `is of type`},
+		{"one class has two spellings", "F.java", `
+ class A {
+   static class Animal {}
+   static class Dog extends Animal {}
+   int f(Object o) {
+     if (o instanceof Dog) return 2;
+-    if (o instanceof Animal) return 1;
++    if (o instanceof A.Animal) return 1;
+     return 0;
+   }
+ }
+`, `is of type`},
 	})
 }
 
@@ -311,5 +348,55 @@ func TestStandardExceptionsOutsideTheTableAreNotTakenToBeUnrelated(t *testing.T)
    }
  }
 `, `unrelated`},
+		{"Java imports a whole package", "F.java", `
+ import java.sql.*;
+ class A {
+   int f() {
+     try { load(); return 0; }
+-    catch (BatchUpdateException e) { return 1; }
+     catch (SQLException e) { return 2; }
+   }
+ }
+`, `unrelated`},
+		{"one needs no import", "F.java", `
+ class A {
+   int f() {
+     try { load(); return 0; }
+-    catch (TypeNotPresentException e) { return 1; }
+     catch (RuntimeException e) { return 2; }
+   }
+ }
+`, `unrelated`},
+		{"one is tested for, beside two that are related", "F.java", `
+ import java.time.DateTimeException;
+ import java.time.format.DateTimeParseException;
+ class A {
+   int f(Throwable t) {
+     if (t instanceof NumberFormatException) return 400;
+-    if (t instanceof DateTimeParseException) return 422;
++    if (t instanceof RuntimeException) return 422;
+     return 500;
+   }
+ }
+`, `is of type`},
 	})
+}
+
+func TestAShorterEnumWithTheSameCasesDoesNotCloseASwitch(t *testing.T) {
+	questions := eachQuestion(t, "F.java", `
+ class A {
+   enum Simple { ON, OFF }
+   enum Full { ON, OFF, AUTO }
+   int f(Full m) {
+     switch (m) {
+       case ON: return 1;
+       case OFF: return 2;
+-      default: return 0;
++      default: return 3;
+     }
+   }
+ }
+`)
+	require.NotEmpty(t, questions)
+	assert.Contains(t, questions[0], "neither ON nor OFF")
 }

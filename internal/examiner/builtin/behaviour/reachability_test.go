@@ -41,3 +41,37 @@ func TestNoPremiseDeniesHowItsLinesAreReached(t *testing.T) {
 		}
 	}
 }
+
+func TestATestThatEarlierLinesSettleIsNoChange(t *testing.T) {
+	neverSays(t, []forbidden{
+		{"a done context's error is given a name", "f.go", `
+ package p
+ func f(ctx context.Context, n int) error {
+ 	select {
+ 	case <-ctx.Done():
+ 		err := ctx.Err()
+ 		log.Println(err)
+-		if n > 3 {
++		if n > 3 && err != nil {
+ 			return ErrMany
+ 		}
+ 		return ErrStop
+ 	case <-ch:
+ 	}
+ 	return nil
+ }
+`, `only before`},
+		{"a Go slice is as long as its cut", "f.go", `
+ package p
+ func f(items []int, n int) string {
+ 	batch := items[:n]
+ 	log.Println(batch)
+-	if len(batch) < n || force {
++	if force {
+ 		return "short"
+ 	}
+ 	return "ok"
+ }
+`, `only before`},
+	})
+}

@@ -135,7 +135,7 @@ func (c *change) regions() []*region {
 	}
 	visit(place{file: c.old, block: c.old.root}, place{file: c.now, block: c.now.root})
 	found = slices.DeleteFunc(found, func(r *region) bool {
-		return r.promise <= 0 || r.writesThroughAlias() || r.writesThroughAccessor() || r.loopsOverFiltered()
+		return r.promise <= 0 || r.writesThroughAlias() || r.writesThroughAccessor() || r.storesDoneError() || r.loopsOverFiltered()
 	})
 	for _, r := range found {
 		if c.inlineTests.hold(r.line) {
