@@ -141,6 +141,21 @@ func TestNoPremiseOutlivesAStoreUnderAnotherName(t *testing.T) {
  	return "small"
  }
 `, `lines [3-5]-(?s:.*)xs\[0\].? = `},
+		{"two names are given one new object", "f.js", `
+ function f(n) {
+   let a, b;
+   a = b = load();
+   one();
+   two();
+   three();
+   if (n) {
+     a.count = 0;
+-    if (b.count > 3) return "big";
++    if (b.count >= 3) return "big";
+   }
+   return "small";
+ }
+`, `lines [4-8]-`},
 		{"a cast", "F.java", `
  class A {
    int f(Base p, int n) {

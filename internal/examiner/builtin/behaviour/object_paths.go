@@ -59,15 +59,15 @@ func pathsAt(line int, lang code.Language, scope *ir.Node, side *walk.Side) obje
 
 // plainAssignments returns a function's plain assignments above a line. Of `a = b = c`, that to b comes first.
 func plainAssignments(line int, fn *ir.Node) (all []*ir.Node) {
+	latest := 0
 	for n := range ir.Own(fn.Kid(1)) {
 		if !n.Is(ir.Assign) || n.Kid(1) == nil || n.Name != "=" && !n.Declares() || n.Line >= line {
 			continue
 		}
-		if outer := slices.IndexFunc(all, func(a *ir.Node) bool { return a.Kid(1) == n }); outer >= 0 {
-			all = slices.Insert(all, outer, n)
-		} else {
-			all = append(all, n)
+		if len(all) == 0 || all[latest].Kid(1) != n {
+			latest = len(all)
 		}
+		all = slices.Insert(all, latest, n)
 	}
 	return all
 }
