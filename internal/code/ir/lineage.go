@@ -30,9 +30,6 @@ var (
 // LineageOf gives a name that the file declares twice the bases that both have, and no cases.
 func LineageOf(tree *code.Node) Lineage {
 	l := Lineage{}
-	if tree == nil {
-		return l
-	}
 	tree.Walk(func(n *code.Node) bool {
 		name := ""
 		switch {

@@ -58,7 +58,7 @@ func (m *machine) isChecked(class string) bool {
 // isUntabled reports whether an exception is, or derives from, a standard one whose base class is not known.
 func (m *machine) isUntabled(class string) bool {
 	return slices.ContainsFunc(m.side.foreignLine(class), func(foreign string) bool {
-		return m.parentOf(foreign) == "" && Mentions(standardModules, m.side.moduleOf(foreign))
+		return m.parentOf(foreign) == "" && Mentions(standardModules, m.moduleOf(foreign))
 	})
 }
 
@@ -66,11 +66,16 @@ func (m *machine) isUntabled(class string) bool {
 var importLine = lazy.Regexp(`(?m)^[ \t]*(?:from (\w+)[\w.]* import (\([^)]*|.*)|import (\w+)[\w.]*\.(\w+|\*);)`)
 
 // moduleOf returns the top module that a class is taken from, or else a standard one that is imported whole, or "".
-func (s *Side) moduleOf(class string) (whole string) {
+func (m *machine) moduleOf(class string) (whole string) {
 	if module, _, isPath := strings.Cut(class, "."); isPath {
 		return module
 	}
-	for _, match := range importLine().FindAllStringSubmatch(s.File.Text, -1) {
+	matches, known := m.scene.imports[m.side.File]
+	if !known {
+		matches = importLine().FindAllStringSubmatch(m.side.File.Text, -1)
+		set(&m.scene.imports, m.side.File, matches)
+	}
+	for _, match := range matches {
 		if module, names := match[1]+match[3], match[2]+match[4]; Mentions(names, class) {
 			return module
 		} else if names == "*" && Mentions(standardModules, module) {

@@ -162,6 +162,10 @@ type Scene struct {
 	words  [2]string
 	// kinds caches [Scene.kindsOf].
 	kinds map[string][]string
+	// unsureKinds caches [machine.isOfUnsureKind].
+	unsureKinds map[tested]bool
+	// imports caches the matches of [importLine] in each file.
+	imports map[*ir.Node][][]string
 	// anyType caches [Scene.takesAnyType].
 	anyType map[string]bool
 	// madeAsOther caches [Scene.isMadeAsOther].

@@ -44,6 +44,23 @@ func (s *Scene) relates(classes []string) bool {
 	})
 }
 
+// A tested is an expression that a side holds against types.
+type tested struct {
+	side    *Side
+	subject string
+}
+
+// isOfUnsureKind reports whether the types that an expression is held against may be related in a way that is not known.
+func (m *machine) isOfUnsureKind(subject *ir.Node) bool {
+	s, key := m.scene, tested{m.side, subject.Text}
+	is, known := s.unsureKinds[key]
+	if !known {
+		is = m.mayRelate(testedTypes(slices.Concat(s.old.Statements(), s.now.Statements()), subject.Text))
+		set(&s.unsureKinds, key, is)
+	}
+	return is
+}
+
 // mayRelate reports whether some types that hold one of the file's, or a related pair, may be related in a way that
 // is not known. Only names hint at it, as IntEnum does at int, or TypeError at Error.
 func (m *machine) mayRelate(types []string) bool {

@@ -22,7 +22,7 @@ func (m *machine) hasType(n *ir.Node, label string, v value) bool {
 		return slices.ContainsFunc(typeNames(n.Name), func(class string) bool { return m.isA(e.raises, class) })
 	}
 	kinds := m.scene.kindsOf(n.Kid(0))
-	if m.mayRelate(testedTypes(slices.Concat(m.scene.old.Statements(), m.scene.now.Statements()), n.Kid(0).Text)) {
+	if m.isOfUnsureKind(n.Kid(0)) {
 		m.doubt()
 	}
 	if len(without(kinds, drawnTypes)) == 0 || v.in != nil && m.domain(v.in).uses&(asType|asScalar) != 0 {

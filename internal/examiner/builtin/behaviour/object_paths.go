@@ -34,7 +34,7 @@ func pathsAt(line int, lang code.Language, scope *ir.Node, side *walk.Side) obje
 		}
 		isSet[place] = true
 	}
-	for _, n := range plainAssignments(line, scope) {
+	for _, n := range assignmentsInOrder(line, scope) {
 		target, v := n.Kid(0), n.Kid(1)
 		if v.Is(ir.Assign) {
 			v = v.Kid(0)
@@ -57,8 +57,8 @@ func pathsAt(line int, lang code.Language, scope *ir.Node, side *walk.Side) obje
 	return paths
 }
 
-// plainAssignments returns a function's plain assignments above a line. Of `a = b = c`, that to b comes first.
-func plainAssignments(line int, fn *ir.Node) (all []*ir.Node) {
+// assignmentsInOrder returns what a function assigns or declares above a line. Of `a = b = c`, the one to b comes first.
+func assignmentsInOrder(line int, fn *ir.Node) (all []*ir.Node) {
 	latest := 0
 	for n := range ir.Own(fn.Kid(1)) {
 		if !n.Is(ir.Assign) || n.Kid(1) == nil || n.Name != "=" && !n.Declares() || n.Line >= line {
